@@ -1,0 +1,6 @@
+//! Exact statement domains and trip counts for loop nests.
+
+#![forbid(unsafe_code)]
+
+pub mod cfg;
+pub mod ir;
