@@ -1,0 +1,63 @@
+//! Safe bindings for all of ISL, the Integer Set Library.
+
+mod budget;
+mod call;
+mod callback;
+mod cancel;
+mod context;
+mod enums;
+mod equality;
+mod error;
+mod guard;
+mod handle;
+mod hooks;
+mod id;
+mod items;
+pub mod limits;
+mod operators;
+mod points;
+mod same;
+mod text;
+mod val;
+mod widen;
+
+// The names and signatures are ISL's, and one template serves every function.
+#[allow(
+    unused_unsafe,
+    clippy::should_implement_trait,
+    clippy::too_many_arguments,
+    clippy::wrong_self_convention
+)]
+#[rustfmt::skip]
+mod generated;
+
+pub use cancel::CancelHandle;
+pub use context::{Context, version};
+pub use enums::{
+    AstExprType, AstLoopType, AstNodeType, AstOp, BoundAlgorithm, DimType, Fold, Format,
+    ScheduleAlgorithm, ScheduleNodeType, SeparationBounds, YamlStyle,
+};
+pub use error::{Error, ErrorKind, Result};
+pub use generated::*;
+pub use items::Items;
+#[doc(hidden)]
+pub use same::difference;
+
+/// What the generated files, and others that touch many types, import.
+mod internal {
+    pub(crate) use std::cmp::Ordering;
+    pub(crate) use std::ffi::{c_int, c_void};
+    pub(crate) use std::ptr::{NonNull, null_mut};
+
+    pub(crate) use isl_sys as sys;
+
+    pub(crate) use crate::call::Call;
+    pub(crate) use crate::callback::Closure;
+    pub(crate) use crate::enums::*;
+    pub(crate) use crate::generated::*;
+    pub(crate) use crate::handle::{Counted, Handle, copy_again, counted, handle};
+    pub(crate) use crate::hooks::Hooks;
+    pub(crate) use crate::items::{Items, gather, keep, list};
+    pub(crate) use crate::text::{display, from_str, opaque, printed, show};
+    pub(crate) use crate::{Context, Error, ErrorKind, Result};
+}
