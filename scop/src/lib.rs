@@ -4,3 +4,5 @@
 
 pub mod cfg;
 pub mod ir;
+#[cfg(feature = "llvm")]
+pub mod llvm;

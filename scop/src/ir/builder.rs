@@ -237,6 +237,21 @@ impl Builder {
         }
     }
 
+    /// Changes a value's type, for front ends that learn it only from a use.
+    pub fn set_type(&mut self, value: Value, ty: Type) {
+        if let Some(data) = self.value_data(value) {
+            data.ty = ty;
+        }
+    }
+
+    /// Replaces what an instruction does, for front ends that learn more about it later.
+    pub fn set_op(&mut self, value: Value, op: Op) {
+        match self.value_data(value) {
+            Some(data) if data.op.is_instruction() && op.is_instruction() => data.op = op,
+            _ => self.fail(InvalidKind::Misplaced),
+        }
+    }
+
     /// Attaches the front end's own id to a value.
     pub fn set_value_tag(&mut self, value: Value, tag: u64) {
         if let Some(data) = self.value_data(value) {

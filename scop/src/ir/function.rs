@@ -202,7 +202,7 @@ impl Function {
     pub fn value_label(&self, value: Value) -> String {
         match (self.op(value), self.value_name(value)) {
             (_, "") => format!("#{}", self.value_tag(value)),
-            (Op::Global, name) => format!("@{name}"),
+            (Op::Global | Op::OpaqueConst, name) => format!("@{name}"),
             (_, name) => format!("%{name}"),
         }
     }

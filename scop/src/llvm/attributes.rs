@@ -1,0 +1,170 @@
+//! Attributes of functions, calls, arguments and results.
+
+use std::ops::BitOrAssign;
+
+use smallvec::SmallVec;
+
+use super::error::Result;
+use super::lexer::{Cursor, Token};
+use crate::ir::Effects;
+
+/// What a function is known not to do. Attributes only ever add to it, so a call's are joined
+/// with its callee's.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Promises(u16);
+
+const READ: u16 = 1;
+const WRITE: u16 = 2;
+// Multiplying `READ` and `WRITE` by these picks the memory that they are about.
+const ARGUMENTS: u16 = 1;
+const HIDDEN: u16 = 4;
+const OTHER: u16 = 16;
+const ALL: u16 = ARGUMENTS | HIDDEN | OTHER;
+const NO_UNWIND: u16 = 1 << 6;
+const WILL_RETURN: u16 = 1 << 7;
+const NO_SYNC: u16 = 1 << 8;
+const SPECULATABLE: u16 = 1 << 9;
+/// The one attribute that takes a promise away.
+const CONVERGENT: u16 = 1 << 10;
+
+impl BitOrAssign for Promises {
+    fn bitor_assign(&mut self, other: Self) {
+        self.0 |= other.0;
+    }
+}
+
+impl Promises {
+    pub fn effects(self) -> Effects {
+        let has = |bits: u16| self.0 & bits == bits;
+        // Hidden memory is the state of allocators, devices and the like.
+        let ordered = !has(NO_UNWIND | WILL_RETURN | ((READ | WRITE) * HIDDEN))
+            || !(has(NO_SYNC) || has(WRITE * ALL))
+            || has(CONVERGENT);
+        [
+            (!has(READ * ARGUMENTS), Effects::READS_ARGUMENTS),
+            (!has(WRITE * ARGUMENTS), Effects::WRITES_ARGUMENTS),
+            (!has(READ * OTHER), Effects::READS),
+            (!has(WRITE * OTHER), Effects::WRITES),
+            (ordered, Effects::ORDERED),
+            (!has(SPECULATABLE), Effects::TRAPS),
+        ]
+        .into_iter()
+        .filter(|&(possible, _)| possible)
+        .fold(Effects::NONE, |all, (_, effect)| all | effect)
+    }
+}
+
+/// The attributes that follow a list of arguments.
+#[derive(Clone, Debug, Default)]
+pub(super) struct FunctionAttributes {
+    pub promises: Promises,
+    pub groups: SmallVec<[u32; 2]>,
+}
+
+impl FunctionAttributes {
+    /// Reads one attribute, or a part of one that does not matter. False if none is next.
+    pub fn read_one(&mut self, cursor: &mut Cursor) -> Result<bool> {
+        match cursor.token {
+            Token::AttributeGroup => self.groups.extend(cursor.take()[1..].parse()),
+            Token::String | Token::Equals => cursor.advance(),
+            Token::Word if cursor.text == "memory" => self.promises.0 |= memory(cursor)?,
+            Token::Word => {
+                self.promises.0 |= match cursor.text {
+                    "readnone" => (READ | WRITE) * ALL,
+                    "readonly" => WRITE * ALL,
+                    "writeonly" => READ * ALL,
+                    "argmemonly" => (READ | WRITE) * (HIDDEN | OTHER),
+                    "inaccessiblememonly" => (READ | WRITE) * (ARGUMENTS | OTHER),
+                    "inaccessiblemem_or_argmemonly" => (READ | WRITE) * OTHER,
+                    "nounwind" => NO_UNWIND,
+                    "willreturn" => WILL_RETURN,
+                    "nosync" => NO_SYNC,
+                    "speculatable" => SPECULATABLE,
+                    "convergent" => CONVERGENT,
+                    _ => 0,
+                };
+                cursor.skip_with_arguments()?;
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+}
+
+/// Reads `memory(read, argmem: readwrite)`, and returns what it rules out.
+fn memory(cursor: &mut Cursor) -> Result<u16> {
+    cursor.advance();
+    cursor.expect(Token::OpenParen, "`(`")?;
+    let (mut default, mut arguments, mut hidden, mut extra) = (0, None, None, 0);
+    loop {
+        let place = (cursor.token == Token::Label).then(|| cursor.take());
+        let access = match cursor.text {
+            "none" => 0,
+            "read" => READ,
+            "write" => WRITE,
+            "readwrite" => READ | WRITE,
+            _ => return Err(cursor.expected("`none`, `read`, `write` or `readwrite`")),
+        };
+        cursor.advance();
+        match place {
+            None => default = access,
+            Some("argmem:") => arguments = Some(access),
+            Some("inaccessiblemem:") => hidden = Some(access),
+            Some(target) if target.starts_with("target_mem") => extra |= access * HIDDEN,
+            // A plain load can see `errno`, and maybe whatever a later LLVM splits off.
+            Some(_) => extra |= access * OTHER,
+        }
+        if !cursor.eat(Token::Comma) {
+            break;
+        }
+    }
+    cursor.expect(Token::CloseParen, "`)`")?;
+    let allowed = (arguments.unwrap_or(default) * ARGUMENTS)
+        | (hidden.unwrap_or(default) * HIDDEN)
+        | (default * OTHER)
+        | extra;
+    Ok(((READ | WRITE) * ALL) & !allowed)
+}
+
+/// The attributes of an argument or a result.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct ValueAttributes {
+    /// The first and the last value that it can have.
+    pub range: Option<(i128, i128)>,
+    pub unaliased: bool,
+    /// Whether a call copies what it points to.
+    pub copied: bool,
+}
+
+impl ValueAttributes {
+    /// Reads attributes, and words such as linkages among them, up to where `ends` holds.
+    pub fn read(cursor: &mut Cursor, ends: impl Fn(&Cursor) -> bool) -> Result<Self> {
+        let mut found = Self::default();
+        while matches!(cursor.token, Token::Word | Token::String | Token::Equals) && !ends(cursor) {
+            match cursor.text {
+                "range" => {
+                    let mut inside = cursor.clone();
+                    inside.advance();
+                    inside.advance();
+                    found.range = bounds(&mut inside);
+                }
+                "noalias" => found.unaliased = true,
+                "byval" | "inalloca" | "preallocated" => found.copied = true,
+                "align" => cursor.advance(),
+                _ => {}
+            }
+            cursor.skip_with_arguments()?;
+        }
+        Ok(found)
+    }
+}
+
+/// Reads `i32 0, 10` or `i32 0, i32 10`, whose end is excluded, as a first and a last value.
+pub(super) fn bounds(cursor: &mut Cursor) -> Option<(i128, i128)> {
+    let ty = cursor.take();
+    let first = cursor.integer()?;
+    cursor.eat(Token::Comma);
+    cursor.eat_word(ty);
+    let end = cursor.integer()?;
+    (first != end).then_some((first, end.wrapping_sub(1)))
+}

@@ -1,0 +1,136 @@
+//! Calls, and what they may do.
+
+use smallvec::SmallVec;
+
+use super::operand::{Typed, at_constant};
+use super::{Lowered, Lowering};
+use crate::ir::{Effects, Op, Value};
+use crate::llvm::attributes::{FunctionAttributes, ValueAttributes};
+use crate::llvm::error::Result;
+use crate::llvm::lexer::{Name, Token};
+use crate::llvm::outline::Symbol;
+use crate::llvm::types::{Shape, Ty, at_type};
+
+enum Callee<'a> {
+    Named(Name<'a>),
+    Computed(Value),
+    Assembly { has_effects: bool },
+}
+
+impl<'a> Lowering<'a, '_> {
+    /// Reads what follows `call`, or `invoke` or `callbr` up to their `to`.
+    pub(super) fn call(&mut self) -> Result<Lowered> {
+        let flags = self.flags()?;
+        let mut result = ValueAttributes::read(&mut self.cursor, at_type)?;
+        let written = self.ty()?;
+        let ty = match self.outline.types.shape(written) {
+            Some(&Shape::Function(result)) => self.outline.types.resolve(result),
+            _ => written,
+        };
+        let callee = self.callee()?;
+        let mut arguments = SmallVec::<[Typed; 6]>::new();
+        let copies = self.call_arguments(&mut arguments)?;
+        let mut attributes = FunctionAttributes::default();
+        while !self.cursor.starts_line
+            && self.cursor.text != "to"
+            && attributes.read_one(&mut self.cursor)?
+        {}
+        let direct = arguments.len();
+        let bundled = self.bundles(&mut arguments)?;
+
+        let mut promises = self.outline.promises(&attributes);
+        if let Callee::Named(name) = callee {
+            if let Some(Symbol::Function(declared)) = self.outline.symbols.get(&name) {
+                promises |= self.outline.promises(&declared.1);
+                result.range = result.range.or(declared.0.range);
+                result.unaliased |= declared.0.unaliased;
+            }
+            if let Name::Text(name) = name
+                && let Some(name) = name.strip_prefix("llvm.")
+                && let Some(op) = self.intrinsic(name, ty, flags, &arguments[..direct])
+            {
+                return Ok(Lowered { ty: Some(ty), op, attributes: result });
+            }
+        }
+        let mut effects = promises.effects();
+        if copies {
+            effects = effects | Effects::READS_ARGUMENTS;
+        }
+        let scatters = effects.contains(Effects::READS_ARGUMENTS)
+            || effects.contains(Effects::WRITES_ARGUMENTS);
+        if bundled
+            || matches!(callee, Callee::Assembly { has_effects: true })
+            || (scatters && arguments.iter().any(|argument| self.holds_pointers(argument.ty)))
+        {
+            effects = Effects::UNKNOWN;
+        }
+        let computed = if let Callee::Computed(value) = callee { Some(value) } else { None };
+        let uses = arguments.iter().map(|argument| argument.value).chain(computed).collect();
+        Ok(Lowered { ty: Some(ty), op: Op::Opaque(effects, uses), attributes: result })
+    }
+
+    /// Whether it is a vector of pointers, which the analysis would not see as pointer operands.
+    fn holds_pointers(&self, ty: Ty) -> bool {
+        matches!(self.outline.types.shape(ty), Some(Shape::Vector(_, Ty::Ptr(_))))
+    }
+
+    fn callee(&mut self) -> Result<Callee<'a>> {
+        Ok(match self.cursor.token {
+            Token::Global => Callee::Named(Name::new(&self.cursor.take()[1..])),
+            Token::Local => Callee::Computed(self.local(None)?),
+            Token::Word if self.cursor.text == "asm" => {
+                let mut has_effects = false;
+                while self.cursor.token == Token::Word {
+                    has_effects |= matches!(self.cursor.take(), "sideeffect" | "unwind");
+                }
+                self.cursor.expect(Token::String, "assembly text")?;
+                self.cursor.comma()?;
+                has_effects |= self.cursor.text.contains("~{memory}");
+                self.cursor.expect(Token::String, "constraints")?;
+                Callee::Assembly { has_effects }
+            }
+            _ => {
+                // The type that was read last is the result's, not the callee's.
+                let source = self.source.take();
+                let callee = self.operand(Ty::Ptr(self.outline.types.layout.program_space));
+                self.source = source;
+                Callee::Computed(callee?.value)
+            }
+        })
+    }
+
+    /// Reads a list in parentheses. True if the call copies what an argument points to.
+    fn call_arguments(&mut self, arguments: &mut SmallVec<[Typed; 6]>) -> Result<bool> {
+        self.cursor.expect(Token::OpenParen, "`(`")?;
+        let mut copies = false;
+        while self.cursor.token != Token::CloseParen && !self.cursor.eat_word("...") {
+            if self.cursor.eat_word("metadata") || self.cursor.eat_word("label") {
+                while !matches!(self.cursor.token, Token::Comma | Token::CloseParen | Token::End) {
+                    self.cursor.skip()?;
+                }
+            } else {
+                let ty = self.ty()?;
+                copies |= ValueAttributes::read(&mut self.cursor, at_constant)?.copied;
+                arguments.push(self.operand(ty)?);
+            }
+            if !self.cursor.eat(Token::Comma) {
+                break;
+            }
+        }
+        self.cursor.expect(Token::CloseParen, "`,` or `)`")?;
+        Ok(copies)
+    }
+
+    /// Reads `[ "tag"(operands), ... ]`, if that is next.
+    fn bundles(&mut self, arguments: &mut SmallVec<[Typed; 6]>) -> Result<bool> {
+        if !self.cursor.eat(Token::OpenSquare) {
+            return Ok(false);
+        }
+        while self.cursor.eat(Token::String) {
+            self.call_arguments(arguments)?;
+            self.cursor.eat(Token::Comma);
+        }
+        self.cursor.expect(Token::CloseSquare, "`]`")?;
+        Ok(true)
+    }
+}

@@ -1,0 +1,210 @@
+//! The first pass: everything outside function bodies, which a body may use before it is written.
+
+use rustc_hash::FxHashMap;
+
+use super::MAX_TEXT_BYTES;
+use super::attributes::{FunctionAttributes, Promises, ValueAttributes};
+use super::error::{ErrorKind, Fault, Result, quote};
+use super::layout::DataLayout;
+use super::lexer::{Cursor, Name, Token, first_offset};
+use super::metadata::{Metadata, node_id};
+use super::types::{Types, at_type};
+
+/// What a global name stands for, unless that is a variable.
+pub(super) enum Symbol {
+    Function(Box<(ValueAttributes, FunctionAttributes)>),
+    /// Another name for something else, so not an object of its own.
+    Alias,
+}
+
+/// Where a function's definition stands.
+#[derive(Clone, Copy)]
+pub(super) struct Definition<'a> {
+    pub name: Name<'a>,
+    /// The offset of `define`, and its line.
+    pub start: (usize, u32),
+    /// The same for the parenthesis before its arguments.
+    pub arguments: (usize, u32),
+    /// The same for the brace before its body.
+    pub body: (usize, u32),
+}
+
+pub(super) struct Outline<'a> {
+    pub text: &'a str,
+    pub types: Types<'a>,
+    pub metadata: Metadata<'a>,
+    pub symbols: FxHashMap<Name<'a>, Symbol>,
+    groups: FxHashMap<u32, Promises>,
+}
+
+impl<'a> Outline<'a> {
+    pub fn read(text: &'a str) -> Result<(Self, Vec<Definition<'a>>)> {
+        if text.len() > MAX_TEXT_BYTES {
+            let message = format!("the text is longer than {} GiB", MAX_TEXT_BYTES >> 30);
+            return Err(Fault::new(ErrorKind::Limit, 0..0, message));
+        }
+        let mut outline = Self {
+            text,
+            types: Types::default(),
+            metadata: Metadata::new(text),
+            symbols: FxHashMap::default(),
+            groups: FxHashMap::default(),
+        };
+        let mut definitions = Vec::new();
+        let cursor = &mut Cursor::new(text, first_offset(text), 1);
+        loop {
+            match (cursor.token, cursor.text) {
+                (Token::End, _) => return Ok((outline, definitions)),
+                (Token::Word, "define" | "declare") => {
+                    definitions.extend(outline.function(cursor)?);
+                }
+                (Token::Word, "attributes") => outline.attribute_group(cursor)?,
+                (Token::Word, "target") => outline.target(cursor)?,
+                (
+                    Token::Word,
+                    "source_filename" | "module" | "deplibs" | "uselistorder" | "uselistorder_bb",
+                ) => cursor.skip_statement()?,
+                (Token::Word, comdat) if comdat.starts_with('$') => cursor.skip_statement()?,
+                (Token::Local | Token::Global | Token::Metadata | Token::Summary, _) => {
+                    outline.assignment(cursor)?;
+                }
+                _ => {
+                    let found = quote(&cursor.text.escape_debug().to_string());
+                    let message = format!("this is not LLVM IR: {found} starts no definition");
+                    return Err(Fault::new(ErrorKind::NotIr, cursor.span(), message));
+                }
+            }
+        }
+    }
+
+    /// What some attributes promise, with their groups.
+    pub fn promises(&self, attributes: &FunctionAttributes) -> Promises {
+        let mut promises = attributes.promises;
+        for group in &attributes.groups {
+            promises |= self.groups.get(group).copied().unwrap_or_default();
+        }
+        promises
+    }
+
+    fn assignment(&mut self, cursor: &mut Cursor<'a>) -> Result<()> {
+        let (token, name, node) = (cursor.token, cursor.name(), node_id(cursor));
+        cursor.advance();
+        cursor.expect(Token::Equals, "`=`")?;
+        match token {
+            Token::Local => {
+                cursor.expect_word("type")?;
+                return self.types.define(name, cursor);
+            }
+            Token::Global => {
+                while !matches!(cursor.text, "global" | "constant") {
+                    match (cursor.token, cursor.text) {
+                        (_, "alias" | "ifunc") => {
+                            self.symbols.insert(name, Symbol::Alias);
+                            break;
+                        }
+                        (Token::Word, _) => cursor.skip_with_arguments()?,
+                        _ => return Err(cursor.expected("`global`, `constant` or `alias`")),
+                    }
+                }
+            }
+            _ => {
+                if let Some(id) = node {
+                    self.metadata.define(id, cursor.start());
+                }
+            }
+        }
+        cursor.skip_statement()
+    }
+
+    fn target(&mut self, cursor: &mut Cursor<'a>) -> Result<()> {
+        cursor.advance();
+        let property = cursor.take();
+        cursor.expect(Token::Equals, "`=`")?;
+        if property == "datalayout" {
+            let layout = DataLayout::parse(cursor.text.trim_matches('"'));
+            self.types.layout = layout.ok_or_else(|| cursor.expected("a valid data layout"))?;
+        }
+        cursor.expect(Token::String, "a string")
+    }
+
+    fn attribute_group(&mut self, cursor: &mut Cursor<'a>) -> Result<()> {
+        cursor.advance();
+        let name = cursor.name();
+        cursor.expect(Token::AttributeGroup, "a group such as `#0`")?;
+        cursor.expect(Token::Equals, "`=`")?;
+        cursor.expect(Token::OpenBrace, "`{`")?;
+        let mut attributes = FunctionAttributes::default();
+        while attributes.read_one(cursor)? {}
+        if let Name::Number(id) = name {
+            self.groups.insert(id, attributes.promises);
+        }
+        cursor.expect(Token::CloseBrace, "an attribute or `}`")
+    }
+
+    fn function(&mut self, cursor: &mut Cursor<'a>) -> Result<Option<Definition<'a>>> {
+        let start = (cursor.start(), cursor.line);
+        let defined = cursor.take() == "define";
+        while cursor.token == Token::Metadata {
+            cursor.skip_with_arguments()?;
+        }
+        let result = ValueAttributes::read(cursor, at_type)?;
+        self.types.read(cursor)?;
+        let (name, span) = (cursor.name(), cursor.span());
+        cursor.expect(Token::Global, "the function's name")?;
+        let arguments = (cursor.start(), cursor.line);
+        if cursor.token != Token::OpenParen {
+            return Err(cursor.expected("`(`"));
+        }
+        cursor.skip()?;
+        let attributes = self.function_attributes(cursor, defined)?;
+        if self.symbols.insert(name, Symbol::Function(Box::new((result, attributes)))).is_some() {
+            let message = format!("{} is defined twice", quote(&self.text[span.clone()]));
+            return Err(Fault::invalid(span, message));
+        }
+        if !defined {
+            return Ok(None);
+        }
+        let body = (cursor.start(), cursor.line);
+        if cursor.token != Token::OpenBrace {
+            return Err(cursor.expected("`{`"));
+        }
+        match cursor.skip() {
+            Ok(()) => Ok(Some(Definition { name, start, arguments, body })),
+            // Brackets do not match. Reading the body says where far better than counting does.
+            Err(fault) => {
+                let definition = Definition { name, start, arguments, body };
+                Err(super::lower::function(self, definition, None).err().unwrap_or(fault))
+            }
+        }
+    }
+
+    /// Reads up to a definition's body, or to the end of a declaration's line.
+    fn function_attributes(
+        &mut self,
+        cursor: &mut Cursor<'a>,
+        defined: bool,
+    ) -> Result<FunctionAttributes> {
+        let mut attributes = FunctionAttributes::default();
+        while defined || !cursor.starts_line {
+            match (cursor.token, cursor.text) {
+                (Token::Word, "prefix" | "prologue" | "personality") => {
+                    cursor.advance();
+                    self.types.read(cursor)?;
+                    while matches!(cursor.text, "getelementptr" | "inbounds" | "nusw") {
+                        cursor.advance();
+                    }
+                    cursor.skip_with_arguments()?;
+                }
+                (Token::Metadata, "!") => {
+                    cursor.advance();
+                    cursor.skip()?;
+                }
+                (Token::Metadata, _) => cursor.skip_with_arguments()?,
+                (Token::Word, "define" | "declare") => break,
+                _ if attributes.read_one(cursor)? => {}
+                _ => break,
+            }
+        }
+        Ok(attributes)
+    }
+}

@@ -1,0 +1,143 @@
+//! Where the parts of a function stand in the text, for rewriting it.
+//!
+//! A module does not hold these positions, which few callers need and which would double its size.
+//! They come from reading a function again, which gives the same blocks and values.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::lexer::{Cursor, Name, Token};
+use super::outline::{Definition, Outline};
+use super::{Module, ParseError, lower};
+use crate::ir::{Block, Function, Type, Value};
+
+/// Bytes of [`Module::text`].
+pub(crate) type Span = Range<usize>;
+
+/// Finds the [`FunctionSource`]s of one module.
+pub(crate) struct Sources<'a> {
+    outline: Outline<'a>,
+    definitions: Vec<Definition<'a>>,
+}
+
+impl Module {
+    /// Takes one quick pass over the text, so keep the result for several functions.
+    pub(crate) fn sources(&self) -> Result<Sources<'_>, ParseError> {
+        let (outline, definitions) = Outline::read(&self.text).map_err(|e| e.locate(&self.text))?;
+        Ok(Sources { outline, definitions })
+    }
+}
+
+impl<'a> Sources<'a> {
+    /// The source of the function at this position of [`Module::functions`].
+    pub(crate) fn function(&mut self, index: usize) -> Result<FunctionSource<'a>, ParseError> {
+        let text = self.outline.text;
+        let mut source = FunctionSource { text, ..FunctionSource::default() };
+        lower::function(&mut self.outline, self.definitions[index], Some(&mut source))
+            .map_err(|fault| fault.locate(text))?;
+        Ok(source)
+    }
+}
+
+/// One function's text.
+#[derive(Debug, Default)]
+pub(crate) struct FunctionSource<'a> {
+    /// The whole module's text.
+    pub text: &'a str,
+    /// From `define` to the closing brace.
+    pub span: Span,
+    /// What stands between the braces.
+    pub body: Span,
+    /// By [`Block::index`], which is the order of the text.
+    pub blocks: Vec<BlockSource>,
+    pub(super) names: FxHashMap<Name<'a>, Local>,
+    pub(super) spellings: FxHashMap<Local, Name<'a>>,
+    pub(super) types: FxHashMap<Value, Span>,
+    /// The names that are also those of types, and the offsets at which names stand for locals.
+    pub(super) shared_names: FxHashSet<Name<'a>>,
+    pub(super) local_offsets: FxHashSet<usize>,
+}
+
+/// One block's text.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct BlockSource {
+    /// From its label or first instruction to the end of its terminator.
+    pub span: Span,
+    /// Its label with the colon, if it has one.
+    pub label: Option<Span>,
+    /// Its phis, instructions and debug records in order, without the terminator.
+    pub instructions: Vec<InstructionSource>,
+    /// An `invoke` or `callbr` stands here, with the value of its call.
+    pub terminator: InstructionSource,
+}
+
+/// One instruction's text.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct InstructionSource {
+    /// From its first token to its last, attached metadata included. It may hold several lines.
+    pub span: Span,
+    /// The value that it defines, even if that is void; none for a debug record or a plain
+    /// terminator.
+    pub value: Option<Value>,
+    /// The instructions without text that it was lowered to as well, such as the first links of an
+    /// address.
+    pub helpers: Vec<Value>,
+    /// Whether it starts with `%name =`.
+    pub named: bool,
+}
+
+/// What a local name stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Local {
+    Value(Value),
+    Block(Block),
+}
+
+impl<'a> FunctionSource<'a> {
+    /// Each `%name` within `span` that stands for a value or a block, the defined one included.
+    pub(crate) fn locals(&self, span: Span) -> Vec<(Span, Local)> {
+        let mut cursor = Cursor::new(&self.text[..span.end], span.start, 0);
+        let mut found = Vec::new();
+        while cursor.token != Token::End {
+            if cursor.token == Token::Local
+                && let Some(&local) = self.names.get(&cursor.name())
+                && (!self.shared_names.contains(&cursor.name())
+                    || self.local_offsets.contains(&cursor.start()))
+            {
+                found.push((cursor.span(), local));
+            }
+            cursor.advance();
+        }
+        found
+    }
+
+    /// A local's name as it must be written after `%` or before `:`, with quotes if it needs them.
+    pub(crate) fn spelling(&self, local: Local) -> Option<String> {
+        let plain = |c: char| c.is_ascii_alphanumeric() || "-$._".contains(c);
+        Some(match *self.spellings.get(&local)? {
+            Name::Number(number) => number.to_string(),
+            Name::Text(text)
+                if text.starts_with(|c: char| !c.is_ascii_digit()) && text.chars().all(plain) =>
+            {
+                text.to_owned()
+            }
+            Name::Text(text) => format!("\"{text}\""),
+        })
+    }
+
+    /// Whether a local is unnamed. LLVM wants the numbers of those to rise through the text.
+    pub(crate) fn is_numbered(&self, local: Local) -> bool {
+        matches!(self.spellings.get(&local), Some(Name::Number(_)))
+    }
+
+    /// A value's type as it is written. Integers, arguments, phis and operands all have one.
+    pub(crate) fn type_text(&self, function: &Function, value: Value) -> Option<Cow<'a, str>> {
+        match (self.types.get(&value), function.ty(value)) {
+            (Some(span), _) => Some(self.text[span.clone()].into()),
+            (None, Type::Int(bits)) => Some(format!("i{bits}").into()),
+            (None, _) => None,
+        }
+    }
+}
