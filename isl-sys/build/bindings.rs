@@ -23,6 +23,8 @@ pub fn generate(include_dir: &Path) -> Result<String> {
         .header_contents("all.h", &includes.concat())
         .clang_args(["-DISLSYS_NO_PREFIX", "-I", &include_dir.to_string_lossy()])
         .allowlist_item("(isl|ISL)_.*")
+        // ISL declares this one, but does not define it.
+        .blocklist_item("isl_obj_int_vtable")
         .allowlist_recursively(false)
         .prepend_enum_name(false)
         .use_core()

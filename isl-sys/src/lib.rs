@@ -27,12 +27,17 @@ mod generated {
     include!(concat!(env!("OUT_DIR"), "/bindings.rs"));
 }
 
+#[cfg(feature = "gmp")]
+mod gmp;
+
 pub use generated::*;
+#[cfg(feature = "gmp")]
+pub use gmp::*;
 pub use libc::FILE;
 
 /// Frees a string that ISL gave away, such as the result of [`isl_set_to_str`].
 ///
-/// ISL may be compiled with an allocator of its own, so C's `free` will not do.
+/// It calls the `free` that ISL was compiled against, whichever features are on.
 ///
 /// # Safety
 ///

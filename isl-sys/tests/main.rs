@@ -1,23 +1,20 @@
 //! The declarations and the library behind them.
 
-use std::ffi::CStr;
+mod calls;
+#[cfg(all(not(isl_system), target_os = "linux"))]
+mod programs;
+#[cfg(all(not(isl_system), target_os = "linux"))]
+mod symbols;
 
-use isl_sys::*;
-
+/// With `ISL_REGENERATE` set, it rewrites them first.
+#[cfg(all(isl_fresh_bindings, not(isl_system)))]
 #[test]
-fn a_set_is_parsed_and_printed() {
-    // SAFETY: every object is used by one thread, and freed once, before its context.
-    unsafe {
-        let ctx = isl_ctx_alloc();
-        let set = isl_set_read_from_str(ctx, c"{ [i, j] : 0 <= i < j < 2^70 }".as_ptr());
-        assert_eq!(isl_set_dim(set, isl_dim_set), 2);
-        let text = isl_set_to_str(set);
-        assert!(!CStr::from_ptr(text).is_empty());
-        let again = isl_set_read_from_str(ctx, text);
-        assert_eq!(isl_set_is_equal(set, again), isl_bool_true);
-        free_string(text);
-        isl_set_free(set);
-        isl_set_free(again);
-        isl_ctx_free(ctx);
+fn the_checked_in_declarations_are_current() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/src/generated/bindings.rs");
+    let fresh = include_str!(concat!(env!("OUT_DIR"), "/bindings.rs"));
+    if std::env::var_os("ISL_REGENERATE").is_some() {
+        std::fs::write(path, fresh).unwrap();
     }
+    let stored = std::fs::read_to_string(path).unwrap();
+    assert!(stored == fresh, "{path} is stale: run this test with ISL_REGENERATE=1");
 }

@@ -10913,8 +10913,6 @@ unsafe extern "C" {
     pub fn isl_map_to_basic_set_dump(hmap: *mut isl_map_to_basic_set);
     #[link_name = symbol!("isl_obj_none_vtable")]
     pub static mut isl_obj_none_vtable: isl_obj_vtable;
-    #[link_name = symbol!("isl_obj_int_vtable")]
-    pub static mut isl_obj_int_vtable: isl_obj_vtable;
     #[link_name = symbol!("isl_obj_val_vtable")]
     pub static mut isl_obj_val_vtable: isl_obj_vtable;
     #[link_name = symbol!("isl_obj_set_vtable")]
