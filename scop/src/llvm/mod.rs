@@ -25,6 +25,8 @@ mod metadata;
 mod outline;
 #[allow(dead_code)]
 pub(crate) mod source;
+#[cfg(test)]
+mod tests;
 mod types;
 
 use crate::ir::Function;

@@ -208,6 +208,9 @@ impl<'a> Lowering<'a, '_> {
         if name.is_some() {
             self.cursor.expect(Token::Equals, "`=`")?;
         }
+        if matches!(self.cursor.text, "define" | "declare") {
+            return Err(self.cursor.expected("`}`"));
+        }
         if self.cursor.token != Token::Word || !self.cursor.text.starts_with(char::is_lowercase) {
             return Err(self.cursor.expected("an instruction"));
         }
