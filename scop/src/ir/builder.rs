@@ -48,6 +48,14 @@ impl Builder {
         }
     }
 
+    /// Makes room for about so many more values, to save time.
+    pub fn reserve_capacity(&mut self, values: usize) {
+        self.function.values.reserve(values);
+        self.function.blocks.reserve(values / 8);
+        self.function.names.reserve(values * 4);
+        self.reserved.reserve(values);
+    }
+
     /// Sets the location of the blocks, values and terminators that follow.
     pub fn at(&mut self, location: Location) {
         self.location = location;
@@ -314,6 +322,7 @@ impl Builder {
         verify::dominance(&function)?;
         function.values.shrink_to_fit();
         function.blocks.shrink_to_fit();
+        function.names.shrink_to_fit();
         Ok(function)
     }
 

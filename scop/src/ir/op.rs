@@ -2,7 +2,7 @@
 
 use std::ops::BitOr;
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::Value;
 
@@ -354,30 +354,34 @@ pub enum Op {
 impl Op {
     /// The values that it uses. A block parameter's come from the edges into its block.
     pub fn operands(&self) -> impl Iterator<Item = Value> + use<> {
-        let operands: SmallVec<[Value; 4]> = match *self {
+        self.with_operands(SmallVec::<[Value; 4]>::from_slice).into_iter()
+    }
+
+    /// Calls `take` with its operands, which is faster than iterating over them.
+    pub(super) fn with_operands<T>(&self, take: impl FnOnce(&[Value]) -> T) -> T {
+        match *self {
             Self::Argument(_)
             | Self::Const(_)
             | Self::Global
             | Self::OpaqueConst
             | Self::Undefined
             | Self::Param(_)
-            | Self::Alloca => SmallVec::new(),
+            | Self::Alloca => take(&[]),
             Self::Cast(_, _, a)
             | Self::Abs(_, a)
             | Self::Freeze(a)
             | Self::Assume(a)
-            | Self::Load { address: a, .. } => smallvec![a],
+            | Self::Load { address: a, .. } => take(&[a]),
             Self::Binary(_, _, a, b) | Self::Compare(_, _, a, b) | Self::Float(_, _, a, b) => {
-                smallvec![a, b]
+                take(&[a, b])
             }
-            Self::Offset { base, index, .. } => smallvec![base, index],
-            Self::Store { address, value, .. } => smallvec![address, value],
-            Self::Select(a, b, c) => smallvec![a, b, c],
-            Self::MemSet { address, value, length } => smallvec![address, value, length],
-            Self::MemCopy { to, from, length } => smallvec![to, from, length],
-            Self::Opaque(_, ref operands) => SmallVec::from_slice(operands),
-        };
-        operands.into_iter()
+            Self::Offset { base, index, .. } => take(&[base, index]),
+            Self::Store { address, value, .. } => take(&[address, value]),
+            Self::Select(a, b, c) => take(&[a, b, c]),
+            Self::MemSet { address, value, length } => take(&[address, value, length]),
+            Self::MemCopy { to, from, length } => take(&[to, from, length]),
+            Self::Opaque(_, ref operands) => take(operands),
+        }
     }
 
     /// What it may do besides computing its result.

@@ -94,7 +94,7 @@ pub(super) fn shapes(f: &Function) -> Result<(), InvalidIr> {
         return Err(InvalidIr::at_block(InvalidKind::EntryHasEdges, f, f.entry()));
     }
     for value in f.values() {
-        if f.op(value).operands().any(|operand| operand.index() >= f.values.len()) {
+        if f.op(value).with_operands(|all| all.iter().any(|one| one.index() >= f.values.len())) {
             return Err(InvalidIr::at_value(InvalidKind::Foreign, f, value));
         }
         if !well_typed(f, value) {
@@ -181,7 +181,9 @@ pub(super) fn dominance(f: &Function) -> Result<(), InvalidIr> {
     let mut seen = vec![false; f.values.len()];
     for &block in f.cfg().order() {
         let check = |seen: &[bool], used: Value, location| match f.block_of(used) {
-            Some(home) if !seen[used.index()] || !f.cfg().dominates(home, block) => {
+            Some(home)
+                if !seen[used.index()] || (home != block && !f.cfg().dominates(home, block)) =>
+            {
                 let error = InvalidIr::at_value(InvalidKind::UseBeforeDefinition, f, used);
                 Err(InvalidIr { location, ..error })
             }
@@ -191,9 +193,10 @@ pub(super) fn dominance(f: &Function) -> Result<(), InvalidIr> {
             seen[param.index()] = true;
         }
         for &value in f.instructions(block) {
-            for used in f.op(value).operands() {
-                check(&seen, used, f.value_location(value))?;
-            }
+            let location = f.value_location(value);
+            f.op(value).with_operands(|all| {
+                all.iter().try_for_each(|&used| check(&seen, used, location))
+            })?;
             seen[value.index()] = true;
         }
         let terminator = f.terminator(block);

@@ -22,6 +22,8 @@ impl Pointer {
 /// Alignments are the ABI's, in bytes, by width in bits.
 #[derive(Debug)]
 pub(super) struct DataLayout {
+    /// Those of address space 0, and of any other that is not listed.
+    default_pointer: Pointer,
     pointers: BTreeMap<u32, Pointer>,
     integers: BTreeMap<u64, u64>,
     floats: BTreeMap<u64, u64>,
@@ -34,6 +36,7 @@ pub(super) struct DataLayout {
 impl Default for DataLayout {
     fn default() -> Self {
         Self {
+            default_pointer: Pointer { bits: 64, align: 8, index_bits: 64 },
             pointers: BTreeMap::new(),
             integers: [(8, 1), (16, 2), (32, 4), (64, 4)].into(),
             floats: BTreeMap::new(),
@@ -65,7 +68,10 @@ impl DataLayout {
                     let bits = *numbers.get(1).filter(|&&bits| bits > 0)?;
                     let index_bits = if marked { 0 } else { *numbers.get(4).unwrap_or(&bits) };
                     let pointer = Pointer { bits, align: align(2)?, index_bits };
-                    layout.pointers.insert(numbers[0], pointer);
+                    match numbers[0] {
+                        0 => layout.default_pointer = pointer,
+                        space => _ = layout.pointers.insert(space, pointer),
+                    }
                 }
                 "i" => _ = layout.integers.insert(numbers[0].into(), align(1)?),
                 "f" => _ = layout.floats.insert(numbers[0].into(), align(1)?),
@@ -78,8 +84,10 @@ impl DataLayout {
     }
 
     pub fn pointer(&self, space: u32) -> Pointer {
-        let given = self.pointers.get(&space).or_else(|| self.pointers.get(&0));
-        given.copied().unwrap_or(Pointer { bits: 64, align: 8, index_bits: 64 })
+        match space {
+            0 => self.default_pointer,
+            _ => *self.pointers.get(&space).unwrap_or(&self.default_pointer),
+        }
     }
 
     /// That of the next listed width, or else of the widest.

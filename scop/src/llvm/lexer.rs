@@ -2,8 +2,10 @@
 
 use std::fmt;
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use logos::{Lexer, Logos};
+use memchr::memmem::Finder;
 
 use super::error::{ErrorKind, Fault, Result, quote};
 
@@ -47,18 +49,19 @@ pub(super) enum Token {
     OpenAngle,
     #[token(">")]
     CloseAngle,
-    #[token(",")]
+    // These three take the spaces after them, which saves a pass through the lexer.
+    #[regex(", *")]
     Comma,
-    #[token("=")]
+    #[regex("= *")]
     Equals,
+    #[regex(r"(\r\n|\n|\r) *")]
+    Newline,
     #[token("*")]
     Star,
     #[token(":")]
     Colon,
     #[token("|")]
     Bar,
-    #[regex(r"\r\n|\n|\r")]
-    Newline,
     #[token(";", |lexer| lexer.bump(line_length(lexer.remainder().as_bytes())))]
     Comment,
     #[token("/*", |lexer| lexer.remainder().find("*/").map(|end| lexer.bump(end + 2)))]
@@ -113,9 +116,9 @@ pub(super) enum Name<'a> {
 impl<'a> Name<'a> {
     /// The name that is written so, without a sigil.
     pub fn new(written: &'a str) -> Self {
-        match written.as_bytes().first() {
-            Some(b'"') => Self::Text(written.trim_matches('"')),
-            Some(b'0'..=b'9') => written.parse().map_or(Self::Text(written), Self::Number),
+        match written.as_bytes() {
+            [b'"', .., b'"'] => Self::Text(&written[1..written.len() - 1]),
+            [b'0'..=b'9', ..] => written.parse().map_or(Self::Text(written), Self::Number),
             _ => Self::Text(written),
         }
     }
@@ -270,7 +273,7 @@ impl<'a> Cursor<'a> {
             Token::End => "the end of the text".to_owned(),
             Token::Stray if self.text.ends_with('"') => "a string without an end".to_owned(),
             Token::Stray if !self.text.is_ascii() => format!("`{}`", self.text.escape_default()),
-            _ => quote(self.text),
+            _ => quote(self.text.trim_end()),
         };
         Fault::new(ErrorKind::Syntax, self.span(), format!("expected {what}, found {found}"))
     }
@@ -303,8 +306,18 @@ impl<'a> Cursor<'a> {
         self.leap(false)
     }
 
-    /// Skips bytes without making tokens of them. Most of a large module is skipped in this way:
-    /// metadata and initialisers for good, function bodies until all declarations are known.
+    /// Stretches the token to the next closing brace that starts a line. False if there is none.
+    pub fn skip_to_margin(&mut self) -> bool {
+        static MARGIN: LazyLock<Finder> = LazyLock::new(|| Finder::new(b"\n}"));
+        let bytes = self.rest().as_bytes();
+        let Some(at) = MARGIN.find(bytes) else { return false };
+        self.line += memchr::memchr_iter(b'\n', &bytes[..=at]).count() as u32;
+        self.lexer.bump(at + 2);
+        true
+    }
+
+    /// Skips bytes without making tokens of them. Metadata and initialisers, which are most of a
+    /// large module, are skipped in this way.
     fn leap(&mut self, to_bracket: bool) -> Result<()> {
         let (bytes, start) = (self.rest().as_bytes(), self.span().end);
         let fault = |span, message| Err(Fault::new(ErrorKind::Syntax, span, message));

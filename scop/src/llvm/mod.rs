@@ -31,7 +31,7 @@ mod types;
 
 use crate::ir::Function;
 pub use error::{ErrorKind, ParseError};
-use outline::Outline;
+use outline::{Outline, Scan};
 
 /// The longest text that is read: 2 GiB.
 pub const MAX_TEXT_BYTES: usize = 1 << 31;
@@ -48,6 +48,7 @@ pub const MAX_WRITTEN_INT_BITS: u32 = 1 << 23;
 pub struct Module {
     text: String,
     functions: Vec<Function>,
+    scan: Scan,
 }
 
 /// Reads a module.
@@ -56,7 +57,8 @@ pub struct Module {
 ///
 /// The place where the text is not LLVM IR, is not well formed, or passes a limit.
 pub fn parse(text: &str) -> Result<Module, ParseError> {
-    Ok(Module { functions: read(text)?, text: text.to_owned() })
+    let (functions, scan) = read(text)?;
+    Ok(Module { text: text.to_owned(), functions, scan })
 }
 
 impl Module {
@@ -66,7 +68,8 @@ impl Module {
     ///
     /// As for [`parse`].
     pub fn from_text(text: String) -> Result<Self, ParseError> {
-        Ok(Self { functions: read(&text)?, text })
+        let (functions, scan) = read(&text)?;
+        Ok(Self { text, functions, scan })
     }
 
     /// The text that it was read from.
@@ -87,14 +90,16 @@ impl Module {
     }
 }
 
-fn read(text: &str) -> Result<Vec<Function>, ParseError> {
-    let read = || {
-        let (mut outline, definitions) = Outline::read(text)?;
+fn read(text: &str) -> Result<(Vec<Function>, Scan), ParseError> {
+    let read = |scan| {
+        let (mut outline, definitions) = Outline::read(text, scan)?;
         let mut functions = Vec::with_capacity(definitions.len());
         for definition in definitions {
             functions.push(lower::function(&mut outline, definition, None)?);
         }
-        Ok(functions)
+        Ok((functions, scan))
     };
-    read().map_err(|fault: error::Fault| fault.locate(text))
+    read(Scan::Margin)
+        .or_else(|_| read(Scan::Brackets))
+        .map_err(|fault: error::Fault| fault.locate(text))
 }

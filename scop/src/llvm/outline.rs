@@ -27,9 +27,22 @@ pub(super) struct Definition<'a> {
     pub arguments: (usize, u32),
     /// The same for the brace before its body.
     pub body: (usize, u32),
+    /// The offset after its closing brace and, if that is only guessed, its line; else 0.
+    pub end: (usize, u32),
+}
+
+/// How the first pass finds the end of a function's body.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Scan {
+    /// It takes the next closing brace in the first column, which is where LLVM prints it. This is
+    /// very fast, and the second pass fails if it was wrong.
+    Margin,
+    /// It counts brackets.
+    Brackets,
 }
 
 pub(super) struct Outline<'a> {
+    scan: Scan,
     pub text: &'a str,
     pub types: Types<'a>,
     pub metadata: Metadata<'a>,
@@ -38,12 +51,13 @@ pub(super) struct Outline<'a> {
 }
 
 impl<'a> Outline<'a> {
-    pub fn read(text: &'a str) -> Result<(Self, Vec<Definition<'a>>)> {
+    pub fn read(text: &'a str, scan: Scan) -> Result<(Self, Vec<Definition<'a>>)> {
         if text.len() > MAX_TEXT_BYTES {
             let message = format!("the text is longer than {} GiB", MAX_TEXT_BYTES >> 30);
             return Err(Fault::new(ErrorKind::Limit, 0..0, message));
         }
         let mut outline = Self {
+            scan,
             text,
             types: Types::default(),
             metadata: Metadata::new(text),
@@ -168,14 +182,23 @@ impl<'a> Outline<'a> {
         if cursor.token != Token::OpenBrace {
             return Err(cursor.expected("`{`"));
         }
-        match cursor.skip() {
-            Ok(()) => Ok(Some(Definition { name, start, arguments, body })),
-            // Brackets do not match. Reading the body says where far better than counting does.
-            Err(fault) => {
-                let definition = Definition { name, start, arguments, body };
-                Err(super::lower::function(self, definition, None).err().unwrap_or(fault))
+        let mut definition = Definition { name, start, arguments, body, end: (self.text.len(), 0) };
+        match self.scan {
+            Scan::Margin if cursor.skip_to_margin() => {
+                definition.end = (cursor.span().end, cursor.line);
+                cursor.advance();
+            }
+            Scan::Margin => return Err(cursor.expected("a body")),
+            Scan::Brackets => {
+                // If brackets do not match, reading the body says where far better than counting.
+                let unmatched = cursor.skip();
+                unmatched.map_err(|fault| {
+                    super::lower::function(self, definition, None).err().unwrap_or(fault)
+                })?;
+                definition.end.0 = cursor.previous_end;
             }
         }
+        Ok(Some(definition))
     }
 
     /// Reads up to a definition's body, or to the end of a declaration's line.

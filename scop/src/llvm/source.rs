@@ -25,7 +25,8 @@ pub(crate) struct Sources<'a> {
 impl Module {
     /// Takes one quick pass over the text, so keep the result for several functions.
     pub(crate) fn sources(&self) -> Result<Sources<'_>, ParseError> {
-        let (outline, definitions) = Outline::read(&self.text).map_err(|e| e.locate(&self.text))?;
+        let (outline, definitions) =
+            Outline::read(&self.text, self.scan).map_err(|e| e.locate(&self.text))?;
         Ok(Sources { outline, definitions })
     }
 }

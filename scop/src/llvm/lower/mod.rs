@@ -10,7 +10,7 @@ mod names;
 mod operand;
 mod terminator;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::attributes::ValueAttributes;
 use super::error::{Fault, Result};
@@ -31,9 +31,12 @@ pub(super) fn function<'a>(
     definition: Definition<'a>,
     source: Option<&mut FunctionSource<'a>>,
 ) -> Result<Function> {
-    let text = outline.text;
+    let text = &outline.text[..definition.end.0];
     let at = |(offset, line)| Cursor::new(text, offset, line);
     let mut builder = definition.name.with_text(|name| Builder::new(name));
+    // A guess that spares most of the growing of tables.
+    let statements = ((definition.end.0 - definition.body.0) / 48).min(4096);
+    builder.reserve_capacity(statements + 8);
     let (start, line) = definition.start;
     builder.at(Location::new(line, 0));
     let mut lowering = Lowering {
@@ -41,8 +44,8 @@ pub(super) fn function<'a>(
         outline,
         builder,
         source,
-        names: Names::default(),
-        constants: FxHashMap::default(),
+        names: Names::with_capacity(statements),
+        constants: FxHashMap::with_capacity_and_hasher(statements / 8, FxBuildHasher),
         edges: Edges::default(),
         aggregates: Aggregates::default(),
         block: None,
@@ -57,6 +60,9 @@ pub(super) fn function<'a>(
         lowering.block()?;
     }
     let end = lowering.cursor.span();
+    if definition.end.1 != 0 && definition.end != (end.end, lowering.cursor.line) {
+        return Err(Fault::invalid(end, "the body does not end where it seemed to"));
+    }
     if let Some(source) = &mut lowering.source {
         (source.span, source.body) = (start..end.end, definition.body.0 + 1..end.start);
     }

@@ -2,7 +2,7 @@
 
 use std::collections::hash_map::Entry;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Lowering;
 use crate::ir::{Block, Value};
@@ -23,17 +23,28 @@ struct Slot {
     awaited_at: Option<u32>,
 }
 
-#[derive(Default)]
 pub(super) struct Names<'a> {
     values: FxHashMap<Name<'a>, Slot>,
     labels: FxHashMap<Name<'a>, Label>,
     /// Each label's name, the offset of its first mention, and its block.
     blocks: Vec<(Name<'a>, u32, Option<Block>)>,
+    /// How many values are used but not defined yet.
+    awaited: usize,
     /// The number of the next value or block that has no name.
     next_number: u32,
 }
 
 impl<'a> Names<'a> {
+    pub fn with_capacity(statements: usize) -> Self {
+        Self {
+            values: FxHashMap::with_capacity_and_hasher(statements * 3 / 4, FxBuildHasher),
+            labels: FxHashMap::with_capacity_and_hasher(statements / 6, FxBuildHasher),
+            blocks: Vec::with_capacity(statements / 6),
+            awaited: 0,
+            next_number: 0,
+        }
+    }
+
     pub fn has_value(&self, name: Name<'a>) -> bool {
         self.values.contains_key(&name)
     }
@@ -94,10 +105,9 @@ impl<'a> Lowering<'a, '_> {
     pub(super) fn local(&mut self, ty: Option<Ty>) -> Result<Value> {
         let span = self.cursor.span();
         let name = self.take_name();
-        let slot = self.names.values.entry(name).or_insert_with(|| Slot {
-            value: self.builder.reserve(),
-            ty,
-            awaited_at: Some(span.start as u32),
+        let slot = self.names.values.entry(name).or_insert_with(|| {
+            self.names.awaited += 1;
+            Slot { value: self.builder.reserve(), ty, awaited_at: Some(span.start as u32) }
         });
         match (slot.ty, ty) {
             (Some(known), Some(ty)) if known != ty => return Err(mismatch(span, name)),
@@ -130,6 +140,7 @@ impl<'a> Lowering<'a, '_> {
                     return Err(mismatch(span, name));
                 }
                 slot.ty = slot.ty.or(ty);
+                self.names.awaited -= 1;
                 slot
             }
             Entry::Vacant(entry) => {
@@ -166,6 +177,9 @@ impl<'a> Lowering<'a, '_> {
 
     /// Fails at the first use of a value that was never defined.
     pub(super) fn check_names(&self) -> Result<()> {
+        if self.names.awaited == 0 {
+            return Ok(());
+        }
         let awaited = self.names.values.iter().filter_map(|(n, slot)| Some((slot.awaited_at?, n)));
         match awaited.min_by_key(|&(offset, _)| offset) {
             Some((offset, name)) => {
