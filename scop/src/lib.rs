@@ -1,8 +1,23 @@
-//! Exact statement domains and trip counts for loop nests.
+//! Exact statement domains, trip counts, accesses and dependences for loop nests.
+//!
+//! Build a [`Function`](ir::Function) with [`ir::Builder`], or read one from LLVM's text, and pass
+//! it to [`analyze`]. The results are ISL's sets and functions, from the crate [`isl_safe`].
 
 #![forbid(unsafe_code)]
 
+mod affine;
 pub mod cfg;
 pub mod ir;
 #[cfg(feature = "llvm")]
 pub mod llvm;
+mod model;
+#[cfg(feature = "serde")]
+pub mod report;
+
+pub use affine::Induction;
+pub use isl_safe;
+pub use model::{
+    Access, AccessKind, Analysis, Array, Culprit, Error, Loop, Method, Operand, Options, Parameter,
+    ParameterSource, Point, Reason, Rejection, Scop, Statement, Wrapping, analyze, analyze_loop,
+    is_entry_guarded_by, patch,
+};

@@ -1,0 +1,256 @@
+//! Operations on two integers.
+
+use dashu_int::ops::{Abs, BitTest};
+
+use super::linear::{Int, Lin, power, reduce, type_range};
+use super::value::Term;
+use super::{Evaluator, Kind, Outcome, PlaceId, Reading, Window};
+use crate::ir::{BinaryOp, Flags, Value};
+use crate::model::Reason;
+
+/// A mask with more runs of set bits than this is not modelled.
+const MAX_RUNS: usize = 3;
+
+impl Evaluator<'_> {
+    pub(super) fn binary(
+        &mut self,
+        v: Value,
+        op: BinaryOp,
+        flags: Flags,
+        [a, b]: [Value; 2],
+        reading: Reading,
+        at: PlaceId,
+    ) -> Outcome<Term> {
+        use BinaryOp::*;
+        let bits = self.bits(a);
+        let disjoint = op == Or && flags.contains(Flags::DISJOINT);
+        if disjoint || matches!(op, Add | Sub | Mul) || (op == Xor && bits == 1) {
+            let (x, y) = (self.term(a, reading, at)?, self.term(b, reading, at)?);
+            let (lin, flags) = match op {
+                Sub => (&x.lin - &y.lin, flags),
+                Mul => (self.multiply(v, &x.lin, &y.lin)?, flags),
+                Or => (&x.lin + &y.lin, Flags::NSW | Flags::NUW),
+                Xor => (&x.lin + &y.lin, Flags::NONE),
+                _ => (&x.lin + &y.lin, flags),
+            };
+            return Ok(Term::of(lin, flags, &x, &y));
+        }
+        match op {
+            And | Or | Xor => self.bitwise(v, op, [a, b], reading, at),
+            Shl | LShr | AShr => {
+                let amount = self.number(b, false, at)?;
+                self.by_cases(v, &amount, at, |this, amount| {
+                    this.shift(v, op, flags, a, amount, reading, at)
+                })
+            }
+            SDiv | UDiv | SRem | URem => {
+                let divisor = self.number(b, matches!(op, SDiv | SRem), at)?;
+                self.by_cases(v, &divisor, at, |this, d| this.divide(v, op, flags, a, d, at))
+            }
+            _ => {
+                let signed = matches!(op, SMin | SMax | SAddSat | SSubSat | SCmp);
+                let (x, y) = (self.number(a, signed, at)?, self.number(b, signed, at)?);
+                let lin = match op {
+                    SMin | UMin => self.min(&x, &y, at),
+                    SMax | UMax => self.max(&x, &y, at),
+                    SAddSat | UAddSat => self.clamp(&(&x + &y), bits, signed, at),
+                    SSubSat | USubSat => self.clamp(&(&x - &y), bits, signed, at),
+                    _ => {
+                        let (one, difference) = (Lin::number(1), &x - &y);
+                        let above = self.when(&(difference.clone() - 1), &one, at);
+                        let below = self.when(&difference.complement(), &one, at);
+                        return Ok(Term::exact(&above - &below, true));
+                    }
+                };
+                Ok(Term::exact(lin, signed))
+            }
+        }
+    }
+
+    fn clamp(&mut self, x: &Lin, bits: u32, signed: bool, at: PlaceId) -> Lin {
+        let (least, most) = type_range(bits, signed);
+        let under = self.negative(&(x.clone() - least), at);
+        let over = self.negative(&(-x + most), at);
+        &(x - &under) + &over
+    }
+
+    /// The guard and the two values of a form that takes two constant values.
+    fn two_valued(&self, lin: &Lin) -> Option<(Lin, [Int; 2])> {
+        let [(var, coefficient)] = lin.terms() else { return None };
+        let Kind::When { guard, x } = &self.isl.vars[*var].kind else { return None };
+        let yes = x.as_constant()? * coefficient + &lin.constant;
+        Some((guard.clone(), [yes, lin.constant.clone()]))
+    }
+
+    /// Applies an operation that needs a constant to `operand`, which may also choose between two.
+    fn by_cases(
+        &mut self,
+        v: Value,
+        operand: &Lin,
+        at: PlaceId,
+        mut apply: impl FnMut(&mut Self, &Int) -> Outcome<Term>,
+    ) -> Outcome<Term> {
+        if let Some(number) = operand.as_constant() {
+            return apply(self, number);
+        }
+        let (guard, values) = self.two_valued(operand).ok_or(Reason::NonAffine.at(v))?;
+        let cond = self.sign_test(v, guard, at)?;
+        self.choose_with(&cond, at, |this, arm| apply(this, &values[arm]))
+    }
+
+    pub(super) fn multiply(&mut self, v: Value, x: &Lin, y: &Lin) -> Outcome<Lin> {
+        for (x, y) in [(x, y), (y, x)] {
+            if let Some(factor) = y.as_constant() {
+                return Ok(x * factor);
+            }
+        }
+        for (x, y) in [(x, y), (y, x)] {
+            if let Some((guard, [yes, no])) = self.two_valued(y) {
+                return Ok(self.isl.vars.when(&guard, &(x * &(yes - &no))).plus(x, &no));
+            }
+        }
+        Ok(self.isl.vars.product(x, y).ok_or(Reason::NonAffine.at(v))?)
+    }
+
+    #[expect(clippy::too_many_arguments, reason = "an instruction's parts and a request")]
+    fn shift(
+        &mut self,
+        v: Value,
+        op: BinaryOp,
+        flags: Flags,
+        a: Value,
+        amount: &Int,
+        reading: Reading,
+        at: PlaceId,
+    ) -> Outcome<Term> {
+        let amount = u32::try_from(amount).ok().filter(|&amount| amount < self.bits(a));
+        let amount = amount.ok_or(Reason::OpaqueValue.at(v))?;
+        if op == BinaryOp::Shl {
+            let reading = match reading {
+                Reading::Low(low) if low <= amount => {
+                    return Ok(Term::new(Lin::default(), false, false));
+                }
+                _ => reading,
+            };
+            let x = self.term(a, reading, at)?;
+            return Ok(Term::of(&x.lin * &power(amount), flags, &x, &x));
+        }
+        let signed = op == BinaryOp::AShr;
+        if let Some(term) = self.shift_pair(v, a, amount, signed, at)? {
+            return Ok(term);
+        }
+        let x = self.number(a, signed, at)?;
+        Ok(Term::new(self.floor(&x, &power(amount), at), signed || amount > 0, !signed))
+    }
+
+    /// A left shift that the right shift `v` undoes extends the low bits of its operand.
+    fn shift_pair(
+        &mut self,
+        v: Value,
+        a: Value,
+        amount: u32,
+        signed: bool,
+        at: PlaceId,
+    ) -> Outcome<Option<Term>> {
+        let low = self.low(a, at)?;
+        let (whole, rest) = super::vars::Vars::divide(&low.lin, &power(amount));
+        if amount == 0 || low.is(Reading::exact(signed)) || !rest.is_zero() {
+            return Ok(None);
+        }
+        let window = Window::of_type(self.bits(a) - amount, signed);
+        let lin = self.wrap((v, Reading::Low(0)), whole, &window, None, at)?;
+        Ok(Some(Term::new(lin, true, !signed)))
+    }
+
+    fn divide(
+        &mut self,
+        v: Value,
+        op: BinaryOp,
+        flags: Flags,
+        a: Value,
+        divisor: &Int,
+        at: PlaceId,
+    ) -> Outcome<Term> {
+        if divisor.is_zero() {
+            return Err(Reason::OpaqueValue.at(v).into());
+        }
+        let signed = matches!(op, BinaryOp::SDiv | BinaryOp::SRem);
+        let (x, size) = (self.number(a, signed, at)?, divisor.abs());
+        let down = self.floor(&x, &size, at);
+        let exact = flags.contains(Flags::EXACT) && op == BinaryOp::SDiv;
+        let quotient = if !signed || exact || self.proves(at, &x)? {
+            down
+        } else {
+            let up = self.floor(&(x.clone() + (&size - 1)), &size, at);
+            &up + &self.when(&x, &(&down - &up), at)
+        };
+        let half = power(self.bits(a) - 1);
+        Ok(match op {
+            BinaryOp::SDiv => Term::exact(&quotient * &divisor.signum(), true),
+            BinaryOp::UDiv => Term::new(quotient, !size.is_one(), true),
+            _ => Term::new(x.plus(&quotient, &-&size), signed || size <= half, !signed),
+        })
+    }
+
+    /// With a constant `c`: `x | c = x + c - (x & c)` and `x ^ c = x + c - 2 (x & c)`.
+    fn bitwise(
+        &mut self,
+        v: Value,
+        op: BinaryOp,
+        [mut a, mut b]: [Value; 2],
+        reading: Reading,
+        at: PlaceId,
+    ) -> Outcome<Term> {
+        let bits = self.bits(v);
+        let mut mask = self.low(b, at)?.lin;
+        if mask.as_constant().is_none() {
+            let other = self.low(a, at)?.lin;
+            if other.as_constant().is_some() || self.two_valued(&mask).is_none() {
+                (a, b, mask) = (b, a, other);
+            }
+        }
+        if a == b && op != BinaryOp::Xor {
+            return self.term(a, reading, at);
+        }
+        let low = if let Reading::Low(low) = reading { low } else { bits };
+        self.by_cases(v, &mask, at, |this, mask| {
+            let mask = reduce(mask, low, true);
+            let x = this.term(a, Reading::Low(low), at)?;
+            let common = this.mask(v, a, &mask, low, at)?;
+            let lin = match op {
+                BinaryOp::And => common,
+                BinaryOp::Or => &x.lin - &common + mask.clone(),
+                _ => x.lin.plus(&common, &Int::from(-2)) + mask.clone(),
+            };
+            // Bitwise operations on two numbers of a range of 2^k stay in it.
+            let positive = mask >= Int::ZERO;
+            let small = positive && op == BinaryOp::And;
+            let whole = low == bits;
+            let unsigned = small || (x.unsigned && (positive || op == BinaryOp::And));
+            Ok(Term::new(lin, whole && (small || x.signed), whole && unsigned))
+        })
+    }
+
+    /// `x & mask` in unbounded two's complement, where `x` is the low reading of `a`.
+    fn mask(&mut self, v: Value, a: Value, mask: &Int, low: u32, at: PlaceId) -> Outcome<Lin> {
+        let bit = |position: u32| mask.bit(position as usize);
+        // Each change between clear and set bits adds or takes away the bits below it.
+        let changes: Vec<u32> = (1..low).filter(|&p| bit(p) != bit(p - 1)).collect();
+        if changes.len() > 2 * MAX_RUNS {
+            return Err(Reason::NonAffine.at(v).into());
+        }
+        let x = self.term(a, Reading::Low(low), at)?.lin;
+        let mut sum = if *mask < Int::ZERO { x } else { Lin::default() };
+        for position in changes {
+            let x = self.term(a, Reading::Low(position), at)?.lin;
+            let below = if position < 16 {
+                self.modulo(&x, &power(position), at)
+            } else {
+                let window = Window::of_type(position, false);
+                self.wrap((v, Reading::Low(position)), x, &window, None, at)?
+            };
+            sum = if bit(position) { &sum - &below } else { &sum + &below };
+        }
+        Ok(sum)
+    }
+}

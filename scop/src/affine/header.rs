@@ -1,0 +1,280 @@
+//! A header's parameters as functions of the loop's counter.
+
+use rustc_hash::FxHashMap;
+
+use super::linear::{Int, Lin, Var, power};
+use super::recurrence::{Advance, Guess, Shape, shape};
+use super::value::Term;
+use super::{Evaluator, Outcome, PlaceId, Reading, known};
+use crate::ir::{Block, Value};
+use crate::model::Reason;
+
+#[derive(Debug, Default)]
+pub(super) struct Recurrences {
+    shapes: FxHashMap<Value, Shape>,
+    /// The parameters whose guess is yet to be proved, or that lacked one, with their headers.
+    uses: Vec<(Value, Block)>,
+    /// The lagging parameters that are being evaluated.
+    active: Vec<Value>,
+    /// The parameters whose steps are being derived, and what stands for each.
+    symbols: Vec<(Value, Term)>,
+}
+
+impl Recurrences {
+    pub fn has_uses(&self) -> bool {
+        !self.uses.is_empty()
+    }
+
+    pub fn forget_uses(&mut self) {
+        self.uses.clear();
+    }
+}
+
+impl Evaluator<'_> {
+    /// Forgets which guesses about the recurrences of these blocks have failed.
+    pub fn guess_again(&mut self, blocks: &[Block]) {
+        for param in blocks.iter().flat_map(|&block| self.f.params(block)) {
+            self.recurrences.shapes.remove(param);
+        }
+    }
+
+    pub(super) fn header_param(
+        &mut self,
+        v: Value,
+        header: Block,
+        reading: Reading,
+        at: PlaceId,
+    ) -> Outcome<Term> {
+        if let Some((_, symbol)) = self.recurrences.symbols.iter().find(|bound| bound.0 == v) {
+            return Ok(symbol.clone());
+        }
+        let unknown = Reason::NonAffineRecurrence.at(v);
+        let state = self.loops.get(&header).ok_or(unknown)?.clone();
+        let counter = self.isl.vars.counter(self.places[state.entry].dims);
+        if !self.recurrences.shapes.contains_key(&v) {
+            let found = shape(self, header, v);
+            self.recurrences.shapes.insert(v, found);
+        }
+        match self.recurrences.shapes[&v].clone() {
+            Shape::Advances(advance) => {
+                if !matches!(reading, Reading::Low(_)) {
+                    let low = self.low(v, at)?;
+                    let promised =
+                        if reading == Reading::Signed { advance.signed } else { advance.unsigned };
+                    if low.is(reading) || !promised {
+                        return Ok(low);
+                    }
+                }
+                self.advancing(v, &advance, counter, reading, at)
+            }
+            Shape::Lags(next) => {
+                let home = self.blocks.get(&header).copied().unwrap_or(state.any_iteration);
+                self.lagging(v, next, home, counter, reading, at)
+            }
+            Shape::Guessed(guesses, through_inner_loop) => {
+                self.memo.place_uses += 1;
+                if through_inner_loop && state.finished {
+                    let derived = known(self.derived(v, header, counter, reading, at))?;
+                    if derived.is_ok() || guesses.is_empty() {
+                        return Ok(derived?);
+                    }
+                }
+                if !self.recurrences.uses.contains(&(v, header)) {
+                    self.recurrences.uses.push((v, header));
+                }
+                self.guessed(v, *guesses.last().ok_or(unknown)?, counter, at)
+            }
+        }
+    }
+
+    fn advancing(
+        &mut self,
+        v: Value,
+        advance: &Advance,
+        counter: Var,
+        reading: Reading,
+        at: PlaceId,
+    ) -> Outcome<Term> {
+        let start = self.merge(v, reading, at)?;
+        let (mut signed, mut unsigned) =
+            (advance.signed && start.signed, advance.unsigned && start.unsigned);
+        let mut step = Lin::number(advance.constant);
+        for &(value, factor, in_unsigned_sum) in &advance.terms {
+            let how = match reading {
+                Reading::Low(low) if low > self.bits(value) => Reading::Signed,
+                Reading::Unsigned => in_unsigned_sum,
+                _ => reading,
+            };
+            let term = self.term(value, how, at)?;
+            (signed, unsigned) = (signed && term.signed, unsigned && term.is(in_unsigned_sum));
+            step = step.plus(&term.lin, &factor.into());
+        }
+        Ok(Term::new(&start.lin + &self.multiply(v, &step, &counter.into())?, signed, unsigned))
+    }
+
+    /// `start` in iteration 0, and afterwards `next` of the iteration before.
+    fn lagging(
+        &mut self,
+        v: Value,
+        next: Value,
+        home: PlaceId,
+        counter: Var,
+        reading: Reading,
+        at: PlaceId,
+    ) -> Outcome<Term> {
+        let unknown = Reason::NonAffineRecurrence.at(v);
+        if self.recurrences.active.contains(&v) {
+            return Err(unknown.into());
+        }
+        self.recurrences.active.push(v);
+        let next = self.term(next, reading, home);
+        self.recurrences.active.pop();
+        let (next, start) = (next?, self.merge(v, reading, at)?);
+        let (depth, before) = (self.isl.vars[counter].level - 1, Lin::from(counter) - 1);
+        let later = self.isl.substitute(&next.lin, depth, &before)?.ok_or(unknown)?;
+        let plain = self.isl.vars.is_plain(&later);
+        let lin = if plain && later.replace(counter, &Lin::default()) == start.lin {
+            later
+        } else {
+            &start.lin + &self.when(&before, &(&later - &start.lin), at)
+        };
+        Ok(Term::new(lin, start.signed && next.signed, start.unsigned && next.unsigned))
+    }
+
+    fn guessed(&mut self, v: Value, guess: Guess, counter: Var, at: PlaceId) -> Outcome<Term> {
+        let start = self.merge(v, Reading::Low(self.bits(v)), at)?;
+        let (Guess::Step(step) | Guess::Cycle { step, .. }) = guess;
+        let straight = start.lin.plus(&counter.into(), &step.into());
+        let Guess::Cycle { period, .. } = guess else {
+            return Ok(Term::new(straight, false, false));
+        };
+        let period = Int::from(period);
+        let cycle = self.modulo(&straight, &period, at);
+        let small = period <= power(self.bits(v) - 1);
+        if self.shows(at, &start.lin) && self.shows(at, &(start.lin.complement() + period)) {
+            return Ok(Term::new(cycle, small, small));
+        }
+        let lin = &start.lin + &self.when(&(Lin::from(counter) - 1), &(&cycle - &start.lin), at);
+        Ok(Term::new(lin, small && start.signed, small && start.unsigned))
+    }
+
+    /// The values that a parameter gets on the back edges that may be taken, and where.
+    fn back_inputs(&mut self, v: Value, header: Block) -> Outcome<Vec<(Value, PlaceId)>> {
+        let mut inputs = Vec::new();
+        for (edge, value) in self.f.incoming(v) {
+            if self.forest.contains(header, edge.source()) {
+                let at = self.edge_place(edge, Some(header))?;
+                let at = at.ok_or(Reason::NonAffineRecurrence.at(v))?;
+                inputs.extend((!self.places[at].dead).then_some((value, at)));
+            }
+        }
+        Ok(inputs)
+    }
+
+    /// What one iteration adds to a parameter, found by evaluating the finished loop with a symbol
+    /// in its place. This sees through inner loops. An exact reading holds by induction.
+    fn derive_step(
+        &mut self,
+        v: Value,
+        header: Block,
+        counter: Var,
+        reading: Reading,
+    ) -> Outcome<Lin> {
+        let unknown = Reason::NonAffineRecurrence.at(v);
+        let level = self.isl.vars[counter].level;
+        let symbol = Lin::from(self.isl.vars.symbol(v, level));
+        let term =
+            Term::new(symbol.clone(), reading == Reading::Signed, reading == Reading::Unsigned);
+        let inputs = self.back_inputs(v, header)?;
+        self.recurrences.symbols.push((v, term));
+        let next: Outcome<Vec<Term>> = self.apart(|this| {
+            inputs.iter().map(|&(value, at)| this.term(value, reading, at)).collect()
+        });
+        self.recurrences.symbols.pop();
+        let steps: Vec<Lin> = next?.iter().map(|next| &next.lin - &symbol).collect();
+        let step = steps.first().cloned().unwrap_or_default();
+        let fixed = self.isl.vars.level(&step) < level && steps.iter().all(|other| *other == step);
+        if fixed { Ok(step) } else { Err(unknown.into()) }
+    }
+
+    fn derived(
+        &mut self,
+        v: Value,
+        header: Block,
+        counter: Var,
+        reading: Reading,
+        at: PlaceId,
+    ) -> Outcome<Term> {
+        let exact = !matches!(reading, Reading::Low(_));
+        let step = match known(self.derive_step(v, header, counter, reading))? {
+            Err(_) if exact => return self.low(v, at),
+            step => step?,
+        };
+        let lin = &self.merge(v, reading, at)?.lin + &self.multiply(v, &step, &counter.into())?;
+        Ok(Term::new(lin, reading == Reading::Signed, reading == Reading::Unsigned))
+    }
+
+    /// Checks that on every back edge that is taken, a parameter gets its guess at `i + 1`.
+    pub(super) fn verify_recurrences(&mut self) -> Outcome<bool> {
+        let mut right = true;
+        let mut done = 0;
+        while let Some(&(v, header)) = self.recurrences.uses.get(done) {
+            done += 1;
+            let Some(Shape::Guessed(mut guesses, mut through_inner_loop)) =
+                self.recurrences.shapes.get(&v).cloned()
+            else {
+                continue;
+            };
+            let counter = self.isl.vars.counter(self.places[self.loops[&header].entry].dims);
+            if let Some(guess) = guesses.pop() {
+                if known(self.guess_holds(v, header, guess, counter))? == Ok(true) {
+                    continue;
+                }
+                right = false;
+            } else if through_inner_loop {
+                let step = known(self.derive_step(v, header, counter, Reading::Low(self.bits(v))))?;
+                let step = step.ok().and_then(|step| i128::try_from(step.as_constant()?).ok());
+                guesses.extend(step.map(Guess::Step));
+                through_inner_loop = step.is_none();
+                right &= step.is_none();
+            }
+            self.recurrences.shapes.insert(v, Shape::Guessed(guesses, through_inner_loop));
+        }
+        self.recurrences.uses.clear();
+        Ok(right)
+    }
+
+    fn guess_holds(
+        &mut self,
+        v: Value,
+        header: Block,
+        guess: Guess,
+        counter: Var,
+    ) -> Outcome<bool> {
+        let now = self.guessed(v, guess, counter, self.loops[&header].any_iteration)?.lin;
+        let depth = self.isl.vars[counter].level - 1;
+        let Some(expected) = self.isl.substitute(&now, depth, &(Lin::from(counter) + 1))? else {
+            return Ok(false);
+        };
+        for (value, at) in self.back_inputs(v, header)? {
+            let agrees = match known(self.low(value, at))? {
+                Ok(next) => {
+                    let error = self
+                        .fit(
+                            v,
+                            Term::new(&next.lin - &expected, false, false),
+                            Reading::Low(self.bits(v)),
+                            at,
+                        )?
+                        .lin;
+                    (self.proves(at, &error)? && self.proves(at, &-&error)?) || self.is_dead(at)?
+                }
+                Err(_) => self.is_dead(at)?,
+            };
+            if !agrees {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,352 @@
+//! From linear forms to ISL's objects.
+
+use dashu_int::ops::BitTest;
+use isl_safe::{Aff, Constraint, Context, DimType, Id, LocalSpace, PwAff, Result, Set, Space, Val};
+use rustc_hash::FxHashMap;
+
+use super::linear::{Int, Lin, Var};
+use super::names::Names;
+use super::vars::{Kind, Vars};
+use crate::ir::Function;
+use crate::model::{Parameter, ParameterSource};
+
+/// A region's variables, and the ISL parameters that stand for some of them.
+///
+/// A variable becomes an ISL parameter only when it first reaches ISL, so those that cancel never
+/// do. New objects have all parameters so far, in one order, which spares ISL most realignment.
+pub(crate) struct Lowering<'a> {
+    pub ctx: &'a Context,
+    function: &'a Function,
+    pub vars: Vars,
+    pub parameters: Vec<Parameter>,
+    /// Whether a number was used that may be a type's bound, which the context would remove.
+    pub wide: bool,
+    names: Names,
+    positions: FxHashMap<Var, usize>,
+    space: Space,
+    /// By number of counters, for the present parameters.
+    spaces: FxHashMap<usize, LocalSpace>,
+    functions: FxHashMap<Var, PwAff>,
+    context: Set,
+    /// The parameters whose intervals are not yet in `context`.
+    unbounded: Vec<Var>,
+}
+
+impl<'a> Lowering<'a> {
+    pub fn new(ctx: &'a Context, function: &'a Function) -> Result<Self> {
+        let space = Space::params_alloc(ctx, 0)?;
+        Ok(Self {
+            ctx,
+            function,
+            vars: Vars::default(),
+            parameters: Vec::new(),
+            wide: false,
+            names: Names::default(),
+            positions: FxHashMap::default(),
+            context: Set::universe(space.clone())?,
+            space,
+            spaces: FxHashMap::default(),
+            functions: FxHashMap::default(),
+            unbounded: Vec::new(),
+        })
+    }
+
+    pub fn val(&self, number: &Int) -> Result<Val> {
+        match i64::try_from(number) {
+            Ok(small) => Val::int_from_si(self.ctx, small),
+            Err(_) => Val::parse(self.ctx, &number.to_string()),
+        }
+    }
+
+    /// The values that the parameters so far can have.
+    pub fn context(&mut self) -> Result<Set> {
+        while let Some(&var) = self.unbounded.last() {
+            let mut context = self.context.clone().align_params(self.space.clone())?;
+            if let (Some(least), Some(most)) = &self.vars[var].interval {
+                let position = self.positions[&var];
+                context = context.lower_bound_val(DimType::Param, position, self.val(least)?)?;
+                context = context.upper_bound_val(DimType::Param, position, self.val(most)?)?;
+            }
+            self.context = context;
+            self.unbounded.pop();
+        }
+        Ok(self.context.clone())
+    }
+
+    /// Takes parameter values that no defined execution has out of the context.
+    pub fn rule_out(&mut self, impossible: Set) -> Result<()> {
+        let context = self.context()?.subtract(impossible)?.coalesce()?;
+        if context.n_basic_set()? == 1 {
+            self.context = context.align_params(self.space.clone())?;
+        }
+        Ok(())
+    }
+
+    /// Whether `set` has no point for any parameters in the context.
+    pub fn is_impossible(&mut self, set: Set) -> Result<bool> {
+        Ok(set.plain_is_empty()? || set.intersect_params(self.context()?)?.is_empty()?)
+    }
+
+    pub fn local_space(&mut self, dims: usize) -> Result<LocalSpace> {
+        if let Some(space) = self.spaces.get(&dims) {
+            return Ok(space.clone());
+        }
+        let space = self.space.clone().set_from_params()?.add_dims(DimType::Set, dims)?;
+        let space = LocalSpace::from_space(space)?;
+        self.spaces.insert(dims, space.clone());
+        Ok(space)
+    }
+
+    pub fn universe(&mut self, dims: usize) -> Result<Set> {
+        Set::universe(self.local_space(dims)?.space()?)
+    }
+
+    fn is_dimension(&self, var: Var) -> bool {
+        use Kind::{Counter, Product, Quotient, Value};
+        matches!(self.vars[var].kind, Value(..) | Counter(_) | Product(_) | Quotient(..))
+    }
+
+    /// Gives each parameter of `lin` a position.
+    fn register(&mut self, lin: &Lin) -> Result<()> {
+        for var in lin.vars() {
+            if self.positions.contains_key(&var) || !self.is_dimension(var) {
+                continue;
+            }
+            let (hint, source) = match self.vars[var].kind.clone() {
+                Kind::Value(value, signed) => {
+                    let ty = self.function.ty(value);
+                    (self.function.value_name(value), ParameterSource::Value { value, ty, signed })
+                }
+                Kind::Product(factors) => {
+                    let rest = self.vars.monomial(factors[1..].to_vec());
+                    let first = self.of_parameters(&factors[0].into())?;
+                    ("product", ParameterSource::Product(first, self.of_parameters(&rest)?))
+                }
+                Kind::Quotient(a, b) => {
+                    let a = self.of_parameters(&a)?;
+                    ("quotient", ParameterSource::FloorDiv(a, self.of_parameters(&b)?))
+                }
+                _ => continue,
+            };
+            let name = self.names.parameter(hint);
+            self.space = self.space.clone().add_param_id(Id::new(self.ctx, &name)?)?;
+            self.spaces.clear();
+            if matches!(source, ParameterSource::Value { .. }) {
+                self.unbounded.push(var);
+            }
+            self.positions.insert(var, self.parameters.len());
+            self.parameters.push(Parameter { name, source });
+        }
+        Ok(())
+    }
+
+    /// Where a counter or a registered parameter stands; `counters` is their kind of dimension.
+    fn dimension(&self, var: Var, counters: DimType) -> Option<(DimType, usize)> {
+        match self.vars[var].kind {
+            Kind::Counter(depth) => Some((counters, depth)),
+            _ => Some((DimType::Param, *self.positions.get(&var)?)),
+        }
+    }
+
+    /// A function of the parameters alone, as one on a parameter domain.
+    pub fn of_parameters(&mut self, lin: &Lin) -> Result<PwAff> {
+        self.function(lin, 0)?.project_domain_on_params()?.drop_unused_params()
+    }
+
+    /// An affine form as a function of `dims` counters.
+    pub fn function(&mut self, lin: &Lin, dims: usize) -> Result<PwAff> {
+        self.register(lin)?;
+        self.note_size(lin);
+        let mut aff = Aff::zero_on_domain(self.local_space(dims)?)?;
+        let mut others = Vec::new();
+        for (var, coefficient) in lin.terms() {
+            match self.dimension(*var, DimType::In) {
+                Some((kind, at)) => {
+                    aff = aff.set_coefficient_val(kind, at, self.val(coefficient)?)?
+                }
+                None => others.push((*var, coefficient)),
+            }
+        }
+        let mut sum = PwAff::from_aff(aff.set_constant_val(self.val(&lin.constant)?)?)?;
+        for (var, coefficient) in others {
+            let part = self.compound(var)?.add_dims(DimType::In, dims - self.vars[var].level)?;
+            sum = sum.add(part.scale_val(self.val(coefficient)?)?)?;
+        }
+        Ok(sum)
+    }
+
+    fn compound(&mut self, var: Var) -> Result<PwAff> {
+        if let Some(function) = self.functions.get(&var) {
+            return Ok(function.clone());
+        }
+        let (dims, zero) = (self.vars[var].level, Lin::default());
+        let function = match self.vars[var].kind.clone() {
+            Kind::Floor(x, d) => self.function(&x, dims)?.scale_down_val(self.val(&d)?)?.floor()?,
+            Kind::Negative(x) => self.cases(&x.complement(), &x, &zero, dims)?,
+            Kind::When { guard, x } => self.cases(&guard, &x, &zero, dims)?,
+            Kind::Piecewise(index) => self.vars.functions[index].clone(),
+            // Callers pass affine forms only, so this is never met; it is defined nowhere.
+            _ => PwAff::empty(self.function(&zero, dims)?.space()?)?,
+        };
+        self.functions.insert(var, function.clone());
+        Ok(function)
+    }
+
+    fn cases(&mut self, guard: &Lin, yes: &Lin, no: &Lin, dims: usize) -> Result<PwAff> {
+        let mut side = |guard: Lin, value| {
+            let all = self.universe(dims)?;
+            let region = self.constrain(all, &[guard], dims)?;
+            self.function(value, dims)?.intersect_domain(region)
+        };
+        side(guard.clone(), yes)?.union_add(side(guard.complement(), no)?)
+    }
+
+    /// The points of `set`, over `dims` counters, at which each of `forms` is non-negative.
+    pub fn constrain(&mut self, mut set: Set, forms: &[Lin], dims: usize) -> Result<Set> {
+        let mut expanded = Vec::new();
+        for form in forms {
+            self.vars.expand(form.clone(), &mut expanded);
+        }
+        for lin in &expanded {
+            let minimum = lin.vars().find_map(|var| match &self.vars[var].kind {
+                Kind::Negative(x) if self.vars[var].splits.len() == 1 => Some((var, x.clone())),
+                _ => None,
+            });
+            set = if lin.vars().all(|var| self.is_dimension(var)) {
+                let constraint = self.constraint(lin, dims)?;
+                set.align_params(self.space.clone())?.add_constraint(constraint)?
+            } else if let Some((var, x)) = minimum.filter(|_| self.is_convex_pair(lin)) {
+                let first = self.constrain(set.clone(), &[lin.replace(var, &x)], dims)?;
+                first.union(self.constrain(set, &[lin.replace(var, &Lin::default())], dims)?)?
+            } else {
+                set.intersect(self.function(lin, dims)?.nonneg_set()?)?
+            };
+        }
+        Ok(set)
+    }
+
+    /// Whether the only cases in `lin` come from one maximum, so that `lin >= 0` is a union of two.
+    fn is_convex_pair(&self, lin: &Lin) -> bool {
+        let splits = self.vars.splits(&[lin]);
+        matches!(splits[..], [var] if lin.coefficient(var).is_some_and(|c| *c < Int::ZERO))
+    }
+
+    fn constraint(&mut self, lin: &Lin, dims: usize) -> Result<Constraint> {
+        self.register(lin)?;
+        self.note_size(lin);
+        let mut constraint = Constraint::alloc_inequality(self.local_space(dims)?)?;
+        for (var, coefficient) in lin.terms() {
+            if let Some((kind, at)) = self.dimension(*var, DimType::Set) {
+                constraint = match i32::try_from(coefficient) {
+                    Ok(small) => constraint.set_coefficient_si(kind, at, small)?,
+                    Err(_) => constraint.set_coefficient_val(kind, at, self.val(coefficient)?)?,
+                };
+            }
+        }
+        match i32::try_from(&lin.constant) {
+            Ok(small) => constraint.set_constant_si(small),
+            Err(_) => constraint.set_constant_val(self.val(&lin.constant)?),
+        }
+    }
+
+    fn note_size(&mut self, lin: &Lin) {
+        self.wide |= lin.constant.bit_len() > 14;
+    }
+
+    /// A form for a function of `dims` counters. It is 0 where the function is not defined: a sum
+    /// is only defined where all its terms are, even those that cancel there.
+    pub fn adopt(&mut self, function: PwAff, dims: usize) -> Result<Lin> {
+        if let Some(lin) = self.plain(&function, dims)? {
+            return Ok(lin);
+        }
+        let function = function.union_add(self.function(&Lin::default(), dims)?)?.coalesce()?;
+        let mut level = dims;
+        while level > 0 && !function.involves_dims(DimType::In, level - 1, 1)? {
+            level -= 1;
+        }
+        Ok(self.vars.piecewise(function.drop_dims(DimType::In, level, dims - level)?, level))
+    }
+
+    /// The form that `function` equals wherever it is defined, if it is one piece without floors.
+    fn plain(&mut self, function: &PwAff, dims: usize) -> Result<Option<Lin>> {
+        let mut pieces = function.pieces()?;
+        let (Some((_, aff)), None) = (pieces.next(), pieces.next()) else { return Ok(None) };
+        if aff.involves_locals()? || !aff.denominator_val()?.is_one()? {
+            return Ok(None);
+        }
+        let aff = aff.align_params(self.space.clone())?;
+        let mut dimensions: Vec<_> =
+            self.positions.iter().map(|(&var, &at)| (var, DimType::Param, at)).collect();
+        dimensions.extend((0..dims).map(|depth| (self.vars.counter(depth), DimType::In, depth)));
+        let Ok(constant) = aff.constant_val()?.to_i128() else { return Ok(None) };
+        let mut lin = Lin::number(constant);
+        for (var, kind, at) in dimensions {
+            let Ok(coefficient) = aff.coefficient_val(kind, at)?.to_i128() else { return Ok(None) };
+            lin = lin.plus(&var.into(), &coefficient.into());
+        }
+        Ok(Some(lin))
+    }
+
+    /// `lin`, which depends on no deeper counter, with `value` for the counter at `depth`. `None`
+    /// if that is too large or not affine where it has to be.
+    pub fn substitute(&mut self, lin: &Lin, depth: usize, value: &Lin) -> Result<Option<Lin>> {
+        self.substitute_in(lin, depth, value, &mut FxHashMap::default())
+    }
+
+    fn substitute_in(
+        &mut self,
+        lin: &Lin,
+        depth: usize,
+        value: &Lin,
+        done: &mut FxHashMap<Var, Lin>,
+    ) -> Result<Option<Lin>> {
+        let mut sum = lin.part(|var| self.vars[var].level <= depth) + lin.constant.clone();
+        for (var, coefficient) in lin.terms() {
+            if self.vars[*var].level > depth {
+                if !done.contains_key(var) {
+                    let Some(new) = self.substitute_var(*var, depth, value, done)? else {
+                        return Ok(None);
+                    };
+                    done.insert(*var, new);
+                }
+                sum = sum.plus(&done[var], coefficient);
+            }
+        }
+        Ok(Some(sum))
+    }
+
+    fn substitute_var(
+        &mut self,
+        var: Var,
+        depth: usize,
+        value: &Lin,
+        done: &mut FxHashMap<Var, Lin>,
+    ) -> Result<Option<Lin>> {
+        let mut inside = |this: &mut Self, lin: &Lin| this.substitute_in(lin, depth, value, done);
+        Ok(match self.vars[var].kind.clone() {
+            Kind::Counter(_) => Some(value.clone()),
+            Kind::Floor(x, d) => inside(self, &x)?.map(|x| self.vars.floor(&x, &d)),
+            Kind::Negative(x) => inside(self, &x)?.map(|x| self.vars.negative(&x)),
+            Kind::When { guard, x } => {
+                let both = inside(self, &guard)?.zip(inside(self, &x)?);
+                both.map(|(guard, x)| self.vars.when(&guard, &x))
+            }
+            Kind::Product(factors) => {
+                let mut product = Some(Lin::number(1));
+                for factor in factors {
+                    let both = product.zip(inside(self, &factor.into())?);
+                    product = both.and_then(|(a, b)| self.vars.product(&a, &b));
+                }
+                product
+            }
+            Kind::Piecewise(index) if self.vars.is_affine(value) => {
+                let value = self.function(value, depth + 1)?;
+                let space = value.domain_space()?.map_from_set()?;
+                let map = isl_safe::PwMultiAff::identity(space)?.set_pw_aff(depth, value)?;
+                let function = self.vars.functions[index].clone().pullback_pw_multi_aff(map)?;
+                Some(self.adopt(function.coalesce()?, depth + 1)?)
+            }
+            _ => None,
+        })
+    }
+}

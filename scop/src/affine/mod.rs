@@ -1,0 +1,203 @@
+//! Values and conditions as piecewise affine functions of counters and parameters.
+//!
+//! Everything is evaluated on demand, at a [place](place): what is known there removes cases. The
+//! evaluator is optimistic. It guesses that values do not wrap and that recurrences have a simple
+//! form, and records each guess. Once a nest's domains stand, [`Evaluator::verify`] checks the
+//! guesses on those domains. That is a proof by induction over the execution: the first guess to
+//! fail would do so at an instance that the model, right until then, contains.
+
+mod arithmetic;
+mod condition;
+mod header;
+mod invariance;
+mod linear;
+mod lower;
+mod memo;
+mod merge;
+mod names;
+mod piecewise;
+mod place;
+mod poison;
+mod prove;
+mod recurrence;
+mod signs;
+mod value;
+mod vars;
+mod wrap;
+
+use isl_safe::{Context, PwAff, Set};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub(crate) use condition::Cond;
+pub(crate) use invariance::underlying;
+pub(crate) use linear::{Int, Lin, Var, gcd, power, reduce};
+pub(crate) use names::Names;
+pub(crate) use place::{Doubt, PlaceId, Side, tidy, widen};
+pub use recurrence::Induction;
+pub(crate) use recurrence::inductions;
+pub(crate) use signs::Signs;
+pub(crate) use value::Reading;
+pub(crate) use vars::Kind;
+pub(crate) use wrap::Window;
+
+use crate::cfg::{Edge, LoopForest};
+use crate::ir::{Block, Function, Value};
+use crate::model::Cause;
+
+/// Why a step gave no result.
+#[derive(Clone, Debug)]
+pub(crate) enum Stop {
+    /// The value is not modelled. Whatever depends on it is not exact.
+    Unknown(Cause),
+    /// The stack is deep: evaluate this first, then try again.
+    Deep(memo::Request),
+    TooComplex,
+    Isl(isl_safe::Error),
+}
+
+impl From<isl_safe::Error> for Stop {
+    fn from(error: isl_safe::Error) -> Self {
+        Self::Isl(error)
+    }
+}
+
+impl From<Cause> for Stop {
+    fn from(cause: Cause) -> Self {
+        Self::Unknown(cause)
+    }
+}
+
+pub(crate) type Outcome<T> = Result<T, Stop>;
+
+/// Tells a value that is not modelled from a failure.
+pub(crate) fn known<T>(outcome: Outcome<T>) -> Outcome<Result<T, Cause>> {
+    match outcome {
+        Ok(value) => Ok(Ok(value)),
+        Err(Stop::Unknown(cause)) => Ok(Err(cause)),
+        Err(stop) => Err(stop),
+    }
+}
+
+/// What all regions of a function share.
+pub(crate) struct Subject<'a> {
+    pub ctx: &'a Context,
+    pub function: &'a Function,
+    pub forest: LoopForest,
+    pub signs: Signs,
+}
+
+/// The last iteration of a loop, as a function of the outer counters.
+#[derive(Clone, Debug)]
+pub(crate) enum Last {
+    Form(Lin),
+    /// Defined where there is a last one.
+    Function(PwAff),
+}
+
+/// What the evaluator needs to know of a loop.
+#[derive(Clone, Debug)]
+pub(crate) struct LoopState {
+    pub entry: PlaceId,
+    /// Every iteration from 0, reached or not.
+    pub any_iteration: PlaceId,
+    /// Whether its body has been walked.
+    pub finished: bool,
+    /// Its counter's final value, if it has a trip count.
+    pub last: Option<Last>,
+    /// Whether it has one exit, which is taken wherever the loop is entered.
+    pub sole_exit: bool,
+}
+
+/// The state of one region. The model walks the blocks and fills in the tables.
+pub(crate) struct Evaluator<'a> {
+    pub f: &'a Function,
+    pub forest: &'a LoopForest,
+    signs: &'a Signs,
+    pub isl: lower::Lowering<'a>,
+    pub places: place::Places,
+    pub blocks: FxHashMap<Block, PlaceId>,
+    /// Where each edge is taken. See [`Evaluator::edge_place`] for those that leave loops.
+    pub edges: FxHashMap<Edge, PlaceId>,
+    /// The condition of each two-way branch, at its block's place.
+    pub branches: FxHashMap<Block, Cond>,
+    pub loops: FxHashMap<Block, LoopState>,
+    /// The blocks in the region's loops.
+    looped: FxHashSet<Block>,
+    /// The values in those blocks that are the same each time.
+    invariant: FxHashSet<Value>,
+    memo: memo::Memo,
+    pub guesses: wrap::Guesses,
+    recurrences: header::Recurrences,
+    freezes: poison::Freezes,
+}
+
+/// A state of an [`Evaluator`] to go back to.
+#[derive(Clone, Copy)]
+pub(crate) struct Mark {
+    memo: usize,
+    wide: bool,
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(subject: &'a Subject<'a>) -> isl_safe::Result<Self> {
+        Ok(Self {
+            f: subject.function,
+            forest: &subject.forest,
+            signs: &subject.signs,
+            isl: lower::Lowering::new(subject.ctx, subject.function)?,
+            places: Default::default(),
+            blocks: Default::default(),
+            edges: Default::default(),
+            branches: Default::default(),
+            loops: Default::default(),
+            looped: Default::default(),
+            invariant: Default::default(),
+            memo: Default::default(),
+            guesses: Default::default(),
+            recurrences: Default::default(),
+            freezes: Default::default(),
+        })
+    }
+
+    pub fn mark(&self) -> Mark {
+        Mark { memo: self.memo.len(), wide: self.isl.wide }
+    }
+
+    /// Forgets the work on `blocks` since `mark`, but not which guesses failed.
+    pub fn rewind(&mut self, mark: Mark, blocks: &[Block]) {
+        self.memo.truncate(mark.memo);
+        self.isl.wide = mark.wide;
+        self.guesses.checks.clear();
+        self.recurrences.forget_uses();
+        self.freezes.forget_uses();
+        for block in blocks {
+            self.blocks.remove(block);
+            self.branches.remove(block);
+            self.loops.remove(block);
+            for position in 0..self.f.successors(*block).len() {
+                self.edges.remove(&Edge::new(*block, position));
+            }
+        }
+    }
+
+    /// Checks every guess since the last call, on places that are final. Returns the parameters to
+    /// assume away, or `None` if a guess was wrong: the next attempt will make another.
+    pub fn verify(&mut self) -> Outcome<Option<Vec<Set>>> {
+        while self.recurrences.has_uses() || self.freezes.has_uses() {
+            if !self.verify_recurrences()? || !self.verify_freezes()? {
+                return Ok(None);
+            }
+        }
+        self.verify_windows()
+    }
+
+    /// The header of the region's innermost loop around a block.
+    pub fn scope_of(&self, block: Block) -> Option<Block> {
+        let around = self.forest.around(block).filter(|_| self.looped.contains(&block));
+        around.map(|found| found.header())
+    }
+
+    fn bits(&self, value: Value) -> u32 {
+        self.f.ty(value).bits().unwrap_or(crate::ir::MAX_INT_BITS)
+    }
+}

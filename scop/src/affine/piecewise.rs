@@ -1,0 +1,155 @@
+//! Minima, floors and choices, with the cases removed that a place rules out.
+
+use dashu_int::ops::BitTest;
+
+use super::linear::{Int, Lin, floor_div};
+use super::value::Term;
+use super::vars::Vars;
+use super::{Cond, Evaluator, Kind, Outcome, PlaceId, Side, known};
+
+impl Evaluator<'_> {
+    /// `min(x, 0)`.
+    pub fn negative(&mut self, x: &Lin, at: PlaceId) -> Lin {
+        if self.shows(at, x) {
+            Lin::default()
+        } else if self.shows(at, &-x) {
+            x.clone()
+        } else {
+            self.isl.vars.negative(x)
+        }
+    }
+
+    pub fn min(&mut self, a: &Lin, b: &Lin, at: PlaceId) -> Lin {
+        b + &self.negative(&(a - b), at)
+    }
+
+    pub fn max(&mut self, a: &Lin, b: &Lin, at: PlaceId) -> Lin {
+        a - &self.negative(&(a - b), at)
+    }
+
+    /// `x` where `guard >= 0`, and otherwise 0.
+    pub fn when(&mut self, guard: &Lin, x: &Lin, at: PlaceId) -> Lin {
+        if x.is_zero() || self.shows(at, guard) {
+            x.clone()
+        } else if self.shows(at, &guard.complement()) {
+            Lin::default()
+        } else {
+            self.isl.vars.when(guard, x)
+        }
+    }
+
+    /// `floor(x / d)`, for a positive `d`.
+    pub fn floor(&mut self, x: &Lin, d: &Int, at: PlaceId) -> Lin {
+        let (whole, rest) = Vars::divide(x, d);
+        if rest.as_constant().is_some() {
+            return whole;
+        }
+        for quotient in [0, 1, -1] {
+            let remainder = rest.clone() - d * quotient;
+            if self.shows(at, &remainder) && self.shows(at, &(remainder.complement() + d.clone())) {
+                return whole + quotient;
+            }
+        }
+        // A sign bit is two cases, which ISL takes better than a huge denominator.
+        if let ((Some(least), Some(most)), true) = (self.isl.vars.interval(&rest), d.bit_len() > 7)
+        {
+            let top = floor_div(&most, d);
+            if floor_div(&least, d) + 1 == top {
+                let upper = self.when(&(rest - &top * d), &Lin::number(1), at);
+                return &whole + &upper + (top - 1);
+            }
+        }
+        self.isl.vars.floor(x, d)
+    }
+
+    /// `x` modulo a positive `d`, from 0.
+    pub fn modulo(&mut self, x: &Lin, d: &Int, at: PlaceId) -> Lin {
+        x.plus(&self.floor(x, d, at), &-d)
+    }
+
+    /// Arm 0 where `cond` holds and arm 1 where it fails. An arm that cannot be chosen may be
+    /// unknown.
+    pub(super) fn choose_with(
+        &mut self,
+        cond: &Cond,
+        at: PlaceId,
+        mut arm: impl FnMut(&mut Self, usize) -> Outcome<Term>,
+    ) -> Outcome<Term> {
+        let sides = [&cond.holds, &cond.fails];
+        if let Some(never) = sides.iter().position(|side| side.is_never()) {
+            return arm(self, 1 - never);
+        }
+        let mut terms = Vec::new();
+        for (index, side) in sides.into_iter().enumerate() {
+            match known(arm(self, index))? {
+                Ok(term) => terms.push(term),
+                Err(cause) => {
+                    self.memo.place_uses += 1;
+                    let chosen = self.restrict(at, side);
+                    return if self.is_dead(chosen)? {
+                        arm(self, 1 - index)
+                    } else {
+                        Err(cause.into())
+                    };
+                }
+            }
+        }
+        let (yes, no) = (&terms[0], &terms[1]);
+        let lin = if yes.lin == no.lin {
+            yes.lin.clone()
+        } else if let Some(cause) = cond.doubt {
+            return Err(cause.into());
+        } else if cond.holds.rest.is_some() && cond.fails.rest.is_none() {
+            &yes.lin + &self.only(&cond.fails, &(&no.lin - &yes.lin), at)?
+        } else {
+            &no.lin + &self.only(&cond.holds, &(&yes.lin - &no.lin), at)?
+        };
+        Ok(Term::new(lin, yes.signed && no.signed, yes.unsigned && no.unsigned))
+    }
+
+    /// `x` within `side`, and otherwise 0.
+    fn only(&mut self, side: &Side, x: &Lin, at: PlaceId) -> Outcome<Lin> {
+        let mut x = x.clone();
+        if let Some(rest) = &side.rest {
+            let dims = rest.dim(isl_safe::DimType::Set)?;
+            let inside = self.isl.adopt(rest.clone().indicator_function()?, dims)?;
+            x = self.isl.vars.when(&(inside - 1), &x);
+        }
+        Ok(side.forms.iter().fold(x, |x, guard| self.when(guard, &x, at)))
+    }
+
+    /// An affine form with the sign of `lin`, if it is affine or is `c + i * s` for one counter `i`
+    /// and functions `c` and `s` of the parameters. The bound on `i` is then a derived parameter.
+    pub fn linearize(&mut self, lin: &Lin, at: PlaceId) -> Option<Lin> {
+        let vars = &mut self.isl.vars;
+        if vars.is_affine(lin) {
+            return Some(lin.clone());
+        }
+        let level = vars.level(lin);
+        let counter = vars.counter(level.checked_sub(1)?);
+        let (mut stride, mut c) = (Lin::default(), Lin::number(lin.constant.clone()));
+        for (var, coefficient) in lin.terms() {
+            let mut factors = vars.factors(*var);
+            let counted = factors.iter().position(|&factor| factor == counter);
+            counted.map(|position| factors.remove(position));
+            let fixed = |&var| vars[var].level == 0 && !matches!(vars[var].kind, Kind::Symbol(_));
+            if !factors.iter().all(fixed) {
+                return None;
+            }
+            let part = if counted.is_some() { &mut stride } else { &mut c };
+            *part = part.plus(&vars.monomial(factors), coefficient);
+        }
+        let (up, down) = (stride.clone() - 1, stride.complement());
+        let counter = Lin::from(counter);
+        let mut result = c.clone();
+        if !self.shows(at, &up.complement()) {
+            let bound = &counter + &self.isl.vars.quotient(&c, &stride);
+            result = &result + &self.when(&up, &(&bound - &result), at);
+        }
+        if !self.shows(at, &stride) {
+            let bound = &self.isl.vars.quotient(&c, &-&stride) - &counter;
+            result = &result + &self.when(&down, &(&bound - &c), at);
+        }
+        Some(result)
+    }
+}

@@ -1,0 +1,149 @@
+//! `freeze`, the one operation through which poison becomes a value that matters.
+//!
+//! Elsewhere a flag is simply trusted: if it is broken and that reaches a branch, the execution is
+//! undefined. A freeze equals its operand only if no flag behind it is broken.
+
+use dashu_int::ops::BitTest;
+use rustc_hash::FxHashSet;
+
+use super::linear::{Int, Lin, power, type_range};
+use super::vars::Vars;
+use super::{Evaluator, Outcome, PlaceId, Reading, known};
+use crate::ir::{BinaryOp, Flags, Op, Value};
+use crate::model::Reason;
+
+/// A freeze with more values than this behind it is opaque.
+const MAX_SOURCES: usize = 256;
+
+#[derive(Debug, Default)]
+pub(super) struct Freezes {
+    /// Those in loops that have been seen through, and how many of them have been checked.
+    uses: Vec<Value>,
+    checked: usize,
+    opaque: FxHashSet<Value>,
+}
+
+impl Freezes {
+    pub fn has_uses(&self) -> bool {
+        self.checked < self.uses.len()
+    }
+
+    pub fn forget_uses(&mut self) {
+        self.uses.clear();
+        self.checked = 0;
+    }
+}
+
+impl Evaluator<'_> {
+    /// Succeeds if the freeze `v` may be taken to be its operand. In a loop, that is a guess.
+    pub(super) fn see_through_freeze(&mut self, v: Value, at: PlaceId) -> Outcome<()> {
+        let unknown = Reason::OpaqueValue.at(v);
+        if self.is_fixed(v) {
+            for (goal, at) in self.promises_behind(v, at)? {
+                if !self.proves(at, &goal)? {
+                    return Err(unknown.into());
+                }
+            }
+        } else if self.freezes.opaque.contains(&v) || self.guesses.is_hopeless((v, Reading::Low(0)))
+        {
+            return Err(unknown.into());
+        } else if !self.freezes.uses.contains(&v) {
+            self.freezes.uses.push(v);
+        }
+        Ok(())
+    }
+
+    /// Requires the flags behind each freeze that was seen through to be kept.
+    pub(super) fn verify_freezes(&mut self) -> Outcome<bool> {
+        while let Some(&v) = self.freezes.uses.get(self.freezes.checked) {
+            self.freezes.checked += 1;
+            let home = self.f.block_of(v).and_then(|block| self.blocks.get(&block)).copied();
+            let goals = match home {
+                Some(home) => known(self.promises_behind(v, home))?.ok(),
+                None => None,
+            };
+            let goals: Option<Vec<_>> = goals.and_then(|goals| {
+                goals.into_iter().map(|(goal, at)| Some((self.linearize(&goal, at)?, at))).collect()
+            });
+            let Some(goals) = goals else {
+                self.freezes.opaque.insert(v);
+                return Ok(false);
+            };
+            for (goal, at) in goals {
+                self.guesses.require((v, Reading::Low(0)), goal, at);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Forms that are non-negative at their places if the operand of `freeze` is not poison at `at`.
+    fn promises_behind(&mut self, freeze: Value, at: PlaceId) -> Outcome<Vec<(Lin, PlaceId)>> {
+        let unknown = Reason::OpaqueValue.at(freeze);
+        let mut work: Vec<_> = self.f.op(freeze).operands().map(|value| (value, false)).collect();
+        let mut seen = FxHashSet::default();
+        let mut goals = Vec::new();
+        // Behind a merge, an instruction may have run in any iteration.
+        while let Some((v, merged)) = work.pop() {
+            if !seen.insert((v, merged)) {
+                continue;
+            }
+            let home = self.f.block_of(v).and_then(|block| self.blocks.get(&block)).copied();
+            match self.f.op(v) {
+                _ if seen.len() > MAX_SOURCES => return Err(unknown.into()),
+                Op::Undefined => return Err(unknown.into()),
+                Op::Param(_) => {
+                    let inputs: Vec<_> = self.f.incoming(v).map(|input| input.1).collect();
+                    if home.is_some() || inputs.iter().all(|&input| input == inputs[0]) {
+                        work.extend(inputs.into_iter().map(|input| (input, true)));
+                    }
+                }
+                Op::Load { .. } | Op::Opaque(..) | Op::Freeze(_) => {}
+                op => {
+                    let at = home.filter(|_| merged).unwrap_or(at);
+                    let promises = self.promises(v, at)?.ok_or(unknown)?;
+                    goals.extend(promises.into_iter().map(|goal| (goal, at)));
+                    work.extend(op.operands().map(|operand| (operand, merged)));
+                }
+            }
+        }
+        Ok(goals)
+    }
+
+    /// Forms that, if non-negative, show that `v` makes no poison of its own.
+    fn promises(&mut self, v: Value, at: PlaceId) -> Outcome<Option<Vec<Lin>>> {
+        use BinaryOp::{AShr, LShr, Or, Shl};
+        let (flags, operands) = match *self.f.op(v) {
+            Op::Binary(Shl | LShr | AShr, _, _, amount)
+                if !self
+                    .f
+                    .constant(amount)
+                    .is_some_and(|c| (0..self.bits(v).into()).contains(&c)) =>
+            {
+                return Ok(None);
+            }
+            Op::Binary(Or, flags, a, b) if flags.contains(Flags::DISJOINT) => {
+                let Some(low) = self.f.constant(b).filter(|&low| low >= 0) else { return Ok(None) };
+                let unit = power(Int::from(low).bit_len() as u32);
+                return Ok(Vars::divide(&self.low(a, at)?.lin, &unit).1.is_zero().then(Vec::new));
+            }
+            Op::Offset { flags, .. } => return Ok((flags == Flags::NONE).then(Vec::new)),
+            Op::Binary(_, flags, a, b) | Op::Compare(_, flags, a, b) => (flags, vec![a, b]),
+            Op::Cast(_, flags, x) | Op::Abs(flags, x) => (flags, vec![x]),
+            _ => return Ok(Some(Vec::new())),
+        };
+        let mut goals = Vec::new();
+        if flags.contains(Flags::NNEG) || flags.contains(Flags::SAMESIGN) {
+            for operand in operands {
+                goals.push(self.number(operand, true, at)?);
+            }
+        }
+        for signed in [true, false] {
+            if flags.contains(Reading::exact(signed).flag()) {
+                let (least, most) = type_range(self.bits(v), signed);
+                let number = self.number(v, signed, at)?;
+                goals.extend([-&number + most, number - least]);
+            }
+        }
+        Ok((!flags.contains(Flags::EXACT)).then_some(goals))
+    }
+}

@@ -1,0 +1,52 @@
+//! Whether to read each parameter as signed or unsigned.
+//!
+//! Either is right. The reading that the uses agree with needs no case for the other half of the
+//! type.
+
+use crate::ir::{BinaryOp, CastOp, Flags, Function, Op, Predicate, Type, Value};
+
+/// A comparison says more about a value than any other use.
+const COMPARED: i16 = 8;
+
+/// For each value, how much its uses speak for signed (above 0) or unsigned (below).
+#[derive(Debug)]
+pub(crate) struct Signs(Vec<i16>);
+
+impl Signs {
+    pub fn new(f: &Function) -> Self {
+        use BinaryOp::*;
+        let mut votes = vec![0_i16; f.values().len()];
+        let blocks = f.cfg().order().iter().rev();
+        for &value in blocks.flat_map(|&b| f.params(b).iter().chain(f.instructions(b)).rev()) {
+            let inherited = votes[value.index()].clamp(-COMPARED / 2, COMPARED / 2);
+            let promised = |flags: Flags| {
+                let sign =
+                    i16::from(flags.contains(Flags::NSW)) - i16::from(flags.contains(Flags::NUW));
+                if sign == 0 { inherited } else { 2 * sign }
+            };
+            let vote = match *f.op(value) {
+                Op::Compare(Predicate::Eq | Predicate::Ne, ..) => -1,
+                Op::Compare(_, flags, ..) if flags.contains(Flags::SAMESIGN) => 0,
+                Op::Compare(predicate, ..) if predicate.is_signed() => COMPARED + 1,
+                Op::Compare(..) => -COMPARED,
+                Op::Binary(SDiv | SRem | AShr | SMin | SMax | SAddSat | SSubSat | SCmp, ..)
+                | Op::Binary(SAddOverflows | SSubOverflows | SMulOverflows, ..)
+                | Op::Abs(..)
+                | Op::Cast(CastOp::SExt, ..) => 4,
+                Op::Binary(Add | Sub | Mul | Shl | And | Or | Xor, flags, ..) => promised(flags),
+                Op::Cast(CastOp::ZExt, flags, _) if flags.contains(Flags::NNEG) => 0,
+                Op::Binary(..) | Op::Cast(CastOp::ZExt, ..) => -3,
+                Op::Cast(..) | Op::Select(..) | Op::Freeze(_) | Op::Param(_) => inherited,
+                _ => continue,
+            };
+            for used in f.op(value).operands().chain(f.incoming(value).map(|input| input.1)) {
+                votes[used.index()] = votes[used.index()].saturating_add(vote);
+            }
+        }
+        Self(votes)
+    }
+
+    pub fn is_signed(&self, f: &Function, value: Value) -> bool {
+        matches!(f.ty(value), Type::Int(2..)) && self.0[value.index()] >= 0
+    }
+}

@@ -1,0 +1,295 @@
+//! The variables of linear forms: parameters, counters, and the operations that are not linear.
+
+use isl_safe::PwAff;
+use rustc_hash::FxHashMap;
+
+use super::linear::{Int, Lin, Var, floor_div, gcd};
+use crate::ir::Value;
+
+/// What a variable stands for. Equal kinds share one variable, so that they cancel.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Kind {
+    /// A value that is constant during a visit, and whether it is read as signed.
+    Value(Value, bool),
+    /// The counter at this depth.
+    Counter(usize),
+    /// A header's parameter while its step is being derived.
+    Symbol(Value),
+    /// `floor(x / d)`, with `d > 1`.
+    Floor(Lin, Int),
+    /// `min(x, 0)`.
+    Negative(Lin),
+    /// `x` where `guard >= 0`, and otherwise 0.
+    When { guard: Lin, x: Lin },
+    /// The product of two or more variables, sorted, none of them a product.
+    Product(Vec<Var>),
+    /// `floor(a / b)` of two functions of the parameters.
+    Quotient(Lin, Lin),
+    /// The function at this position of [`Vars::functions`].
+    Piecewise(usize),
+}
+
+/// The least and the greatest value, where known.
+pub(crate) type Interval = (Option<Int>, Option<Int>);
+
+#[derive(Debug)]
+pub(crate) struct Info {
+    pub kind: Kind,
+    /// One more than the depth of the deepest counter that it depends on; 0 for a parameter.
+    pub level: usize,
+    pub interval: Interval,
+    /// Whether ISL can express it.
+    pub affine: bool,
+    /// How deeply variables nest in it.
+    pub height: usize,
+    /// The variables in it that tell cases apart. Each can double the number of pieces.
+    pub splits: Vec<Var>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Vars {
+    infos: Vec<Info>,
+    known: FxHashMap<Kind, Var>,
+    /// Each over as many counters as its variable's level.
+    pub functions: Vec<PwAff>,
+}
+
+impl std::ops::Index<Var> for Vars {
+    type Output = Info;
+
+    fn index(&self, var: Var) -> &Info {
+        &self.infos[var.0 as usize]
+    }
+}
+
+impl Vars {
+    pub fn level(&self, lin: &Lin) -> usize {
+        lin.vars().map(|var| self[var].level).max().unwrap_or(0)
+    }
+
+    pub fn is_affine(&self, lin: &Lin) -> bool {
+        lin.vars().all(|var| self[var].affine)
+    }
+
+    /// Whether it holds nothing but values and counters.
+    pub fn is_plain(&self, lin: &Lin) -> bool {
+        lin.vars().all(|var| self[var].height == 0)
+    }
+
+    pub fn height(&self, lin: &Lin) -> usize {
+        lin.vars().map(|var| self[var].height).max().unwrap_or(0)
+    }
+
+    pub fn splits(&self, lins: &[&Lin]) -> Vec<Var> {
+        let vars = lins.iter().flat_map(|lin| lin.vars());
+        let mut splits: Vec<Var> = vars.flat_map(|var| &self[var].splits).copied().collect();
+        splits.sort_unstable();
+        splits.dedup();
+        splits
+    }
+
+    /// The variable to eliminate first: none of the others depends on it.
+    pub fn top(&self, lin: &Lin) -> Option<Var> {
+        lin.vars().max_by_key(|&var| (self[var].level, self[var].height, var))
+    }
+
+    pub fn least(&self, lin: &Lin) -> Option<Int> {
+        self.extreme(lin, false)
+    }
+
+    pub fn interval(&self, lin: &Lin) -> Interval {
+        (self.extreme(lin, false), self.extreme(lin, true))
+    }
+
+    fn extreme(&self, lin: &Lin, greatest: bool) -> Option<Int> {
+        lin.terms().iter().try_fold(lin.constant.clone(), |sum, (var, coefficient)| {
+            let (least, most) = &self[*var].interval;
+            let end = if (*coefficient > Int::ZERO) == greatest { most } else { least };
+            Some(sum + end.as_ref()? * coefficient)
+        })
+    }
+
+    pub fn value(&mut self, value: Value, signed: bool, least: Int, most: Int) -> Lin {
+        self.leaf(Kind::Value(value, signed), 0, (Some(least), Some(most))).into()
+    }
+
+    pub fn counter(&mut self, depth: usize) -> Var {
+        self.leaf(Kind::Counter(depth), depth + 1, (Some(Int::ZERO), None))
+    }
+
+    pub fn symbol(&mut self, value: Value, level: usize) -> Var {
+        self.leaf(Kind::Symbol(value), level, (None, None))
+    }
+
+    /// A function of `level` counters that only ISL can look into.
+    pub fn piecewise(&mut self, function: PwAff, level: usize) -> Lin {
+        self.functions.push(function);
+        let var = self.leaf(Kind::Piecewise(self.functions.len() - 1), level, (None, None));
+        let info = &mut self.infos[var.0 as usize];
+        (info.height, info.splits) = (1, vec![var]);
+        var.into()
+    }
+
+    fn leaf(&mut self, kind: Kind, level: usize, interval: Interval) -> Var {
+        let affine = !matches!(kind, Kind::Symbol(_));
+        self.intern(Info { kind, level, interval, affine, height: 0, splits: Vec::new() })
+    }
+
+    fn intern(&mut self, mut info: Info) -> Var {
+        *self.known.entry(info.kind.clone()).or_insert_with(|| {
+            let var = Var(self.infos.len() as u32);
+            if matches!(info.kind, Kind::Negative(_) | Kind::When { .. }) {
+                info.splits.push(var);
+            }
+            self.infos.push(info);
+            var
+        })
+    }
+
+    fn compound(&mut self, kind: Kind, parts: &[&Lin], interval: Interval) -> Lin {
+        let level = parts.iter().map(|part| self.level(part)).max().unwrap_or(0);
+        let height = parts.iter().map(|part| self.height(part)).max().unwrap_or(0) + 1;
+        let derived = matches!(kind, Kind::Product(_) | Kind::Quotient(..));
+        let affine = parts.iter().all(|part| self.is_affine(part)) && !(derived && level > 0);
+        let splits = if derived { Vec::new() } else { self.splits(parts) };
+        self.intern(Info { kind, level, interval, affine, height, splits }).into()
+    }
+
+    /// Splits `x` into `(whole, rest)` with `x = d * whole + rest`, as far as its form shows.
+    pub fn divide(x: &Lin, d: &Int) -> (Lin, Lin) {
+        let whole = x.part(|var| x.coefficient(var).is_some_and(|c| (c % d).is_zero()));
+        let whole = whole.map(|number| number / d) + floor_div(&x.constant, d);
+        let rest = x.plus(&whole, &-d);
+        (whole, rest)
+    }
+
+    /// `floor(x / d)`, for a positive `d`.
+    pub fn floor(&mut self, x: &Lin, d: &Int) -> Lin {
+        let (whole, rest) = Self::divide(x, d);
+        if rest.as_constant().is_some() {
+            return whole;
+        }
+        let common = gcd(&rest.content(), d);
+        let (rest, d) = (rest.map(|number| floor_div(number, &common)), d / common);
+        let (least, most) = self.interval(&rest);
+        let interval = (least.map(|n| floor_div(&n, &d)), most.map(|n| floor_div(&n, &d)));
+        &whole + &self.compound(Kind::Floor(rest.clone(), d), &[&rest], interval)
+    }
+
+    /// `min(x, 0)`.
+    pub fn negative(&mut self, x: &Lin) -> Lin {
+        match x.terms().first() {
+            None => Lin::number(x.constant.clone().min(Int::ZERO)),
+            Some((_, first)) if *first < Int::ZERO => x + &self.negative(&-x),
+            Some(_) => {
+                let least = self.least(x).map(|least| least.min(Int::ZERO));
+                self.compound(Kind::Negative(x.clone()), &[x], (least, Some(Int::ZERO)))
+            }
+        }
+    }
+
+    /// `x` where `guard >= 0`, and otherwise 0.
+    pub fn when(&mut self, guard: &Lin, x: &Lin) -> Lin {
+        if let Some(number) = guard.as_constant() {
+            return if *number >= Int::ZERO { x.clone() } else { Lin::default() };
+        }
+        let follows =
+            |x: &Lin| (x - guard).as_constant().is_some_and(|c| c.is_zero() || c.is_one());
+        if x.is_zero() {
+            Lin::default()
+        } else if follows(x) {
+            -&self.negative(&-x)
+        } else if follows(&-x) {
+            self.negative(x)
+        } else {
+            // A common factor stays outside, where divisibility can see it.
+            let factor = gcd(&x.content(), &x.constant);
+            let x = x.map(|number| number / &factor);
+            let (least, most) = self.interval(&x);
+            let interval = (least.map(|n| n.min(Int::ZERO)), most.map(|n| n.max(Int::ZERO)));
+            let kind = Kind::When { guard: guard.clone(), x: x.clone() };
+            &self.compound(kind, &[guard, &x], interval) * &factor
+        }
+    }
+
+    /// `floor(a / b)` of two functions of the parameters, where `b` is positive.
+    pub fn quotient(&mut self, a: &Lin, b: &Lin) -> Lin {
+        if let Some(d) = b.as_constant().filter(|d| **d > Int::ZERO) {
+            return self.floor(a, d);
+        }
+        self.compound(Kind::Quotient(a.clone(), b.clone()), &[a, b], (None, None))
+    }
+
+    /// The factors of a product; any other variable is its own.
+    pub fn factors(&self, var: Var) -> Vec<Var> {
+        match &self[var].kind {
+            Kind::Product(factors) => factors.clone(),
+            _ => vec![var],
+        }
+    }
+
+    /// The product of variables that are not products.
+    pub fn monomial(&mut self, mut factors: Vec<Var>) -> Lin {
+        factors.sort_unstable();
+        let parts: Vec<Lin> = factors.iter().map(|&factor| factor.into()).collect();
+        if parts.len() < 2 {
+            return parts.into_iter().next().unwrap_or(Lin::number(1));
+        }
+        let ends = factors.iter().try_fold((Int::ONE, Int::ONE), |(a, b), &factor| {
+            let (c, d) = self[factor].interval.clone();
+            let (c, d) = c.zip(d)?;
+            let corners = [&a * &c, &a * &d, &b * &c, &b * &d];
+            corners.iter().min().cloned().zip(corners.iter().max().cloned())
+        });
+        self.compound(Kind::Product(factors), &parts.iter().collect::<Vec<_>>(), ends.unzip())
+    }
+
+    /// `a * b` multiplied out, unless that is too large to be of use.
+    pub fn product(&mut self, a: &Lin, b: &Lin) -> Option<Lin> {
+        const MAX_TERMS: usize = 32;
+        const MAX_DEGREE: usize = 8;
+        if a.terms().len() * b.terms().len() > MAX_TERMS {
+            return None;
+        }
+        let mut sum = (a * &b.constant).plus(&b.part(|_| true), &a.constant);
+        for (x, c) in a.terms() {
+            for (y, d) in b.terms() {
+                let factors = [self.factors(*x), self.factors(*y)].concat();
+                if factors.len() > MAX_DEGREE {
+                    return None;
+                }
+                sum = sum.plus(&self.monomial(factors), &(c * d));
+            }
+        }
+        Some(sum)
+    }
+
+    /// Forms that are all non-negative exactly where `lin` is, with fewer minima and floors.
+    pub fn expand(&self, lin: Lin, into: &mut Vec<Lin>) {
+        let Some((var, coefficient)) = (self.top_removable(&lin)).filter(|_| into.len() < 64)
+        else {
+            let content = lin.content();
+            let common = content > Int::ONE;
+            return into.push(if common { lin.map(|n| floor_div(n, &content)) } else { lin });
+        };
+        let rest = lin.replace(var, &Lin::default());
+        match &self[var].kind {
+            Kind::Floor(x, d) if coefficient.is_one() => self.expand(x.plus(&rest, d), into),
+            Kind::Floor(x, d) => self.expand(x.complement().plus(&(rest + 1), d), into),
+            Kind::Negative(x) => {
+                self.expand(rest.plus(x, coefficient), into);
+                self.expand(rest, into);
+            }
+            _ => into.push(lin.clone()),
+        }
+    }
+
+    fn top_removable<'l>(&self, lin: &'l Lin) -> Option<(Var, &'l Int)> {
+        let floors = lin.vars().filter(|&var| matches!(self[var].kind, Kind::Floor(..))).count();
+        lin.terms().iter().rev().map(|(var, c)| (*var, c)).find(|&(var, c)| match self[var].kind {
+            Kind::Floor(..) => floors == 1 && (c.is_one() || *c == Int::NEG_ONE),
+            Kind::Negative(_) => *c > Int::ZERO,
+            _ => false,
+        })
+    }
+}

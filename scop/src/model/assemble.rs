@@ -1,0 +1,238 @@
+//! Turns walked places into statements and loops, and a region into a `Scop`.
+
+use isl_safe::{DimType, PwAff, Set, Space};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::region::{Draft, Region, Step};
+use super::{Analysis, Cause, Error, Loop, ParameterSource, Reason, Rejection, Scop, Statement};
+use crate::affine::{Last, Names, Outcome, PlaceId, inductions, tidy};
+use crate::ir::Block;
+
+/// The results of the nodes that a region has kept.
+#[derive(Default)]
+pub(super) struct Parts {
+    pub statements: Vec<Statement>,
+    loops: Vec<Loop>,
+    /// The loops that are not exact.
+    inexact: Vec<(Block, Cause)>,
+    names: Names,
+    /// Each place's points in their final form.
+    simplified: FxHashMap<PlaceId, Set>,
+    /// The names of the parameters that results mention.
+    used: FxHashSet<String>,
+}
+
+impl Parts {
+    pub fn note_parameters(&mut self, space: Space) -> isl_safe::Result<()> {
+        for position in 0..space.dim(DimType::Param)? {
+            self.used.extend(space.dim_name(DimType::Param, position)?);
+        }
+        Ok(())
+    }
+}
+
+impl Region<'_> {
+    /// Makes a draft part of the region, or abandons it if that exhausts the budget.
+    pub fn keep(&mut self, mut draft: Draft) -> Step<()> {
+        let lengths =
+            (self.parts.statements.len(), self.parts.loops.len(), self.parts.inexact.len());
+        let kept = self.guarded(draft.blocks[0], |this| this.assemble(&mut draft))?;
+        if kept.is_ok() {
+            self.assumed.append(&mut draft.assumed);
+        } else {
+            self.parts.statements.truncate(lengths.0);
+            self.parts.loops.truncate(lengths.1);
+            self.parts.inexact.truncate(lengths.2);
+            self.parts.simplified.clear();
+            self.abandon(draft);
+        }
+        Ok(kept)
+    }
+
+    fn assemble(&mut self, draft: &mut Draft) -> Outcome<()> {
+        let (f, forest) = (self.ev.f, self.ev.forest);
+        let too_large = self.compare_patched(draft)?;
+        for &block in &draft.blocks {
+            let at = self.ev.blocks[&block];
+            let mut doubt = self.ev.places[at].doubt.map(|doubt| doubt.cause);
+            if doubt.is_some() && self.ev.is_dead(at)? {
+                doubt = None;
+            }
+            let domain = match draft.patched.get(&block) {
+                Some(set) => self.simplify(set.clone())?,
+                None => self.simplified(at)?,
+            };
+            let patch_is_off = too_large.contains(&block);
+            doubt = doubt.or(patch_is_off.then(|| Reason::PatchInexact.at_loop(block)));
+            let name = self.parts.names.prefixed("Stmt_", f.block_name(block));
+            let parent = |&header: &Block| forest.headed_by(header)?.parent();
+            let around = std::iter::successors(self.ev.scope_of(block), parent);
+            let mut loops: Vec<Block> = around.take(self.ev.places[at].dims).collect();
+            loops.reverse();
+            if loops.last() == Some(&block) {
+                let doubt = self.counts[&block].doubt.or(doubt);
+                self.assemble_loop(&loops, doubt, patch_is_off)?;
+            }
+            self.parts.statements.push(Statement {
+                block,
+                tag: f.block_tag(block),
+                domain: domain.set_tuple_name(&name)?,
+                name,
+                exact: doubt.is_none(),
+                loops,
+                accesses: Vec::new(),
+                values: Vec::new(),
+            });
+        }
+        Ok(())
+    }
+
+    /// Records the last of `loops`, which lies in the others.
+    fn assemble_loop(&mut self, loops: &[Block], doubt: Option<Cause>, off: bool) -> Outcome<()> {
+        let (f, forest) = (self.ev.f, self.ev.forest);
+        let (depth, header) = (loops.len() - 1, loops[loops.len() - 1]);
+        let count = &self.counts[&header];
+        let (entry, hang, last) = (count.entry, count.hang, count.last.clone());
+        let counted = count.doubt.is_none() && !off;
+        let leaves = |block| count.exits.iter().any(|exit| exit.source() == block);
+        let back_edges = forest.headed_by(header).map_or(&[][..], |found| found.back_edges());
+        let rotated = back_edges.iter().all(|edge| leaves(edge.source()));
+        let entered = self.simplified(entry)?;
+        let nowhere = Set::empty(entered.space()?)?;
+        let unbounded = hang.map_or(Ok(nowhere.clone()), |hang| self.simplified(hang))?;
+        let mut bound = match last {
+            Some(Last::Form(last)) => {
+                Some(self.ev.isl.function(&(last + 1), depth)?.intersect_domain(entered.clone())?)
+            }
+            Some(Last::Function(last)) => Some(last.add_constant_val(self.ev.isl.val(&1.into())?)?),
+            None => counted
+                .then(|| nowhere.clone().indicator_function()?.intersect_domain(nowhere))
+                .transpose()?,
+        };
+        if let Some(hang) = hang.filter(|_| counted) {
+            let hang = self.ev.points(hang)?;
+            bound = bound.map(|bound| bound.subtract_domain(hang)).transpose()?;
+        }
+        let bound = bound.map(|bound| self.simplify_function(bound)).transpose()?;
+        self.parts.inexact.extend(doubt.map(|cause| (header, cause)));
+        self.parts.loops.push(Loop {
+            header,
+            tag: f.block_tag(header),
+            parent: depth.checked_sub(1).map(|outer| loops[outer]),
+            depth,
+            exact: doubt.is_none(),
+            counted,
+            rotated,
+            bound,
+            // The region's own takes its place once all parameters are known.
+            context: entered.clone(),
+            entered,
+            unbounded,
+            inductions: inductions(&self.ev, header),
+        });
+        Ok(())
+    }
+
+    fn simplified(&mut self, at: PlaceId) -> Outcome<Set> {
+        if let Some(set) = self.parts.simplified.get(&at) {
+            return Ok(set.clone());
+        }
+        let mut points = self.ev.points(at)?;
+        if self.ev.places[at].dead {
+            points = Set::empty(points.space()?)?;
+        }
+        let set = self.simplify(points)?;
+        self.parts.simplified.insert(at, set.clone());
+        Ok(set)
+    }
+
+    /// A set without what the context or its other constraints imply, or parameters it lacks.
+    pub fn simplify(&mut self, mut set: Set) -> Outcome<Set> {
+        if self.ev.isl.wide {
+            set = tidy(set.gist_params(self.ev.isl.context()?)?)?;
+        }
+        let set = set.remove_redundancies()?.drop_unused_params()?;
+        self.parts.note_parameters(set.space()?)?;
+        Ok(set)
+    }
+
+    pub fn simplify_function(&mut self, mut function: PwAff) -> Outcome<PwAff> {
+        if self.ev.isl.wide {
+            function = function.gist_params(self.ev.isl.context()?)?;
+        }
+        if self.ev.isl.wide || !function.isa_aff()? {
+            function = function.coalesce()?;
+        }
+        let function = function.drop_unused_params()?;
+        self.parts.note_parameters(function.space()?)?;
+        Ok(function)
+    }
+
+    /// The parameter values outside all of `assumed`.
+    pub fn all_but(&mut self, assumed: Vec<Set>) -> Outcome<Set> {
+        let mut valid = Set::universe(Space::params_alloc(self.ev.isl.ctx, 0)?)?;
+        if assumed.is_empty() {
+            return Ok(valid);
+        }
+        for set in assumed {
+            valid = tidy(valid.subtract(tidy(set.gist(self.ev.isl.context()?)?)?)?)?;
+        }
+        let valid = tidy(valid.gist(self.ev.isl.context()?)?)?.drop_unused_params()?;
+        self.parts.note_parameters(valid.space()?)?;
+        Ok(valid)
+    }
+
+    /// Adds the region and its inexact loops to `analysis`.
+    pub fn finish(mut self, analysis: &mut Analysis) -> Result<(), Error> {
+        let f = self.ev.f;
+        let assumed = std::mem::take(&mut self.assumed);
+        let valid = match self.guarded(self.parts.loops[0].header, |this| this.all_but(assumed))? {
+            Ok(valid) => valid,
+            Err(cause) => {
+                let rejection = |found: &Loop| Rejection::new(f, found.header, cause);
+                analysis.rejected.extend(self.parts.loops.iter().map(rejection));
+                return Ok(());
+            }
+        };
+        if self.options.values {
+            self.add_values()?;
+        }
+        let memory = if self.options.accesses { self.add_accesses()? } else { None };
+        let (arrays, accesses_valid) = memory.unzip();
+        let mut context = self.ev.isl.context()?;
+        let mut parameters = Vec::new();
+        for parameter in std::mem::take(&mut self.ev.isl.parameters).into_iter().rev() {
+            if self.parts.used.contains(&parameter.name) {
+                if let ParameterSource::Product(a, b) | ParameterSource::FloorDiv(a, b) =
+                    &parameter.source
+                {
+                    self.parts.note_parameters(a.space()?)?;
+                    self.parts.note_parameters(b.space()?)?;
+                }
+                parameters.push(parameter);
+            } else if let Some(at) = context.find_dim_by_name(DimType::Param, &parameter.name)? {
+                context = context.project_out(DimType::Param, at, 1)?;
+            }
+        }
+        parameters.reverse();
+        let Parts { statements, mut loops, inexact, .. } = self.parts;
+        for found in &mut loops {
+            found.context = context.clone();
+        }
+        analysis
+            .rejected
+            .extend(inexact.into_iter().map(|(header, cause)| Rejection::new(f, header, cause)));
+        let (entry, arrays) = (self.entry, arrays.unwrap_or_default());
+        analysis.scops.push(Scop {
+            entry,
+            parameters,
+            context,
+            valid,
+            loops,
+            statements,
+            arrays,
+            accesses_valid,
+        });
+        Ok(())
+    }
+}

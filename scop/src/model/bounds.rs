@@ -1,0 +1,242 @@
+//! Bounds that are read off a loop's exit tests before its body is walked.
+//!
+//! A test that every iteration passes, and that once failed stays failed, bounds the counter without
+//! any subtraction of sets. Most loops have nothing else.
+
+use std::ops::Range;
+
+use dashu_int::ops::Abs;
+
+use super::region::Region;
+use crate::affine::{Cond, Int, Lin, Outcome, PlaceId, Reading, Side, Var, Window, known};
+use crate::cfg::Edge;
+use crate::ir::{BinaryOp, Block, Function, Op, Predicate, Terminator, Value};
+
+/// A test is split into at most this many comparisons.
+const MAX_PARTS: usize = 8;
+
+/// What was learnt about an exiting block before it was reached.
+pub(super) struct ExitTest {
+    /// Its branch's condition, if the bounds account for all of it.
+    pub cond: Option<Cond>,
+    stay: Edge,
+    /// The places that stood in for the block's, and the checks made meanwhile.
+    stand_ins: Vec<PlaceId>,
+    checks: Range<usize>,
+    /// The header's place, and the same without this test's bounds, which staying implies.
+    shortcut: Option<(PlaceId, PlaceId)>,
+}
+
+impl ExitTest {
+    /// A simpler place than `at` to restrict for `edge`.
+    pub fn source_for(&self, edge: Edge, at: PlaceId) -> Option<PlaceId> {
+        self.shortcut.filter(|shortcut| edge == self.stay && shortcut.0 == at).map(|both| both.1)
+    }
+}
+
+/// What a loop's tests show.
+pub(super) struct Bounds {
+    /// The iterations within the bounds.
+    pub header: PlaceId,
+    /// The least of the bounds on the counter.
+    pub last: Option<Lin>,
+    /// The exits that are taken exactly at a bound.
+    pub exits: Vec<Edge>,
+    /// Whether there is one bound, which needs no division.
+    pub closed_form: bool,
+}
+
+/// One comparison's bound: control stays in the loop where `stay >= 0`, up to iteration `last`.
+struct Bound {
+    stay: Lin,
+    last: Lin,
+    divides: bool,
+}
+
+impl Region<'_> {
+    pub fn bounds(&mut self, header: Block, counter: &Lin) -> Outcome<Bounds> {
+        let state = self.ev.loops[&header].clone();
+        let first_check = self.ev.guesses.checks.len();
+        let mut at = state.any_iteration;
+        let mut tests: Vec<(ExitTest, Vec<Bound>)> = Vec::new();
+        let mut exits = Vec::new();
+        for (stay, condition) in self.tests_of(header) {
+            let mut parts = Vec::new();
+            split(self.ev.f, condition, stay.position() == 0, &mut parts);
+            let checks = self.ev.guesses.checks.len();
+            let (mut bounds, mut stand_ins) = (Vec::new(), Vec::new());
+            let mut cond = Some(Cond::constant(true));
+            for (value, wanted) in parts {
+                at = self.ev.knowing(at, &[]);
+                stand_ins.push(at);
+                let (found, whole) = self.part_bounds(value, wanted, counter, state.entry, at)?;
+                cond = cond.filter(|_| whole);
+                for bound in found {
+                    let part = Cond::of(bound.stay.clone());
+                    cond = cond.map(|all| self.ev.and(all, part, at)).transpose()?;
+                    at = self.ev.knowing(at, std::slice::from_ref(&bound.stay));
+                    bounds.push(bound);
+                }
+            }
+            exits.extend(cond.is_some().then(|| Edge::new(stay.source(), 1 - stay.position())));
+            let cond = cond.map(|cond| cond.towards(stay.position() == 0));
+            let checks = checks..self.ev.guesses.checks.len();
+            tests.push((ExitTest { cond, stay, stand_ins, checks, shortcut: None }, bounds));
+        }
+        let (mut outer, mut place, mut last) = (state.any_iteration, state.any_iteration, None);
+        for (_, bounds) in tests.iter().rev() {
+            let forms = bounds.iter().map(|bound| &bound.last - counter).collect();
+            (outer, place) = (place, self.ev.restrict(place, &Side { forms, rest: None }));
+            for bound in bounds {
+                last = Some(match last {
+                    Some(other) => self.ev.min(&bound.last, &other, state.entry),
+                    None => bound.last.clone(),
+                });
+            }
+        }
+        for check in &mut self.ev.guesses.checks[first_check..] {
+            check.bounds_loop = true;
+            if check.at == state.any_iteration {
+                check.at = place;
+            }
+        }
+        let mut all = tests.iter().flat_map(|test| &test.1);
+        let closed_form = matches!((all.next(), all.next()), (Some(only), None) if !only.divides);
+        if let Some((first, _)) = tests.first_mut().filter(|test| test.0.cond.is_some()) {
+            first.shortcut = Some((place, outer));
+        }
+        self.exit_tests.extend(tests.into_iter().map(|(test, _)| (test.stay.source(), test)));
+        Ok(Bounds { header: place, last, exits, closed_form })
+    }
+
+    /// What was learnt about `block`, now that it is known to run at `at`.
+    pub fn take_exit_test(&mut self, block: Block, at: PlaceId) -> Option<ExitTest> {
+        let test = self.exit_tests.remove(&block)?;
+        for check in &mut self.ev.guesses.checks[test.checks.clone()] {
+            if test.stand_ins.contains(&check.at) {
+                check.at = at;
+            }
+        }
+        Some(test)
+    }
+
+    /// The staying edge and the condition of each exiting branch that every iteration passes.
+    fn tests_of(&self, header: Block) -> Vec<(Edge, Value)> {
+        let (f, forest) = (self.ev.f, self.ev.forest);
+        let back_edges = forest.headed_by(header).map_or(&[][..], |found| found.back_edges());
+        let test = |&block: &Block| {
+            let Terminator::Branch(condition, targets) = f.terminator(block) else { return None };
+            let stays = targets.each_ref().map(|target| forest.contains(header, target.block()));
+            let usable = stays[0] != stays[1]
+                && self.ev.scope_of(block) == Some(header)
+                && back_edges.iter().all(|edge| f.cfg().dominates(block, edge.source()));
+            usable.then(|| (Edge::new(block, usize::from(stays[1])), *condition))
+        };
+        let live = !self.ev.places[self.ev.loops[&header].entry].dead;
+        forest.nodes(Some(header)).iter().filter(|_| live).filter_map(test).collect()
+    }
+
+    /// The bounds from `value` having to be `wanted`, and whether they say all that it does.
+    fn part_bounds(
+        &mut self,
+        value: Value,
+        wanted: bool,
+        counter: &Lin,
+        entry: PlaceId,
+        at: PlaceId,
+    ) -> Outcome<(Vec<Bound>, bool)> {
+        let var = counter.terms()[0].0;
+        if let Op::Compare(predicate, _, a, b) = *self.ev.f.op(value)
+            && predicate == if wanted { Predicate::Ne } else { Predicate::Eq }
+        {
+            let last = known(self.meeting(value, [a, b], var, entry, at))?.ok().flatten();
+            if let Some(last) = last {
+                return Ok((vec![Bound { stay: &last - counter - 1, last, divides: false }], true));
+            }
+        }
+        let cond = self.ev.condition(value, at)?.towards(wanted);
+        let mut whole = cond.doubt.is_none() && cond.holds.rest.is_none();
+        let mut forms = Vec::new();
+        for form in cond.holds.forms {
+            self.ev.isl.vars.expand(form, &mut forms);
+        }
+        let mut bounds = Vec::new();
+        for stay in forms {
+            match self.in_counter(&stay, var) {
+                Some((start, step)) if step < Int::ZERO => {
+                    let (ahead, stride) = (start - step.clone(), -step);
+                    let mut last = self.ev.floor(&ahead, &stride, entry);
+                    let divides = &last * &stride != ahead && last.as_constant().is_none();
+                    if !self.ev.proves(entry, &ahead)? {
+                        last = self.ev.max(&last, &Lin::default(), entry);
+                    }
+                    bounds.push(Bound { stay, last, divides });
+                }
+                _ if stay.as_constant().is_some_and(|c| *c < Int::ZERO) => {
+                    bounds.push(Bound { stay, last: Lin::default(), divides: false });
+                }
+                _ => whole = false,
+            }
+        }
+        Ok((bounds, whole))
+    }
+
+    /// `(start, step)` if `lin` is `start + step * counter` with an affine, invariant start.
+    fn in_counter(&self, lin: &Lin, counter: Var) -> Option<(Lin, Int)> {
+        let vars = &self.ev.isl.vars;
+        let start = lin.replace(counter, &Lin::default());
+        let invariant = vars.level(&start) < vars[counter].level && vars.is_affine(&start);
+        Some((start, lin.coefficient(counter).filter(|_| invariant)?.clone()))
+    }
+
+    /// The first iteration in which two values are equal, if they are sure to meet.
+    ///
+    /// `step * i = step * q` modulo `2^w` holds where `i = q` modulo `2^w / gcd(step, 2^w)`.
+    fn meeting(
+        &mut self,
+        compare: Value,
+        operands: [Value; 2],
+        counter: Var,
+        entry: PlaceId,
+        at: PlaceId,
+    ) -> Outcome<Option<Lin>> {
+        let (difference, exact) = self.ev.difference(operands, at)?;
+        let Some((start, step)) = self.in_counter(&difference, counter) else { return Ok(None) };
+        let (distance, stride) = (&start * &-step.signum(), step.abs());
+        let steps = self.ev.floor(&distance, &stride, entry);
+        if !self.ev.proves(entry, &(&(&steps * &stride) - &distance))? {
+            return Ok(None);
+        }
+        if exact {
+            return Ok(self.ev.proves(entry, &steps)?.then_some(steps));
+        }
+        let spent = stride.trailing_zeros().unwrap_or(0) as u32;
+        let bits = self.ev.f.ty(operands[0]).bits().and_then(|bits| bits.checked_sub(spent));
+        let Some(bits) = bits.filter(|&bits| bits > 0) else { return Ok(None) };
+        let window = Window::of_type(bits, false);
+        Ok(Some(self.ev.wrap((compare, Reading::Unsigned), steps, &window, None, entry)?))
+    }
+}
+
+/// Lists conditions, each with the value it must have, that together make `value` be `wanted`.
+fn split(f: &Function, value: Value, wanted: bool, parts: &mut Vec<(Value, bool)>) {
+    let truth = |value| f.constant(value).map(|number| number != 0);
+    let mut work = vec![(value, wanted)];
+    for fuel in (0..4 * MAX_PARTS).rev() {
+        let Some((value, wanted)) = work.pop() else { return };
+        match *f.op(value) {
+            _ if fuel == 0 || parts.len() + work.len() >= MAX_PARTS => parts.push((value, wanted)),
+            Op::Binary(BinaryOp::And, _, a, b) if wanted => work.extend([(b, true), (a, true)]),
+            Op::Binary(BinaryOp::Or, _, a, b) if !wanted => work.extend([(b, false), (a, false)]),
+            Op::Binary(BinaryOp::Xor, _, a, b) if truth(b) == Some(true) => work.push((a, !wanted)),
+            Op::Select(c, yes, no) if truth(no) == Some(!wanted) => {
+                work.extend([(yes, wanted), (c, true)])
+            }
+            Op::Select(c, yes, no) if truth(yes) == Some(!wanted) => {
+                work.extend([(no, wanted), (c, false)])
+            }
+            _ => parts.push((value, wanted)),
+        }
+    }
+    parts.extend(work.into_iter().rev());
+}

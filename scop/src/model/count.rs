@@ -1,0 +1,166 @@
+//! Walks a loop, and finds the iterations that run.
+//!
+//! The body is walked for every iteration within the loop's [bounds](super::bounds), as if it were
+//! reached. That shows where control stops. The iterations that run are those up to the first stop.
+
+use isl_safe::{DimType, Map, PwAff, Set};
+
+use super::Cause;
+use super::bounds::Bounds;
+use super::region::Region;
+use crate::affine::{Last, Lin, LoopState, Outcome, PlaceId, tidy};
+use crate::cfg::Edge;
+use crate::ir::Block;
+
+/// What is known of a loop that has been walked.
+pub(super) struct Count {
+    pub entry: PlaceId,
+    pub exits: Vec<Edge>,
+    /// The last iteration; with a doubt, the last that may run.
+    pub last: Option<Last>,
+    /// Why control may stop before that.
+    pub doubt: Option<Cause>,
+    /// The part of `entry` from which control may never come out.
+    pub hang: Option<PlaceId>,
+    pub closed_form: bool,
+}
+
+impl Region<'_> {
+    /// Walks the loop at `header`, which is entered at `entry`, and those inside it.
+    pub fn walk_loop(&mut self, header: Block, entry: PlaceId) -> Outcome<()> {
+        let (f, forest) = (self.ev.f, self.ev.forest);
+        self.ev.points(entry)?;
+        let (any_iteration, counter) = self.ev.iterate(entry, header);
+        let state =
+            LoopState { entry, any_iteration, finished: false, last: None, sole_exit: false };
+        self.ev.loops.insert(header, state.clone());
+        let bounds = self.bounds(header, &counter)?;
+        self.visit(header, bounds.header)?;
+        let mut hangs = Vec::new();
+        for &node in &forest.nodes(Some(header))[1..] {
+            let at = self.arrive(node, Some(header), Some(header))?;
+            if forest.headed_by(node).is_some() {
+                self.walk_loop(node, at)?;
+                hangs.extend(self.counts[&node].hang);
+            } else {
+                self.visit(node, at)?;
+            }
+        }
+        let exits = forest.exits(f, header);
+        let mut stops = hangs.clone();
+        for &edge in exits.iter().filter(|edge| !bounds.exits.contains(edge)) {
+            let at = self.lifted(edge, Some(header))?;
+            stops.extend((!self.ev.is_dead(at)?).then_some(at));
+        }
+        let (last, doubt) = self.first_stop(header, &counter, &bounds, &stops)?;
+        let mut count = Count { entry, exits, last, doubt, hang: None, closed_form: false };
+        let outer_doubt =
+            doubt.map(|cause| self.ev.places.doubt(cause)).or(self.ev.places[entry].doubt);
+        for place in self.ev.places_in(header) {
+            place.doubt = place.doubt.or(outer_doubt);
+        }
+        count.hang = self.hang(&count, bounds.last.is_some(), &hangs)?;
+        if let Some(hang) = count.hang {
+            self.ev.places[hang].doubt = self.ev.places[hang].doubt.or(outer_doubt);
+        }
+        let live = count.exits.iter().filter(|edge| !self.ev.places[self.ev.edges[*edge]].dead);
+        let sole_exit = live.count() == 1 && count.hang.is_none();
+        count.closed_form = bounds.closed_form && count.exits.len() == 1 && bounds.exits.len() == 1;
+        let last = count.last.clone().filter(|_| doubt.is_none());
+        self.ev.loops.insert(header, LoopState { finished: true, last, sole_exit, ..state });
+        self.counts.insert(header, count);
+        Ok(())
+    }
+
+    /// Cuts the loop's places off after the first of `stops`. Returns the last iteration, and why
+    /// an earlier one may be the last.
+    fn first_stop(
+        &mut self,
+        header: Block,
+        counter: &Lin,
+        bounds: &Bounds,
+        stops: &[PlaceId],
+    ) -> Outcome<(Option<Last>, Option<Cause>)> {
+        let by_bounds = bounds.last.clone().map(Last::Form);
+        if stops.is_empty() {
+            return Ok((by_bounds, None));
+        }
+        let reached = self.ev.points(bounds.header)?;
+        let dims = self.ev.places[bounds.header].dims;
+        let doubtful = stops.iter().filter_map(|&at| Some((at, self.ev.places[at].doubt?.cause)));
+        let doubtful: Vec<_> = doubtful.collect();
+        let mut going_on = None;
+        let sure = if doubtful.is_empty() {
+            self.union(stops)?
+        } else {
+            let mut back = Vec::new();
+            for &edge in
+                self.ev.forest.headed_by(header).map_or(&[][..], |found| found.back_edges())
+            {
+                back.push(self.lifted(edge, Some(header))?);
+            }
+            reached.clone().subtract(going_on.insert(self.union(&back)?).clone())?
+        };
+        let mut last = by_bounds;
+        if !sure.is_empty()? {
+            let mut first = least_last_counter(sure, dims)?;
+            let counter = self.ev.isl.function(counter, dims)?;
+            let beyond = counter.gt_set(first.clone().add_dims(DimType::In, 1)?)?;
+            if !beyond.is_disjoint(&reached)? {
+                let run = tidy(reached.clone().subtract(beyond)?)?;
+                self.ev.narrow_places(header, &tidy(run.gist(reached)?)?)?;
+            }
+            if let Some(bound) = &bounds.last {
+                let entry = self.ev.points(self.ev.loops[&header].entry)?;
+                first = first
+                    .union_min(self.ev.isl.function(bound, dims - 1)?.intersect_domain(entry)?)?;
+            }
+            last = Some(Last::Function(first.coalesce()?));
+        }
+        // A stop that is in doubt matters only where the loop might also go on.
+        for (at, cause) in doubtful {
+            let points = self.ev.points(at)?;
+            let both = going_on.iter().try_fold(points, |all, set| all.intersect(set.clone()))?;
+            if !self.ev.isl.is_impossible(both)? {
+                return Ok((last, Some(cause)));
+            }
+        }
+        Ok((last, None))
+    }
+
+    /// Where the loop has no last iteration, or stops in an inner loop that has none.
+    fn hang(
+        &mut self,
+        count: &Count,
+        bounded: bool,
+        inner: &[PlaceId],
+    ) -> Outcome<Option<PlaceId>> {
+        let mut parts = Vec::new();
+        if !bounded {
+            let mut points = self.ev.points(count.entry)?;
+            if let Some(Last::Function(last)) = &count.last {
+                points = tidy(points.subtract(last.clone().domain()?)?)?;
+            }
+            parts.push(self.ev.places.part(count.entry, points, None));
+        }
+        for &at in inner {
+            parts.push(self.ev.project(at, count.entry)?);
+        }
+        let mut live = Vec::new();
+        for at in parts {
+            live.extend((!self.ev.is_dead(at)?).then_some(at));
+        }
+        if live.is_empty() {
+            return Ok(None);
+        }
+        let doubt = live.iter().find_map(|&at| self.ev.places[at].doubt);
+        let points = self.union(&live)?;
+        Ok(Some(self.ev.places.part(count.entry, points, doubt)))
+    }
+}
+
+/// `{ [outer] -> min i : [outer, i] in set }`, for a set of `dims` counters.
+fn least_last_counter(set: Set, dims: usize) -> isl_safe::Result<PwAff> {
+    let by_outer = Map::from_range(set)?.move_dims(DimType::In, 0, DimType::Out, 0, dims - 1)?;
+    by_outer.lexmin_pw_multi_aff()?.pw_aff(0)
+}

@@ -1,0 +1,290 @@
+//! Recovers an array's dimensions from the byte offsets of its accesses.
+//!
+//! Dimensions are split off from the inside. A size is tried by dividing every offset by it: the
+//! remainder is the inner subscript, and must be affine and able to lie within the size. The
+//! parameters for which it does not are assumed away.
+
+use dashu_int::ops::{Abs, BitTest};
+use isl_safe::Set;
+
+use super::region::Region;
+use crate::affine::{Int, Kind, Lin, Outcome, PlaceId, Var, gcd, power};
+
+const MAX_RANK: usize = 8;
+const MAX_CANDIDATES: usize = 6;
+/// A constant stride is taken for a row only from this many elements, unless a type says so.
+const MIN_UNTYPED_ROW: u32 = 8;
+
+/// The bytes, and later the elements, that one access covers.
+#[derive(Clone)]
+pub(super) struct Footprint {
+    pub at: PlaceId,
+    /// They add up to the offset of the first.
+    pub parts: Vec<Lin>,
+    pub extent: Lin,
+    /// The sizes of the types that were indexed on the way.
+    pub scales: Vec<Int>,
+    /// The address's width, if the offset is known only modulo that.
+    pub modulo_bits: Option<u32>,
+    /// Whether it is a fill or a copy, which may well cross rows.
+    pub fill: bool,
+}
+
+pub(super) struct Layout {
+    pub element_bytes: u64,
+    pub sizes: Vec<Lin>,
+    /// For each access that is affine: its first element, and how many it covers in that row.
+    pub subscripts: Vec<Option<(Vec<Lin>, Lin)>>,
+}
+
+/// One access divided by a size.
+struct Row {
+    outer: Vec<Lin>,
+    subscript: Lin,
+    /// The parameters for which the subscript leaves the row.
+    outside: Vec<Set>,
+}
+
+fn sum(parts: &[Lin]) -> Lin {
+    parts.iter().fold(Lin::default(), |sum, part| &sum + part)
+}
+
+impl Region<'_> {
+    pub fn layout(
+        &mut self,
+        mut accesses: Vec<Option<Footprint>>,
+        assumed: &mut Vec<Set>,
+    ) -> Outcome<Layout> {
+        let mut bytes = Int::ZERO;
+        for access in accesses.iter().flatten() {
+            for lin in access.parts.iter().chain([&access.extent]) {
+                bytes = gcd(&gcd(&bytes, &lin.content()), &lin.constant);
+            }
+        }
+        let element_bytes = u32::try_from(&bytes).map_or(1, |bytes| u64::from(bytes).max(1));
+        let bytes = Int::from(element_bytes);
+        let mut extents = Vec::new();
+        for access in &mut accesses {
+            access.take_if(|access| !self.ev.isl.vars.is_affine(&access.extent));
+            for access in access.iter_mut() {
+                for lin in access.parts.iter_mut().chain([&mut access.extent]) {
+                    *lin = lin.map(|number| number / &bytes);
+                }
+                access.scales.iter_mut().for_each(|scale| *scale /= &bytes);
+            }
+            extents.push(access.as_ref().map(|access| access.extent.clone()));
+        }
+        let mut sizes = Vec::new();
+        let mut inner = vec![Vec::new(); accesses.len()];
+        while let Some((size, rows)) =
+            self.best_split(&accesses)?.filter(|_| sizes.len() + 1 < MAX_RANK)
+        {
+            for ((access, row), inner) in accesses.iter_mut().zip(rows).zip(&mut inner) {
+                *access = access.take().zip(row).map(|(access, row)| {
+                    inner.insert(0, row.subscript);
+                    assumed.extend(row.outside);
+                    let shrink = |scale: &Int| Some(scale / size.as_constant()?);
+                    let scales = access.scales.iter().filter_map(shrink).collect();
+                    Footprint { parts: row.outer, extent: Lin::number(1), scales, ..access }
+                });
+            }
+            sizes.insert(0, size);
+        }
+        let mut subscripts = Vec::new();
+        for ((access, mut inner), extent) in accesses.into_iter().zip(inner).zip(extents) {
+            let mut found = None;
+            if let Some(access) = access {
+                let first = sum(&access.parts);
+                if let Some(outside) = self.fits_address(&access, &first, &sizes, &bytes)? {
+                    assumed.extend(outside);
+                    inner.insert(0, first);
+                    found = extent.map(|extent| (inner, extent));
+                }
+            }
+            subscripts.push(found);
+        }
+        Ok(Layout { element_bytes, sizes, subscripts })
+    }
+
+    /// The parameters for which an offset that may wrap is too large to be sure that it does not.
+    /// The first subscript and the sizes that are not constant share the address's bits equally.
+    fn fits_address(
+        &mut self,
+        access: &Footprint,
+        first: &Lin,
+        sizes: &[Lin],
+        bytes: &Int,
+    ) -> Outcome<Option<Vec<Set>>> {
+        if !self.ev.isl.vars.is_affine(first) {
+            return Ok(None);
+        }
+        let Some(bits) = access.modulo_bits else { return Ok(Some(Vec::new())) };
+        let fixed =
+            sizes.iter().filter_map(Lin::as_constant).fold(bytes.clone(), |all, size| all * size);
+        let open: Vec<_> = sizes.iter().filter(|size| size.as_constant().is_none()).collect();
+        let share =
+            (bits as usize - 1).saturating_sub((fixed - Int::ONE).bit_len()) / (open.len() + 1);
+        let limit = power(share as u32);
+        let mut goals = vec![first.clone() + limit.clone(), first.complement() + limit.clone()];
+        goals.extend(open.into_iter().map(|size| -size + limit.clone()));
+        self.exceptions(access.at, &goals)
+    }
+
+    /// The parameters for which one of `goals` is negative somewhere at `at`; `None` if that is so
+    /// whenever `at` is reached.
+    fn exceptions(&mut self, at: PlaceId, goals: &[Lin]) -> Outcome<Option<Vec<Set>>> {
+        let mut sets = Vec::new();
+        for goal in goals {
+            if !self.ev.shows(at, goal) {
+                sets.extend(self.ev.counterexamples(at, goal)?.map(Set::params).transpose()?);
+            }
+        }
+        if sets.is_empty() {
+            return Ok(Some(sets));
+        }
+        let spared = sets.iter().cloned().try_fold(self.ev.points(at)?.params()?, Set::subtract)?;
+        Ok((!self.ev.isl.is_impossible(spared)?).then_some(sets))
+    }
+
+    /// The size that suits the most accesses with the fewest assumptions. A constant one must suit
+    /// every load and store, which are affine without it.
+    fn best_split(
+        &mut self,
+        accesses: &[Option<Footprint>],
+    ) -> Outcome<Option<(Lin, Vec<Option<Row>>)>> {
+        let mut best = None;
+        for size in self.candidates(accesses) {
+            let (mut rows, mut lost, mut gained) = (Vec::new(), 0, false);
+            for access in accesses {
+                let row =
+                    access.as_ref().map(|access| self.row(access, &size)).transpose()?.flatten();
+                if let Some(access) = access {
+                    lost += usize::from(row.is_none() && !access.fill);
+                    gained |= row.is_some() && !self.ev.isl.vars.is_affine(&sum(&access.parts));
+                }
+                rows.push(row);
+            }
+            let score = (lost, rows.iter().flatten().map(|row| row.outside.len()).sum::<usize>());
+            let constant = size.as_constant().is_some();
+            let usable =
+                if constant { lost == 0 && rows.iter().any(Option::is_some) } else { gained };
+            if usable && best.as_ref().is_none_or(|(least, _)| score < *least) {
+                best = Some((score, (size, rows)));
+                if constant || score == (0, 0) {
+                    break;
+                }
+            }
+        }
+        Ok(best.map(|best| best.1))
+    }
+
+    /// Sizes to try: of types, then constant strides, then strides and factors that are parameters.
+    fn candidates(&mut self, accesses: &[Option<Footprint>]) -> Vec<Lin> {
+        let (mut typed, mut constants, mut linear, mut factors) = (vec![], vec![], vec![], vec![]);
+        for access in accesses.iter().flatten() {
+            typed.extend(access.scales.iter().filter(|scale| **scale > Int::ONE).cloned());
+            let strides = self.strides(&sum(&access.parts));
+            let steps = strides.iter().filter_map(|stride| Some(stride.as_constant()?.abs()));
+            let least = steps.clone().min().unwrap_or_default();
+            constants
+                .extend(steps.filter(|step| *step > least && *step >= Int::from(MIN_UNTYPED_ROW)));
+            for stride in strides {
+                let vars = &self.ev.isl.vars;
+                let Some((_, first)) = stride.terms().first() else { continue };
+                if stride.vars().all(|var| !matches!(vars[var].kind, Kind::Product(_))) {
+                    let size = &stride * &first.signum();
+                    let common = gcd(&size.content(), &size.constant);
+                    linear.extend([size.map(|number| number / &common), size]);
+                }
+                factors.extend(stride.vars().flat_map(|var| vars.factors(var)).map(Lin::from));
+            }
+        }
+        typed.sort_unstable();
+        constants.sort_unstable();
+        let numbers =
+            typed.into_iter().take(1).chain(constants.into_iter().take(1)).map(Lin::number);
+        let mut sizes = Vec::new();
+        for size in numbers.chain(linear).chain(factors) {
+            if sizes.len() < MAX_CANDIDATES && !sizes.contains(&size) {
+                sizes.push(size);
+            }
+        }
+        sizes
+    }
+
+    /// What an offset multiplies each counter by, as polynomials in the parameters.
+    fn strides(&mut self, offset: &Lin) -> Vec<Lin> {
+        let vars = &mut self.ev.isl.vars;
+        let mut strides: Vec<(Var, Lin)> = Vec::new();
+        for (var, coefficient) in offset.terms() {
+            let (varying, fixed): (Vec<_>, _) =
+                vars.factors(*var).into_iter().partition(|&f| vars[f].level > 0);
+            if let [varying] = varying[..]
+                && (vars[varying].height == 0 || !fixed.is_empty())
+            {
+                let stride = &vars.monomial(fixed) * coefficient;
+                match strides.iter_mut().find(|known| known.0 == varying) {
+                    Some(known) => known.1 = &known.1 + &stride,
+                    None => strides.push((varying, stride)),
+                }
+            }
+        }
+        strides.into_iter().map(|stride| stride.1).collect()
+    }
+
+    fn row(&mut self, access: &Footprint, size: &Lin) -> Outcome<Option<Row>> {
+        let (mut outer, mut subscript) = (Vec::new(), Lin::default());
+        for part in &access.parts {
+            let Some((quotient, remainder)) = self.divide(part, size) else { return Ok(None) };
+            outer.push(quotient);
+            subscript = &subscript + &remainder;
+        }
+        if !self.ev.isl.vars.is_affine(&subscript) {
+            return Ok(None);
+        }
+        // Division leaves open which row is meant: take the last that the subscript is not before.
+        let shifted = |rows: i32| subscript.plus(size, &rows.into());
+        let rows = [-1, 0, 1].into_iter().find(|&rows| self.ev.shows(access.at, &shifted(rows)));
+        let subscript = shifted(rows.unwrap_or(0));
+        outer.push(Lin::number(-rows.unwrap_or(0)));
+        let goals = [subscript.clone(), &(size - &subscript) - &access.extent];
+        Ok(self.exceptions(access.at, &goals)?.map(|outside| Row { outer, subscript, outside }))
+    }
+
+    /// `(q, r)` with `part = q * size + r`, and as little as can be left in `r`.
+    fn divide(&mut self, part: &Lin, size: &Lin) -> Option<(Lin, Lin)> {
+        let vars = &mut self.ev.isl.vars;
+        let Some((pivot, lead)) = size.terms().first() else {
+            let size = &size.constant;
+            let nearest =
+                part.map(|number| (number + (size - Int::ONE) / 2 * number.signum()) / size);
+            let remainder = part.plus(&nearest, &-size);
+            // A remainder operation has large coefficients, and is small all the same.
+            let folded =
+                remainder.as_constant().is_none() && !vars.is_plain(&part.part(|v| vars[v].affine));
+            return Some(if folded {
+                (Lin::default(), part.clone())
+            } else {
+                (nearest, remainder)
+            });
+        };
+        let (mut quotient, mut remainder) = (Lin::default(), part.clone());
+        for _ in 0..4 * MAX_RANK {
+            let divisible = |term: &&(Var, Int)| {
+                vars.factors(term.0).contains(pivot) && (&term.1 % lead).is_zero()
+            };
+            let degree = |term: &&(Var, Int)| vars.factors(term.0).len();
+            let Some((var, coefficient)) =
+                remainder.terms().iter().filter(divisible).max_by_key(degree)
+            else {
+                break;
+            };
+            let mut factors = vars.factors(*var);
+            factors.remove(factors.iter().position(|factor| factor == pivot)?);
+            let step = &vars.monomial(factors) * &(coefficient / lead);
+            remainder = &remainder - &vars.product(&step, size)?;
+            quotient = &quotient + &step;
+        }
+        Some((quotient, remainder))
+    }
+}

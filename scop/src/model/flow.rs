@@ -1,0 +1,257 @@
+//! Propagates places along edges: through branches, and into the blocks where edges meet.
+
+use rustc_hash::FxHashSet;
+
+use super::region::Region;
+use super::{Method, Reason};
+use crate::affine::{Cond, Doubt, Int, Outcome, PlaceId, Reading, Side, known, tidy};
+use crate::cfg::{Edge, LoopForest};
+use crate::ir::{Block, Function, Op, Terminator, Value};
+
+/// A switch with more cases than this takes any of its edges.
+const MAX_CASES: usize = 256;
+
+/// The node of the loop headed by `level`, or of the function, that holds `block`.
+pub(super) fn node_of(forest: &LoopForest, level: Option<Block>, block: Block) -> Block {
+    let mut node = block;
+    let mut around = forest.around(block);
+    while let Some(inner) = around.filter(|inner| Some(inner.header()) != level) {
+        node = inner.header();
+        around = inner.parent().and_then(|parent| forest.headed_by(parent));
+    }
+    node
+}
+
+/// The edges into `node`, without the back edges of a loop that it heads.
+pub(super) fn entering(f: &Function, forest: &LoopForest, node: Block) -> Vec<Edge> {
+    let edges = f.cfg().edges_into(node).iter().copied();
+    edges.filter(|edge| !forest.contains(node, edge.source())).collect()
+}
+
+impl Region<'_> {
+    /// Records that `block` runs at `at`, and where each of its edges is taken.
+    pub fn visit(&mut self, block: Block, mut at: PlaceId) -> Outcome<()> {
+        let f = self.ev.f;
+        self.ev.points(at)?;
+        self.ev.blocks.insert(block, at);
+        let test = self.take_exit_test(block, at);
+        for &value in f.instructions(block) {
+            if let (&Op::Assume(condition), false) = (f.op(value), self.ev.places[at].dead) {
+                at = self.assume(condition, at)?;
+                self.ev.blocks.insert(block, at);
+            }
+        }
+        let count = f.successors(block).len();
+        let opaque = Some(Reason::OpaqueBranch.at_branch(block));
+        let (sides, cause) = match f.terminator(block) {
+            _ if count < 2 || self.ev.places[at].dead => (vec![Side::default(); count], None),
+            Terminator::Branch(condition, _) => {
+                let cond = match test.as_ref().and_then(|test| test.cond.clone()) {
+                    Some(cond) => cond,
+                    None => self.decide(*condition, at)?,
+                };
+                self.ev.branches.insert(block, cond.clone());
+                (vec![cond.holds, cond.fails], cond.doubt)
+            }
+            Terminator::Switch(value, cases, _) if cases.len() <= MAX_CASES => {
+                match known(self.switch(*value, cases, at))? {
+                    Ok(sides) => (sides, None),
+                    Err(cause) => (vec![Side::default(); count], Some(cause)),
+                }
+            }
+            Terminator::Invoke([_, unwind])
+                if !self.nest.is_some_and(|nest| self.ev.forest.contains(nest, unwind.block())) =>
+            {
+                (vec![Side::default(), Side::never()], None)
+            }
+            _ => (vec![Side::default(); count], opaque),
+        };
+        for (position, side) in sides.into_iter().enumerate() {
+            let edge = Edge::new(block, position);
+            let outer = test.as_ref().and_then(|test| test.source_for(edge, at)).unwrap_or(at);
+            let mut place = self.ev.restrict(outer, &side);
+            if let Some(cause) = cause {
+                place = self.ev.knowing(place, &[]);
+                self.ev.places[place].doubt = Some(self.ev.places.doubt(cause));
+            }
+            self.ev.edges.insert(edge, place);
+            if self.options.method == Method::Patch {
+                self.sides.insert(edge, side);
+            }
+        }
+        Ok(())
+    }
+
+    /// A branch's condition. Its doubt is dropped if at most one side is possible at each point.
+    fn decide(&mut self, condition: Value, at: PlaceId) -> Outcome<Cond> {
+        let mut cond = self.ev.condition(condition, at)?;
+        if cond.doubt.is_some() && !(cond.holds.is_always() && cond.fails.is_always()) {
+            let holds = self.ev.restrict(at, &cond.holds);
+            let both = self.ev.restrict(holds, &cond.fails);
+            if self.ev.is_dead(both)? {
+                cond.doubt = None;
+            }
+        }
+        Ok(cond)
+    }
+
+    /// Where each case of a switch is taken, and then its default.
+    fn switch(&mut self, value: Value, cases: &[i128], at: PlaceId) -> Outcome<Vec<Side>> {
+        let low = self.ev.low(value, at)?;
+        let signed = !low.is(Reading::Unsigned);
+        let number = self.ev.number(value, signed, at)?;
+        let bits = self.ev.f.ty(value).bits().unwrap_or(1);
+        let mut cases: Vec<Int> =
+            cases.iter().map(|&case| crate::affine::reduce(&case.into(), bits, signed)).collect();
+        let mut sides = Vec::new();
+        for case in &cases {
+            sides.push(self.ev.zero_test(value, number.clone() - case.clone(), at)?.holds);
+        }
+        cases.sort_unstable();
+        let mut default = Side::never();
+        for gap in 0..=cases.len() {
+            let (below, above) = (gap.checked_sub(1).map(|index| &cases[index]), cases.get(gap));
+            if below.zip(above).is_none_or(|(below, above)| below + 1 < *above) {
+                let mut side = Side::default();
+                let ends =
+                    [below.map(|c| number.clone() - (c + 1)), above.map(|c| -&number + (c - 1))];
+                for end in ends.into_iter().flatten() {
+                    side.forms.extend(self.ev.sign_test(value, end, at)?.holds.forms);
+                }
+                default = self.ev.either(default, side, at)?;
+            }
+        }
+        sides.push(default);
+        Ok(sides)
+    }
+
+    /// Learns that `condition` holds at `at`. Outside loops that narrows the context, unless the
+    /// place or the condition rests on something that was assumed away.
+    fn assume(&mut self, condition: Value, at: PlaceId) -> Outcome<PlaceId> {
+        let cond = self.ev.condition(condition, at)?;
+        let place = &self.ev.places[at];
+        let sure = self.assumed.is_empty() && self.ev.guesses.checks.is_empty();
+        if sure && place.dims == 0 && place.doubt.is_none() && cond.doubt.is_none() {
+            let broken = self.ev.restrict(at, &cond.fails);
+            let broken = self.ev.points(broken)?.params()?;
+            self.ev.isl.rule_out(broken)?;
+        }
+        Ok(if cond.holds.is_never() { at } else { self.ev.knowing(at, &cond.holds.forms) })
+    }
+
+    /// Where `node` is reached: the union of its edges' places. Where every way from its dominator
+    /// leads to it, that is the dominator's place, whatever the branches between decide.
+    pub fn arrive(
+        &mut self,
+        node: Block,
+        level: Option<Block>,
+        scope: Option<Block>,
+    ) -> Outcome<PlaceId> {
+        let (f, forest) = (self.ev.f, self.ev.forest);
+        let edges = entering(f, forest, node);
+        if let [edge] = edges[..]
+            && self.ev.places[self.ev.edges[&edge]].scope == scope
+        {
+            return Ok(self.ev.edges[&edge]);
+        }
+        let top = node_of(forest, level, f.cfg().immediate_dominator(node).unwrap_or(node));
+        let outer = match self.counts.get(&top).filter(|_| Some(top) != level) {
+            Some(count) => count.entry,
+            None => self.ev.blocks[&top],
+        };
+        let mut escapes = Vec::new();
+        for escape in self.escapes(top, node, level, &edges) {
+            let at = match escape {
+                Ok(edge) if self.ev.places[self.ev.edges[&edge]].dead => continue,
+                Ok(edge) => self.lifted(edge, scope)?,
+                Err(hang) => hang,
+            };
+            escapes.push(at);
+        }
+        if escapes.is_empty() {
+            return Ok(outer);
+        }
+        let mut inputs = Vec::new();
+        for &edge in &edges {
+            inputs.push(self.lifted(edge, scope)?);
+        }
+        let doubt = self.own_doubt(&inputs, outer)?;
+        if doubt.is_some() && self.own_doubt(&escapes, outer)?.is_none() {
+            let points = self.ev.points(outer)?.subtract(self.union(&escapes)?)?;
+            return Ok(self.ev.places.part(outer, tidy(points)?, self.ev.places[outer].doubt));
+        }
+        inputs.retain(|&at| !self.ev.places[at].dead);
+        Ok(match inputs[..] {
+            [] => self.ev.restrict(outer, &Side::never()),
+            [only] => only,
+            _ => {
+                let points = self.union(&inputs)?;
+                self.ev.places.part(outer, points, doubt.or(self.ev.places[outer].doubt))
+            }
+        })
+    }
+
+    pub fn lifted(&mut self, edge: Edge, scope: Option<Block>) -> Outcome<PlaceId> {
+        Ok(self.ev.edge_place(edge, scope)?.ok_or(Reason::InnerLoop.at_branch(edge.source()))?)
+    }
+
+    /// The union of one or more places' points.
+    pub fn union(&mut self, places: &[PlaceId]) -> Outcome<isl_safe::Set> {
+        let mut union = self.ev.points(places[0])?;
+        for (index, &at) in places.iter().enumerate().skip(1) {
+            union = union.union(self.ev.points(at)?)?;
+            if index % 16 == 0 {
+                union = tidy(union)?;
+            }
+        }
+        tidy(union)
+    }
+
+    /// A doubt about one of `places` that is not simply that about `outer`.
+    fn own_doubt(&mut self, places: &[PlaceId], outer: PlaceId) -> Outcome<Option<Doubt>> {
+        for &at in places {
+            let doubt = self.ev.places[at].doubt;
+            if doubt != self.ev.places[outer].doubt && !self.ev.is_dead(at)? {
+                return Ok(doubt);
+            }
+        }
+        Ok(None)
+    }
+
+    /// The ways to go from `top` and miss `node`: edges, and places where a loop never ends.
+    fn escapes(
+        &self,
+        top: Block,
+        node: Block,
+        level: Option<Block>,
+        edges: &[Edge],
+    ) -> Vec<Result<Edge, PlaceId>> {
+        let (f, forest) = (self.ev.f, self.ev.forest);
+        let mut between = vec![top];
+        let mut seen = FxHashSet::from_iter([top, node]);
+        let mut work = edges.to_vec();
+        while let Some(edge) = work.pop() {
+            let source = node_of(forest, level, edge.source());
+            if seen.insert(source) {
+                between.push(source);
+                work.extend(entering(f, forest, source));
+            }
+        }
+        seen.remove(&top);
+        let mut escapes = Vec::new();
+        for source in between {
+            let misses = |edge: &Edge| !seen.contains(&edge.target(f));
+            match self.counts.get(&source).filter(|_| Some(source) != level) {
+                Some(count) => {
+                    escapes.extend(count.exits.iter().copied().filter(misses).map(Ok));
+                    escapes.extend(count.hang.map(Err));
+                }
+                None => {
+                    let edges = (0..f.successors(source).len()).map(|at| Edge::new(source, at));
+                    escapes.extend(edges.filter(misses).map(Ok));
+                }
+            }
+        }
+        escapes
+    }
+}

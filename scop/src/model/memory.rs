@@ -1,0 +1,93 @@
+//! Arrays and accesses, as callers see them.
+
+use isl_safe::{Map, PwAff};
+
+use crate::ir::Value;
+
+/// The memory behind one base address, seen as elements in rows.
+///
+/// Element `[a, b, c]` with inner sizes `m` and `p` starts `((a * m + b) * p + c) * element_bytes`
+/// bytes from the base. The first subscript may be negative. A region has one array for each base,
+/// and two arrays may overlap.
+#[derive(Clone, Debug)]
+pub struct Array {
+    pub(crate) name: String,
+    pub(crate) base: Value,
+    pub(crate) element_bytes: u64,
+    pub(crate) inner_sizes: Vec<PwAff>,
+}
+
+impl Array {
+    /// The name of its tuple, such as `MemRef_a`.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The address of element 0. It is constant during a visit.
+    pub fn base(&self) -> Value {
+        self.base
+    }
+
+    /// The size of an element. An access that is wider touches several.
+    pub fn element_bytes(&self) -> u64 {
+        self.element_bytes
+    }
+
+    /// The sizes of all dimensions but the first, as functions of the parameters.
+    pub fn inner_sizes(&self) -> &[PwAff] {
+        &self.inner_sizes
+    }
+}
+
+/// Whether memory is read or written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum AccessKind {
+    /// It is read.
+    Read,
+    /// It is written.
+    Write,
+}
+
+/// One way in which an instruction touches memory. A copy or a call can have several.
+#[derive(Clone, Debug)]
+pub struct Access {
+    pub(crate) instruction: Value,
+    pub(crate) index: Option<usize>,
+    pub(crate) kind: AccessKind,
+    pub(crate) target: Option<(usize, Map)>,
+    pub(crate) exact: bool,
+}
+
+impl Access {
+    /// The instruction.
+    pub fn instruction(&self) -> Value {
+        self.instruction
+    }
+
+    /// Its position among its block's loads and stores; `None` for a fill, a copy or a call.
+    pub fn index(&self) -> Option<usize> {
+        self.index
+    }
+
+    /// Whether it reads or writes.
+    pub fn kind(&self) -> AccessKind {
+        self.kind
+    }
+
+    /// The position of its array in [`Scop::arrays`](crate::Scop::arrays). `None` if the base is
+    /// not known: it may touch any memory.
+    pub fn array(&self) -> Option<usize> {
+        self.target.as_ref().map(|target| target.0)
+    }
+
+    /// From an instance to the elements that it may touch. It is not restricted to the domain, and
+    /// says nothing outside it.
+    pub fn relation(&self) -> Option<&Map> {
+        self.target.as_ref().map(|target| &target.1)
+    }
+
+    /// Whether an instance that runs touches all of those elements.
+    pub fn is_exact(&self) -> bool {
+        self.exact
+    }
+}

@@ -1,0 +1,31 @@
+//! Regions, domains, trip counts and accesses.
+
+mod access;
+mod assemble;
+mod bounds;
+mod count;
+mod delinearize;
+mod detect;
+mod error;
+mod flow;
+mod guard;
+mod loops;
+mod memory;
+mod options;
+pub mod patch;
+mod patched;
+mod point;
+mod region;
+mod rejection;
+mod scop;
+
+pub use detect::{analyze, analyze_loop};
+pub use error::Error;
+pub use guard::{Operand, is_entry_guarded_by};
+pub use loops::Loop;
+pub use memory::{Access, AccessKind, Array};
+pub use options::{Method, Options, Wrapping};
+pub use point::Point;
+pub(crate) use rejection::Cause;
+pub use rejection::{Culprit, Reason, Rejection};
+pub use scop::{Analysis, Parameter, ParameterSource, Scop, Statement};

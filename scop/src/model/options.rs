@@ -1,0 +1,118 @@
+//! What a caller can choose.
+
+/// How domains are built.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Method {
+    /// Propagates conditions along edges, for any reducible control flow.
+    #[default]
+    Exact,
+    /// Builds the sets of Polly's trip-count patch: see [`patch`](crate::patch). Where one differs
+    /// from what runs, `valid` is narrowed or the statement is not exact.
+    Patch,
+}
+
+/// What to do with arithmetic that can wrap for some parameters.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Wrapping {
+    /// Models the wrap, and assumes it away only if that exhausts the budget.
+    #[default]
+    Model,
+    /// Takes the parameters for which a value of 32 bits or more wraps out of `valid`. The domains
+    /// are simpler.
+    Assume,
+}
+
+/// The settings of an analysis.
+///
+/// ```
+/// use scop::{Method, Options};
+///
+/// let options = Options::default().with_method(Method::Patch).with_accesses(false);
+/// assert_eq!(options.method(), Method::Patch);
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Options {
+    pub(crate) method: Method,
+    pub(crate) allow_non_scev_backedge_taken_count: bool,
+    pub(crate) wrapping: Wrapping,
+    pub(crate) budget: u64,
+    pub(crate) accesses: bool,
+    pub(crate) values: bool,
+}
+
+impl Wrapping {
+    /// The least width whose wraps are assumed away.
+    pub(crate) fn assume_from(self) -> Option<u32> {
+        (self == Self::Assume).then_some(32)
+    }
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            method: Method::default(),
+            allow_non_scev_backedge_taken_count: true,
+            wrapping: Wrapping::default(),
+            budget: Self::DEFAULT_BUDGET,
+            accesses: true,
+            values: false,
+        }
+    }
+}
+
+impl Options {
+    /// The budget unless another is set.
+    pub const DEFAULT_BUDGET: u64 = 400_000;
+
+    /// Chooses how domains are built.
+    pub fn with_method(self, method: Method) -> Self {
+        Self { method, ..self }
+    }
+
+    /// Whether ISL may count a loop that has no closed-form count. On by default.
+    pub fn with_allow_non_scev_backedge_taken_count(self, allow: bool) -> Self {
+        Self { allow_non_scev_backedge_taken_count: allow, ..self }
+    }
+
+    /// Chooses what to do with arithmetic that can wrap.
+    pub fn with_wrapping(self, wrapping: Wrapping) -> Self {
+        Self { wrapping, ..self }
+    }
+
+    /// Sets how many ISL operations one attempt at one nest may take.
+    pub fn with_budget(self, budget: u64) -> Self {
+        Self { budget, ..self }
+    }
+
+    /// Whether to model memory accesses. On by default.
+    pub fn with_accesses(self, accesses: bool) -> Self {
+        Self { accesses, ..self }
+    }
+
+    /// Whether to fill in [`Statement::values`](crate::Statement::values). Off by default.
+    pub fn with_values(self, values: bool) -> Self {
+        Self { values, ..self }
+    }
+
+    /// How domains are built.
+    pub fn method(&self) -> Method {
+        self.method
+    }
+
+    /// Whether ISL may count a loop that has no closed-form count.
+    pub fn allow_non_scev_backedge_taken_count(&self) -> bool {
+        self.allow_non_scev_backedge_taken_count
+    }
+
+    /// What is done with arithmetic that can wrap.
+    pub fn wrapping(&self) -> Wrapping {
+        self.wrapping
+    }
+
+    /// How many ISL operations one attempt at one nest may take.
+    pub fn budget(&self) -> u64 {
+        self.budget
+    }
+}

@@ -1,0 +1,114 @@
+//! A region at given values of its parameters.
+
+use isl_safe::{DimType, Id, Map, PwAff, Set, Space, Val};
+
+use super::{Error, Loop, ParameterSource, Scop, Statement};
+
+/// Counting walks the outer dimensions point by point. It stops after this many ISL operations.
+const COUNTING_BUDGET: u64 = 50_000_000;
+
+/// A value for each parameter of a region.
+#[derive(Clone, Debug)]
+pub struct Point {
+    parameters: Set,
+}
+
+impl Scop {
+    /// Fixes the parameters, by their [names](crate::Parameter::name). Derived ones are computed,
+    /// and names that the region lacks are ignored.
+    ///
+    /// # Errors
+    ///
+    /// If a parameter has no value, or the values lie outside the context or `valid`.
+    pub fn at(&self, values: &[(&str, i128)]) -> Result<Point, Error> {
+        let ctx = self.valid.ctx();
+        let mut known = Set::universe(Space::params_alloc(&ctx, 0)?)?;
+        for parameter in &self.parameters {
+            let value = match &parameter.source {
+                ParameterSource::Value { .. } => {
+                    let given = values.iter().find(|given| given.0 == parameter.name);
+                    let given =
+                        given.ok_or_else(|| Error::MissingParameter(parameter.name.clone()))?;
+                    Val::from_i128(&ctx, given.1)?
+                }
+                ParameterSource::Product(a, b) => value_at(a, &known)?.mul(value_at(b, &known)?)?,
+                ParameterSource::FloorDiv(a, b) => match value_at(b, &known)? {
+                    zero if zero.is_zero()? => zero,
+                    b => value_at(a, &known)?.div(b)?.floor()?,
+                },
+            };
+            let space = known.space()?.add_param_id(Id::new(&ctx, &parameter.name)?)?;
+            let position = space.dim(DimType::Param)? - 1;
+            known = known.align_params(space)?.fix_val(DimType::Param, position, value)?;
+        }
+        if !known.is_subset(&self.context)? {
+            return Err(Error::OutsideContext);
+        }
+        if !known.is_subset(&self.valid)? {
+            return Err(Error::OutsideValid);
+        }
+        Ok(Point { parameters: known })
+    }
+}
+
+/// A function of the parameters at one point; 0 where it is not defined.
+fn value_at(function: &PwAff, known: &Set) -> isl_safe::Result<Val> {
+    let graph = Map::from_pw_aff(function.clone().from_range()?)?;
+    let point = graph.intersect_params(known.clone())?.range()?.sample_point()?;
+    if point.is_void()? { Val::zero(&known.ctx()) } else { point.coordinate_val(DimType::Set, 0) }
+}
+
+impl Point {
+    /// The values, as a set of one point.
+    pub fn parameters(&self) -> &Set {
+        &self.parameters
+    }
+
+    /// A statement's domain here. It has no parameters.
+    ///
+    /// # Errors
+    ///
+    /// If the statement belongs to another context.
+    pub fn domain(&self, statement: &Statement) -> Result<Set, Error> {
+        let here = statement.domain().clone().intersect_params(self.parameters.clone())?;
+        Ok(here.project_out_all_params()?.coalesce()?)
+    }
+
+    /// How many points a statement's domain has here; `None` if it is unbounded.
+    ///
+    /// # Errors
+    ///
+    /// If there are too many to count: around a million rows of the innermost loop.
+    pub fn instances(&self, statement: &Statement) -> Result<Option<Val>, Error> {
+        let (domain, ctx) = (self.domain(statement)?, self.parameters.ctx());
+        if domain.is_empty()? {
+            return Ok(Some(Val::zero(&ctx)?));
+        }
+        let count = || ctx.with_budget(COUNTING_BUDGET, || domain.count_val());
+        Ok(domain.is_bounded()?.then(count).transpose()?)
+    }
+
+    /// A loop's [trip count](Loop::trip_count) here: a function of the outer counters alone.
+    ///
+    /// # Errors
+    ///
+    /// If the loop belongs to another context.
+    pub fn trip_count(&self, found: &Loop) -> Result<Option<PwAff>, Error> {
+        Ok(found.trip_count().map(|count| self.substitute(count)).transpose()?)
+    }
+
+    /// A loop's [greatest trip count](Loop::max_trip_count) here.
+    ///
+    /// # Errors
+    ///
+    /// If the loop belongs to another context.
+    pub fn max_trip_count(&self, found: &Loop) -> Result<Option<PwAff>, Error> {
+        Ok(found.max_trip_count().map(|count| self.substitute(count)).transpose()?)
+    }
+
+    fn substitute(&self, function: &PwAff) -> isl_safe::Result<PwAff> {
+        let graph =
+            Map::from_pw_aff(function.clone())?.intersect_params(self.parameters.clone())?;
+        graph.project_out_all_params()?.lexmin_pw_multi_aff()?.pw_aff(0)?.coalesce()
+    }
+}

@@ -1,0 +1,176 @@
+//! A region that grows block by block and nest by nest. Each step has a budget and can be undone.
+
+use isl_safe::{ErrorKind, Set};
+use rustc_hash::FxHashMap;
+
+use super::assemble::Parts;
+use super::bounds::ExitTest;
+use super::count::Count;
+use super::{Cause, Error, Method, Options, Reason};
+use crate::affine::{Evaluator, Mark, Outcome, PlaceId, Side, Stop, Subject};
+use crate::cfg::Edge;
+use crate::ir::Block;
+
+/// A nest is given up after this many wrong guesses.
+const MAX_ATTEMPTS: usize = 24;
+/// A region takes no further node whose place has more disjuncts than this.
+const MAX_GUARD_DISJUNCTS: usize = 12;
+
+pub(super) struct Region<'a> {
+    pub ev: Evaluator<'a>,
+    pub options: &'a Options,
+    pub entry: Block,
+    /// The header of the loop around the region.
+    level: Option<Block>,
+    /// The outermost loop that is being walked.
+    pub nest: Option<Block>,
+    pub counts: FxHashMap<Block, Count>,
+    pub exit_tests: FxHashMap<Block, ExitTest>,
+    /// Each edge's own condition. Only the patch needs it.
+    pub sides: FxHashMap<Edge, Side>,
+    /// The parameter values that were assumed away.
+    pub assumed: Vec<Set>,
+    pub parts: Parts,
+}
+
+/// A node that has been walked, and is yet to be kept or abandoned.
+pub(super) struct Draft {
+    pub blocks: Vec<Block>,
+    pub assumed: Vec<Set>,
+    /// The patch's set for each block, under that method.
+    pub patched: FxHashMap<Block, Set>,
+    mark: Mark,
+}
+
+/// A step's result, or why it failed.
+pub(super) type Step<T> = Result<Result<T, Cause>, Error>;
+
+impl<'a> Region<'a> {
+    pub fn new(
+        subject: &'a Subject<'a>,
+        options: &'a Options,
+        entry: Block,
+        level: Option<Block>,
+    ) -> Result<Self, Error> {
+        Ok(Self {
+            ev: Evaluator::new(subject)?,
+            options,
+            entry,
+            level,
+            nest: None,
+            counts: Default::default(),
+            exit_tests: Default::default(),
+            sides: Default::default(),
+            assumed: Vec::new(),
+            parts: Parts::default(),
+        })
+    }
+
+    /// Runs `work` under the budget. A failure is blamed on `node`, unless it is the caller's.
+    pub fn guarded<T>(
+        &mut self,
+        node: Block,
+        work: impl FnOnce(&mut Self) -> Outcome<T>,
+    ) -> Step<T> {
+        self.guarded_by(self.options.budget, node, work)
+    }
+
+    pub fn guarded_by<T>(
+        &mut self,
+        budget: u64,
+        node: Block,
+        work: impl FnOnce(&mut Self) -> Outcome<T>,
+    ) -> Step<T> {
+        let ctx = self.ev.isl.ctx;
+        let reason = match ctx.with_budget(budget, || work(self)) {
+            Ok(result) => return Ok(Ok(result)),
+            Err(Stop::Unknown(cause)) => return Ok(Err(cause)),
+            Err(Stop::TooComplex | Stop::Deep(_)) => Reason::TooComplex,
+            Err(Stop::Isl(error)) => match error.kind() {
+                ErrorKind::Cancelled => return Err(error.into()),
+                ErrorKind::Budget if ctx.budget_left() == Some(0) => return Err(error.into()),
+                ErrorKind::Budget => Reason::Budget,
+                _ => Reason::IslError,
+            },
+        };
+        Ok(Err(reason.at_loop(node)))
+    }
+
+    /// Where `node` is reached, if that is exact and simple enough for the region to take it.
+    pub fn reach(&mut self, node: Block) -> Result<Option<PlaceId>, Error> {
+        if node == self.entry {
+            let all = self.ev.isl.universe(0)?;
+            return Ok(Some(self.ev.places.entry(all)));
+        }
+        let reached = self.guarded(node, |this| {
+            let at = this.arrive(node, this.level, None)?;
+            let simple = this.ev.points(at)?.n_basic_set()? <= MAX_GUARD_DISJUNCTS;
+            Ok((simple && this.ev.places[at].doubt.is_none()).then_some(at))
+        })?;
+        Ok(reached.ok().flatten())
+    }
+
+    /// Walks a block or a nest that is reached at `at`. If modelling its wraps is too costly, they
+    /// are assumed away: first the wide ones, then all.
+    pub fn draft(&mut self, node: Block, is_loop: bool, at: PlaceId) -> Step<Draft> {
+        let blocks = if is_loop { self.ev.forest.blocks(node) } else { vec![node] };
+        self.nest = is_loop.then_some(node);
+        if is_loop {
+            self.ev.enter_nest(&blocks);
+        }
+        let mark = self.ev.mark();
+        let mut draft = Draft { blocks, assumed: Vec::new(), patched: Default::default(), mark };
+        let mut assume_from = self.options.wrapping.assume_from();
+        loop {
+            self.ev.guesses.reset(assume_from);
+            self.ev.guess_again(&draft.blocks);
+            let cause = match self.guarded(node, |this| this.attempt(node, at, &mut draft))? {
+                Ok(()) => return Ok(Ok(draft)),
+                Err(cause) => cause,
+            };
+            match self.ev.guesses.widest_modelled().filter(|_| cause.is_cost()) {
+                Some(bits) if assume_from.is_none_or(|least| bits < least) => {
+                    assume_from = Some(if bits >= 32 { 32 } else { 1 });
+                    self.rewind(&draft);
+                }
+                _ => {
+                    self.abandon(draft);
+                    return Ok(Err(cause));
+                }
+            }
+        }
+    }
+
+    /// Walks the node until its guesses hold.
+    fn attempt(&mut self, node: Block, at: PlaceId, draft: &mut Draft) -> Outcome<()> {
+        for _ in 0..MAX_ATTEMPTS {
+            if self.nest.is_none() {
+                self.visit(node, at)?;
+            } else {
+                self.walk_loop(node, at)?;
+                if self.options.method == Method::Patch {
+                    draft.patched = self.patched_domains(&draft.blocks)?;
+                }
+            }
+            if let Some(assumed) = self.ev.verify()? {
+                draft.assumed = assumed;
+                return Ok(());
+            }
+            self.rewind(draft);
+        }
+        Err(Stop::TooComplex)
+    }
+
+    fn rewind(&mut self, draft: &Draft) {
+        self.ev.rewind(draft.mark, &draft.blocks);
+        self.exit_tests.clear();
+        for block in &draft.blocks {
+            self.counts.remove(block);
+        }
+    }
+
+    pub fn abandon(&mut self, draft: Draft) {
+        self.rewind(&draft);
+        self.ev.drop_nest(&draft.blocks);
+    }
+}

@@ -1,0 +1,167 @@
+//! Why a loop has no exact model.
+
+use std::fmt;
+
+use super::Scop;
+use crate::ir::{Block, Function, Location, Value};
+
+macro_rules! reasons {
+    ($($variant:ident $code:literal $text:literal,)*) => {
+        /// The kind of a [`Rejection`].
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum Reason {
+            $(#[doc = concat!("The instruction ", $text, ".")] $variant,)*
+        }
+
+        impl Reason {
+            /// A name for it that never changes.
+            pub fn code(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $code,)*
+                }
+            }
+
+            fn text(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $text,)*
+                }
+            }
+        }
+    };
+}
+
+reasons! {
+    DataDependent "data-dependent" "is read from memory that may differ between iterations",
+    OpaqueValue "opaque-value" "is the result of a call or of an operation that is not modelled",
+    NonAffine "non-affine" "is not an affine function of the counters and parameters",
+    NonAffineRecurrence "non-affine-recurrence" "does not advance by a fixed step",
+    DataDependentChoice "data-dependent-choice" "is chosen by a branch that is not modelled",
+    InnerLoop "inner-loop" "depends on a loop that has no trip count",
+    OpaqueBranch "opaque-branch" "takes an edge that no condition decides",
+    Irreducible "irreducible" "closes a cycle that has more than one entry",
+    TooWide "too-wide" "needs numbers of more than 128 bits",
+    TooDeep "too-deep" "has more than 32 levels of loops below it",
+    TooComplex "too-complex" "has too many cases",
+    Budget "budget" "takes more ISL operations than the budget allows",
+    IslError "isl-error" "made ISL fail",
+    NoClosedForm "no-closed-form" "has no closed-form count, and ISL is not allowed to count it",
+    SeveralBackEdges "several-back-edges" "has more than one back edge",
+    SeveralExits "several-exits" "does not have exactly one exiting block",
+    UnsupportedExit "unsupported-exit" "is not a branch on a constant or an integer comparison",
+    VariantBound "variant-bound" "is compared with a counter but is not invariant in the region",
+    NonAffineCount "non-affine-count" "has a count that is computable but not affine",
+    PatchInexact "patch-inexact" "gets a set from the patch that differs from what runs",
+}
+
+/// The instruction that a [`Rejection`] blames.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Culprit {
+    /// An instruction or a block parameter.
+    Value(Value),
+    /// A block's terminator.
+    Terminator(Block),
+    /// A loop as a whole, by its header.
+    Loop(Block),
+}
+
+/// A reason, and what it applies to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Cause {
+    pub reason: Reason,
+    pub culprit: Culprit,
+}
+
+impl Cause {
+    /// Whether a simpler model of the same loop might succeed.
+    pub fn is_cost(self) -> bool {
+        matches!(self.reason, Reason::Budget | Reason::TooComplex | Reason::IslError)
+    }
+}
+
+impl Reason {
+    pub(crate) fn at(self, value: Value) -> Cause {
+        Cause { reason: self, culprit: Culprit::Value(value) }
+    }
+
+    pub(crate) fn at_branch(self, block: Block) -> Cause {
+        Cause { reason: self, culprit: Culprit::Terminator(block) }
+    }
+
+    pub(crate) fn at_loop(self, header: Block) -> Cause {
+        Cause { reason: self, culprit: Culprit::Loop(header) }
+    }
+}
+
+/// A loop that is in no region or is not exact, and why.
+#[derive(Clone, Debug)]
+pub struct Rejection {
+    header: Block,
+    tag: u64,
+    cause: Cause,
+    location: Location,
+    pub(crate) message: String,
+    pub(crate) outline: Option<Box<Scop>>,
+}
+
+impl Rejection {
+    pub(crate) fn new(f: &Function, header: Block, cause: Cause) -> Self {
+        let (subject, location) = match cause.culprit {
+            Culprit::Value(value) => (f.value_label(value), f.value_location(value)),
+            Culprit::Terminator(block) => {
+                (format!("the branch of {}", f.block_name(block)), f.terminator_location(block))
+            }
+            Culprit::Loop(block) => {
+                (format!("the loop at {}", f.block_name(block)), f.block_location(block))
+            }
+        };
+        let message = format!("{subject} {}", cause.reason.text());
+        Self { header, tag: f.block_tag(header), cause, location, message, outline: None }
+    }
+
+    /// The loop's header. For an irreducible cycle, one of its entries.
+    pub fn header(&self) -> Block {
+        self.header
+    }
+
+    /// The front end's own id for the header.
+    pub fn tag(&self) -> u64 {
+        self.tag
+    }
+
+    /// The kind of reason.
+    pub fn reason(&self) -> Reason {
+        self.cause.reason
+    }
+
+    /// The instruction to blame.
+    pub fn culprit(&self) -> Culprit {
+        self.cause.culprit
+    }
+
+    /// Where that instruction stands.
+    pub fn location(&self) -> Location {
+        self.location
+    }
+
+    /// The reason in words, with the instruction's name.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// For a loop that is in no region, because the loops inside it have regions of their own: an
+    /// inexact model of its whole nest, if that bounds its count. See
+    /// [`Loop::max_trip_count`](crate::Loop::max_trip_count).
+    pub fn outline(&self) -> Option<&Scop> {
+        self.outline.as_deref()
+    }
+}
+
+impl fmt::Display for Rejection {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Rejection {}
