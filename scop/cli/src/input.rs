@@ -1,0 +1,65 @@
+//! Reading a module from a file, with messages that say what to do if it is not one.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use anyhow::{Context, Result, anyhow, bail};
+use scop::llvm::{ErrorKind, MAX_TEXT_BYTES, Module, ParseError};
+
+const HOW_TO_MAKE_IR: &str = "help: scop reads LLVM IR as text. To make a .ll file:
+  clang -O1 -S -emit-llvm -fno-discard-value-names file.c
+  rustc -O --crate-type=lib --emit=llvm-ir file.rs
+  llvm-dis file.bc";
+
+/// A file's name in messages and reports.
+pub fn name(path: &Path) -> String {
+    if path == "-" { "<stdin>".to_owned() } else { path.display().to_string() }
+}
+
+/// Reads the module in a file, or on standard input if `path` is `-`.
+pub fn read(path: &Path) -> Result<Module> {
+    let name = name(path);
+    let bytes = bytes(path).with_context(|| name.clone())?;
+    if bytes.starts_with(b"BC\xc0\xde") || bytes.starts_with(b"\xde\xc0\x17\x0b") {
+        bail!("{name}: this is LLVM bitcode\n{HOW_TO_MAKE_IR}");
+    }
+    let text = String::from_utf8(bytes).map_err(|error| {
+        let before = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        let lines = before.split(|&byte| byte == b'\n');
+        let (line, column) = (lines.clone().count(), lines.last().map_or(0, <[u8]>::len) + 1);
+        anyhow!("{name}:{line}:{column}: this is not UTF-8 text\n{HOW_TO_MAKE_IR}")
+    })?;
+    Module::from_text(text).map_err(|error| explain(&name, &error))
+}
+
+fn bytes(path: &Path) -> Result<Vec<u8>> {
+    let limit = MAX_TEXT_BYTES as u64;
+    let (source, length): (Box<dyn Read>, u64) = if path == "-" {
+        (Box::new(io::stdin().lock()), 0)
+    } else {
+        let file = File::open(path)?;
+        let length = file.metadata()?.len();
+        (Box::new(file), length)
+    };
+    let mut bytes = Vec::new();
+    if length <= limit {
+        bytes.try_reserve_exact(length as usize)?;
+        if source.take(limit + 1).read_to_end(&mut bytes)? <= MAX_TEXT_BYTES {
+            return Ok(bytes);
+        }
+    }
+    bail!("the file is larger than {} GiB; split it, with llvm-extract for example", limit >> 30)
+}
+
+fn explain(name: &str, error: &ParseError) -> anyhow::Error {
+    let (line, mark) = error.excerpt();
+    let snippet = Snippet::source(line).line_start(error.line()).fold(false);
+    let snippet = snippet.annotation(AnnotationKind::Primary.span(mark));
+    let excerpt = Renderer::plain().render(&[Group::with_level(Level::ERROR).element(snippet)]);
+    match error.kind() {
+        ErrorKind::NotIr => anyhow!("{name}:{error}\n{excerpt}\n{HOW_TO_MAKE_IR}"),
+        _ => anyhow!("{name}:{error}\n{excerpt}"),
+    }
+}

@@ -1,0 +1,55 @@
+//! The command `scop`. Each subcommand has a module with its `Arguments` and its `run`.
+
+mod analyze;
+mod input;
+mod options;
+mod parallel;
+mod text;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Exact statement domains, trip counts and accesses for the loops in LLVM IR
+#[derive(Parser)]
+#[command(name = "scop", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print each loop nest's domains, trip counts and accesses, or why it has none
+    #[command(alias = "analyse")]
+    Analyze(analyze::Arguments),
+}
+
+fn main() -> ExitCode {
+    let command = Cli::parse().command;
+    let out = &mut io::BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    let outcome = match command {
+        Command::Analyze(arguments) => analyze::run(&arguments, out),
+    };
+    match outcome.and_then(|code| Ok(out.flush().map(|()| code)?)) {
+        Ok(code) => code,
+        Err(error) if is_broken_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            complain(&error);
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Whether the reader of the output has gone, as `head` does when it has seen enough.
+fn is_broken_pipe(error: &anyhow::Error) -> bool {
+    let kind = error.downcast_ref().map(io::Error::kind);
+    let kind = kind.or_else(|| error.downcast_ref().and_then(serde_json::Error::io_error_kind));
+    kind == Some(io::ErrorKind::BrokenPipe)
+}
+
+fn complain(error: &anyhow::Error) {
+    // If this fails too, the exit code is all that is left.
+    _ = writeln!(io::stderr(), "error: {error:#}");
+}

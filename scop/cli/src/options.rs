@@ -1,0 +1,53 @@
+//! The flags that choose how loops are modelled, which subcommands share.
+
+use clap::{Args, ValueEnum};
+use scop::Options;
+
+#[derive(Args)]
+#[command(next_help_heading = "Model")]
+pub struct ModelArguments {
+    /// How domains are built
+    #[arg(long, value_enum, default_value = "exact")]
+    method: Method,
+    /// What to do with arithmetic that can wrap
+    #[arg(long, value_enum, default_value = "model")]
+    wrapping: Wrapping,
+    /// How many ISL operations one attempt at one nest may take
+    #[arg(long, value_name = "OPERATIONS", default_value_t = Options::DEFAULT_BUDGET)]
+    budget: u64,
+    /// Reject a loop that has no closed-form count, rather than let ISL count it
+    #[arg(long)]
+    no_allow_non_scev_backedge_taken_count: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Method {
+    /// Propagate conditions along edges, for any reducible control flow
+    Exact,
+    /// Build the sets of Polly's trip-count patch
+    Patch,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Wrapping {
+    /// Model the wrap
+    Model,
+    /// Leave out the parameter values for which a value of 32 bits or more wraps
+    Assume,
+}
+
+impl ModelArguments {
+    pub fn options(&self) -> Options {
+        Options::default()
+            .with_method(match self.method {
+                Method::Exact => scop::Method::Exact,
+                Method::Patch => scop::Method::Patch,
+            })
+            .with_wrapping(match self.wrapping {
+                Wrapping::Model => scop::Wrapping::Model,
+                Wrapping::Assume => scop::Wrapping::Assume,
+            })
+            .with_budget(self.budget)
+            .with_allow_non_scev_backedge_taken_count(!self.no_allow_non_scev_backedge_taken_count)
+    }
+}

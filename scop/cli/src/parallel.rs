@@ -1,0 +1,79 @@
+//! Working on a file's functions in several threads.
+
+use std::num::NonZero;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Context as _, Result};
+use clap::Args;
+use indicatif::{ProgressBar, ProgressStyle};
+use isl_safe::Context;
+use scop::ir::Function;
+
+/// ISL recurses on large sets. Only the pages that are touched cost memory.
+const STACK_BYTES: usize = 64 << 20;
+
+/// A run that is shorter than this shows no progress.
+const QUIET_TIME: Duration = Duration::from_millis(500);
+
+#[derive(Args)]
+pub struct Jobs {
+    /// How many functions to work on at once [default: the number of cores]
+    #[arg(long, short, value_name = "THREADS")]
+    jobs: Option<NonZero<usize>>,
+}
+
+impl Jobs {
+    /// The result of `work` for each function, in their order and whatever the number of threads.
+    /// Shows progress under the name `file` if standard error is a terminal.
+    pub fn map<T: Send>(
+        &self,
+        file: &str,
+        functions: &[&Function],
+        work: impl Fn(&Context, &Function) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let wanted = self.jobs.or_else(|| thread::available_parallelism().ok());
+        let threads = wanted.map_or(1, NonZero::get).min(functions.len());
+        let next = AtomicUsize::new(0);
+        let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} functions")?;
+        let progress = ProgressBar::new(functions.len() as u64).with_style(style);
+        let progress = progress.with_message(file.to_owned());
+        let worker = || {
+            let (mut ctx, mut results) = (Context::new(), Vec::new());
+            loop {
+                let index = next.fetch_add(1, Ordering::Relaxed);
+                let Some(&function) = functions.get(index) else { return results };
+                results.push((index, work(&ctx, function)));
+                // What a context has cached changes how many operations it counts, so a used one
+                // would make budgets depend on which functions its thread had before.
+                if has_cycle(function) {
+                    ctx = Context::new();
+                }
+                if !progress.is_hidden() && progress.elapsed() > QUIET_TIME {
+                    progress.set_position(next.load(Ordering::Relaxed).min(functions.len()) as u64);
+                }
+            }
+        };
+        let results = thread::scope(|scope| {
+            let spawn =
+                |_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, worker);
+            let workers: Vec<_> = (0..threads).map(spawn).collect::<Result<_, _>>()?;
+            let join = |worker: thread::ScopedJoinHandle<_>| {
+                worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            };
+            std::io::Result::Ok(workers.into_iter().flat_map(join).collect::<Vec<_>>())
+        });
+        progress.finish_and_clear();
+        let mut results = results.context("cannot start a thread")?;
+        results.sort_unstable_by_key(|&(index, _)| index);
+        let name = |index: usize| format!("{file}: function {}", functions[index].name());
+        results.into_iter().map(|(index, result)| result.with_context(|| name(index))).collect()
+    }
+}
+
+fn has_cycle(function: &Function) -> bool {
+    let cfg = function.cfg();
+    let goes_back = |&block| function.successors(block).any(|to| cfg.rank(to) <= cfg.rank(block));
+    cfg.order().iter().any(goes_back)
+}

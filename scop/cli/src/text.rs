@@ -1,0 +1,175 @@
+//! The report as text for people.
+
+use std::fmt::{self, Display, Write as _};
+use std::io::{Result, Write};
+
+use scop::report::{
+    Access, AccessKind, Array, Evaluation, Function, Loop, Operation, Parameter, Rejection, Scop,
+    Source, Statement,
+};
+
+/// Text from the input, whose control characters must not reach a terminal.
+pub struct Plain<'a>(pub &'a str);
+
+impl Display for Plain<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.chars().try_for_each(|c| match c.is_control() {
+            true => write!(f, "\\{:02X}", u32::from(c)),
+            false => f.write_char(c),
+        })
+    }
+}
+
+/// Prints the functions that have loops, and a line of totals.
+pub fn file(out: &mut impl Write, name: &str, functions: &[Function]) -> Result<()> {
+    let (mut exact, mut rejected) = (0, 0);
+    for function in functions.iter().filter(|f| !f.scops.is_empty() || !f.rejected.is_empty()) {
+        writeln!(out, "Function: {}", Plain(&function.name))?;
+        for found in &function.scops {
+            scop(out, found)?;
+            exact += found.loops.iter().filter(|found| found.exact).count();
+        }
+        for found in &function.rejected {
+            rejection(out, found)?;
+        }
+        rejected += function.rejected.len();
+        writeln!(out)?;
+    }
+    let functions = counted(functions.len(), "function");
+    match exact + rejected {
+        0 => writeln!(out, "{name}: no loops in {functions}"),
+        all => writeln!(out, "{name}: {exact} of {} exact in {functions}", counted(all, "loop")),
+    }
+}
+
+fn counted(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+fn lines(line: Option<u32>, source_line: Option<u32>) -> impl Iterator<Item = String> {
+    let line = line.map(|line| format!("line {line}"));
+    line.into_iter().chain(source_line.map(|line| format!("source line {line}")))
+}
+
+fn field(out: &mut impl Write, indent: usize, name: &str, value: impl Display) -> Result<()> {
+    writeln!(out, "{:indent$}{name} := {value}", "")
+}
+
+/// The function in ISL's `[n] -> { [(n - 1)] }`, if it has no more to it than that.
+fn expression(function: &str) -> &str {
+    let inside = function.split_once("{ [").and_then(|(_, rest)| rest.strip_suffix("] }"));
+    inside.filter(|inside| !inside.contains(['[', ';'])).unwrap_or(function)
+}
+
+fn scop(out: &mut impl Write, scop: &Scop) -> Result<()> {
+    writeln!(out, "  Region: {}", Plain(&scop.entry))?;
+    parameters(out, 4, scop)?;
+    for found in scop.arrays.iter().flatten() {
+        array(out, found)?;
+    }
+    if let Some(valid) = scop.accesses_valid.as_ref().filter(|set| restricts(set)) {
+        field(out, 4, "Accesses valid", valid)?;
+    }
+    for found in &scop.loops {
+        counted_loop(out, found)?;
+    }
+    scop.statements.iter().try_for_each(|found| statement(out, found))
+}
+
+/// Whether ISL printed a set of parameters with any constraint.
+fn restricts(set: &str) -> bool {
+    !set.ends_with("{  :  }")
+}
+
+fn parameters(out: &mut impl Write, indent: usize, scop: &Scop) -> Result<()> {
+    if !scop.parameters.is_empty() {
+        let all: Vec<_> = scop.parameters.iter().map(parameter).collect();
+        field(out, indent, "Parameters", all.join(", "))?;
+    }
+    if restricts(&scop.valid) {
+        field(out, indent, "Valid", &scop.valid)?;
+    }
+    match &scop.at {
+        Some(Evaluation::Point(point)) => field(out, indent, "At", point),
+        Some(Evaluation::Problem(why)) => writeln!(out, "{:indent$}Not evaluated: {why}", ""),
+        _ => Ok(()),
+    }
+}
+
+fn parameter(Parameter { name, source, .. }: &Parameter) -> String {
+    match source {
+        Source::Value { value, ty, signed, .. } => {
+            format!("{name} = {}{ty} {}", if *signed { "" } else { "unsigned " }, Plain(value))
+        }
+        Source::Derived { op: Operation::Mul, operands: [a, b], .. } => {
+            format!("{name} = {} * {}", expression(a), expression(b))
+        }
+        Source::Derived { op: Operation::FloorDiv, operands: [a, b], .. } => {
+            format!("{name} = floor({} / {})", expression(a), expression(b))
+        }
+        _ => name.clone(),
+    }
+}
+
+fn array(out: &mut impl Write, array: &Array) -> Result<()> {
+    write!(out, "    Array {}[*]", array.name)?;
+    for size in &array.inner_sizes {
+        write!(out, "[{}]", expression(size))?;
+    }
+    writeln!(out, " at {}, {}-byte elements", Plain(&array.base), array.element_bytes)
+}
+
+fn counted_loop(out: &mut impl Write, found: &Loop) -> Result<()> {
+    let mut notes = vec![format!("depth {}", found.depth)];
+    notes.extend(found.rotated.then(|| "rotated".to_owned()));
+    notes.extend((!found.exact).then(|| "not exact".to_owned()));
+    notes.extend(lines(found.line, found.source_line));
+    writeln!(out, "    Loop {} ({})", Plain(&found.header), notes.join(", "))?;
+    if let Some(entered) = &found.entry_condition {
+        field(out, 6, "Entered", entered)?;
+    }
+    counts(out, 6, found)
+}
+
+fn counts(out: &mut impl Write, indent: usize, found: &Loop) -> Result<()> {
+    let name = if found.trip_count.is_some() { "Trip count" } else { "Trip count at most" };
+    match &found.max_trip_count {
+        Some(count) => field(out, indent, name, count)?,
+        None => field(out, indent, "Trip count", "unknown")?,
+    }
+    if let Some(count) = &found.max_trip_count_at {
+        field(out, indent, &format!("{name}, evaluated"), count)?;
+    }
+    found.never_ends.iter().try_for_each(|set| field(out, indent, "Never ends", set))
+}
+
+fn statement(out: &mut impl Write, statement: &Statement) -> Result<()> {
+    field(out, 4, if statement.exact { "Domain" } else { "Domain at most" }, &statement.domain)?;
+    if let Some(instances) = &statement.instances {
+        field(out, 6, if statement.exact { "Instances" } else { "Instances at most" }, instances)?;
+    }
+    let mut all: Vec<_> = statement.accesses.iter().chain(&statement.effects).collect();
+    all.sort_by_key(|found| found.line);
+    all.into_iter().try_for_each(|found| access(out, found))
+}
+
+fn access(out: &mut impl Write, access: &Access) -> Result<()> {
+    let name = match (access.kind, access.exact) {
+        (AccessKind::Read, true) => "Read",
+        (AccessKind::Read, false) => "May read",
+        (AccessKind::Write, true) => "Write",
+        (AccessKind::Write, false) => "May write",
+    };
+    field(out, 6, name, access.relation.as_deref().unwrap_or("any memory"))
+}
+
+fn rejection(out: &mut impl Write, found: &Rejection) -> Result<()> {
+    let notes: Vec<_> =
+        [found.reason.clone()].into_iter().chain(lines(found.line, found.source_line)).collect();
+    let (header, message) = (Plain(&found.header), Plain(&found.message));
+    writeln!(out, "  Rejected loop {header}: {message} ({})", notes.join(", "))?;
+    let Some(outline) = &found.outline else { return Ok(()) };
+    parameters(out, 4, outline)?;
+    let mut own = outline.loops.iter().filter(|other| other.header == found.header);
+    own.try_for_each(|own| counts(out, 4, own))
+}

@@ -1,0 +1,137 @@
+//! Writing an analysis down.
+
+use isl_safe::{PwAff, Result, Set};
+
+use super::{
+    Access, AccessKind, Array, Function, Loop, Operation, Parameter, Rejection, Scop, Source,
+    Statement,
+};
+use crate::ir::{self, Type};
+use crate::{Analysis, ParameterSource};
+
+impl Function {
+    /// The report of `analysis`, which must be that of `function`.
+    ///
+    /// # Errors
+    ///
+    /// If a budget that the caller set runs out, or ISL is cancelled.
+    pub fn new(function: &ir::Function, analysis: &Analysis) -> Result<Self, crate::Error> {
+        Ok(Self {
+            name: function.name().to_owned(),
+            file: None,
+            scops: each(analysis.scops(), |found| scop(function, found))?,
+            rejected: each(analysis.rejected(), |found| rejection(function, found))?,
+        })
+    }
+}
+
+fn each<T, U>(items: &[T], convert: impl FnMut(&T) -> Result<U>) -> Result<Vec<U>> {
+    items.iter().map(convert).collect()
+}
+
+fn rejection(f: &ir::Function, rejection: &crate::Rejection) -> Result<Rejection> {
+    Ok(Rejection {
+        header: f.block_name(rejection.header()).to_owned(),
+        reason: rejection.reason().code().to_owned(),
+        message: rejection.message().to_owned(),
+        line: rejection.location().line(),
+        source_line: rejection.location().source_line(),
+        outline: rejection.outline().map(|outline| scop(f, outline).map(Box::new)).transpose()?,
+    })
+}
+
+fn scop(f: &ir::Function, scop: &crate::Scop) -> Result<Scop> {
+    let arrays = || each(scop.arrays(), |found| array(f, found));
+    Ok(Scop {
+        entry: f.block_name(scop.entry()).to_owned(),
+        blocks: scop.blocks().map(|block| f.block_name(block).to_owned()).collect(),
+        parameters: each(scop.parameters(), |found| parameter(f, found))?,
+        context: Some(scop.context().to_str()?),
+        valid: scop.valid().to_str()?,
+        loops: each(scop.loops(), |found| counted_loop(f, found))?,
+        statements: each(scop.statements(), |found| statement(f, scop, found))?,
+        arrays: scop.accesses_valid().map(|_| arrays()).transpose()?,
+        accesses_valid: scop.accesses_valid().map(Set::to_str).transpose()?,
+        at: None,
+    })
+}
+
+fn parameter(f: &ir::Function, parameter: &crate::Parameter) -> Result<Parameter> {
+    let derived = |op, a: &PwAff, b: &PwAff| -> Result<Source> {
+        Ok(Source::Derived { op, operands: [a.to_str()?, b.to_str()?] })
+    };
+    let source = match parameter.source() {
+        &ParameterSource::Value { value, ty, signed, .. } => {
+            let ty = if let Type::Int(bits) = ty { format!("i{bits}") } else { "ptr".to_owned() };
+            Source::Value { value: f.value_label(value), ty, signed }
+        }
+        ParameterSource::Product(a, b) => derived(Operation::Mul, a, b)?,
+        ParameterSource::FloorDiv(a, b) => derived(Operation::FloorDiv, a, b)?,
+    };
+    Ok(Parameter { name: parameter.name().to_owned(), source })
+}
+
+fn counted_loop(f: &ir::Function, found: &crate::Loop) -> Result<Loop> {
+    let location = f.block_location(found.header());
+    let max_trip_count = found.max_trip_count().map(PwAff::to_str).transpose()?;
+    let never_ends = match found.never_ends() {
+        Some(set) if !set.is_empty()? => Some(set.to_str()?),
+        _ => None,
+    };
+    Ok(Loop {
+        header: f.block_name(found.header()).to_owned(),
+        depth: found.depth(),
+        line: location.line(),
+        source_line: location.source_line(),
+        exact: found.is_exact(),
+        rotated: found.is_rotated(),
+        entry_condition: Some(found.entry_condition().to_str()?),
+        trip_count: found.trip_count().and_then(|_| max_trip_count.clone()),
+        backedge_count: found.backedge_count()?.as_ref().map(PwAff::to_str).transpose()?,
+        max_trip_count,
+        never_ends,
+        trip_count_at: None,
+        max_trip_count_at: None,
+    })
+}
+
+fn statement(f: &ir::Function, scop: &crate::Scop, found: &crate::Statement) -> Result<Statement> {
+    let location = f.block_location(found.block());
+    let all = each(found.accesses(), |found| access(f, scop, found))?;
+    let (accesses, effects) = all.into_iter().partition(|access| access.index.is_some());
+    Ok(Statement {
+        block: f.block_name(found.block()).to_owned(),
+        line: location.line(),
+        source_line: location.source_line(),
+        domain: found.domain().to_str()?,
+        exact: found.is_exact(),
+        accesses,
+        effects,
+        instances: None,
+    })
+}
+
+fn access(f: &ir::Function, scop: &crate::Scop, access: &crate::Access) -> Result<Access> {
+    let location = f.value_location(access.instruction());
+    Ok(Access {
+        index: access.index(),
+        kind: match access.kind() {
+            crate::AccessKind::Read => AccessKind::Read,
+            crate::AccessKind::Write => AccessKind::Write,
+        },
+        array: access.array().map(|position| scop.arrays()[position].name().to_owned()),
+        relation: access.relation().map(|relation| relation.to_str()).transpose()?,
+        exact: access.is_exact(),
+        line: location.line(),
+        source_line: location.source_line(),
+    })
+}
+
+fn array(f: &ir::Function, array: &crate::Array) -> Result<Array> {
+    Ok(Array {
+        name: array.name().to_owned(),
+        base: f.value_label(array.base()),
+        element_bytes: array.element_bytes(),
+        inner_sizes: each(array.inner_sizes(), PwAff::to_str)?,
+    })
+}

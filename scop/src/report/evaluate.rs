@@ -1,0 +1,89 @@
+//! Adding the counts at given parameter values to a report.
+
+use isl_safe::{ErrorKind, PwAff};
+
+use super::{Evaluation, Function, Scop, Source};
+use crate::{Analysis, Error};
+
+/// The ISL operations that counting one statement's instances may take.
+const COUNTING_BUDGET: u64 = 20_000_000;
+
+impl Function {
+    /// Adds trip counts and numbers of instances at the given values to the report of `analysis`.
+    ///
+    /// A name is a parameter's name in the sets or, if no parameter of the region has that name, a
+    /// value's name in the IR. With its sigil it is always the latter. A region that cannot be
+    /// evaluated says why in [`Scop::at`].
+    ///
+    /// # Errors
+    ///
+    /// If a budget that the caller set runs out, or ISL is cancelled.
+    pub fn evaluate(&mut self, analysis: &Analysis, values: &[(&str, i128)]) -> Result<(), Error> {
+        for (report, scop) in self.scops.iter_mut().zip(analysis.scops()) {
+            report.evaluate(scop, values)?;
+        }
+        for (report, rejection) in self.rejected.iter_mut().zip(analysis.rejected()) {
+            if let Some((report, scop)) = report.outline.as_mut().zip(rejection.outline()) {
+                report.evaluate(scop, values)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Scop {
+    fn evaluate(&mut self, scop: &crate::Scop, values: &[(&str, i128)]) -> Result<(), Error> {
+        let point = match scop.at(&self.resolve(values)) {
+            Ok(point) => point,
+            Err(error @ Error::Isl(_)) => return Err(error),
+            Err(problem) => {
+                self.at = Some(Evaluation::Problem(problem.to_string()));
+                return Ok(());
+            }
+        };
+        self.at = Some(Evaluation::Point(point.parameters().to_str()?));
+        let text = |count: Option<PwAff>| count.as_ref().map(PwAff::to_str).transpose();
+        for (report, found) in self.loops.iter_mut().zip(scop.loops()) {
+            report.trip_count_at = text(point.trip_count(found)?)?;
+            report.max_trip_count_at = text(point.max_trip_count(found)?)?;
+        }
+        let ctx = scop.valid().ctx();
+        for (report, found) in self.statements.iter_mut().zip(scop.statements()) {
+            let count = ctx.with_budget(COUNTING_BUDGET, || point.instances(found));
+            report.instances = Some(match count {
+                Ok(Some(count)) => count.to_str()?,
+                Ok(None) => "unbounded".to_owned(),
+                Err(Error::Isl(error)) if error.kind() == ErrorKind::Budget => "unknown".to_owned(),
+                Err(error) => return Err(error),
+            });
+        }
+        Ok(())
+    }
+
+    /// The given values under the parameters' own names. A value that is read both as signed and
+    /// as unsigned has two parameters, and a number that suits one is converted for the other.
+    fn resolve(&self, given: &[(&str, i128)]) -> Vec<(&str, i128)> {
+        let plain = self.parameters.iter().filter_map(|parameter| match &parameter.source {
+            Source::Value { value, ty, signed } => Some((&*parameter.name, &**value, ty, *signed)),
+            Source::Derived { .. } => None,
+        });
+        let mut resolved = Vec::new();
+        for &(name, number) in given {
+            let own = plain.clone().find(|parameter| parameter.0 == name);
+            let found = own.or_else(|| plain.clone().find(|p| p.1 == name || p.1[1..] == *name));
+            let Some((_, label, ..)) = found else { continue };
+            let readings = plain.clone().filter(|parameter| parameter.1 == label);
+            let several = readings.clone().count() > 1;
+            for (name, _, ty, signed) in readings {
+                let bits = ty[1..].parse::<u32>().ok().filter(|&bits| several && bits < 127);
+                let converted = match bits.map(|bits| 1_i128 << bits) {
+                    Some(size) if signed && (size / 2..size).contains(&number) => number - size,
+                    Some(size) if !signed && (-size / 2..0).contains(&number) => number + size,
+                    _ => number,
+                };
+                resolved.push((name, converted));
+            }
+        }
+        resolved
+    }
+}
