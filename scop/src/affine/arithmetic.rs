@@ -243,7 +243,7 @@ impl Evaluator<'_> {
         let mut sum = if *mask < Int::ZERO { x } else { Lin::default() };
         for position in changes {
             let x = self.term(a, Reading::Low(position), at)?.lin;
-            let below = if position < 16 {
+            let below = if position < 7 {
                 self.modulo(&x, &power(position), at)
             } else {
                 let window = Window::of_type(position, false);

@@ -6,7 +6,7 @@ use super::linear::{Int, Lin, Var, power};
 use super::recurrence::{Advance, Guess, Shape, shape};
 use super::value::Term;
 use super::{Evaluator, Outcome, PlaceId, Reading, known};
-use crate::ir::{Block, Value};
+use crate::ir::{Block, Type, Value};
 use crate::model::Reason;
 
 #[derive(Debug, Default)]
@@ -108,6 +108,9 @@ impl Evaluator<'_> {
             let term = self.term(value, how, at)?;
             (signed, unsigned) = (signed && term.signed, unsigned && term.is(in_unsigned_sum));
             step = step.plus(&term.lin, &factor.into());
+        }
+        if let (Type::Ptr(bits), true) = (self.f.ty(v), unsigned) {
+            self.keep_small(&step, bits, at);
         }
         Ok(Term::new(&start.lin + &self.multiply(v, &step, &counter.into())?, signed, unsigned))
     }

@@ -140,6 +140,24 @@ impl<'a> Lowering<'a> {
         Ok(())
     }
 
+    /// The parameters that a piecewise function involves.
+    pub fn parameters_of(&self, index: usize) -> impl Iterator<Item = Var> {
+        let function = &self.vars.functions[index];
+        let involved = move |&(_, &at): &(&Var, &usize)| {
+            let found = function.find_dim_by_name(DimType::Param, &self.parameters[at].name);
+            found
+                .ok()
+                .flatten()
+                .is_some_and(|at| function.involves_dims(DimType::Param, at, 1).unwrap_or(true))
+        };
+        self.positions.iter().filter(involved).map(|(&var, _)| var)
+    }
+
+    /// Whether some parameter is never negative. Cases for its negative values then need removing.
+    pub fn has_unsigned(&self) -> bool {
+        self.positions.keys().any(|&var| self.vars[var].interval.0 >= Some(Int::ZERO))
+    }
+
     /// Where a counter or a registered parameter stands; `counters` is their kind of dimension.
     fn dimension(&self, var: Var, counters: DimType) -> Option<(DimType, usize)> {
         match self.vars[var].kind {

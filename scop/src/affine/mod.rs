@@ -15,6 +15,7 @@ mod lower;
 mod memo;
 mod merge;
 mod names;
+mod offset;
 mod piecewise;
 mod place;
 mod poison;
@@ -30,7 +31,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use condition::Cond;
 pub(crate) use invariance::underlying;
-pub(crate) use linear::{Int, Lin, Var, gcd, power, reduce};
+pub(crate) use linear::{Int, Lin, Var, gcd, power, reduce, type_range};
 pub(crate) use names::Names;
 pub(crate) use place::{Doubt, PlaceId, Side, tidy, widen};
 pub use recurrence::Induction;
@@ -125,6 +126,8 @@ pub(crate) struct Evaluator<'a> {
     looped: FxHashSet<Block>,
     /// The values in those blocks that are the same each time.
     invariant: FxHashSet<Value>,
+    /// The parameters that offsets need to be small, and the bits that each may have.
+    limited: Vec<(Var, usize)>,
     memo: memo::Memo,
     pub guesses: wrap::Guesses,
     recurrences: header::Recurrences,
@@ -135,6 +138,7 @@ pub(crate) struct Evaluator<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct Mark {
     memo: usize,
+    limited: usize,
     wide: bool,
 }
 
@@ -152,6 +156,7 @@ impl<'a> Evaluator<'a> {
             loops: Default::default(),
             looped: Default::default(),
             invariant: Default::default(),
+            limited: Vec::new(),
             memo: Default::default(),
             guesses: Default::default(),
             recurrences: Default::default(),
@@ -160,12 +165,13 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn mark(&self) -> Mark {
-        Mark { memo: self.memo.len(), wide: self.isl.wide }
+        Mark { memo: self.memo.len(), limited: self.limited.len(), wide: self.isl.wide }
     }
 
     /// Forgets the work on `blocks` since `mark`, but not which guesses failed.
     pub fn rewind(&mut self, mark: Mark, blocks: &[Block]) {
         self.memo.truncate(mark.memo);
+        self.limited.truncate(mark.limited);
         self.isl.wide = mark.wide;
         self.guesses.checks.clear();
         self.recurrences.forget_uses();

@@ -44,7 +44,7 @@ impl Evaluator<'_> {
                     return Err(unknown.into());
                 }
             }
-        } else if self.freezes.opaque.contains(&v) || self.guesses.is_hopeless((v, Reading::Low(0)))
+        } else if self.freezes.opaque.contains(&v) || self.guesses.has_failed((v, Reading::Low(0)))
         {
             return Err(unknown.into());
         } else if !self.freezes.uses.contains(&v) {

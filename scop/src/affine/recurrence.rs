@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::value::index_reading;
+use super::offset::index_reading;
 use super::{Evaluator, Reading};
 use crate::ir::{BinaryOp, Block, CastOp, Effects, Flags, Op, Type, Value, sign_extend};
 

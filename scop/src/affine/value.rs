@@ -226,21 +226,6 @@ impl Evaluator<'_> {
         }
     }
 
-    /// The bytes that an [`Op::Offset`] adds, and whether adding them does not wrap.
-    fn offset(&mut self, v: Value, reading: Reading, at: PlaceId) -> Outcome<(Lin, bool)> {
-        let Op::Offset { index, scale, flags, .. } = *self.f.op(v) else {
-            return Err(Reason::OpaqueValue.at(v).into());
-        };
-        let exact = index_reading(flags, scale, self.bits(index), self.bits(v));
-        let index = match (reading, exact) {
-            (Reading::Low(low), _) if low <= self.bits(index) => self.term(index, reading, at)?,
-            (Reading::Unsigned, Some(exact)) => self.term(index, exact, at)?,
-            (Reading::Unsigned, None) if self.bits(index) >= self.bits(v) => self.low(index, at)?,
-            _ => self.term(index, Reading::Signed, at)?,
-        };
-        Ok((&index.lin * &Int::from(scale), exact.is_some_and(|exact| index.is(exact))))
-    }
-
     fn cast(
         &mut self,
         op: CastOp,
@@ -276,15 +261,5 @@ impl Evaluator<'_> {
     fn truth(&mut self, v: Value, at: PlaceId) -> Outcome<Term> {
         let cond = self.condition(v, at)?;
         self.choose_with(&cond, at, |_, arm| Ok(Term::exact(Lin::number(1 - arm), false)))
-    }
-}
-
-/// How to read an offset's index so that adding it to the unsigned address is exact, if its flags
-/// promise that.
-pub(super) fn index_reading(flags: Flags, scale: i64, index: u32, address: u32) -> Option<Reading> {
-    if flags.contains(Flags::NSW) && index <= address {
-        Some(Reading::Signed)
-    } else {
-        (flags.contains(Flags::NUW) && index == address && scale >= 0).then_some(Reading::Unsigned)
     }
 }

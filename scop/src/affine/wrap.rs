@@ -44,7 +44,7 @@ impl Window {
 }
 
 /// Names one wrap across attempts.
-pub(super) type Key = (Value, Reading);
+pub(crate) type Key = (Value, Reading);
 
 /// A guess that `goal >= 0` at a place.
 #[derive(Clone, Debug)]
@@ -82,14 +82,14 @@ impl Guesses {
         self.widest_modelled
     }
 
+    /// Whether a guess or a requirement under `key` has failed.
+    pub fn has_failed(&self, key: Key) -> bool {
+        self.turns.contains_key(&key)
+    }
+
     /// Records that `goal >= 0` is needed: the parameters for which it fails are assumed away.
     pub(super) fn require(&mut self, key: Key, goal: Lin, at: PlaceId) {
         self.checks.push(Check { key, side: 0, goal, at, bits: None, bounds_loop: false });
-    }
-
-    /// Whether what was [required](Self::require) under `key` holds for no parameters.
-    pub(super) fn is_hopeless(&self, key: Key) -> bool {
-        self.turns.contains_key(&key)
     }
 
     fn assumes(&self, bits: u32) -> bool {
@@ -154,7 +154,7 @@ impl Evaluator<'_> {
             }
         }
         let affine = self.isl.vars.is_affine(&lin);
-        let many = turns.contains(&MANY) || window.bits < 8;
+        let many = turns.contains(&MANY) || window.bits < 7;
         if (!affine && (many || turns != [0; 2])) || (many && self.is_scrambled(&lin, window)) {
             return Err(Reason::NonAffine.at(key.0).into());
         }

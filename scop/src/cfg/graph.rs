@@ -69,7 +69,7 @@ impl Cfg {
             }
         }
         let mut cfg = Self { order, rank, starts, edges, ..Self::default() };
-        cfg.idom = cfg.immediate_dominators();
+        cfg.idom = super::dominators::immediate(&cfg, function);
         cfg.subtree = subtrees(&cfg.idom);
         cfg
     }
@@ -102,31 +102,6 @@ impl Cfg {
             let (start, end) = self.subtree[a];
             (start..end).contains(&self.subtree[b].0)
         })
-    }
-
-    /// The iterative algorithm of Cooper, Harvey and Kennedy. Taking the latest predecessor first
-    /// keeps it linear where a long chain of tests shares one exit.
-    fn immediate_dominators(&self) -> Vec<u32> {
-        let mut idom = vec![UNREACHABLE; self.order.len()];
-        idom[0] = 0;
-        let mut changed = true;
-        while std::mem::take(&mut changed) {
-            for (rank, &block) in self.order.iter().enumerate().skip(1) {
-                let common = (self.edges_into(block).iter().rev())
-                    .map(|edge| self.rank[edge.source.index()])
-                    .filter(|&source| idom[source as usize] != UNREACHABLE)
-                    .reduce(|mut a, mut b| {
-                        while a != b {
-                            let later = if a > b { &mut a } else { &mut b };
-                            *later = idom[*later as usize];
-                        }
-                        a
-                    })
-                    .unwrap_or(0);
-                changed |= std::mem::replace(&mut idom[rank], common) != common;
-            }
-        }
-        idom
     }
 }
 

@@ -1,5 +1,6 @@
 //! Control flow: order, dominators and natural loops.
 
+mod dominators;
 mod graph;
 mod loops;
 

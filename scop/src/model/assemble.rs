@@ -148,7 +148,7 @@ impl Region<'_> {
 
     /// A set without what the context or its other constraints imply, or parameters it lacks.
     pub fn simplify(&mut self, mut set: Set) -> Outcome<Set> {
-        if self.ev.isl.wide {
+        if self.ev.isl.wide || (set.n_basic_set()? > 1 && self.ev.isl.has_unsigned()) {
             set = tidy(set.gist_params(self.ev.isl.context()?)?)?;
         }
         let set = set.remove_redundancies()?.drop_unused_params()?;
@@ -157,7 +157,7 @@ impl Region<'_> {
     }
 
     pub fn simplify_function(&mut self, mut function: PwAff) -> Outcome<PwAff> {
-        if self.ev.isl.wide {
+        if self.ev.isl.wide || (function.n_piece()? > 1 && self.ev.isl.has_unsigned()) {
             function = function.gist_params(self.ev.isl.context()?)?;
         }
         if self.ev.isl.wide || !function.isa_aff()? {
@@ -168,16 +168,16 @@ impl Region<'_> {
         Ok(function)
     }
 
-    /// The parameter values outside all of `assumed`.
+    /// The parameter values outside all of `assumed`, and within the limits that offsets have set.
     pub fn all_but(&mut self, assumed: Vec<Set>) -> Outcome<Set> {
         let mut valid = Set::universe(Space::params_alloc(self.ev.isl.ctx, 0)?)?;
-        if assumed.is_empty() {
-            return Ok(valid);
-        }
         for set in assumed {
             valid = tidy(valid.subtract(tidy(set.gist(self.ev.isl.context()?)?)?)?)?;
         }
-        let valid = tidy(valid.gist(self.ev.isl.context()?)?)?.drop_unused_params()?;
+        if !valid.plain_is_universe()? {
+            valid = tidy(valid.gist(self.ev.isl.context()?)?)?;
+        }
+        let valid = valid.intersect(self.ev.take_limits()?)?.drop_unused_params()?;
         self.parts.note_parameters(valid.space()?)?;
         Ok(valid)
     }

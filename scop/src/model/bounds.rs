@@ -8,7 +8,9 @@ use std::ops::Range;
 use dashu_int::ops::Abs;
 
 use super::region::Region;
-use crate::affine::{Cond, Int, Lin, Outcome, PlaceId, Reading, Side, Var, Window, known};
+use crate::affine::{
+    Cond, Int, Lin, Outcome, PlaceId, Reading, Side, Var, Window, known, power, type_range,
+};
 use crate::cfg::Edge;
 use crate::ir::{BinaryOp, Block, Function, Op, Predicate, Terminator, Value};
 
@@ -17,7 +19,7 @@ const MAX_PARTS: usize = 8;
 
 /// What was learnt about an exiting block before it was reached.
 pub(super) struct ExitTest {
-    /// Its branch's condition, if the bounds account for all of it.
+    /// Its branch's condition, if that is known up to the first iteration that leaves.
     pub cond: Option<Cond>,
     stay: Edge,
     /// The places that stood in for the block's, and the checks made meanwhile.
@@ -65,10 +67,17 @@ impl Region<'_> {
             split(self.ev.f, condition, stay.position() == 0, &mut parts);
             let checks = self.ev.guesses.checks.len();
             let (mut bounds, mut stand_ins) = (Vec::new(), Vec::new());
-            let mut cond = Some(Cond::constant(true));
+            let (mut cond, mut accounted) = (Some(Cond::constant(true)), true);
             for (value, wanted) in parts {
                 at = self.ev.knowing(at, &[]);
                 stand_ins.push(at);
+                if let Some(lap) =
+                    known(self.lapping(value, wanted, counter, state.entry, at))?.ok().flatten()
+                {
+                    cond = cond.map(|all| self.ev.and(all, lap, at)).transpose()?;
+                    accounted = false;
+                    continue;
+                }
                 let (found, whole) = self.part_bounds(value, wanted, counter, state.entry, at)?;
                 cond = cond.filter(|_| whole);
                 for bound in found {
@@ -78,7 +87,8 @@ impl Region<'_> {
                     bounds.push(bound);
                 }
             }
-            exits.extend(cond.is_some().then(|| Edge::new(stay.source(), 1 - stay.position())));
+            accounted &= cond.is_some();
+            exits.extend(accounted.then(|| Edge::new(stay.source(), 1 - stay.position())));
             let cond = cond.map(|cond| cond.towards(stay.position() == 0));
             let checks = checks..self.ev.guesses.checks.len();
             tests.push((ExitTest { cond, stay, stand_ins, checks, shortcut: None }, bounds));
@@ -179,6 +189,56 @@ impl Region<'_> {
             }
         }
         Ok((bounds, whole))
+    }
+
+    /// Where control stays, for a counter that can step over its limit and wrap. With a step that
+    /// is a power of 2, it then comes round to the same values, so the test never fails.
+    fn lapping(
+        &mut self,
+        value: Value,
+        wanted: bool,
+        counter: &Lin,
+        entry: PlaceId,
+        at: PlaceId,
+    ) -> Outcome<Option<Cond>> {
+        use Predicate::*;
+        let Op::Compare(predicate, _, a, b) = *self.ev.f.op(value) else { return Ok(None) };
+        let predicate = if wanted { predicate } else { predicate.inverse() };
+        let (signed, strict) =
+            (predicate.is_signed(), i32::from(matches!(predicate, Slt | Ult | Sgt | Ugt)));
+        let reading = Reading::exact(signed);
+        let (moving, limit, rises) = match [a, b].map(|x| self.ev.guesses.has_failed((x, reading)))
+        {
+            _ if matches!(predicate, Eq | Ne) => return Ok(None),
+            [true, false] => (a, b, matches!(predicate, Slt | Sle | Ult | Ule)),
+            [false, true] => (b, a, matches!(predicate, Sgt | Sge | Ugt | Uge)),
+            _ => return Ok(None),
+        };
+        let (var, sign) = (counter.terms()[0].0, if rises { Int::ONE } else { Int::NEG_ONE });
+        let (low, limit) = (self.ev.low(moving, at)?.lin, self.ev.number(limit, signed, at)?);
+        let Some((start, step)) = self.in_counter(&low, var) else { return Ok(None) };
+        let stride = step * &sign;
+        let steady =
+            self.in_counter(&(&limit + counter), var).is_some_and(|found| found.1.is_one());
+        if !steady || stride != power(stride.trailing_zeros().unwrap_or(0) as u32) {
+            return Ok(None);
+        }
+        let bits = self.ev.f.ty(a).bits().unwrap_or(1);
+        let start = self.ev.wrap(
+            (value, Reading::Signed),
+            start,
+            &Window::of_type(bits, signed),
+            None,
+            entry,
+        )?;
+        let (least, most) = type_range(bits, signed);
+        let end = Lin::number(if rises { most } else { least });
+        // The room before the limit, and the last iteration before the counter wraps.
+        let room = &(&limit - &start) * &sign - strict;
+        let laps = self.ev.floor(&(&(&end - &start) * &sign), &stride, entry);
+        let below = self.ev.sign_test(value, room.plus(counter, &-&stride), at)?;
+        let never = self.ev.sign_test(value, room.plus(&laps, &-stride), entry)?;
+        Ok(Some(self.ev.or(below, never, at)?))
     }
 
     /// `(start, step)` if `lin` is `start + step * counter` with an affine, invariant start.

@@ -1,0 +1,113 @@
+//! Address arithmetic.
+//!
+//! An offset's flags are trusted as far as counters go. Parameters so large that an offset would
+//! overflow by them alone are assumed away instead. Programs do form such addresses, and machines
+//! wrap them, whatever the flags say.
+
+use dashu_int::ops::BitTest;
+use isl_safe::Set;
+
+use super::linear::{Int, Lin, Var, power};
+use super::{Evaluator, Kind, Outcome, PlaceId, Reading};
+use crate::ir::{Flags, Op, Type, Value};
+use crate::model::Reason;
+
+/// How to read an offset's index so that adding it to the unsigned address is exact, if its flags
+/// promise that.
+pub(super) fn index_reading(flags: Flags, scale: i64, index: u32, address: u32) -> Option<Reading> {
+    if flags.contains(Flags::NSW) && index <= address {
+        Some(Reading::Signed)
+    } else {
+        (flags.contains(Flags::NUW) && index == address && scale >= 0).then_some(Reading::Unsigned)
+    }
+}
+
+impl Evaluator<'_> {
+    /// The bytes that an [`Op::Offset`] adds, and whether adding them does not wrap.
+    pub(super) fn offset(
+        &mut self,
+        v: Value,
+        reading: Reading,
+        at: PlaceId,
+    ) -> Outcome<(Lin, bool)> {
+        let Op::Offset { index, scale, flags, .. } = *self.f.op(v) else {
+            return Err(Reason::OpaqueValue.at(v).into());
+        };
+        let exact = index_reading(flags, scale, self.bits(index), self.bits(v));
+        let index = match (reading, exact) {
+            (Reading::Low(low), _) if low <= self.bits(index) => self.term(index, reading, at)?,
+            (Reading::Unsigned, Some(exact)) => self.term(index, exact, at)?,
+            (Reading::Unsigned, None) if self.bits(index) >= self.bits(v) => self.low(index, at)?,
+            _ => self.term(index, Reading::Signed, at)?,
+        };
+        let (bytes, exact) =
+            (&index.lin * &Int::from(scale), exact.is_some_and(|how| index.is(how)));
+        if exact {
+            self.keep_small(&bytes, self.bits(v), at);
+        }
+        Ok((bytes, exact))
+    }
+
+    /// Limits the parameters in an offset from an address of `bits` bits, unless it is small anyway.
+    pub(super) fn keep_small(&mut self, bytes: &Lin, bits: u32, at: PlaceId) {
+        let mut limits = Vec::new();
+        self.limits(bytes, bits.saturating_sub(2) as usize, &mut limits);
+        if !limits.is_empty()
+            && !(self.shows(at, &(bytes.clone() + power(bits.saturating_sub(2))))
+                && self.shows(at, &(bytes.complement() + power(bits - 1))))
+        {
+            self.limited.append(&mut limits);
+        }
+    }
+
+    /// Lists each parameter that can take `lin` past `bits` bits, with the bits that it may have.
+    fn limits(&self, lin: &Lin, bits: usize, limits: &mut Vec<(Var, usize)>) {
+        for (var, coefficient) in lin.terms() {
+            let (info, bits) = (&self.isl.vars[*var], bits.saturating_sub(coefficient.bit_len()));
+            let fits = |end: &Option<Int>| end.as_ref().is_some_and(|end| end.bit_len() <= bits);
+            match &info.kind {
+                _ if fits(&info.interval.0) && fits(&info.interval.1) => {}
+                // Narrow addresses leave so little room that a limit would take ordinary values.
+                Kind::Value(value, _)
+                    if bits >= 16 && matches!(self.f.ty(*value), Type::Int(_)) =>
+                {
+                    limits.push((*var, bits));
+                }
+                Kind::Floor(x, d) => self.limits(x, bits + d.bit_len() - 1, limits),
+                Kind::Negative(x) | Kind::When { x, .. } | Kind::Quotient(x, _) => {
+                    self.limits(x, bits, limits)
+                }
+                Kind::Product(factors) => {
+                    let fixed = factors.iter().filter(|&&factor| self.isl.vars[factor].level == 0);
+                    let share = bits / fixed.count().max(1);
+                    factors
+                        .iter()
+                        .for_each(|&factor| self.limits(&factor.into(), share + 1, limits));
+                }
+                Kind::Piecewise(index) => {
+                    for var in self.isl.parameters_of(*index) {
+                        self.limits(&var.into(), bits, limits);
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// The parameter values within the limits set since the last call.
+    pub fn take_limits(&mut self) -> Outcome<Set> {
+        let mut limits = std::mem::take(&mut self.limited);
+        limits.sort_unstable();
+        limits.dedup_by_key(|limit| limit.0);
+        let sides = limits.into_iter().flat_map(|(var, bits)| {
+            [Lin::from(var), -&Lin::from(var)].map(|side| side + power(bits as u32))
+        });
+        let vars = &self.isl.vars;
+        let forms: Vec<Lin> =
+            sides.filter(|form| vars.least(form).is_none_or(|n| n < Int::ZERO)).collect();
+        let (all, wide) = (self.isl.universe(0)?, self.isl.wide);
+        let within = self.isl.constrain(all, &forms, 0)?.params()?;
+        self.isl.wide = wide;
+        Ok(within)
+    }
+}
