@@ -23,8 +23,8 @@ fn symbols(defined: bool) -> Vec<(String, String)> {
 fn every_symbol_is_prefixed_and_hidden() {
     let mut symbols = symbols(true);
     assert!(symbols.iter().any(|(name, _)| name == "islsys_isl_set_union"));
-    // gcc makes up names with a dot, and sanitizers with two underscores.
-    symbols.retain(|(name, _)| !name.contains('.') && !name.starts_with("__"));
+    // Names with two underscores are the compiler's own.
+    symbols.retain(|(name, _)| !name.starts_with("__"));
     symbols.retain(|(name, visibility)| !name.starts_with(SYMBOL_PREFIX) || visibility != "HIDDEN");
     assert_eq!(symbols, [], "a new name belongs in isl-src's symbols.txt");
 }
