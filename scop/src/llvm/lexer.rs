@@ -285,10 +285,14 @@ impl<'a> Cursor<'a> {
 
     /// Moves past a token, or from an opening bracket past the one that closes it.
     pub fn skip(&mut self) -> Result<()> {
-        if self.at_open_bracket() {
-            return self.leap(true);
+        use Token::{CloseAngle, CloseBrace, CloseParen, CloseSquare, End, Stray};
+        match self.token {
+            CloseParen | CloseSquare | CloseBrace | CloseAngle | Stray | End => {
+                return Err(self.expected("a word, a name or an opening bracket"));
+            }
+            _ if self.at_open_bracket() => return self.leap(true),
+            _ => self.advance(),
         }
-        self.advance();
         Ok(())
     }
 
@@ -362,6 +366,12 @@ impl<'a> Cursor<'a> {
                 _ => {
                     depth -= 1;
                     if depth == 0 && to_bracket {
+                        if !matches!(
+                            (self.text, bytes[at - 1]),
+                            ("(", b')') | ("[", b']') | ("{", b'}') | ("<", b'>')
+                        ) {
+                            return fault(here, "this bracket closes one of another kind");
+                        }
                         break;
                     }
                 }

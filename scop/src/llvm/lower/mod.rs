@@ -158,7 +158,7 @@ impl<'a> Lowering<'a, '_> {
         self.cursor.advance();
         while self.cursor.token != Token::CloseParen && !self.cursor.eat_word("...") {
             let ty = self.ty()?;
-            let attributes = ValueAttributes::read(&mut self.cursor, |_| false)?;
+            let attributes = ValueAttributes::read(&mut self.cursor, operand::at_constant)?;
             let span = self.cursor.span();
             let name = (self.cursor.token == Token::Local).then(|| self.take_name());
             let value = self.builder.argument("", self.lower(ty));

@@ -113,7 +113,7 @@ impl<'a> Lowering<'a, '_> {
         let mut op = Op::OpaqueConst;
         match word {
             "undef" | "poison" => op = Op::Undefined,
-            "c" | "dso_local_equivalent" | "no_cfi" => self.cursor.advance(),
+            "c" | "dso_local_equivalent" | "no_cfi" => self.cursor.skip()?,
             _ if is_expression(word) => {
                 if let Some(value) = self.expression(word, ty, start, depth)? {
                     return Ok(value);
@@ -137,7 +137,7 @@ impl<'a> Lowering<'a, '_> {
         let type_span = self.type_span.clone();
         let flags = self.flags()?;
         if matches!(word, "icmp" | "fcmp") {
-            self.cursor.advance();
+            self.cursor.expect(Token::Word, "a predicate")?;
         }
         if self.cursor.token != Token::OpenParen {
             return Err(self.cursor.expected("`(`"));

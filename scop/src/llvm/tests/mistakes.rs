@@ -31,6 +31,8 @@ use crate::llvm::{ErrorKind, MAX_NESTING, parse};
 #[case("%r = add\u{a0}i32 %n, 1", Syntax, (3, 9), "\\u{a0}")]
 #[case("call void @g(i32 %n", Syntax, (4, 1), "expected `,` or `)`")]
 #[case("%\"r = add i32 1, 1", Syntax, (3, 1), "a string without an end")]
+#[case("%r = add i32 %n, 1, !dbg !/* open", Syntax, (3, 27), "found `/*`")]
+#[case("call void @g(i32 align) 1)", Syntax, (3, 23), "found `)`")]
 #[case("%r = add i8388609 0, 0", Limit, (3, 10), "1 to 8388608 bits")]
 #[case("%r = add i99999999999999999999 0, 0", Limit, (3, 10), "1 to 8388608 bits")]
 fn a_mistake_in_a_body_has_its_place(
@@ -54,6 +56,7 @@ fn a_mistake_in_a_body_has_its_place(
 #[case("define void @f() {\n}", Invalid, 1)]
 #[case("define void @f() {\n  ret void\n", Syntax, 3)]
 #[case("define void @f() {\n  ret void\ndefine void @g() {\n  ret void\n}", Syntax, 3)]
+#[case("define void @f(i1 4) {\n  ret void\n}", Syntax, 1)]
 #[case("declare void @f()\ndeclare void @f()", Invalid, 2)]
 #[case("\n@g = global [2 x i8] [i8 0,\n", Syntax, 2)]
 #[case("target datalayout = \"p:0:8\"", Syntax, 1)]
