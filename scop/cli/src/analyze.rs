@@ -7,13 +7,18 @@ use std::process::ExitCode;
 use anyhow::{Context as _, Result, bail};
 use clap::Args;
 use isl_safe::Context;
+use scop::Culprit;
 use scop::cfg::LoopForest;
-use scop::ir::{Block, Function};
+use scop::ir::{Block, Function, Op};
 use scop::report::{self, Report};
 
 use crate::options::ModelArguments;
 use crate::parallel::Jobs;
 use crate::{input, text};
+
+const IN_MEMORY: &str = "note: most rejected loops test a variable on the stack. If this IR is not \
+optimised, compile with -O1, or run `opt -S -passes=mem2reg` on it (after clang -O0, also give \
+clang `-Xclang -disable-O0-optnone`).";
 
 #[derive(Args)]
 pub struct Arguments {
@@ -76,15 +81,21 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode> {
         let file = input::name(path);
         let chosen: Vec<_> = module.functions().filter(|found| arguments.selects(found)).collect();
         selected += chosen.len();
-        let functions = arguments
+        let results = arguments
             .jobs
             .map(&file, &chosen, |ctx, function| arguments.analyze(ctx, function, &file))?;
+        let on_stack: usize = results.iter().map(|result| result.1).sum();
+        let rejected: usize = results.iter().map(|result| result.0.rejected.len()).sum();
+        let functions: Vec<_> = results.into_iter().map(|result| result.0).collect();
         if arguments.json {
             report.functions.extend(functions);
         } else if !chosen.is_empty()
             || (arguments.functions.is_empty() && arguments.header.is_none())
         {
             text::file(out, &file, &functions)?;
+            if 2 * on_stack > rejected {
+                writeln!(out, "{IN_MEMORY}")?;
+            }
         }
         if position + 1 == arguments.files.len() {
             // The process is about to end, which frees it faster.
@@ -119,7 +130,13 @@ impl Arguments {
         LoopForest::new(function).headed_by(block).map(|_| block)
     }
 
-    fn analyze(&self, ctx: &Context, function: &Function, file: &str) -> Result<report::Function> {
+    /// The report, and how many loops were rejected for a variable that could be a register.
+    fn analyze(
+        &self,
+        ctx: &Context,
+        function: &Function,
+        file: &str,
+    ) -> Result<(report::Function, usize)> {
         let options = self.model.options().with_accesses(!self.no_accesses);
         let analysis = match self.header_in(function) {
             Some(header) => scop::analyze_loop(ctx, function, header, &options)?,
@@ -131,6 +148,11 @@ impl Arguments {
             let values: Vec<_> = self.at.iter().map(|(name, number)| (&**name, *number)).collect();
             report.evaluate(&analysis, &values)?;
         }
-        Ok(report)
+        let on_stack = |rejection: &&scop::Rejection| {
+            matches!(rejection.culprit(), Culprit::Value(value)
+                if matches!(*function.op(value), Op::Load { address, .. }
+                    if *function.op(address) == Op::Alloca))
+        };
+        Ok((report, analysis.rejected().iter().filter(on_stack).count()))
     }
 }

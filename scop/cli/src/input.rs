@@ -27,8 +27,8 @@ pub fn read(path: &Path) -> Result<Module> {
     }
     let text = String::from_utf8(bytes).map_err(|error| {
         let before = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-        let lines = before.split(|&byte| byte == b'\n');
-        let (line, column) = (lines.clone().count(), lines.last().map_or(0, <[u8]>::len) + 1);
+        let mut lines = before.split(|&byte| byte == b'\n');
+        let (line, column) = (lines.clone().count(), lines.next_back().map_or(0, <[u8]>::len) + 1);
         anyhow!("{name}:{line}:{column}: this is not UTF-8 text\n{HOW_TO_MAKE_IR}")
     })?;
     Module::from_text(text).map_err(|error| explain(&name, &error))

@@ -138,6 +138,7 @@ fn counts(out: &mut impl Write, indent: usize, found: &Loop) -> Result<()> {
         None => field(out, indent, "Trip count", "unknown")?,
     }
     if let Some(count) = &found.max_trip_count_at {
+        let count = if count.ends_with(": false }") { "none" } else { count };
         field(out, indent, &format!("{name}, evaluated"), count)?;
     }
     found.never_ends.iter().try_for_each(|set| field(out, indent, "Never ends", set))

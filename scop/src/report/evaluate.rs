@@ -5,9 +5,6 @@ use isl_safe::{ErrorKind, PwAff};
 use super::{Evaluation, Function, Scop, Source};
 use crate::{Analysis, Error};
 
-/// The ISL operations that counting one statement's instances may take.
-const COUNTING_BUDGET: u64 = 20_000_000;
-
 impl Function {
     /// Adds trip counts and numbers of instances at the given values to the report of `analysis`.
     ///
@@ -33,7 +30,13 @@ impl Function {
 
 impl Scop {
     fn evaluate(&mut self, scop: &crate::Scop, values: &[(&str, i128)]) -> Result<(), Error> {
-        let point = match scop.at(&self.resolve(values)) {
+        let values = self.resolve(values);
+        let differs = |a: &&(&str, i128)| values.iter().any(|b| a.0 == b.0 && a.1 != b.1);
+        if let Some((name, _)) = values.iter().find(differs) {
+            self.at = Some(Evaluation::Problem(format!("two values for the parameter {name}")));
+            return Ok(());
+        }
+        let point = match scop.at(&values) {
             Ok(point) => point,
             Err(error @ Error::Isl(_)) => return Err(error),
             Err(problem) => {
@@ -47,10 +50,8 @@ impl Scop {
             report.trip_count_at = text(point.trip_count(found)?)?;
             report.max_trip_count_at = text(point.max_trip_count(found)?)?;
         }
-        let ctx = scop.valid().ctx();
         for (report, found) in self.statements.iter_mut().zip(scop.statements()) {
-            let count = ctx.with_budget(COUNTING_BUDGET, || point.instances(found));
-            report.instances = Some(match count {
+            report.instances = Some(match point.instances(found) {
                 Ok(Some(count)) => count.to_str()?,
                 Ok(None) => "unbounded".to_owned(),
                 Err(Error::Isl(error)) if error.kind() == ErrorKind::Budget => "unknown".to_owned(),
