@@ -4,6 +4,7 @@ use dashu_int::ops::BitTest;
 use isl_safe::{Aff, Constraint, Context, DimType, Id, LocalSpace, PwAff, Result, Set, Space, Val};
 use rustc_hash::FxHashMap;
 
+use super::context::Ranges;
 use super::linear::{Int, Lin, Var};
 use super::names::Names;
 use super::vars::{Kind, Vars};
@@ -27,9 +28,7 @@ pub(crate) struct Lowering<'a> {
     /// By number of counters, for the present parameters.
     spaces: FxHashMap<usize, LocalSpace>,
     functions: FxHashMap<Var, PwAff>,
-    context: Set,
-    /// The parameters whose intervals are not yet in `context`.
-    unbounded: Vec<Var>,
+    pub(super) ranges: Ranges,
 }
 
 impl<'a> Lowering<'a> {
@@ -43,11 +42,10 @@ impl<'a> Lowering<'a> {
             wide: false,
             names: Names::default(),
             positions: FxHashMap::default(),
-            context: Set::universe(space.clone())?,
+            ranges: Ranges::default(),
             space,
             spaces: FxHashMap::default(),
             functions: FxHashMap::default(),
-            unbounded: Vec::new(),
         })
     }
 
@@ -56,35 +54,6 @@ impl<'a> Lowering<'a> {
             Ok(small) => Val::int_from_si(self.ctx, small),
             Err(_) => Val::parse(self.ctx, &number.to_string()),
         }
-    }
-
-    /// The values that the parameters so far can have.
-    pub fn context(&mut self) -> Result<Set> {
-        while let Some(&var) = self.unbounded.last() {
-            let mut context = self.context.clone().align_params(self.space.clone())?;
-            if let (Some(least), Some(most)) = &self.vars[var].interval {
-                let position = self.positions[&var];
-                context = context.lower_bound_val(DimType::Param, position, self.val(least)?)?;
-                context = context.upper_bound_val(DimType::Param, position, self.val(most)?)?;
-            }
-            self.context = context;
-            self.unbounded.pop();
-        }
-        Ok(self.context.clone())
-    }
-
-    /// Takes parameter values that no defined execution has out of the context.
-    pub fn rule_out(&mut self, impossible: Set) -> Result<()> {
-        let context = self.context()?.subtract(impossible)?.coalesce()?;
-        if context.n_basic_set()? == 1 {
-            self.context = context.align_params(self.space.clone())?;
-        }
-        Ok(())
-    }
-
-    /// Whether `set` has no point for any parameters in the context.
-    pub fn is_impossible(&mut self, set: Set) -> Result<bool> {
-        Ok(set.plain_is_empty()? || set.intersect_params(self.context()?)?.is_empty()?)
     }
 
     pub fn local_space(&mut self, dims: usize) -> Result<LocalSpace> {
@@ -129,10 +98,11 @@ impl<'a> Lowering<'a> {
                 _ => continue,
             };
             let name = self.names.parameter(hint);
-            self.space = self.space.clone().add_param_id(Id::new(self.ctx, &name)?)?;
+            let id = Id::new(self.ctx, &name)?;
+            self.space = self.space.clone().add_param_id(id.clone())?;
             self.spaces.clear();
             if matches!(source, ParameterSource::Value { .. }) {
-                self.unbounded.push(var);
+                self.ranges.values.insert(id, var);
             }
             self.positions.insert(var, self.parameters.len());
             self.parameters.push(Parameter { name, source });
@@ -303,68 +273,5 @@ impl<'a> Lowering<'a> {
             lin = lin.plus(&var.into(), &coefficient.into());
         }
         Ok(Some(lin))
-    }
-
-    /// `lin`, which depends on no deeper counter, with `value` for the counter at `depth`. `None`
-    /// if that is too large or not affine where it has to be.
-    pub fn substitute(&mut self, lin: &Lin, depth: usize, value: &Lin) -> Result<Option<Lin>> {
-        self.substitute_in(lin, depth, value, &mut FxHashMap::default())
-    }
-
-    fn substitute_in(
-        &mut self,
-        lin: &Lin,
-        depth: usize,
-        value: &Lin,
-        done: &mut FxHashMap<Var, Lin>,
-    ) -> Result<Option<Lin>> {
-        let mut sum = lin.part(|var| self.vars[var].level <= depth) + lin.constant.clone();
-        for (var, coefficient) in lin.terms() {
-            if self.vars[*var].level > depth {
-                if !done.contains_key(var) {
-                    let Some(new) = self.substitute_var(*var, depth, value, done)? else {
-                        return Ok(None);
-                    };
-                    done.insert(*var, new);
-                }
-                sum = sum.plus(&done[var], coefficient);
-            }
-        }
-        Ok(Some(sum))
-    }
-
-    fn substitute_var(
-        &mut self,
-        var: Var,
-        depth: usize,
-        value: &Lin,
-        done: &mut FxHashMap<Var, Lin>,
-    ) -> Result<Option<Lin>> {
-        let mut inside = |this: &mut Self, lin: &Lin| this.substitute_in(lin, depth, value, done);
-        Ok(match self.vars[var].kind.clone() {
-            Kind::Counter(_) => Some(value.clone()),
-            Kind::Floor(x, d) => inside(self, &x)?.map(|x| self.vars.floor(&x, &d)),
-            Kind::Negative(x) => inside(self, &x)?.map(|x| self.vars.negative(&x)),
-            Kind::When { guard, x } => {
-                let both = inside(self, &guard)?.zip(inside(self, &x)?);
-                both.map(|(guard, x)| self.vars.when(&guard, &x))
-            }
-            Kind::Product(factors) => {
-                let mut product = Some(Lin::number(1));
-                for factor in factors {
-                    let both = product.zip(inside(self, &factor.into())?);
-                    product = both.and_then(|(a, b)| self.vars.product(&a, &b));
-                }
-                product
-            }
-            Kind::Piecewise(index) if self.vars.is_affine(value) => {
-                let value = self.function(value, depth + 1)?;
-                let space = value.domain_space()?.map_from_set()?;
-                let map = isl_safe::PwMultiAff::identity(space)?.set_pw_aff(depth, value)?;
-                let function = self.vars.functions[index].clone().pullback_pw_multi_aff(map)?;
-                Some(self.adopt(function.coalesce()?, depth + 1)?)
-            }
-            _ => None,
-        })
     }
 }

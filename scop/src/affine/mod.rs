@@ -8,6 +8,7 @@
 
 mod arithmetic;
 mod condition;
+mod context;
 mod header;
 mod invariance;
 mod linear;
@@ -22,6 +23,7 @@ mod poison;
 mod prove;
 mod recurrence;
 mod signs;
+mod substitute;
 mod value;
 mod vars;
 mod wrap;

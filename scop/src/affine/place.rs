@@ -63,7 +63,7 @@ pub(crate) struct Place {
     /// The nearest entry of [`Places::facts`] that holds here.
     facts: Option<usize>,
     /// Whether the facts say all that the points do, so that ISL would prove little more.
-    plain: bool,
+    pub plain: bool,
     /// The header of the region's innermost loop around it.
     pub scope: Option<Block>,
     pub dims: usize,

@@ -1,6 +1,6 @@
 //! Turns walked places into statements and loops, and a region into a `Scop`.
 
-use isl_safe::{DimType, PwAff, Set, Space};
+use isl_safe::{DimType, Id, PwAff, Set, Space};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::region::{Draft, Region, Step};
@@ -59,7 +59,7 @@ impl Region<'_> {
                 doubt = None;
             }
             let domain = match draft.patched.get(&block) {
-                Some(set) => self.simplify(set.clone())?,
+                Some(set) => self.simplify(set.clone(), false)?,
                 None => self.simplified(at)?,
             };
             let patch_is_off = too_large.contains(&block);
@@ -104,7 +104,10 @@ impl Region<'_> {
             Some(Last::Form(last)) => {
                 Some(self.ev.isl.function(&(last + 1), depth)?.intersect_domain(entered.clone())?)
             }
-            Some(Last::Function(last)) => Some(last.add_constant_val(self.ev.isl.val(&1.into())?)?),
+            Some(Last::Function(last)) => Some(
+                last.add_constant_val(self.ev.isl.val(&1.into())?)?
+                    .intersect_domain(entered.clone())?,
+            ),
             None => counted
                 .then(|| nowhere.clone().indicator_function()?.intersect_domain(nowhere))
                 .transpose()?,
@@ -141,15 +144,17 @@ impl Region<'_> {
         if self.ev.places[at].dead {
             points = Set::empty(points.space()?)?;
         }
-        let set = self.simplify(points)?;
+        let set = self.simplify(points, self.ev.places[at].plain)?;
         self.parts.simplified.insert(at, set.clone());
         Ok(set)
     }
 
     /// A set without what the context or its other constraints imply, or parameters it lacks.
-    pub fn simplify(&mut self, mut set: Set) -> Outcome<Set> {
-        if self.ev.isl.wide || (set.n_basic_set()? > 1 && self.ev.isl.has_unsigned()) {
-            set = tidy(set.gist_params(self.ev.isl.context()?)?)?;
+    /// The quick prover has already seen to the context in a `plain` one.
+    fn simplify(&mut self, mut set: Set, plain: bool) -> Outcome<Set> {
+        let isl = &self.ev.isl;
+        if !plain && (isl.wide || (set.n_basic_set()? > 1 && isl.has_unsigned())) {
+            set = tidy(self.ev.isl.within_context(set)?)?;
         }
         let set = set.remove_redundancies()?.drop_unused_params()?;
         self.parts.note_parameters(set.space()?)?;
@@ -158,7 +163,9 @@ impl Region<'_> {
 
     pub fn simplify_function(&mut self, mut function: PwAff) -> Outcome<PwAff> {
         if self.ev.isl.wide || (function.n_piece()? > 1 && self.ev.isl.has_unsigned()) {
-            function = function.gist_params(self.ev.isl.context()?)?;
+            function = function.drop_unused_params()?;
+            let context = self.ev.isl.context(function.space()?)?;
+            function = function.gist_params(context)?;
         }
         if self.ev.isl.wide || !function.isa_aff()? {
             function = function.coalesce()?;
@@ -172,10 +179,10 @@ impl Region<'_> {
     pub fn all_but(&mut self, assumed: Vec<Set>) -> Outcome<Set> {
         let mut valid = Set::universe(Space::params_alloc(self.ev.isl.ctx, 0)?)?;
         for set in assumed {
-            valid = tidy(valid.subtract(tidy(set.gist(self.ev.isl.context()?)?)?)?)?;
+            valid = tidy(valid.subtract(tidy(self.ev.isl.within_context(set)?)?)?)?;
         }
         if !valid.plain_is_universe()? {
-            valid = tidy(valid.gist(self.ev.isl.context()?)?)?;
+            valid = tidy(self.ev.isl.within_context(valid)?)?;
         }
         let valid = valid.intersect(self.ev.take_limits()?)?.drop_unused_params()?;
         self.parts.note_parameters(valid.space()?)?;
@@ -199,7 +206,7 @@ impl Region<'_> {
         }
         let memory = if self.options.accesses { self.add_accesses()? } else { None };
         let (arrays, accesses_valid) = memory.unzip();
-        let mut context = self.ev.isl.context()?;
+
         let mut parameters = Vec::new();
         for parameter in std::mem::take(&mut self.ev.isl.parameters).into_iter().rev() {
             if self.parts.used.contains(&parameter.name) {
@@ -210,11 +217,17 @@ impl Region<'_> {
                     self.parts.note_parameters(b.space()?)?;
                 }
                 parameters.push(parameter);
-            } else if let Some(at) = context.find_dim_by_name(DimType::Param, &parameter.name)? {
-                context = context.project_out(DimType::Param, at, 1)?;
             }
         }
         parameters.reverse();
+        let ctx = self.ev.isl.ctx;
+        let mut space = Space::params_alloc(ctx, 0)?;
+        for parameter in &parameters {
+            space = space.add_param_id(Id::new(ctx, &parameter.name)?)?;
+        }
+        let context = self.ev.isl.context(space)?;
+        let others = context.dim(DimType::Param)? - parameters.len();
+        let context = context.project_out(DimType::Param, parameters.len(), others)?;
         let Parts { statements, mut loops, inexact, .. } = self.parts;
         for found in &mut loops {
             found.context = context.clone();
