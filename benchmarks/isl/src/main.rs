@@ -1,6 +1,8 @@
 //! Compares builds of ISL for speed, results and operation counts. See `docs/isl-speed.md`.
 
 mod cases;
+#[cfg(unix)]
+mod cold;
 mod compare;
 mod overhead;
 mod serve;
@@ -32,6 +34,9 @@ enum Command {
     },
     /// Time isl-safe against the same calls through isl-sys
     Overhead,
+    /// Time cold builds of isl-safe and isl-rs; turn off any compiler cache first
+    #[cfg(unix)]
+    Cold,
     /// Run the cases that standard input names
     #[command(hide = true)]
     Worker { inputs: PathBuf },
@@ -42,6 +47,8 @@ fn main() -> anyhow::Result<()> {
         Command::Compare { others, rounds } => compare::time(&others, rounds),
         Command::Check { release } => compare::check(release),
         Command::Overhead => overhead::time(),
+        #[cfg(unix)]
+        Command::Cold => cold::time(),
         Command::Worker { inputs } => serve::serve(&inputs, worker::run),
     }
 }

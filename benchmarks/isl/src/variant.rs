@@ -24,23 +24,30 @@ pub fn inputs() -> PathBuf {
     isl_src::source_dir().join("test_inputs")
 }
 
+/// The target folder that this program was built in.
+pub fn target_dir() -> Result<PathBuf> {
+    Ok(env::current_exe()?.ancestors().nth(2).context("run this through cargo")?.to_owned())
+}
+
+/// `cargo build` in this folder of `benchmarks`.
+pub fn cargo_build(folder: &str, target_dir: &Path) -> Command {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(folder));
+    cargo.args(["build", "--target-dir"]).arg(target_dir);
+    cargo
+}
+
 impl Variant {
     /// Builds the worker, and returns a copy that the next build will not overwrite.
     fn build(self, release: bool) -> Result<PathBuf> {
-        let own = env::current_exe()?;
-        let target = own.ancestors().nth(2).context("run this through cargo")?;
+        let target = target_dir()?;
         let (folder, name, target_dir) = match self {
-            Self::Default | Self::Untuned => ("isl", "isl-benchmarks", target.to_owned()),
+            Self::Default | Self::Untuned => ("isl", "isl-benchmarks", target),
             Self::Stock => ("isl", "isl-benchmarks", target.join("stock")),
             Self::IslRs => ("isl-rs", "isl-rs-worker", target.join("isl-rs")),
         };
-        let mut cargo = Command::new(env!("CARGO"));
-        cargo.current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(folder));
-        cargo
-            .arg("build")
-            .args(release.then_some("--release"))
-            .arg("--target-dir")
-            .arg(&target_dir);
+        let mut cargo = cargo_build(folder, &target_dir);
+        cargo.args(release.then_some("--release"));
         if let Self::Untuned | Self::Stock = self {
             cargo.arg("--features=untuned");
         }
