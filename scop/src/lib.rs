@@ -5,6 +5,10 @@
 
 #![forbid(unsafe_code)]
 
+#[cfg(all(doctest, feature = "llvm"))]
+#[doc = include_str!("../README.md")]
+struct Readme;
+
 mod affine;
 pub mod cfg;
 pub mod ir;
