@@ -68,10 +68,11 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode> {
     let mut unseen: Vec<_> = arguments.functions.iter().collect();
     let (mut failures, mut selected) = (0, 0);
     for (position, path) in arguments.files.iter().enumerate() {
+        // Messages and the progress bar may go to the same terminal.
+        out.flush()?;
         let module = match input::read(path) {
             Ok(module) => module,
             Err(error) => {
-                out.flush()?;
                 crate::complain(&error);
                 failures += 1;
                 continue;

@@ -2,8 +2,9 @@
 
 use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result};
 use clap::Args;
@@ -11,17 +12,24 @@ use indicatif::{ProgressBar, ProgressStyle};
 use isl_safe::Context;
 use scop::ir::Function;
 
+use crate::text::Plain;
+
 /// ISL recurses on large sets. Only the pages that are touched cost memory.
 const STACK_BYTES: usize = 64 << 20;
 
 /// A run that is shorter than this shows no progress.
 const QUIET_TIME: Duration = Duration::from_millis(500);
 
+const REDRAW_TIME: Duration = Duration::from_millis(100);
+
 #[derive(Args)]
 pub struct Jobs {
     /// How many functions to work on at once [default: the number of cores]
     #[arg(long, short, value_name = "THREADS")]
     jobs: Option<NonZero<usize>>,
+    /// Many short files make a long run too.
+    #[arg(skip = Instant::now())]
+    started: Instant,
 }
 
 impl Jobs {
@@ -35,11 +43,13 @@ impl Jobs {
     ) -> Result<Vec<T>> {
         let wanted = self.jobs.or_else(|| thread::available_parallelism().ok());
         let threads = wanted.map_or(1, NonZero::get).min(functions.len());
-        let next = AtomicUsize::new(0);
+        let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
         let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} functions")?;
         let progress = ProgressBar::new(functions.len() as u64).with_style(style);
-        let progress = progress.with_message(file.to_owned());
-        let worker = || {
+        let progress = progress.with_message(Plain(file).to_string());
+        // Nothing is sent: the channel closes when the last worker ends.
+        let (alive, ended) = mpsc::channel::<()>();
+        let worker = |_alive| {
             let (mut ctx, mut results) = (Context::new(), Vec::new());
             loop {
                 let index = next.fetch_add(1, Ordering::Relaxed);
@@ -50,15 +60,24 @@ impl Jobs {
                 if has_cycle(function) {
                     ctx = Context::new();
                 }
-                if !progress.is_hidden() && progress.elapsed() > QUIET_TIME {
-                    progress.set_position(next.load(Ordering::Relaxed).min(functions.len()) as u64);
-                }
+                done.fetch_add(1, Ordering::Relaxed);
             }
         };
         let results = thread::scope(|scope| {
-            let spawn =
-                |_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, worker);
-            let workers: Vec<_> = (0..threads).map(spawn).collect::<Result<_, _>>()?;
+            let spawn = |alive| {
+                let builder = thread::Builder::new().stack_size(STACK_BYTES);
+                builder.spawn_scoped(scope, move || worker(alive))
+            };
+            let workers = std::iter::repeat_n(alive, threads).map(spawn);
+            let workers: Vec<_> = workers.collect::<Result<_, _>>()?;
+            while !progress.is_hidden() {
+                if self.started.elapsed() > QUIET_TIME {
+                    progress.set_position(done.load(Ordering::Relaxed) as u64);
+                }
+                if ended.recv_timeout(REDRAW_TIME) != Err(RecvTimeoutError::Timeout) {
+                    break;
+                }
+            }
             let join = |worker: thread::ScopedJoinHandle<_>| {
                 worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
             };
@@ -67,7 +86,7 @@ impl Jobs {
         progress.finish_and_clear();
         let mut results = results.context("cannot start a thread")?;
         results.sort_unstable_by_key(|&(index, _)| index);
-        let name = |index: usize| format!("{file}: function {}", functions[index].name());
+        let name = |index: usize| format!("{file}: function {}", Plain(functions[index].name()));
         results.into_iter().map(|(index, result)| result.with_context(|| name(index))).collect()
     }
 }

@@ -88,7 +88,11 @@ impl Fault {
     /// The verifier's complaint about the function that starts on `line`.
     pub fn unverified(error: &InvalidIr, line: u32) -> Self {
         let line = error.location().line().unwrap_or(line);
-        Self(Box::new((ErrorKind::Invalid, error.to_string(), Place::Line(line as usize))))
+        Self(Box::new((
+            ErrorKind::Invalid,
+            printable(&error.to_string()),
+            Place::Line(line as usize),
+        )))
     }
 
     pub fn locate(self, text: &str) -> ParseError {
@@ -129,5 +133,9 @@ fn line_starts(text: &str) -> impl Iterator<Item = usize> {
 pub(super) fn quote(text: &str) -> String {
     let shown = &text[..text.floor_char_boundary(80)];
     let cut = if shown.len() < text.len() { "..." } else { "" };
-    format!("`{}{cut}`", shown.replace(char::is_control, "\u{fffd}"))
+    format!("`{}{cut}`", printable(shown))
+}
+
+fn printable(text: &str) -> String {
+    text.replace(char::is_control, "\u{fffd}")
 }
