@@ -11,6 +11,7 @@ struct Readme;
 
 mod affine;
 pub mod cfg;
+pub mod depend;
 pub mod ir;
 #[cfg(feature = "llvm")]
 pub mod llvm;

@@ -28,10 +28,12 @@ pub(crate) mod source;
 #[cfg(test)]
 mod tests;
 mod types;
+mod write;
 
 use crate::ir::Function;
 pub use error::{ErrorKind, ParseError};
 use outline::{Outline, Scan};
+pub use write::{Goal, NestReport, Outcome, Rewritten, interchange};
 
 /// The longest text that is read: 2 GiB.
 pub const MAX_TEXT_BYTES: usize = 1 << 31;

@@ -1,0 +1,100 @@
+//! Undoing what was hoisted out of loops, so that no scalar ties them to their order.
+
+use isl_safe::{DimType, Map};
+use rustc_hash::FxHashSet;
+
+use super::Refusal;
+use super::nest::Nest;
+use super::reduction::is_one_element;
+use super::region::User;
+use super::steady::Steady;
+use super::touch::{Place, Touch};
+use super::web::Web;
+use crate::ir::{Op, Value};
+
+/// The loads of arrays that the nest does not change, once the run-time test has passed.
+pub(super) fn unchanged_loads(nest: &Nest) -> FxHashSet<Value> {
+    if nest.touches.iter().any(|touch| touch.place == Place::Order) {
+        return FxHashSet::default();
+    }
+    let is_unchanged = |load: &&Touch| {
+        !load.writes && nest.touches.iter().all(|other| nest.conflict(load, other).is_none())
+    };
+    nest.touches.iter().filter(is_unchanged).filter_map(|load| load.instruction).collect()
+}
+
+/// The store that a web's result goes to, if the web can live at its address from the start: each
+/// iteration that touches the web ends in that store, and nothing else looks there meanwhile.
+pub(super) fn of(nest: &Nest, steady: &Steady, web: &Web) -> Result<Option<Value>, Refusal> {
+    let (region, f) = (&nest.region, nest.region.f);
+    let uses = web.members.iter().flat_map(|&member| region.uses(member));
+    let foreign: Vec<_> = uses.filter(|found| !web.owns(found.user)).collect();
+    let [&super::region::Use { block, user: User::Instruction(store) }] = foreign[..] else {
+        return Ok(None);
+    };
+    let (&Op::Store { address, .. }, Some(last)) = (f.op(store), touch_of(nest, store)) else {
+        return Ok(None);
+    };
+    let (end, loops) = (region.statement(last.statement), region.loops(block));
+    let writers: Option<Vec<_>> = web.last.keys().map(|&block| region.position(block)).collect();
+    let Some(writers) = writers else { return Ok(None) };
+    let Some(&start) = writers.iter().min() else { return Ok(None) };
+    let fits = |&at: &usize| {
+        let writer = region.statement(at);
+        at <= last.statement
+            && writer.loops().starts_with(loops)
+            && steady.is_at(region, address, writer.block())
+    };
+    if !(last.exact && end.is_exact() && is_one_element(region, last)?)
+        || web.members.contains(&address)
+        || nest.units.head(block).is_none_or(|head| region.loops(head) != loops)
+        || region.statement(start).loops() != loops
+        || !writers.iter().all(fits)
+    {
+        return Ok(None);
+    }
+    let stored = end.domain().clone().reset_tuple_id()?;
+    for &at in &writers {
+        let iterations = region.prefix(at, loops.len())?.range()?;
+        if !iterations.intersect_params(nest.assumed.clone())?.is_subset(&stored)? {
+            return Ok(None);
+        }
+    }
+    let earlier: Vec<_> = f.instructions(block).iter().take_while(|&&v| v != store).collect();
+    for other in nest.touches.iter().filter(|other| other.statement > start) {
+        let meanwhile = other.statement < last.statement
+            || other.instruction.is_some_and(|instruction| earlier.contains(&&instruction))
+            || (other.place == Place::Order && other.statement == last.statement);
+        let clashes = match other.place {
+            _ if !meanwhile => false,
+            Place::Order => true,
+            place if place == last.place => {
+                let (_, there) = elements(nest, store, other.statement)?;
+                let both = there.intersect(other.relation.clone())?;
+                !both.intersect_params(nest.assumed.clone())?.is_empty()?
+            }
+            _ => nest.conflict(last, other).is_some(),
+        };
+        if clashes {
+            return Ok(None);
+        }
+    }
+    Ok(Some(store))
+}
+
+/// From each instance of a statement to what `store` writes in the same iteration of its loops.
+pub(super) fn elements(
+    nest: &Nest,
+    store: Value,
+    statement: usize,
+) -> Result<(Place, Map), Refusal> {
+    let touch = touch_of(nest, store).ok_or(Refusal::Unavailable(store))?;
+    let depth = nest.region.statement(touch.statement).loops().len();
+    let elements = touch.relation.clone().reset_tuple_id(DimType::In)?;
+    Ok((touch.place, nest.region.prefix(statement, depth)?.apply_range(elements)?))
+}
+
+fn touch_of<'a>(nest: &'a Nest, store: Value) -> Option<&'a Touch> {
+    let is_it = |touch: &&Touch| touch.instruction == Some(store) && touch.writes;
+    nest.touches.iter().find(is_it).filter(|touch| matches!(touch.place, Place::Array(_)))
+}

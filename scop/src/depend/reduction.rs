@@ -1,0 +1,164 @@
+//! Reductions as callers see them, and those in memory.
+
+use isl_safe::Result;
+
+use super::dependence::Cell;
+use super::region::Region;
+use super::touch::{Place, Touch};
+use super::update::{Operator, is_equal, update};
+use super::web::Web;
+use crate::ir::{Block, Effects, Op, Type, Value};
+
+/// The most operations between a load and the store of an update in memory.
+const MAX_CHAIN: u32 = 16;
+
+/// Updates of one accumulator that give the same result in any order.
+#[derive(Clone, Debug)]
+pub struct Reduction {
+    pub(super) operator: Operator,
+    pub(super) ty: Type,
+    pub(super) cell: Cell,
+    pub(super) updates: Vec<Value>,
+    pub(super) loops: Vec<Block>,
+}
+
+impl Reduction {
+    /// How it combines values.
+    pub fn operator(&self) -> Operator {
+        self.operator
+    }
+
+    /// The accumulator: the array, or the parameter of the outermost loop's header.
+    pub fn cell(&self) -> Cell {
+        self.cell
+    }
+
+    /// The values that fold something into a partial result, and the comparisons that choose a
+    /// minimum or maximum. Their flags hold only in the original order.
+    pub fn updates(&self) -> &[Value] {
+        &self.updates
+    }
+
+    /// The headers of the loops whose iterations may update one accumulator in any order.
+    pub fn loops(&self) -> &[Block] {
+        &self.loops
+    }
+
+    pub(super) fn in_registers(region: &Region, web: &Web) -> Self {
+        let carries =
+            |&header: &Block| region.f.params(header).iter().any(|p| web.members.contains(p));
+        Self {
+            operator: web.operator,
+            ty: region.f.ty(web.root),
+            cell: Cell::Scalar(web.root),
+            updates: web.updates.clone(),
+            loops: region.scop.loops().iter().map(crate::Loop::header).filter(carries).collect(),
+        }
+    }
+}
+
+/// Whether two touches of one place belong to updates that may trade places.
+pub(super) fn commute(reductions: &[Reduction], a: &Touch, b: &Touch) -> bool {
+    let class =
+        |touch: &Touch| touch.reduction.map(|at| (reductions[at].operator, reductions[at].ty));
+    a.place == b.place && class(a).is_some() && class(a) == class(b)
+}
+
+/// Finds each `a[x] = a[x] op ...` within a block and marks its two touches. No loops are filled in.
+pub(super) fn in_memory(region: &Region, touches: &mut [Touch]) -> Result<Vec<Reduction>> {
+    let mut found = Vec::new();
+    for store in 0..touches.len() {
+        if let Some((load, reduction)) = memory_update(region, touches, store)? {
+            touches[load].reduction = Some(found.len());
+            touches[store].reduction = Some(found.len());
+            found.push(reduction);
+        }
+    }
+    Ok(found)
+}
+
+fn memory_update(
+    region: &Region,
+    touches: &[Touch],
+    at: usize,
+) -> Result<Option<(usize, Reduction)>> {
+    let (f, store) = (region.f, &touches[at]);
+    let (Place::Array(array), Some(&Op::Store { address, value, ordered: false, .. })) =
+        (store.place, store.instruction.map(|instruction| f.op(instruction)))
+    else {
+        return Ok(None);
+    };
+    let block = region.statement(store.statement).block();
+    for (position, load) in touches[..at].iter().enumerate().rev() {
+        let Some(loaded) = load.instruction.filter(|_| load.statement == store.statement) else {
+            break;
+        };
+        if load.place == store.place && f.op(loaded).effects().contains(Effects::WRITES_ARGUMENTS) {
+            break;
+        }
+        let Op::Load { address: from, .. } = *f.op(loaded) else { continue };
+        if load.place != store.place || region.uses(value).len() != 1 {
+            continue;
+        }
+        let Some((operator, updates)) = chain(region, loaded, value) else { continue };
+        let same = is_equal(region, block, from, address, &mut 64)
+            || (load.exact && store.exact && load.relation.is_equal(&store.relation)?);
+        if same && is_one_element(region, store)? {
+            let (ty, cell) = (f.ty(value), Cell::Array(array));
+            return Ok(Some((
+                position,
+                Reduction { operator, ty, cell, updates, loops: Vec::new() },
+            )));
+        }
+    }
+    Ok(None)
+}
+
+/// The updates of one operator that lead from `partial` to `end` in one block, and are all that
+/// uses a value on the way.
+fn chain(region: &Region, mut partial: Value, end: Value) -> Option<(Operator, Vec<Value>)> {
+    use super::region::User::Instruction;
+    let (f, mut operator, mut updates) = (region.f, None, Vec::new());
+    for _ in 0..MAX_CHAIN {
+        let Instruction(user) = region.uses(partial).last()?.user else { return None };
+        let step = update(region, user, &|value| value == partial)?;
+        if *operator.get_or_insert(step.operator) != step.operator
+            || region.uses(step.partial).len() != 1 + usize::from(step.compare.is_some())
+            || f.block_of(user) != f.block_of(partial)
+        {
+            return None;
+        }
+        updates.extend([user].into_iter().chain(step.compare));
+        if user == end {
+            return Some((step.operator, updates));
+        }
+        partial = user;
+    }
+    None
+}
+
+/// Whether a store covers exactly one element, so that two such stores coincide or lie apart.
+pub(super) fn is_one_element(region: &Region, store: &Touch) -> Result<bool> {
+    let f = region.f;
+    let (Place::Array(array), Some(&Op::Store { mut address, bytes, .. })) =
+        (store.place, store.instruction.map(|instruction| f.op(instruction)))
+    else {
+        return Ok(false);
+    };
+    let array = &region.scop.arrays()[array];
+    if u64::from(bytes) != array.element_bytes() {
+        return Ok(false);
+    }
+    if store.exact {
+        return store.relation.is_single_valued();
+    }
+    while address != array.base() {
+        let Op::Offset { base, index, scale, .. } = *f.op(address) else { return Ok(false) };
+        let step = f.constant(index).map_or(1, |index| index % i128::from(bytes));
+        if step * i128::from(scale) % i128::from(bytes) != 0 {
+            return Ok(false);
+        }
+        address = base;
+    }
+    Ok(true)
+}

@@ -1,0 +1,113 @@
+//! Why dependences are not given, or a nest is left alone.
+
+use std::fmt;
+
+use isl_safe::ErrorKind;
+
+use super::{Dependence, MAX_ACCESSES, MAX_BLOCKS};
+use crate::Rejection;
+use crate::ir::{Block, Function, Value};
+
+/// Why a request has no answer that is certain to be right.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Refusal {
+    /// The block heads no loop.
+    NotALoop(Block),
+    /// The nest has no exact model.
+    NotModelled(Box<Rejection>),
+    /// The new loops cannot reproduce where this block goes next.
+    Control(Block),
+    /// The bounds or the run-time test need this value, and computing it before the nest could trap
+    /// or give another result.
+    Unavailable(Value),
+    /// For no parameters do the model's assumptions hold and the nest end.
+    NeverValid,
+    /// No limit on the parameters keeps the bounds within 64 bits and the test within 128.
+    TooWide,
+    /// It is past [`MAX_ACCESSES`] or [`MAX_BLOCKS`].
+    TooLarge,
+    /// A permutation's loops do not lie directly inside one another in the nest.
+    NoSuchLoops,
+    /// The order would reverse these pairs of a dependence.
+    Illegal(Box<Dependence>),
+    /// The text holds this construct, which the rewriter cannot carry over.
+    Text(&'static str),
+    /// ISL's budget ran out.
+    Budget,
+    /// ISL failed or was cancelled.
+    Failed(crate::Error),
+}
+
+impl Refusal {
+    /// A name for its kind that never changes.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::NotALoop(_) => "not-a-loop",
+            Self::NotModelled(_) => "not-modelled",
+            Self::Control(_) => "control",
+            Self::Unavailable(_) => "unavailable",
+            Self::NeverValid => "never-valid",
+            Self::TooWide => "too-wide",
+            Self::TooLarge => "too-large",
+            Self::NoSuchLoops => "no-such-loops",
+            Self::Illegal(_) => "illegal",
+            Self::Text(_) => "text",
+            Self::Budget => "budget",
+            Self::Failed(_) => "failed",
+        }
+    }
+
+    /// Its message, with the name of the block or value to blame.
+    pub fn describe(&self, f: &Function) -> String {
+        match self {
+            Self::NotALoop(block) | Self::Control(block) => {
+                format!("{self}: {}", f.block_name(*block))
+            }
+            Self::Unavailable(value) => format!("{self}: {}", f.value_label(*value)),
+            Self::Illegal(dependence) => format!("{self}: {}", dependence.describe(f)),
+            _ => self.to_string(),
+        }
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NotALoop(_) => f.write_str("the block heads no loop"),
+            Self::NotModelled(rejection) => write!(f, "the nest has no exact model: {rejection}"),
+            Self::Control(_) => f.write_str("new loops cannot reproduce a block's branch"),
+            Self::Unavailable(_) => f.write_str("a value cannot be computed before the nest"),
+            Self::NeverValid => f.write_str("the model holds for no run of the nest that ends"),
+            Self::TooWide => f.write_str("the bounds or the run-time test could overflow"),
+            Self::TooLarge => {
+                write!(f, "there are more than {MAX_ACCESSES} accesses or {MAX_BLOCKS} blocks")
+            }
+            Self::NoSuchLoops => f.write_str("the loops do not lie directly inside one another"),
+            Self::Illegal(_) => f.write_str("the order would reverse a dependence"),
+            Self::Text(what) => write!(f, "the rewriter cannot carry over {what}"),
+            Self::Budget => f.write_str("it takes more ISL operations than the budget allows"),
+            Self::Failed(error) => error.fmt(f),
+        }
+    }
+}
+
+impl std::error::Error for Refusal {}
+
+impl From<isl_safe::Error> for Refusal {
+    fn from(error: isl_safe::Error) -> Self {
+        match error.kind() {
+            ErrorKind::Budget => Self::Budget,
+            _ => Self::Failed(error.into()),
+        }
+    }
+}
+
+impl From<crate::Error> for Refusal {
+    fn from(error: crate::Error) -> Self {
+        match error {
+            crate::Error::Isl(error) => error.into(),
+            other => Self::Failed(other),
+        }
+    }
+}
