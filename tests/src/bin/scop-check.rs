@@ -1,0 +1,125 @@
+//! Checks the analysis on random programs, or on files, against an interpreter.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use clap::Parser;
+use scop_tests::check::{Tally, Verdict};
+use scop_tests::generate::Program;
+use scop_tests::trial::{Mode, Remarks, Trial};
+
+/// Checks scop's results on random programs against an interpreter.
+#[derive(Parser)]
+struct Arguments {
+    /// LLVM files to check in place of random programs
+    files: Vec<PathBuf>,
+    /// The first seed
+    #[arg(long, default_value_t = 0)]
+    from: u64,
+    /// How many programs to check
+    #[arg(long, default_value_t = 1000)]
+    count: u64,
+    /// How to call the analysis [default: chosen by each seed]
+    #[arg(long)]
+    mode: Option<Mode>,
+    /// How many runs of each function to check
+    #[arg(long, default_value_t = 6)]
+    runs: usize,
+    /// The folder for shrunk counter-examples
+    #[arg(long, default_value = "target/scop-check")]
+    out: PathBuf,
+    /// How many findings of each kind to shrink and write
+    #[arg(long, default_value_t = 3)]
+    keep: u64,
+    /// Also write Presburger programs that are not exact under the default options
+    #[arg(long)]
+    inexact: bool,
+    /// Also write programs whose analysis takes more milliseconds than this
+    #[arg(long, value_name = "MS")]
+    slow: Option<u64>,
+    /// Print the programs, and check nothing
+    #[arg(long)]
+    print: bool,
+}
+
+impl Arguments {
+    fn trial(&self, seed: u64) -> Trial {
+        Trial { seed, mode: self.mode.unwrap_or(Mode::of(seed)), runs: self.runs }
+    }
+
+    /// The kind and the story of what is worth a file, if anything is.
+    fn finding(
+        &self,
+        trial: &Trial,
+        program: &Program,
+        verdict: Verdict<Remarks>,
+    ) -> Option<(String, String)> {
+        let wanted = self.inexact && program.presburger && trial.mode == Mode::Exact;
+        match verdict {
+            Err(failure) => Some((format!("wrong-{}", failure.kind), failure.detail)),
+            Ok(Remarks { rejection: Some((reason, message)), .. }) if wanted => {
+                Some((format!("inexact-{}", reason.code()), message))
+            }
+            Ok(Remarks { time, .. }) => (self.slow)
+                .filter(|&limit| time > Duration::from_millis(limit))
+                .map(|_| ("slow".to_owned(), format!("the analysis takes {time:?}"))),
+        }
+    }
+
+    fn write_shrunk(&self, trial: &Trial, kind: &str) -> Result<()> {
+        let find = |program: &Program| {
+            let finding = self.finding(trial, program, trial.check(program, &mut Tally::default()));
+            finding.filter(|finding| finding.0 == kind)
+        };
+        let program = trial.shrink(|program| find(program).is_some());
+        let story = find(&program).map_or(String::new(), |finding| finding.1);
+        let path = self.out.join(format!("{kind}-{}.ll", trial.seed));
+        let comments = format!("; scop-check {trial}\n; {}", story.replace('\n', "\n; "));
+        fs::create_dir_all(&self.out)
+            .and_then(|()| fs::write(&path, format!("{comments}\n{}", program.text)))
+            .with_context(|| format!("cannot write {}", path.display()))?;
+        println!("{}", path.display());
+        Ok(())
+    }
+}
+
+fn main() -> Result<ExitCode> {
+    let arguments = Arguments::parse();
+    let mut tally = Tally::default();
+    for path in &arguments.files {
+        let text =
+            fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
+        let program = Program { text, presburger: false };
+        if let Err(failure) = arguments.trial(arguments.from).check(&program, &mut tally) {
+            println!("{}: {failure}", path.display());
+            tally.add("failures", 1);
+        }
+    }
+    let count = if arguments.files.is_empty() { arguments.count } else { 0 };
+    for trial in (arguments.from..).take(count as usize).map(|seed| arguments.trial(seed)) {
+        let program = trial.program();
+        if arguments.print {
+            println!("; scop-check {trial}\n{}", program.text);
+            continue;
+        }
+        let verdict = trial.check(&program, &mut tally);
+        tally.add("programs", 1);
+        tally.add("failures", verdict.is_err());
+        tally.add("microseconds of analysis", verdict.as_ref().map_or(0, |r| r.time.as_micros()));
+        if let Some((kind, _)) = arguments.finding(&trial, &program, verdict) {
+            let name = format!("found: {kind}");
+            tally.add(&name, 1);
+            if tally.get(&name) <= arguments.keep {
+                arguments.write_shrunk(&trial, &kind)?;
+            }
+        }
+        if tally.get("programs").is_multiple_of(2000) {
+            eprintln!("{} programs, {} failures", tally.get("programs"), tally.get("failures"));
+        }
+    }
+    print!("{tally}");
+    Ok(if tally.get("failures") == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}

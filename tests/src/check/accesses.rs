@@ -1,0 +1,158 @@
+//! Access relations against the addresses that one visit touched.
+
+use isl_safe::{DimType, Set, Val};
+use scop::ir::Op;
+use scop::{Access, Statement};
+
+use super::setting::observe;
+use super::visit::spread;
+use super::{Instance, Scene, Verdict, require};
+use crate::run::Touch;
+
+/// How many instances of each statement are tested.
+const SAMPLE: usize = 6;
+
+/// An array at the parameters of a visit.
+struct Placed {
+    base: u64,
+    element_bytes: i64,
+    inner_sizes: Vec<i64>,
+}
+
+impl Placed {
+    /// The subscripts of each element that has a byte in `touch`.
+    fn elements(&self, touch: &Touch) -> Vec<Vec<i64>> {
+        let first = touch.address.wrapping_sub(self.base) as i64;
+        let last = first + touch.bytes as i64 - 1;
+        let subscripts = |mut element: i64| {
+            let mut subscripts = Vec::new();
+            for &size in self.inner_sizes.iter().rev() {
+                subscripts.insert(0, element.rem_euclid(size));
+                element = element.div_euclid(size);
+            }
+            subscripts.insert(0, element);
+            subscripts
+        };
+        (first.div_euclid(self.element_bytes)..=last.div_euclid(self.element_bytes))
+            .map(subscripts)
+            .collect()
+    }
+}
+
+impl Scene<'_> {
+    /// With `thorough`, also enumerates what one instance of each exact access claims to touch.
+    pub(super) fn check_accesses(&self, thorough: bool) -> Verdict {
+        for (position, statement) in self.scop.statements().iter().enumerate() {
+            self.check_indices(statement)?;
+            let instances = self.visit.of(position);
+            for instance in spread(&instances, SAMPLE) {
+                for touch in self.touches(instance) {
+                    self.check_touch(statement, instance, touch)?;
+                }
+            }
+            if let Some(instance) = instances.last().filter(|_| thorough) {
+                let mut exact = statement.accesses().iter().filter(|access| access.is_exact());
+                exact.try_for_each(|access| self.check_exact(access, instance))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn check_indices(&self, statement: &Statement) -> Verdict {
+        let plain = |&&value: &&_| matches!(self.f.op(value), Op::Load { .. } | Op::Store { .. });
+        for (index, &value) in
+            self.f.instructions(statement.block()).iter().filter(plain).enumerate()
+        {
+            let listed = |a: &Access| a.instruction() == value && a.index() == Some(index);
+            let (found, name) = (statement.accesses().iter().any(listed), statement.name());
+            require!(found, "access-unlisted", "{name} lacks access {index}");
+        }
+        Ok(())
+    }
+
+    fn check_touch(&self, statement: &Statement, instance: &Instance, touch: &Touch) -> Verdict {
+        let mut claims = Vec::new();
+        for access in statement.accesses().iter().filter(|access| made(access, touch)) {
+            let Some(relation) = access.relation() else { return Ok(()) };
+            let Some(array) = self.place(access)? else { continue };
+            let (probe, elements) =
+                (self.setting.set(&relation.clone().wrap()?)?, array.elements(touch));
+            let mut covered = true;
+            for element in spread(&elements, 2) {
+                covered &= probe.holds(&[&instance.counters[..], element].concat())?;
+            }
+            if covered {
+                return Ok(());
+            }
+            claims.push(format!(
+                "{:?} to {:?} in {relation}",
+                elements[0],
+                elements[elements.len() - 1]
+            ));
+        }
+        require!(
+            false,
+            "access-missing",
+            "{}{:?} makes a {:?} at line {:?} that no access covers: {claims:?}",
+            statement.name(),
+            instance.counters,
+            touch.kind,
+            self.f.value_location(touch.instruction).line().unwrap_or(0)
+        );
+        Ok(())
+    }
+
+    fn check_exact(&self, access: &Access, instance: &Instance) -> Verdict {
+        let (Some(relation), Some(array)) = (access.relation(), self.place(access)?) else {
+            return Ok(());
+        };
+        let mut at = Set::universe(relation.space()?.domain()?)?;
+        for (position, &counter) in instance.counters.iter().enumerate() {
+            at = at.fix_val(DimType::Set, position, Val::from_i64(&relation.ctx(), counter)?)?;
+        }
+        let touches = self.touches(instance).iter().filter(|touch| made(access, touch));
+        let touched: Vec<_> = touches.flat_map(|touch| array.elements(touch)).collect();
+        let claimed = relation.clone().intersect_domain(at)?.range()?;
+        let difference =
+            self.setting.compare(&claimed, touched.iter().map(|element| &element[..]))?;
+        if let Some(("extra", element)) = difference {
+            require!(
+                false,
+                "access-extra",
+                "{:?} leaves {element} alone: {relation}",
+                instance.counters
+            );
+        }
+        Ok(())
+    }
+
+    /// The array of an access, unless the visit has not computed its base or a size is not positive.
+    fn place(&self, access: &Access) -> Verdict<Option<Placed>> {
+        let Some(array) = access.array().map(|position| &self.scop.arrays()[position]) else {
+            return Ok(None);
+        };
+        let Some(base) = observe(self.f, self.scop, self.trace, self.visit, array.base())? else {
+            return Ok(None);
+        };
+        let mut inner_sizes = Vec::new();
+        for size in array.inner_sizes() {
+            match self.setting.at(size, &[])? {
+                Some(size) if size.is_pos()? => inner_sizes.push(size.to_i64().unwrap_or(i64::MAX)),
+                _ => return Ok(None),
+            }
+        }
+        Ok(Some(Placed {
+            base: base as u64,
+            element_bytes: array.element_bytes() as i64,
+            inner_sizes,
+        }))
+    }
+
+    fn touches(&self, instance: &Instance) -> &[Touch] {
+        &self.trace.touches[self.trace.steps[instance.step].touches.clone()]
+    }
+}
+
+fn made(access: &Access, touch: &Touch) -> bool {
+    access.instruction() == touch.instruction && access.kind() == touch.kind
+}

@@ -1,0 +1,50 @@
+//! A rewritten function against its original.
+
+use scop::ir::Function;
+
+use super::{Failure, Run, STEP_LIMIT, Tally, Verdict, require};
+use crate::run::{Trace, is_local, run};
+
+/// Where the original finishes, the new function must finish with the same result, memory and
+/// calls. It may replace poison with anything.
+pub fn rewritten(new: &Function, runs: &[Run], tally: &mut Tally) -> Verdict {
+    let mut reordered = false;
+    for old in runs.iter().filter(|old| old.trace.finished && !old.trace.froze_poison) {
+        let trace = run(new, &old.input, 30 * STEP_LIMIT)
+            .map_err(|cause| Failure::new("rewrite-undefined", format!("{cause:?}")).in_run(old))?;
+        refines(&old.trace, &trace).map_err(|failure| failure.in_run(old))?;
+        let differs = addresses(&old.trace).ne(addresses(&trace));
+        reordered |= differs;
+        tally.add("rewritten runs", 1);
+        tally.add("rewritten runs: in a new order", differs);
+        tally.add("rewritten runs: with overlapping arguments", old.input.overlaps());
+    }
+    tally.add("rewritten programs", 1);
+    tally.add("rewritten programs: seen in a new order", reordered);
+    Ok(())
+}
+
+fn addresses(trace: &Trace) -> impl Iterator<Item = u64> {
+    trace.touches.iter().map(|touch| touch.address).filter(|&address| !is_local(address))
+}
+
+fn refines(old: &Trace, new: &Trace) -> Verdict {
+    fn keeps<T: PartialEq>(old: Option<T>, new: Option<T>) -> bool {
+        old.is_none() || old == new
+    }
+    require!(new.finished, "rewrite-endless", "the new function does not end");
+    let [before, after] = [old, new].map(|trace| trace.returned.and_then(|datum| datum.bits));
+    require!(keeps(before, after), "rewrite-result", "it returns {after:?}, not {before:?}");
+    for address in old.memory.written().chain(new.memory.written()).filter(|&at| !is_local(at)) {
+        let [before, after] = [old, new].map(|trace| trace.memory.byte(address));
+        require!(
+            keeps(before, after),
+            "rewrite-memory",
+            "{address:#x} holds {after:?}, not {before:?}"
+        );
+    }
+    let mut operands = old.calls.iter().flatten().zip(new.calls.iter().flatten());
+    let same = old.calls.len() == new.calls.len() && operands.all(|(&a, &b)| keeps(a, b));
+    require!(same, "rewrite-calls", "it makes other calls");
+    Ok(())
+}

@@ -1,0 +1,151 @@
+//! Random loop nests in LLVM's text: small and mostly plain, with a few exotic features each.
+
+mod c;
+mod conditions;
+mod loops;
+mod memory;
+mod statements;
+mod values;
+mod writer;
+
+pub use self::c::c_file;
+use self::loops::Frame;
+use self::memory::{Accumulator, Layout};
+use self::writer::{Label, Operand, Role, Ty, Writer};
+use crate::dice::{Dice, Stream};
+
+/// A module with one function.
+#[derive(Clone, Debug)]
+pub struct Program {
+    /// The module.
+    pub text: String,
+    /// Whether it was built only from parts that keep control flow in Presburger arithmetic.
+    pub presburger: bool,
+}
+
+/// What a program is mostly about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Theme {
+    /// Bounds, exits and branches.
+    Control,
+    /// Nearly perfect nests over arrays, which have dependences and can often be interchanged.
+    Kernel,
+}
+
+/// Which promises arithmetic makes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Dialect {
+    /// None, as in Julia.
+    Wrapping,
+    /// `nsw` everywhere, as in C.
+    Signed,
+    /// Any, true or not.
+    Mixed,
+}
+
+const WIDTHS: [(u32, u32); 7] = [(24, 32), (22, 64), (20, 8), (12, 4), (12, 6), (5, 16), (5, 128)];
+const ARGUMENTS: [&str; 3] = ["n", "m", "p"];
+
+struct Generator<'a> {
+    dice: &'a mut Dice,
+    out: Writer,
+    theme: Theme,
+    dialect: Dialect,
+    width: u32,
+    /// How many choices in a hundred are exotic.
+    spice: u32,
+    /// Whether control flow may leave Presburger arithmetic, and whether it did.
+    hostile: bool,
+    presburger: bool,
+    loops_left: usize,
+    frames: Vec<Frame>,
+    layouts: Vec<Layout>,
+    accumulator: Accumulator,
+    end: Label,
+}
+
+/// Generates a program.
+pub fn program(dice: &mut Dice, theme: Theme) -> Program {
+    let width = match theme {
+        Theme::Control => dice.weighted(&WIDTHS),
+        Theme::Kernel => dice.weighted(&[(50, 64), (42, 32), (8, 8)]),
+    };
+    let mut out = Writer::default();
+    let mut arguments = Vec::new();
+    for name in ARGUMENTS {
+        out.variable(name, Role::Argument, Operand::new(Ty::Int(width), format!("%{name}")));
+        let (ranged, (low, high)) =
+            (dice.chance(8), dice.pick(&[(0, -8), (1, 7), (-3, 6), (2, 0)]));
+        let range = if ranged { format!("range(i{width} {low}, {high}) ") } else { String::new() };
+        arguments.push(format!("i{width} {range}%{name}"));
+    }
+    for name in memory::ARRAYS {
+        arguments.push(format!("ptr {}%{name}", if dice.chance(45) { "noalias " } else { "" }));
+    }
+    out.start_entry();
+    let accumulator = Accumulator::new(dice, &mut out);
+    let mut generator = Generator {
+        theme,
+        width,
+        dialect: dice.weighted(&[
+            (3, Dialect::Wrapping),
+            (5, Dialect::Signed),
+            (2, Dialect::Mixed),
+        ]),
+        spice: dice.pick(if theme == Theme::Kernel { &[0, 4, 10] } else { &[6, 12, 22] }),
+        hostile: dice.chance(25),
+        presburger: true,
+        loops_left: dice.weighted(&[(3, 1), (5, 2), (2, 3)]) + usize::from(theme == Theme::Kernel),
+        frames: Vec::new(),
+        layouts: memory::ARRAYS.iter().map(|_| Layout::new(dice)).collect(),
+        accumulator,
+        end: out.label("end"),
+        out,
+        dice,
+    };
+    generator.function_body();
+    let signature = format!("{} @nest({})", generator.accumulator.ty, arguments.join(", "));
+    let text = generator.out.finish(&signature).expect("writing to a string cannot fail");
+    Program { text, presburger: generator.presburger }
+}
+
+impl Generator<'_> {
+    fn function_body(&mut self) {
+        self.maybe(self.spice, Self::statement);
+        self.scoped(|g| g.repeat_or(Self::store));
+        self.maybe(50, |g| g.repeat_or(Self::store));
+        self.out.jump(self.end);
+        self.out.start(self.end);
+        let result = self.out.get(self.accumulator.variable);
+        self.out.terminate(format!("ret {result}"));
+    }
+
+    /// Makes choices from a stream of their own, so that shrinking them changes nothing else.
+    fn scoped<T>(&mut self, generate: impl FnOnce(&mut Self) -> T) -> T {
+        let stream = self.dice.fork();
+        self.replay(stream, generate)
+    }
+
+    /// Makes the choices of `stream`: the same ones each time.
+    fn replay<T>(&mut self, stream: Stream, generate: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.dice.switch(stream);
+        let result = generate(self);
+        self.dice.switch(outer);
+        result
+    }
+
+    fn maybe<T>(&mut self, percent: u32, generate: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        self.scoped(|g| g.dice.chance(percent).then(|| generate(g)))
+    }
+
+    fn exotic(&mut self) -> bool {
+        self.dice.chance(self.spice)
+    }
+
+    /// Whether to do something here that can take control flow out of Presburger arithmetic.
+    fn misbehave(&mut self, percent: u32) -> bool {
+        let does = self.dice.chance(if self.hostile { percent } else { 0 });
+        self.presburger &= !does;
+        does
+    }
+}

@@ -1,0 +1,7 @@
+//! Checks scop from outside: an interpreter for its IR, random programs, and file tests.
+
+pub mod check;
+pub mod dice;
+pub mod generate;
+pub mod run;
+pub mod trial;

@@ -1,0 +1,317 @@
+//! An interpreter for scop's IR, which shares no code with the analysis.
+//!
+//! Poison spreads through arithmetic and memory; a select or a block parameter passes it on only
+//! when it is chosen; `freeze` replaces it with a seeded value. A branch or an address on poison,
+//! a failed assumption, a bad division and an access outside its object are undefined behaviour.
+
+mod arithmetic;
+mod input;
+mod memory;
+mod trace;
+
+pub use arithmetic::{holds, signed, truncate};
+pub use input::Input;
+pub use memory::Memory;
+use scop::AccessKind::{self, Read, Write};
+use scop::ir::{Block, Effects, Flags, FloatOp, Function, Op, Target, Terminator, Type, Value};
+pub use trace::{Datum, Step, Touch, Trace};
+
+use crate::dice::mix;
+
+/// Objects lie this far apart, and each reaches a sixteenth of that to either side.
+const OBJECT_SPACING: u64 = 1 << 44;
+/// The numbers of the objects on the stack. Arguments come before them, and globals after.
+const LOCALS: std::ops::Range<u64> = 0x100..0x1_0000;
+/// The most bytes that one fill or copy may cover.
+const MAX_LENGTH: u128 = 1 << 10;
+
+/// Why a run is void.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Undefined {
+    /// Poison decided a branch.
+    Branch,
+    /// An address or a length was poison, or an access left its object.
+    Address,
+    /// An assumption failed.
+    Assumption,
+    /// A division by zero or poison, or one that overflows.
+    Division,
+    /// Not the program's fault: the interpreter cannot run this.
+    Unsupported,
+}
+
+/// Runs `f` for at most `limit` blocks.
+///
+/// # Errors
+///
+/// If the run has undefined behaviour.
+pub fn run(f: &Function, input: &Input, limit: usize) -> Result<Trace, Undefined> {
+    let mut machine = Machine::new(f, input);
+    let mut block = f.entry();
+    let mut arguments = Vec::new();
+    while machine.trace.steps.len() < limit {
+        machine.run_block(block, &arguments)?;
+        let Some(edge) = machine.follow(f.terminator(block))? else {
+            machine.trace.finished = true;
+            break;
+        };
+        arguments.clear();
+        arguments.extend(edge.arguments().iter().map(|&argument| machine.datum(argument)));
+        block = edge.block();
+    }
+    Ok(machine.trace)
+}
+
+/// Whether an address lies on the stack, where it does not outlive the run.
+pub fn is_local(address: u64) -> bool {
+    LOCALS.contains(&(address / OBJECT_SPACING))
+}
+
+struct Machine<'a> {
+    f: &'a Function,
+    input: &'a Input,
+    trace: Trace,
+    allocas: u64,
+}
+
+impl<'a> Machine<'a> {
+    fn new(f: &'a Function, input: &'a Input) -> Self {
+        let trace = Trace {
+            steps: Vec::new(),
+            touches: Vec::new(),
+            finished: false,
+            froze_poison: false,
+            returned: None,
+            calls: Vec::new(),
+            memory: Memory::new(input.seed),
+            results: Vec::new(),
+            values: vec![Datum::default(); f.values().len()],
+        };
+        let mut machine = Self { f, input, trace, allocas: 0 };
+        for value in f.values() {
+            let datum = match *f.op(value) {
+                Op::Argument(position) => input.arguments[position as usize],
+                Op::Const(number) => Datum::number(Some(number as u128)),
+                Op::OpaqueConst => Datum::number(Some(0)),
+                Op::Global => {
+                    let name = f.value_name(value).bytes().map(u64::from).fold(0, mix);
+                    object(LOCALS.end + 1 + name % 0x1_0000)
+                }
+                _ => continue,
+            };
+            machine.define(value, datum);
+        }
+        machine
+    }
+
+    fn run_block(&mut self, block: Block, arguments: &[Datum]) -> Result<(), Undefined> {
+        let (touches, results) = (self.trace.touches.len(), self.trace.results.len());
+        for (&param, &argument) in self.f.params(block).iter().zip(arguments) {
+            self.define(param, argument);
+        }
+        for &instruction in self.f.instructions(block) {
+            let result = self.execute(instruction)?;
+            self.define(instruction, result);
+        }
+        self.trace.steps.push(Step { block, touches: touches..self.trace.touches.len(), results });
+        Ok(())
+    }
+
+    fn define(&mut self, value: Value, mut datum: Datum) {
+        let width = self.width(value);
+        datum.bits = datum.bits.map(|bits| truncate(bits, width));
+        if let Some((first, last)) = self.f.range(value) {
+            let past_first = |bits: u128| truncate(bits.wrapping_sub(first as u128), width);
+            datum.bits = datum.bits.filter(|&bits| past_first(bits) <= past_first(last as u128));
+        }
+        self.trace.values[value.index()] = datum;
+        self.trace.results.push(datum);
+    }
+
+    fn follow(&mut self, terminator: &'a Terminator) -> Result<Option<&'a Target>, Undefined> {
+        let position = match terminator {
+            Terminator::Branch(condition, _) => {
+                usize::from(self.bits(*condition).ok_or(Undefined::Branch)? == 0)
+            }
+            Terminator::Switch(value, cases, _) => {
+                let (bits, width) =
+                    (self.bits(*value).ok_or(Undefined::Branch)?, self.width(*value));
+                let case = cases.iter().position(|&case| truncate(case as u128, width) == bits);
+                case.unwrap_or(cases.len())
+            }
+            Terminator::Opaque(_, targets) => self.noise() as usize % targets.len().max(1),
+            Terminator::Return(value) => {
+                self.trace.returned = value.map(|value| self.datum(value));
+                0
+            }
+            _ => 0,
+        };
+        Ok(terminator.targets().get(position))
+    }
+
+    fn execute(&mut self, value: Value) -> Result<Datum, Undefined> {
+        let bits = match *self.f.op(value) {
+            Op::Binary(op, flags, a, b) => {
+                arithmetic::binary(op, flags, self.bits(a), self.bits(b), self.width(a))?
+            }
+            Op::Compare(predicate, flags, a, b) => (self.bits(a).zip(self.bits(b)))
+                .and_then(|(x, y)| arithmetic::compare(predicate, flags, x, y, self.width(a))),
+            Op::Abs(flags, a) => {
+                self.bits(a).and_then(|x| arithmetic::abs(flags, x, self.width(a)))
+            }
+            Op::Cast(op, flags, a) => {
+                let (from, to) = (self.width(a), self.width(value));
+                let bits = self.bits(a).and_then(|x| arithmetic::cast(op, flags, x, from, to));
+                return Ok(Datum { bits, ..self.datum(a) });
+            }
+            Op::Select(condition, yes, no) => match self.bits(condition) {
+                Some(holds) => return Ok(self.datum(if holds == 1 { yes } else { no })),
+                None => None,
+            },
+            Op::Freeze(a) if self.bits(a).is_some() => return Ok(self.datum(a)),
+            Op::Freeze(_) => {
+                self.trace.froze_poison = true;
+                Some((i128::from(self.noise() % 12) - 4) as u128)
+            }
+            Op::Offset { base, index, scale, flags } => {
+                let bits = self.bits(base).zip(self.bits(index)).and_then(|(address, steps)| {
+                    let steps = signed(steps, self.width(index));
+                    arithmetic::offset(address, steps, scale, flags, self.width(base))
+                });
+                return Ok(Datum { bits, ..self.datum(base) });
+            }
+            Op::Float(op, flags, a, b) => {
+                self.bits(a).zip(self.bits(b)).map(|(a, b)| float(op, flags, a, b))
+            }
+            Op::Alloca => {
+                self.allocas += 1;
+                return Ok(object(LOCALS.start + 1 + self.allocas));
+            }
+            Op::Load { address, bytes, .. } => {
+                let at = self.touch(value, Read, self.datum(address), bytes.into())?;
+                self.trace.memory.load(at, bytes.into())
+            }
+            Op::Store { address, value: stored, bytes, .. } => {
+                let at = self.touch(value, Write, self.datum(address), bytes.into())?;
+                self.trace.memory.store(at, bytes.into(), self.bits(stored));
+                None
+            }
+            Op::MemSet { address, value: byte, length } => {
+                let (length, byte) = (self.length(length)?, self.bits(byte).map(|bits| bits as u8));
+                let at = self.touch(value, Write, self.datum(address), length)?;
+                (0..length).for_each(|k| self.trace.memory.set_byte(at + k, byte));
+                None
+            }
+            Op::MemCopy { to, from, length } => {
+                let length = self.length(length)?;
+                let from = self.touch(value, Read, self.datum(from), length)?;
+                let to = self.touch(value, Write, self.datum(to), length)?;
+                let bytes: Vec<_> = (0..length).map(|k| self.trace.memory.byte(from + k)).collect();
+                (to..).zip(bytes).for_each(|(at, byte)| self.trace.memory.set_byte(at, byte));
+                None
+            }
+            Op::Assume(condition) if self.bits(condition) == Some(1) => None,
+            Op::Assume(_) => return Err(Undefined::Assumption),
+            Op::Opaque(effects, ref operands) => self.call(value, effects, operands)?,
+            _ => return Err(Undefined::Unsupported),
+        };
+        Ok(Datum::number(bits))
+    }
+
+    /// Does a little of everything that the effects allow, and gives a number below 8.
+    fn call(
+        &mut self,
+        value: Value,
+        effects: Effects,
+        operands: &[Value],
+    ) -> Result<Option<u128>, Undefined> {
+        let f = self.f;
+        let digest = |sum, bits: Option<u128>| Some(mix(sum, bits? as u64));
+        let mut result = operands.iter().map(|&v| self.bits(v)).try_fold(self.input.seed, digest);
+        if effects.contains(Effects::ORDERED) {
+            self.trace.calls.push(operands.iter().map(|&v| self.bits(v)).collect());
+            result = digest(self.input.seed, Some(self.trace.calls.len() as u128));
+        }
+        let rights = [
+            (Read, Effects::READS_ARGUMENTS, Effects::READS),
+            (Write, Effects::WRITES_ARGUMENTS, Effects::WRITES),
+        ];
+        for (kind, through_operands, anywhere) in rights {
+            let passed = operands.iter().filter(|_| effects.contains(through_operands));
+            let escaped = f.arguments().iter().filter(|&&argument| !f.is_unaliased(argument));
+            for &address in passed.chain(escaped.filter(|_| effects.contains(anywhere))) {
+                if matches!(f.ty(address), Type::Ptr(_)) && *f.op(address) != Op::Global {
+                    let at = self.touch(value, kind, self.datum(address), 4)?;
+                    match kind {
+                        Read => {
+                            result = result.and_then(|r| digest(r, self.trace.memory.load(at, 4)))
+                        }
+                        Write => self.trace.memory.store(at, 4, result.map(|r| (r % 8).into())),
+                    }
+                }
+            }
+        }
+        Ok(result.map(|result| (result % 8).into()))
+    }
+
+    fn touch(
+        &mut self,
+        instruction: Value,
+        kind: AccessKind,
+        address: Datum,
+        bytes: u64,
+    ) -> Result<u64, Undefined> {
+        if bytes == 0 {
+            return Ok(0);
+        }
+        let at = address.bits.ok_or(Undefined::Address)? as u64;
+        let strays = address.object != 0 && at.abs_diff(address.object) > OBJECT_SPACING / 16;
+        if strays || at.checked_add(bytes).is_none() {
+            return Err(Undefined::Address);
+        }
+        self.trace.touches.push(Touch { instruction, kind, address: at, bytes });
+        Ok(at)
+    }
+
+    fn length(&self, value: Value) -> Result<u64, Undefined> {
+        let length = self.bits(value).ok_or(Undefined::Address)?;
+        if length <= MAX_LENGTH { Ok(length as u64) } else { Err(Undefined::Unsupported) }
+    }
+
+    fn noise(&self) -> u64 {
+        mix(self.input.seed, self.trace.results.len() as u64)
+    }
+
+    fn datum(&self, value: Value) -> Datum {
+        self.trace.values[value.index()]
+    }
+
+    fn bits(&self, value: Value) -> Option<u128> {
+        self.trace.values[value.index()].bits
+    }
+
+    fn width(&self, value: Value) -> u32 {
+        match self.f.ty(value) {
+            Type::Int(width) | Type::Ptr(width) | Type::Float(width) => width,
+            _ => 128,
+        }
+    }
+}
+
+fn object(slot: u64) -> Datum {
+    let object = slot * OBJECT_SPACING;
+    Datum { bits: Some(object.into()), object }
+}
+
+/// Stands in for floating point: exact where the IR allows reassociation, and otherwise scrambled,
+/// so that any change of order shows.
+fn float(op: FloatOp, flags: Flags, a: u128, b: u128) -> u128 {
+    let exact = match op {
+        FloatOp::Add => a.wrapping_add(b),
+        FloatOp::Sub => a.wrapping_sub(b),
+        FloatOp::Mul => a.wrapping_mul(b),
+        FloatOp::Min => return a.min(b),
+        _ => return a.max(b),
+    };
+    if flags.contains(Flags::REASSOC) { exact } else { mix(exact as u64, 0).into() }
+}
