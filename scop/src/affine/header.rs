@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::linear::{Int, Lin, Var, power};
+use super::linear::{Int, Lin, Var, power, reduce};
 use super::recurrence::{Advance, Guess, Shape, shape};
 use super::value::Term;
 use super::{Evaluator, Outcome, PlaceId, Reading, known};
@@ -11,7 +11,7 @@ use crate::model::Reason;
 
 #[derive(Debug, Default)]
 pub(super) struct Recurrences {
-    shapes: FxHashMap<Value, Shape>,
+    pub shapes: FxHashMap<Value, Shape>,
     /// The parameters whose guess is yet to be proved, or that lacked one, with their headers.
     uses: Vec<(Value, Block)>,
     /// The lagging parameters that are being evaluated.
@@ -35,6 +35,7 @@ impl Evaluator<'_> {
     pub fn guess_again(&mut self, blocks: &[Block]) {
         for param in blocks.iter().flat_map(|&block| self.f.params(block)) {
             self.recurrences.shapes.remove(param);
+            self.solutions.offered.remove(param);
         }
     }
 
@@ -69,7 +70,12 @@ impl Evaluator<'_> {
             }
             Shape::Lags(next) => {
                 let home = self.blocks.get(&header).copied().unwrap_or(state.any_iteration);
-                self.lagging(v, next, home, counter, reading, at)
+                let term = known(self.lagging(v, next, home, counter, reading, at))?;
+                if term.as_ref().is_err_and(|cause| *cause == unknown) {
+                    self.recurrences.shapes.insert(v, Shape::Guessed(Vec::new(), false));
+                    self.recurrences.uses.push((v, header));
+                }
+                Ok(term?)
             }
             Shape::Guessed(guesses, through_inner_loop) => {
                 self.memo.place_uses += 1;
@@ -82,7 +88,7 @@ impl Evaluator<'_> {
                 if !self.recurrences.uses.contains(&(v, header)) {
                     self.recurrences.uses.push((v, header));
                 }
-                self.guessed(v, *guesses.last().ok_or(unknown)?, counter, at)
+                self.guessed(v, header, *guesses.last().ok_or(unknown)?, counter, at)
             }
         }
     }
@@ -144,9 +150,27 @@ impl Evaluator<'_> {
         Ok(Term::new(lin, start.signed && next.signed, start.unsigned && next.unsigned))
     }
 
-    fn guessed(&mut self, v: Value, guess: Guess, counter: Var, at: PlaceId) -> Outcome<Term> {
+    fn guessed(
+        &mut self,
+        v: Value,
+        header: Block,
+        guess: Guess,
+        counter: Var,
+        at: PlaceId,
+    ) -> Outcome<Term> {
+        let step = match guess {
+            Guess::Step { step, signed: Some(signed) } => {
+                let start = self.merge(v, Reading::exact(signed), at)?.lin;
+                return Ok(Term::exact(start.plus(&counter.into(), &step.into()), signed));
+            }
+            Guess::Step { step, .. } | Guess::Cycle { step, .. } => step,
+            Guess::Solved { exact } => {
+                let (lin, reading) = self.solved(v, header, counter)?;
+                let signed = reading == Reading::Signed;
+                return Ok(Term::new(lin, exact && signed, exact && !signed));
+            }
+        };
         let start = self.merge(v, Reading::Low(self.bits(v)), at)?;
-        let (Guess::Step(step) | Guess::Cycle { step, .. }) = guess;
         let straight = start.lin.plus(&counter.into(), &step.into());
         let Guess::Cycle { period, .. } = guess else {
             return Ok(Term::new(straight, false, false));
@@ -234,14 +258,19 @@ impl Evaluator<'_> {
                     continue;
                 }
                 right = false;
+                self.solutions.refuted |= guess == Guess::Solved { exact: false };
             } else if through_inner_loop {
                 let step = known(self.derive_step(v, header, counter, Reading::Low(self.bits(v))))?;
                 let step = step.ok().and_then(|step| i128::try_from(step.as_constant()?).ok());
-                guesses.extend(step.map(Guess::Step));
+                guesses.extend(step.map(|step| Guess::Step { step, signed: None }));
                 through_inner_loop = step.is_none();
                 right &= step.is_none();
             }
+            let spent = guesses.is_empty() && (right || !through_inner_loop);
             self.recurrences.shapes.insert(v, Shape::Guessed(guesses, through_inner_loop));
+            if spent && self.want_solution(v, header) {
+                right = false;
+            }
         }
         self.recurrences.uses.clear();
         Ok(right)
@@ -254,24 +283,29 @@ impl Evaluator<'_> {
         guess: Guess,
         counter: Var,
     ) -> Outcome<bool> {
-        let now = self.guessed(v, guess, counter, self.loops[&header].any_iteration)?.lin;
+        let state = self.loops[&header].clone();
+        let now = self.guessed(v, header, guess, counter, state.any_iteration)?;
+        let reading = match guess {
+            Guess::Solved { exact: true } | Guess::Step { signed: Some(_), .. } => {
+                Reading::exact(now.signed)
+            }
+            _ => Reading::Low(self.bits(v)),
+        };
         let depth = self.isl.vars[counter].level - 1;
-        let Some(expected) = self.isl.substitute(&now, depth, &(Lin::from(counter) + 1))? else {
+        if matches!(guess, Guess::Solved { .. }) {
+            let start = self.merge(v, reading, state.entry)?.lin;
+            match self.isl.substitute(&now.lin, depth, &Lin::default())? {
+                Some(first) if self.vanishes(&first - &start, reading, state.entry)? => {}
+                _ => return Ok(false),
+            }
+        }
+        let Some(expected) = self.isl.substitute(&now.lin, depth, &(Lin::from(counter) + 1))?
+        else {
             return Ok(false);
         };
         for (value, at) in self.back_inputs(v, header)? {
-            let agrees = match known(self.low(value, at))? {
-                Ok(next) => {
-                    let error = self
-                        .fit(
-                            v,
-                            Term::new(&next.lin - &expected, false, false),
-                            Reading::Low(self.bits(v)),
-                            at,
-                        )?
-                        .lin;
-                    (self.proves(at, &error)? && self.proves(at, &-&error)?) || self.is_dead(at)?
-                }
+            let agrees = match known(self.term(value, reading, at))? {
+                Ok(next) => self.vanishes(&next.lin - &expected, reading, at)?,
                 Err(_) => self.is_dead(at)?,
             };
             if !agrees {
@@ -279,5 +313,13 @@ impl Evaluator<'_> {
             }
         }
         Ok(true)
+    }
+
+    /// Whether `error` is 0 at a place, in the bits that `reading` is about.
+    fn vanishes(&mut self, mut error: Lin, reading: Reading, at: PlaceId) -> Outcome<bool> {
+        if let Reading::Low(bits) = reading {
+            error = error.map(|number| reduce(number, bits, bits > 1));
+        }
+        Ok((self.proves(at, &error)? && self.proves(at, &-&error)?) || self.is_dead(at)?)
     }
 }

@@ -23,6 +23,7 @@ mod poison;
 mod prove;
 mod recurrence;
 mod signs;
+mod solution;
 mod substitute;
 mod value;
 mod vars;
@@ -35,10 +36,11 @@ pub(crate) use condition::Cond;
 pub(crate) use invariance::underlying;
 pub(crate) use linear::{Int, Lin, Var, gcd, power, reduce, type_range};
 pub(crate) use names::Names;
-pub(crate) use place::{Doubt, PlaceId, Side, tidy, widen};
+pub(crate) use place::{Doubt, MAX_COALESCED, PlaceId, Side, tidy, widen};
 pub use recurrence::Induction;
 pub(crate) use recurrence::inductions;
 pub(crate) use signs::Signs;
+pub(crate) use solution::Solution;
 pub(crate) use value::Reading;
 pub(crate) use vars::Kind;
 pub(crate) use wrap::Window;
@@ -133,6 +135,7 @@ pub(crate) struct Evaluator<'a> {
     memo: memo::Memo,
     pub guesses: wrap::Guesses,
     recurrences: header::Recurrences,
+    solutions: solution::Solutions,
     freezes: poison::Freezes,
 }
 
@@ -162,6 +165,7 @@ impl<'a> Evaluator<'a> {
             memo: Default::default(),
             guesses: Default::default(),
             recurrences: Default::default(),
+            solutions: Default::default(),
             freezes: Default::default(),
         })
     }

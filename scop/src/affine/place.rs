@@ -10,7 +10,7 @@ use crate::model::Cause;
 /// A domain may have this many disjuncts.
 const MAX_DISJUNCTS: usize = 1024;
 /// Coalescing compares all pairs of disjuncts, so it is left out above this many.
-const MAX_COALESCED: usize = 48;
+pub(crate) const MAX_COALESCED: usize = 48;
 /// A proof looks at this many of the nearest facts.
 const MAX_FACTS: usize = 96;
 

@@ -75,10 +75,12 @@ impl Advance {
 /// A closed form that has to be proved on the loop's domain.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Guess {
-    /// `start + step * i`.
-    Step(i128),
+    /// `start + step * i`: the signed or the unsigned number, or else one with its low bits.
+    Step { step: i128, signed: Option<bool> },
     /// `(start + step * i) mod period`, after the first iteration.
     Cycle { step: i128, period: i128 },
+    /// What a search has [found](super::solution): the number itself, or one with its low bits.
+    Solved { exact: bool },
 }
 
 #[derive(Clone, Debug)]
@@ -271,10 +273,33 @@ impl<'a> Search<'a> {
             steps.iter().filter(|&&step| step != 0).map(move |&step| Guess::Cycle { step, period })
         });
         let mut guesses: Vec<_> = cycles.take(MAX_GUESSES - 1).collect();
-        guesses.extend(steps.iter().map(|&step| Guess::Step(step)));
+        let signed = self.promised(next);
+        guesses.extend(steps.iter().map(|&step| Guess::Step { step, signed }));
         guesses.truncate(MAX_GUESSES);
         guesses.reverse();
         Shape::Guessed(guesses, self.through_inner_loop)
+    }
+
+    /// The parameter's usual reading, if the instructions that give `next` do not overflow in it.
+    fn promised(&self, next: &[Value]) -> Option<bool> {
+        let f = self.ev.f;
+        let signed = self.ev.signs.is_signed(f, self.param);
+        let mut work = next.to_vec();
+        for _ in 0..FUEL {
+            let Some(value) = work.pop() else { return Some(signed) };
+            match *f.op(value) {
+                _ if value == self.param || !self.defines(value) => {}
+                Op::Binary(BinaryOp::Add | BinaryOp::Sub, flags, ..)
+                    if flags.contains(Reading::exact(signed).flag()) => {}
+                Op::Offset { flags, .. } if flags != Flags::NONE => {}
+                Op::Select(_, a, b) => work.extend([a, b]),
+                Op::Param(_) if !self.heads_loop(value) => {
+                    work.extend(f.incoming(value).map(|input| input.1));
+                }
+                _ => break,
+            }
+        }
+        None
     }
 
     /// A counter that is reset has a period near a constant that it is compared with.

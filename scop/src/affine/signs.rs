@@ -43,6 +43,17 @@ impl Signs {
                 votes[used.index()] = votes[used.index()].saturating_add(vote);
             }
         }
+        // A test for equality is simplest when both sides are read alike.
+        for &value in f.cfg().order().iter().flat_map(|&block| f.instructions(block)) {
+            if let Op::Compare(Predicate::Eq | Predicate::Ne, _, a, b) = *f.op(value) {
+                for (x, y) in [(a, b), (b, a)] {
+                    if votes[x.index()].abs() < 3 && votes[y.index()] > 0 && f.constant(y).is_none()
+                    {
+                        votes[x.index()] = 1;
+                    }
+                }
+            }
+        }
         Self(votes)
     }
 

@@ -125,7 +125,7 @@ impl Evaluator<'_> {
     }
 
     /// A value that is fixed during a visit, as a variable.
-    pub(super) fn parameter(&mut self, value: Value) -> Term {
+    pub fn parameter(&mut self, value: Value) -> Term {
         let bits = self.bits(value);
         let mut signed = self.signs.is_signed(self.f, value);
         let (mut least, mut most) = type_range(bits, signed);

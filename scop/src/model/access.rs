@@ -45,7 +45,7 @@ impl Region<'_> {
         self.ev.guesses.reset(assume_from);
         for _ in 0..MAX_ATTEMPTS {
             let result = work(self)?;
-            if let Some(assumed) = self.ev.verify()? {
+            if let Some(assumed) = self.verify()? {
                 return Ok((result, assumed));
             }
             self.ev.rewind(mark, &[]);

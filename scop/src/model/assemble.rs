@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::region::{Draft, Region, Step};
 use super::{Analysis, Cause, Error, Loop, ParameterSource, Reason, Rejection, Scop, Statement};
-use crate::affine::{Last, Names, Outcome, PlaceId, inductions, tidy};
+use crate::affine::{Last, MAX_COALESCED, Names, Outcome, PlaceId, inductions, tidy};
 use crate::ir::Block;
 
 /// The results of the nodes that a region has kept.
@@ -153,7 +153,8 @@ impl Region<'_> {
     /// The quick prover has already seen to the context in a `plain` one.
     fn simplify(&mut self, mut set: Set, plain: bool) -> Outcome<Set> {
         let isl = &self.ev.isl;
-        if !plain && (isl.wide || (set.n_basic_set()? > 1 && isl.has_unsigned())) {
+        let few = (2..=MAX_COALESCED).contains(&set.n_basic_set()?);
+        if !plain && (isl.wide || (few && isl.has_unsigned())) {
             set = tidy(self.ev.isl.within_context(set)?)?;
         }
         let set = set.remove_redundancies()?.drop_unused_params()?;

@@ -7,7 +7,7 @@
 use isl_safe::Context;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::flow::{entering, node_of};
+use super::flow::{entering, has_inner_loop, node_of};
 use super::region::{Draft, Region};
 use super::{Analysis, Cause, Culprit, Error, Options, Reason, Rejection, Scop};
 use crate::affine::{Signs, Subject};
@@ -117,10 +117,6 @@ enum Verdict {
         cause: Cause,
         bounded: bool,
     },
-}
-
-fn has_inner_loop(forest: &LoopForest, header: Block) -> bool {
-    forest.nodes(Some(header))[1..].iter().any(|&node| forest.headed_by(node).is_some())
 }
 
 impl<'a> Detector<'a> {

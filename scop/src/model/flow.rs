@@ -22,6 +22,10 @@ pub(super) fn node_of(forest: &LoopForest, level: Option<Block>, block: Block) -
     node
 }
 
+pub(super) fn has_inner_loop(forest: &LoopForest, header: Block) -> bool {
+    forest.nodes(Some(header))[1..].iter().any(|&node| forest.headed_by(node).is_some())
+}
+
 /// The edges into `node`, without the back edges of a loop that it heads.
 pub(super) fn entering(f: &Function, forest: &LoopForest, node: Block) -> Vec<Edge> {
     let edges = f.cfg().edges_into(node).iter().copied();

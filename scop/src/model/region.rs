@@ -17,6 +17,7 @@ const MAX_ATTEMPTS: usize = 24;
 const MAX_GUARD_DISJUNCTS: usize = 12;
 
 pub(super) struct Region<'a> {
+    pub subject: &'a Subject<'a>,
     pub ev: Evaluator<'a>,
     pub options: &'a Options,
     pub entry: Block,
@@ -51,8 +52,9 @@ impl<'a> Region<'a> {
         options: &'a Options,
         entry: Block,
         level: Option<Block>,
-    ) -> Result<Self, Error> {
+    ) -> isl_safe::Result<Self> {
         Ok(Self {
+            subject,
             ev: Evaluator::new(subject)?,
             options,
             entry,
@@ -98,51 +100,67 @@ impl<'a> Region<'a> {
 
     /// Where `node` is reached, if that is exact and simple enough for the region to take it.
     pub fn reach(&mut self, node: Block) -> Result<Option<PlaceId>, Error> {
-        if node == self.entry {
-            let all = self.ev.isl.universe(0)?;
-            return Ok(Some(self.ev.places.entry(all)));
-        }
         let reached = self.guarded(node, |this| {
-            let at = this.arrive(node, this.level, None)?;
+            let at = this.place_of(node)?;
             let simple = this.ev.points(at)?.n_basic_set()? <= MAX_GUARD_DISJUNCTS;
             Ok((simple && this.ev.places[at].doubt.is_none()).then_some(at))
         })?;
         Ok(reached.ok().flatten())
     }
 
-    /// Walks a block or a nest that is reached at `at`. If modelling its wraps is too costly, they
-    /// are assumed away: first the wide ones, then all.
-    pub fn draft(&mut self, node: Block, is_loop: bool, at: PlaceId) -> Step<Draft> {
+    /// Where a block or a nest is reached, once those before it have been walked.
+    pub fn place_of(&mut self, node: Block) -> Outcome<PlaceId> {
+        if node != self.entry {
+            return self.arrive(node, self.level, None);
+        }
+        let all = self.ev.isl.universe(0)?;
+        Ok(self.ev.places.entry(all))
+    }
+
+    /// Takes a block or a nest in, to be walked.
+    pub fn begin(&mut self, node: Block, is_loop: bool) -> Draft {
         let blocks = if is_loop { self.ev.forest.blocks(node) } else { vec![node] };
         self.nest = is_loop.then_some(node);
         if is_loop {
             self.ev.enter_nest(&blocks);
         }
-        let mark = self.ev.mark();
-        let mut draft = Draft { blocks, assumed: Vec::new(), patched: Default::default(), mark };
+        Draft { blocks, assumed: Vec::new(), patched: Default::default(), mark: self.ev.mark() }
+    }
+
+    /// Walks a block or a nest that is reached at `at`. If modelling its wraps is too costly, they
+    /// are assumed away: first the wide ones, then all. The last resort is to do without the closed
+    /// forms that were searched for.
+    pub fn draft(&mut self, node: Block, is_loop: bool, at: PlaceId) -> Step<Draft> {
+        let mut draft = self.begin(node, is_loop);
         let mut assume_from = self.options.wrapping.assume_from();
         loop {
             self.ev.guesses.reset(assume_from);
             self.ev.guess_again(&draft.blocks);
-            let cause = match self.guarded(node, |this| this.attempt(node, at, &mut draft))? {
-                Ok(()) => return Ok(Ok(draft)),
-                Err(cause) => cause,
-            };
-            match self.ev.guesses.widest_modelled().filter(|_| cause.is_cost()) {
-                Some(bits) if assume_from.is_none_or(|least| bits < least) => {
+            let walked = self.guarded(node, |this| this.attempt(node, at, &mut draft))?;
+            let modelled = self.ev.guesses.widest_modelled();
+            let modelled = modelled.filter(|&bits| assume_from.is_none_or(|least| bits < least));
+            // A closed form knows nothing of wide wraps, so it may hold once they are left out.
+            let refuted = self.ev.take_refuted();
+            match (walked, modelled) {
+                (Ok(()), Some(32..)) if refuted => assume_from = Some(32),
+                (Ok(()), _) => return Ok(Ok(draft)),
+                (Err(cause), Some(bits)) if cause.is_cost() => {
                     assume_from = Some(if bits >= 32 { 32 } else { 1 });
-                    self.rewind(&draft);
                 }
-                _ => {
+                (Err(cause), _) if cause.is_cost() && self.ev.withdraw_solutions(&draft.blocks) => {
+                    assume_from = self.options.wrapping.assume_from();
+                }
+                (Err(cause), _) => {
                     self.abandon(draft);
                     return Ok(Err(cause));
                 }
             }
+            self.rewind(&draft);
         }
     }
 
     /// Walks the node until its guesses hold.
-    fn attempt(&mut self, node: Block, at: PlaceId, draft: &mut Draft) -> Outcome<()> {
+    pub fn attempt(&mut self, node: Block, at: PlaceId, draft: &mut Draft) -> Outcome<()> {
         for _ in 0..MAX_ATTEMPTS {
             if self.nest.is_none() {
                 self.visit(node, at)?;
@@ -152,7 +170,7 @@ impl<'a> Region<'a> {
                     draft.patched = self.patched_domains(&draft.blocks)?;
                 }
             }
-            if let Some(assumed) = self.ev.verify()? {
+            if let Some(assumed) = self.verify()? {
                 draft.assumed = assumed;
                 return Ok(());
             }
