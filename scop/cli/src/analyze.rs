@@ -1,39 +1,19 @@
 //! `scop analyze`.
 
 use std::io::Write;
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context as _, Result, bail};
 use clap::Args;
-use isl_safe::Context;
-use scop::Culprit;
-use scop::cfg::LoopForest;
-use scop::ir::{Block, Function, Op};
-use scop::report::{self, Report};
 
 use crate::options::ModelArguments;
-use crate::parallel::Jobs;
-use crate::{input, text};
-
-const IN_MEMORY: &str = "note: most rejected loops test a variable on the stack. If this IR is not \
-optimised, compile with -O1, or run `opt -S -passes=mem2reg` on it (after clang -O0, also give \
-clang `-Xclang -disable-O0-optnone`).";
+use crate::survey::Survey;
+use crate::text;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// LLVM IR as text; `-` is standard input
-    #[arg(required = true, value_name = "FILE")]
-    files: Vec<PathBuf>,
-    /// Print one JSON object for all the files
-    #[arg(long)]
-    json: bool,
-    /// Analyse only this function; may be repeated
-    #[arg(long = "function", value_name = "NAME")]
-    functions: Vec<String>,
-    /// Analyse only the loop with this header block, and the loops inside it
-    #[arg(long = "loop", value_name = "HEADER")]
-    header: Option<String>,
+    #[command(flatten)]
+    survey: Survey,
     /// Evaluate trip counts and numbers of instances at these values, such as n=8,m=3
     #[arg(long, value_name = "NAME=NUMBER", value_delimiter = ',', value_parser = assignment)]
     at: Vec<(String, i128)>,
@@ -41,119 +21,24 @@ pub struct Arguments {
     #[arg(long)]
     no_accesses: bool,
     #[command(flatten)]
-    jobs: Jobs,
-    #[command(flatten)]
     model: ModelArguments,
 }
 
-fn assignment(text: &str) -> Result<(String, i128)> {
+pub fn assignment(text: &str) -> Result<(String, i128)> {
     let (name, number) = text.rsplit_once('=').context("write it as NAME=NUMBER")?;
     let number = number.trim().parse().with_context(|| format!("`{number}` is not an integer"))?;
     Ok((name.trim().replace('"', ""), number))
 }
 
-/// Whether `given` names `name`, as the report writes it or with the IR's sigil and quotes.
-pub fn names(given: &str, name: &str) -> bool {
-    given == name || given.strip_prefix(['@', '%']).unwrap_or(given).trim_matches('"') == name
-}
-
-/// A file that cannot be read is reported and costs only itself, and the exit code.
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode> {
     for (position, (name, _)) in arguments.at.iter().enumerate() {
         if arguments.at[..position].iter().any(|earlier| earlier.0 == *name) {
             bail!("--at gives `{name}` twice");
         }
     }
-    let mut report = Report::default();
-    let mut unseen: Vec<_> = arguments.functions.iter().collect();
-    let (mut failures, mut selected) = (0, 0);
-    for (position, path) in arguments.files.iter().enumerate() {
-        // Messages and the progress bar may go to the same terminal.
-        out.flush()?;
-        let module = match input::read(path) {
-            Ok(module) => module,
-            Err(error) => {
-                crate::complain(&error);
-                failures += 1;
-                continue;
-            }
-        };
-        unseen.retain(|given| !module.functions().any(|function| names(given, function.name())));
-        let file = input::name(path);
-        let chosen: Vec<_> = module.functions().filter(|found| arguments.selects(found)).collect();
-        selected += chosen.len();
-        let results = arguments
-            .jobs
-            .map(&file, &chosen, |ctx, function| arguments.analyze(ctx, function, &file))?;
-        let on_stack: usize = results.iter().map(|result| result.1).sum();
-        let rejected: usize = results.iter().map(|result| result.0.rejected.len()).sum();
-        let functions: Vec<_> = results.into_iter().map(|result| result.0).collect();
-        if arguments.json {
-            report.functions.extend(functions);
-        } else if !chosen.is_empty()
-            || (arguments.functions.is_empty() && arguments.header.is_none())
-        {
-            text::file(out, &file, &functions)?;
-            if 2 * on_stack > rejected {
-                writeln!(out, "{IN_MEMORY}")?;
-            }
-        }
-        if position + 1 == arguments.files.len() {
-            // The process is about to end, which frees it faster.
-            std::mem::forget(module);
-        }
-    }
-    if failures == 0 {
-        if let Some(name) = unseen.first() {
-            bail!("no function `{name}` is defined");
-        }
-        if let Some(header) = arguments.header.as_ref().filter(|_| selected == 0) {
-            bail!("no loop has the header `{header}`");
-        }
-    }
-    if arguments.json && failures < arguments.files.len() {
-        serde_json::to_writer_pretty(&mut *out, &report)?;
-        writeln!(out)?;
-    }
-    Ok(if failures == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
-}
-
-impl Arguments {
-    fn selects(&self, function: &Function) -> bool {
-        let named = self.functions.iter().any(|given| names(given, function.name()));
-        (named || self.functions.is_empty())
-            && (self.header.is_none() || self.header_in(function).is_some())
-    }
-
-    fn header_in(&self, function: &Function) -> Option<Block> {
-        let given = self.header.as_ref()?;
-        let block = function.blocks().find(|&block| names(given, function.block_name(block)))?;
-        LoopForest::new(function).headed_by(block).map(|_| block)
-    }
-
-    /// The report, and how many loops were rejected for a variable that could be a register.
-    fn analyze(
-        &self,
-        ctx: &Context,
-        function: &Function,
-        file: &str,
-    ) -> Result<(report::Function, usize)> {
-        let options = self.model.options().with_accesses(!self.no_accesses);
-        let analysis = match self.header_in(function) {
-            Some(header) => scop::analyze_loop(ctx, function, header, &options)?,
-            None => scop::analyze(ctx, function, &options)?,
-        };
-        let mut report = report::Function::new(function, &analysis)?;
-        report.file = Some(file.to_owned());
-        if !self.at.is_empty() {
-            let values: Vec<_> = self.at.iter().map(|(name, number)| (&**name, *number)).collect();
-            report.evaluate(&analysis, &values)?;
-        }
-        let on_stack = |rejection: &&scop::Rejection| {
-            matches!(rejection.culprit(), Culprit::Value(value)
-                if matches!(*function.op(value), Op::Load { address, .. }
-                    if *function.op(address) == Op::Alloca))
-        };
-        Ok((report, analysis.rejected().iter().filter(on_stack).count()))
-    }
+    let options = arguments.model.options().with_accesses(!arguments.no_accesses);
+    let values: Vec<_> = arguments.at.iter().map(|(name, number)| (&**name, *number)).collect();
+    arguments.survey.run(out, &options, text::file, |_, analysis, report| {
+        if values.is_empty() { Ok(()) } else { report.evaluate(analysis, &values) }
+    })
 }

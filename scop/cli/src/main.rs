@@ -1,9 +1,14 @@
 //! The command `scop`. Each subcommand has a module with its `Arguments` and its `run`.
 
 mod analyze;
+mod deps;
+mod draw;
 mod input;
+mod interchange;
 mod options;
+mod output;
 mod parallel;
+mod survey;
 mod text;
 
 use std::io::{self, Write};
@@ -24,6 +29,12 @@ enum Command {
     /// Print each loop nest's domains, trip counts and accesses, or why it has none
     #[command(alias = "analyse")]
     Analyze(analyze::Arguments),
+    /// Print each region's dependences, reductions and parallel loops
+    Deps(deps::Arguments),
+    /// Write the module again with each loop nest in the legal order that has the shortest strides
+    Interchange(interchange::Arguments),
+    /// Draw the iterations of two loops and the dependences between them, as SVG
+    Draw(draw::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -31,6 +42,9 @@ fn main() -> ExitCode {
     let out = &mut io::BufWriter::with_capacity(1 << 16, io::stdout().lock());
     let outcome = match command {
         Command::Analyze(arguments) => analyze::run(&arguments, out),
+        Command::Deps(arguments) => deps::run(&arguments, out),
+        Command::Interchange(arguments) => interchange::run(&arguments, out),
+        Command::Draw(arguments) => draw::run(&arguments, out),
     };
     match outcome.and_then(|code| Ok(out.flush().map(|()| code)?)) {
         Ok(code) => code,

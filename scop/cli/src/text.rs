@@ -42,16 +42,16 @@ pub fn file(out: &mut impl Write, name: &str, functions: &[Function]) -> Result<
     }
 }
 
-fn counted(number: usize, noun: &str) -> String {
+pub fn counted(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-fn lines(line: Option<u32>, source_line: Option<u32>) -> impl Iterator<Item = String> {
+pub fn lines(line: Option<u32>, source_line: Option<u32>) -> impl Iterator<Item = String> {
     let line = line.map(|line| format!("line {line}"));
     line.into_iter().chain(source_line.map(|line| format!("source line {line}")))
 }
 
-fn field(out: &mut impl Write, indent: usize, name: &str, value: impl Display) -> Result<()> {
+pub fn field(out: &mut impl Write, indent: usize, name: &str, value: impl Display) -> Result<()> {
     writeln!(out, "{:indent$}{name} := {value}", "")
 }
 
@@ -77,11 +77,11 @@ fn scop(out: &mut impl Write, scop: &Scop) -> Result<()> {
 }
 
 /// Whether ISL printed a set of parameters with any constraint.
-fn restricts(set: &str) -> bool {
+pub fn restricts(set: &str) -> bool {
     !set.ends_with("{  :  }")
 }
 
-fn parameters(out: &mut impl Write, indent: usize, scop: &Scop) -> Result<()> {
+pub fn parameters(out: &mut impl Write, indent: usize, scop: &Scop) -> Result<()> {
     if !scop.parameters.is_empty() {
         let all: Vec<_> = scop.parameters.iter().map(parameter).collect();
         field(out, indent, "Parameters", all.join(", "))?;
@@ -111,7 +111,7 @@ fn parameter(Parameter { name, source, .. }: &Parameter) -> String {
     }
 }
 
-fn array(out: &mut impl Write, array: &Array) -> Result<()> {
+pub fn array(out: &mut impl Write, array: &Array) -> Result<()> {
     write!(out, "    Array {}[*]", array.name)?;
     for size in &array.inner_sizes {
         write!(out, "[{}]", expression(size))?;
@@ -164,7 +164,7 @@ fn access(out: &mut impl Write, access: &Access) -> Result<()> {
     field(out, 6, name, access.relation.as_deref().unwrap_or("any memory"))
 }
 
-fn rejection(out: &mut impl Write, found: &Rejection) -> Result<()> {
+pub fn rejection(out: &mut impl Write, found: &Rejection) -> Result<()> {
     let notes: Vec<_> =
         [found.reason.clone()].into_iter().chain(lines(found.line, found.source_line)).collect();
     let (header, message) = (Plain(&found.header), Plain(&found.message));

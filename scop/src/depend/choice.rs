@@ -96,13 +96,12 @@ pub(super) fn best(nest: &Nest) -> Result<Choice, Refusal> {
         better.sort_by(|a, b| a.0.total_cmp(&b.0));
         for (_, permutation, new) in better {
             let order = choice.order.clone().then(permutation);
-            match Arrangement::new(nest, &order) {
+            match Arrangement::new(nest, &order)? {
                 Ok(_) => {
                     (choice.order, tree) = (order, new);
                     break;
                 }
-                Err(Refusal::Illegal(witness)) => drop(choice.obstacle.get_or_insert(*witness)),
-                Err(refusal) => return Err(refusal),
+                Err(witness) => drop(choice.obstacle.get_or_insert(witness)),
             }
         }
     }

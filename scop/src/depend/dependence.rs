@@ -45,13 +45,13 @@ pub enum Cell {
 }
 
 impl Cell {
-    /// It in words, such as `%a` or `%a and %b, if they overlap`.
+    /// It in words, such as `%a` or `an overlap of %a and %b`.
     pub fn describe(self, f: &Function, scop: &Scop) -> String {
         let base = |at: usize| scop.arrays().get(at).map(|array| f.value_label(array.base()));
         let base = |at| base(at).unwrap_or_default();
         match self {
             Self::Array(array) => base(array),
-            Self::Overlap(a, b) => format!("{} and {}, if they overlap", base(a), base(b)),
+            Self::Overlap(a, b) => format!("an overlap of {} and {}", base(a), base(b)),
             Self::Memory => "unknown memory".into(),
             Self::Scalar(value) => f.value_label(value),
             Self::Order => "the order of side effects".into(),
@@ -186,11 +186,12 @@ impl Dependence {
         self.reduction
     }
 
-    /// It in words, such as `flow from the store in body to %old in body, distance (1, -1)`.
-    pub fn describe(&self, f: &Function) -> String {
+    /// It in words, such as `flow on %a from the store in body to %old in body, distance (1, -1)`.
+    pub fn describe(&self, f: &Function, scop: &Scop) -> String {
         let (source, sink) = (self.source.describe(f), self.sink.describe(f));
         let distances: Vec<_> = self.distances().iter().map(Distance::to_string).collect();
-        let text = format!("{} from {source} to {sink}", self.kind);
+        let text =
+            format!("{} on {} from {source} to {sink}", self.kind, self.cell.describe(f, scop));
         match distances.is_empty() {
             true => text,
             false => format!("{text}, distance ({})", distances.join(", ")),

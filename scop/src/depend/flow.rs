@@ -1,6 +1,6 @@
 //! Finding dependences with ISL's dataflow analysis.
 
-use isl_safe::{DimType, ErrorKind, Map, Result, Set, UnionAccessInfo, UnionMap};
+use isl_safe::{DimType, Error, ErrorKind, Map, Result, Set, UnionAccessInfo, UnionMap};
 use rustc_hash::FxHashMap;
 
 use super::dependence::{Cell, Dependence, Kind, Pairs, Site};
@@ -165,7 +165,7 @@ impl<'a> Flow<'a> {
     }
 
     /// The dependences of these kinds among the touches of one cell, and whether they are exact. If
-    /// dataflow analysis fails, they are all pairs in order, with or without a write between.
+    /// dataflow analysis costs too much, they are all pairs in order, with or without a write between.
     fn links(&self, touches: &[&Touch], kinds: &[Kind], cell: Cell) -> Result<(Vec<Link>, bool)> {
         let indexed = || touches.iter().copied().enumerate();
         let candidates: Vec<_> = (indexed().flat_map(|a| indexed().map(move |b| (a, b))))
@@ -176,7 +176,7 @@ impl<'a> Flow<'a> {
         }
         match self.known.ctx().with_budget(self.budget, || self.dataflow(touches, kinds)) {
             Ok(links) => return Ok((links, touches.iter().all(|touch| self.is_certain(touch)))),
-            Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
+            Err(error) if error.kind() != ErrorKind::Budget => return Err(error),
             Err(_) => {}
         }
         let link = |((from, a), (to, b)): ((usize, &Touch), (usize, &Touch))| {
@@ -195,7 +195,7 @@ impl<'a> Flow<'a> {
         let none = UnionMap::empty(self.known.space()?)?;
         let [mut reads, mut must, mut may, mut times] = [(); 4].map(|()| none.clone());
         for (at, touch) in touches.iter().enumerate() {
-            let name = at.to_string();
+            let name = format!("T{at}");
             let time = self.times[touch.statement].clone();
             let last = time.dim(DimType::Out)?;
             let time = time.add_dims(DimType::Out, 1)?.fix_si(DimType::Out, last, at as i32)?;
@@ -221,7 +221,10 @@ impl<'a> Flow<'a> {
             for mut pairs in flow.may_dependence()?.maps()? {
                 let mut ends = [0; 2];
                 for (end, side) in ends.iter_mut().zip([DimType::In, DimType::Out]) {
-                    *end = pairs.tuple_name(side)?.and_then(|name| name.parse().ok()).unwrap_or(0);
+                    let position =
+                        pairs.tuple_name(side)?.and_then(|name| name.get(1..)?.parse().ok());
+                    *end = position
+                        .ok_or_else(|| Error::custom("a dependence joins unknown tuples"))?;
                     let statement = self.region.statement(touches[*end].statement);
                     pairs = pairs.set_tuple_name(side, statement.name())?;
                 }

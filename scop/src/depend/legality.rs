@@ -14,7 +14,7 @@ use super::region::{same_iteration, shared_prefix};
 use super::storage::Storage;
 use super::touch::{Place, Touch};
 use super::tree::{Axes, Path, Tree};
-use super::{Refusal, body};
+use super::{Dependence, Refusal, body};
 use crate::ir::{Block, Value};
 
 /// The nest's code apart from its loops, and all that this code reads and writes.
@@ -41,19 +41,22 @@ impl Lowering {
 pub(super) struct Arrangement<'a> {
     pub tree: Tree,
     pub lowering: &'a Lowering,
-    /// The updates of reductions that see other partial results than before.
+    /// The instructions of reductions that see other partial results than before.
     pub reordered: Vec<Value>,
 }
 
+/// What was wanted of a legal order, or the pairs that an illegal one would reverse.
+pub(super) type Verdict<T> = Result<Result<T, Dependence>, Refusal>;
+
 impl<'a> Arrangement<'a> {
-    pub fn new(nest: &'a Nest, order: &Order) -> Result<Self, Refusal> {
+    pub fn new(nest: &'a Nest, order: &Order) -> Verdict<Self> {
         let mut tree = nest.tree.clone();
         for loops in order.permutations() {
             tree = tree.permuted(loops).ok_or(Refusal::NoSuchLoops)?;
         }
         let mut lowering = nest.lowering(false)?;
         if tree == nest.tree {
-            return Ok(Self { tree, lowering, reordered: Vec::new() });
+            return Ok(Ok(Self { tree, lowering, reordered: Vec::new() }));
         }
         if nest.assumed.is_empty()? {
             return Err(Refusal::NeverValid);
@@ -65,12 +68,12 @@ impl<'a> Arrangement<'a> {
             times: FxHashMap::default(),
             reversed: FxHashMap::default(),
         };
-        let mut outcome = check.run(lowering);
-        if matches!(outcome, Err(Refusal::Illegal(_))) && nest.lowering(true)?.storage.uses_memory {
+        let mut outcome = check.run(lowering)?;
+        if outcome.is_err() && nest.lowering(true)?.storage.uses_memory {
             lowering = nest.lowering(true)?;
-            outcome = check.run(lowering);
+            outcome = check.run(lowering)?;
         }
-        Ok(Self { tree, lowering, reordered: outcome? })
+        Ok(outcome.map(|reordered| Self { tree, lowering, reordered }))
     }
 }
 
@@ -88,7 +91,7 @@ struct Check<'a> {
 impl Check<'_> {
     /// Looks at all pairs of accesses, not only at direct dependences: once the updates of a
     /// reduction may trade places, the direct ones no longer imply the rest.
-    fn run(&mut self, lowering: &Lowering) -> Result<Vec<Value>, Refusal> {
+    fn run(&mut self, lowering: &Lowering) -> Verdict<Vec<Value>> {
         let (nest, touches) = (self.nest, &lowering.touches);
         let private = self.private_depths(lowering);
         let mut reordered = vec![false; lowering.reductions.len()];
@@ -115,11 +118,18 @@ impl Check<'_> {
             if let Some((a, b)) = updates {
                 (reordered[a], reordered[b]) = (true, true);
             } else if let Some(pairs) = Pairs::new(violated, &nest.assumed, common)? {
-                return Err(Refusal::Illegal(Box::new(between(&nest.region, a, b, cell, pairs))));
+                return Ok(Err(between(&nest.region, a, b, cell, pairs)));
             }
         }
-        let moved = lowering.reductions.iter().zip(reordered).filter(|(_, moved)| *moved);
-        Ok(moved.flat_map(|(reduction, _)| reduction.updates.iter().copied()).collect())
+        let moved = lowering.reductions.iter().zip(&reordered).filter(|(_, moved)| **moved);
+        // A select that only passes a partial result on can make promises about it too.
+        let webs = lowering.storage.webs.iter().zip(&reordered[nest.reductions.len()..]);
+        let members = webs.filter(|(_, moved)| **moved).flat_map(|(web, _)| &web.members);
+        Ok(Ok(moved
+            .flat_map(|(reduction, _)| &reduction.updates)
+            .chain(members)
+            .copied()
+            .collect()))
     }
 
     /// For each variable, the loops to whose iterations it is private.

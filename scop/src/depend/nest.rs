@@ -117,7 +117,9 @@ impl<'a> Nest<'a> {
             (_, culprit) => {
                 let rejection = analysis.rejected().iter().find(|r| Some(r.header()) == culprit);
                 Err(match (rejection, scop) {
-                    (Some(rejection), _) => Refusal::NotModelled(Box::new(rejection.clone())),
+                    (Some(rejection), _) => {
+                        Refusal::NotModelled(rejection.reason(), rejection.message().to_owned())
+                    }
                     (None, Some(_)) => Refusal::Control(culprit.unwrap_or(header)),
                     (None, None) => Refusal::NotALoop(header),
                 })
@@ -198,11 +200,7 @@ impl<'a> Nest<'a> {
     /// If the nest has no such loops, or the budget runs out.
     pub fn legality(&self, order: &Order) -> Result<Legality, Refusal> {
         self.metered(|| {
-            Ok(match Arrangement::new(self, order) {
-                Ok(_) => Legality::Legal,
-                Err(Refusal::Illegal(witness)) => Legality::Illegal(*witness),
-                Err(refusal) => return Err(refusal),
-            })
+            Ok(Arrangement::new(self, order)?.map_or_else(Legality::Illegal, |_| Legality::Legal))
         })
     }
 
@@ -221,7 +219,10 @@ impl<'a> Nest<'a> {
     ///
     /// If the order is not legal, or its loops and tests cannot be built safely.
     pub fn plan(&self, order: &Order) -> Result<Plan, Refusal> {
-        self.metered(|| generate::plan(self, &Arrangement::new(self, order)?))
+        self.metered(|| match Arrangement::new(self, order)? {
+            Ok(arrangement) => generate::plan(self, &arrangement),
+            Err(witness) => Err(Refusal::Illegal(witness.describe(self.region.f, self.scop()))),
+        })
     }
 
     fn metered<T>(&self, work: impl FnOnce() -> Result<T, Refusal>) -> Result<T, Refusal> {

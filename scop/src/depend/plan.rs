@@ -56,7 +56,8 @@ impl Plan {
         &self.ast
     }
 
-    /// Instructions of the nest that give the same result each time and cannot trap before it.
+    /// Instructions of the nest that give the same result each time and cannot trap before it. They
+    /// may have stood under a guard, so their copies must make no promise.
     pub fn prologue(&self) -> &[Value] {
         &self.prologue
     }

@@ -4,18 +4,19 @@ use std::fmt;
 
 use isl_safe::ErrorKind;
 
-use super::{Dependence, MAX_ACCESSES, MAX_BLOCKS};
-use crate::Rejection;
+use super::{MAX_ACCESSES, MAX_BLOCKS};
+use crate::Reason;
 use crate::ir::{Block, Function, Value};
 
-/// Why a request has no answer that is certain to be right.
-#[derive(Debug)]
+/// Why a request has no answer that is certain to be right. It holds no ISL object, so it can
+/// leave its thread.
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Refusal {
     /// The block heads no loop.
     NotALoop(Block),
-    /// The nest has no exact model.
-    NotModelled(Box<Rejection>),
+    /// The nest has no exact model: the reason and message of its [`Rejection`](crate::Rejection).
+    NotModelled(Reason, String),
     /// The new loops cannot reproduce where this block goes next.
     Control(Block),
     /// The bounds or the run-time test need this value, and computing it before the nest could trap
@@ -29,8 +30,9 @@ pub enum Refusal {
     TooLarge,
     /// A permutation's loops do not lie directly inside one another in the nest.
     NoSuchLoops,
-    /// The order would reverse these pairs of a dependence.
-    Illegal(Box<Dependence>),
+    /// The order would reverse the dependence that is described here.
+    /// [`Nest::legality`](super::Nest::legality) gives its pairs.
+    Illegal(String),
     /// The text holds this construct, which the rewriter cannot carry over.
     Text(&'static str),
     /// ISL's budget ran out.
@@ -44,7 +46,7 @@ impl Refusal {
     pub fn code(&self) -> &'static str {
         match self {
             Self::NotALoop(_) => "not-a-loop",
-            Self::NotModelled(_) => "not-modelled",
+            Self::NotModelled(..) => "not-modelled",
             Self::Control(_) => "control",
             Self::Unavailable(_) => "unavailable",
             Self::NeverValid => "never-valid",
@@ -58,6 +60,19 @@ impl Refusal {
         }
     }
 
+    /// Fails if it comes from the caller's cancellation or budget.
+    #[cfg(any(feature = "llvm", feature = "serde"))]
+    pub(crate) fn unless_interrupted(self, ctx: &isl_safe::Context) -> Result<Self, crate::Error> {
+        match self {
+            Self::Failed(crate::Error::Isl(error)) if error.kind() == ErrorKind::Cancelled => {
+                Err(error.into())
+            }
+            // The smallest piece of work fails in the same way if the caller's budget is spent.
+            Self::Budget => Ok(isl_safe::Space::params_alloc(ctx, 0).map(|_| self)?),
+            _ => Ok(self),
+        }
+    }
+
     /// Its message, with the name of the block or value to blame.
     pub fn describe(&self, f: &Function) -> String {
         match self {
@@ -65,7 +80,7 @@ impl Refusal {
                 format!("{self}: {}", f.block_name(*block))
             }
             Self::Unavailable(value) => format!("{self}: {}", f.value_label(*value)),
-            Self::Illegal(dependence) => format!("{self}: {}", dependence.describe(f)),
+
             _ => self.to_string(),
         }
     }
@@ -75,7 +90,7 @@ impl fmt::Display for Refusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::NotALoop(_) => f.write_str("the block heads no loop"),
-            Self::NotModelled(rejection) => write!(f, "the nest has no exact model: {rejection}"),
+            Self::NotModelled(_, why) => write!(f, "the nest has no exact model: {why}"),
             Self::Control(_) => f.write_str("new loops cannot reproduce a block's branch"),
             Self::Unavailable(_) => f.write_str("a value cannot be computed before the nest"),
             Self::NeverValid => f.write_str("the model holds for no run of the nest that ends"),
@@ -84,7 +99,7 @@ impl fmt::Display for Refusal {
                 write!(f, "there are more than {MAX_ACCESSES} accesses or {MAX_BLOCKS} blocks")
             }
             Self::NoSuchLoops => f.write_str("the loops do not lie directly inside one another"),
-            Self::Illegal(_) => f.write_str("the order would reverse a dependence"),
+            Self::Illegal(witness) => write!(f, "the order would reverse {witness}"),
             Self::Text(what) => write!(f, "the rewriter cannot carry over {what}"),
             Self::Budget => f.write_str("it takes more ISL operations than the budget allows"),
             Self::Failed(error) => error.fmt(f),

@@ -33,7 +33,7 @@ mod write;
 use crate::ir::Function;
 pub use error::{ErrorKind, ParseError};
 use outline::{Outline, Scan};
-pub use write::{Goal, NestReport, Outcome, Rewritten, interchange};
+pub use write::{Goal, NestReport, Outcome, Rewriter, Rewritten, interchange};
 
 /// The longest text that is read: 2 GiB.
 pub const MAX_TEXT_BYTES: usize = 1 << 31;

@@ -1,6 +1,6 @@
 //! LLVM's types: reading them, and their sizes.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -33,7 +33,7 @@ pub(super) enum Shape {
     /// Its length is `None` if it is scalable.
     Vector(Option<u64>, Ty),
     Struct {
-        fields: Rc<[Ty]>,
+        fields: Arc<[Ty]>,
         packed: bool,
     },
     /// A function, by its result.

@@ -53,6 +53,7 @@ fn scop(f: &ir::Function, scop: &crate::Scop) -> Result<Scop> {
         arrays: scop.accesses_valid().map(|_| arrays()).transpose()?,
         accesses_valid: scop.accesses_valid().map(Set::to_str).transpose()?,
         at: None,
+        dependences: None,
     })
 }
 

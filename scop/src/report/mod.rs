@@ -4,6 +4,7 @@
 //! form. Fields may be added within a format, but none changes its meaning.
 
 mod build;
+pub mod depend;
 mod evaluate;
 
 use serde::{Deserialize, Serialize};
@@ -101,6 +102,9 @@ pub struct Scop {
     /// What came of [`Function::evaluate`].
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub at: Option<Evaluation>,
+    /// Its dependences, if the writer asked for them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub dependences: Option<depend::Dependences>,
 }
 
 /// Whether a region was evaluated at given parameter values.

@@ -1,6 +1,6 @@
 //! Writing one instance of a plan's body, from the text of the old instructions.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::emit::{COUNTER_BITS, Emitter};
 use super::syntax;
@@ -21,8 +21,9 @@ const MAX_DEPTH: u32 = 32;
 pub(super) struct Generator<'a> {
     pub out: Emitter<'a>,
     pub plan: &'a Plan,
-    pub blocks: &'a FxHashSet<Block>,
-    /// Each variable's address.
+    /// Whether a value can be used by its old name.
+    pub is_outside: &'a dyn Fn(Value) -> bool,
+    /// Each variable's address, with its type.
     pub slots: Vec<String>,
 }
 
@@ -79,7 +80,7 @@ impl Generator<'_> {
         for step in piece.steps() {
             let (value, copy) = match *step {
                 Step::Copy(value) => {
-                    self.copy(value, copies, 0)?;
+                    self.copy(value, self.plan.voids_flags(value), copies, 0)?;
                     continue;
                 }
                 Step::Induction(ref induction, depth) => {
@@ -114,12 +115,12 @@ impl Generator<'_> {
 
     pub fn read(&mut self, variable: usize) -> Result<String> {
         let ty = self.out.names.ty(self.plan.variables()[variable].like())?;
-        Ok(self.out.value(format_args!("load {ty}, ptr {}", self.slots[variable])))
+        Ok(self.out.value(format_args!("load {ty}, {}", self.slots[variable])))
     }
 
     pub fn write(&mut self, variable: usize, operand: &str) -> Result<()> {
         let ty = self.out.names.ty(self.plan.variables()[variable].like())?;
-        self.out.line(format_args!("store {ty} {operand}, ptr {}", self.slots[variable]));
+        self.out.line(format_args!("store {ty} {operand}, {}", self.slots[variable]));
         Ok(())
     }
 
@@ -137,11 +138,18 @@ impl Generator<'_> {
         Ok((names.ty(value)?.into(), format!("{} {operand}{align}{metadata}", names.ty(address)?)))
     }
 
-    /// Copies an instruction. One without a text is part of another's, and is left to that.
-    pub fn copy(&mut self, value: Value, copies: &mut Copies, depth: u32) -> Result<()> {
+    /// Copies an instruction, less its promises if they are `voided`. One without a text is part of
+    /// another's, and is left to that.
+    pub fn copy(
+        &mut self,
+        value: Value,
+        voided: bool,
+        copies: &mut Copies,
+        depth: u32,
+    ) -> Result<()> {
         let names = self.out.names;
         let Some(line) = names.line(value) else { return Ok(()) };
-        let (span, voided) = (syntax::operation(&names.source, line), self.plan.voids_flags(value));
+        let span = syntax::operation(&names.source, line);
         let operation = self.operation(span, voided, copies, &|block| names.label(block), depth)?;
         if names.f.ty(value) == Type::Void {
             self.out.line(format_args!("{operation}"));
@@ -177,7 +185,7 @@ impl Generator<'_> {
     /// The operand for a value that needs no new instruction.
     fn at_hand(&self, value: Value, copies: &Copies) -> Option<String> {
         let names = self.out.names;
-        let is_outside = names.f.block_of(value).is_none_or(|block| !self.blocks.contains(&block));
+        let is_outside = (self.is_outside)(value);
         let name =
             || names.of(Local::Value(value)).filter(|_| is_outside).map(|name| format!("%{name}"));
         copies.get(&value).cloned().or_else(name).or_else(|| names.constant(value))
@@ -192,7 +200,7 @@ impl Generator<'_> {
         let names = self.out.names;
         match (names.f.op(value), names.line(value)) {
             _ if depth == MAX_DEPTH => return Err(UNWRITTEN),
-            (Op::Opaque(Effects::NONE, _), Some(_)) => self.copy(value, copies, depth + 1)?,
+            (Op::Opaque(Effects::NONE, _), Some(_)) => self.copy(value, true, copies, depth + 1)?,
             (&Op::Offset { base, index, scale, .. }, None) => {
                 let bits = names.f.ty(value).bits().ok_or(UNWRITTEN)?;
                 let from = names.f.ty(index).bits().ok_or(UNWRITTEN)?;

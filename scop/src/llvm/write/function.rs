@@ -9,10 +9,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::body::Generator;
 use super::emit::Emitter;
 use super::names::Names;
+use super::surroundings::Surroundings;
 use super::syntax;
 use crate::depend::{Plan, Refusal};
-use crate::ir::{Block, Function, Op, Value};
+use crate::ir::{Block, Effects, Function, Op, Value};
 use crate::llvm::source::{FunctionSource, InstructionSource, Local, Span};
+
+const LIFETIME: &str = "llvm.lifetime.";
 
 /// A nest whose new code is written.
 struct NewNest {
@@ -37,26 +40,33 @@ pub(super) struct Writer<'a> {
     /// By block: the position of its nest.
     owners: FxHashMap<Block, usize>,
     allocas: String,
+    /// The new loops have no lifetime markers. An object with none at all is always alive.
+    drops_lifetimes: bool,
+    /// Nor do they declare alias scopes, which may reach beyond them.
+    drops_scopes: bool,
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(f: &'a Function, source: FunctionSource<'a>) -> Result<Self, Refusal> {
-        if syntax::is_pinned(source.text, f.name()) {
-            return Err(Refusal::Text("a `blockaddress` or `uselistorder`"));
-        }
+    pub fn new(f: &'a Function, source: FunctionSource<'a>) -> Self {
         let names = Names::new(f, source);
-        Ok(Self { names, nests: Vec::new(), owners: FxHashMap::default(), allocas: String::new() })
+        let (nests, owners, allocas) = Default::default();
+        Self { names, nests, owners, allocas, drops_lifetimes: false, drops_scopes: false }
     }
 
     /// Writes a nest's new code. After a refusal nothing has changed.
-    pub fn add(&mut self, plan: Plan) -> Result<(), Refusal> {
+    pub fn add(&mut self, plan: Plan, surroundings: &Surroundings) -> Result<(), Refusal> {
         let (names, f) = (&self.names, self.names.f);
         let blocks: FxHashSet<_> = plan.blocks().iter().copied().collect();
-        self.check_surroundings(&plan, &blocks)?;
+        self.check_nest(&plan, surroundings)?;
+        self.check_rest(&plan, &blocks)?;
         let mut allocas = Emitter::new(names);
-        let mut slots = Vec::new();
+        let (mut slots, space) = (Vec::new(), surroundings.stack_space);
+        let [place, pointer] = [", ", " "].map(|before| {
+            if space == 0 { String::new() } else { format!("{before}addrspace({space})") }
+        });
         for variable in plan.variables() {
-            slots.push(allocas.value(format_args!("alloca {}", names.ty(variable.like())?)));
+            let slot = allocas.value(format_args!("alloca {}{place}", names.ty(variable.like())?));
+            slots.push(format!("ptr{pointer} {slot}"));
         }
         let mut entering = Vec::new();
         for &param in f.params(plan.header()) {
@@ -68,7 +78,11 @@ impl<'a> Writer<'a> {
         let renamed: FxHashMap<_, _> = renamed.collect();
         let [fallback, merge] = ["fallback", "merge"].map(|hint| names.fresh(hint));
 
-        let mut new = Generator { out: Emitter::new(names), plan: &plan, blocks: &blocks, slots };
+        let is_outside = &|value| {
+            f.block_of(value).is_none_or(|block| !blocks.contains(&block))
+                && !self.is_gone(value, None)
+        };
+        let mut new = Generator { out: Emitter::new(names), plan: &plan, is_outside, slots };
         new.out.block = names.label(plan.header());
         new.tests(&fallback)?;
         for (at, variable) in plan.variables().iter().enumerate() {
@@ -122,6 +136,10 @@ impl<'a> Writer<'a> {
         }
 
         let (code, merge) = (new.out.text, (merge, out.text));
+        let calls = |family| self.lines(&plan).any(|line| self.calls(line, family));
+        let (lifetimes, scopes) = (calls(LIFETIME), calls("llvm.experimental.noalias."));
+        self.drops_lifetimes |= lifetimes;
+        self.drops_scopes |= scopes;
         self.allocas.push_str(&allocas.text);
         self.owners.extend(blocks.iter().map(|&block| (block, self.nests.len())));
         let stubs = stubs.into_iter().map(|(edge, stub)| (edge.source(), stub)).collect();
@@ -129,8 +147,24 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
+    /// Refuses a nest that must stay as it is.
+    fn check_nest(&self, plan: &Plan, surroundings: &Surroundings) -> Result<(), Refusal> {
+        let f = self.names.f;
+        let mut instructions = plan.blocks().iter().flat_map(|&block| f.instructions(block));
+        let is_call = |&value: &Value| matches!(f.op(value), Op::Opaque(effects, _) if effects.contains(Effects::ORDERED));
+        if surroundings.pins(f.name()) {
+            Err(Refusal::Text("a `blockaddress` or `uselistorder`"))
+        } else if surroundings.restricts_calls && instructions.any(is_call) {
+            Err(Refusal::Text("a call that may be `convergent` or `noduplicate`"))
+        } else if plan.blocks().iter().any(|block| self.owners.contains_key(block)) {
+            Err(Refusal::Text("two plans for one block"))
+        } else {
+            Ok(())
+        }
+    }
+
     /// Refuses if the text outside a nest depends on it in a way that the plan does not know of.
-    fn check_surroundings(&self, plan: &Plan, blocks: &FxHashSet<Block>) -> Result<(), Refusal> {
+    fn check_rest(&self, plan: &Plan, blocks: &FxHashSet<Block>) -> Result<(), Refusal> {
         let (f, source) = (self.names.f, &self.names.source);
         for block in f.blocks().filter(|block| !blocks.contains(block)) {
             if f.cfg().rank(block).is_none() {
@@ -156,7 +190,16 @@ impl<'a> Writer<'a> {
     }
 
     fn is_debug(&self, line: &InstructionSource) -> bool {
-        line.value.is_none() || syntax::calls(&self.names.source, line.span.clone(), "llvm.dbg.")
+        line.value.is_none() || self.calls(line, "llvm.dbg.")
+    }
+
+    fn calls(&self, line: &InstructionSource, family: &str) -> bool {
+        syntax::calls(&self.names.source, line.span.clone(), family)
+    }
+
+    /// The text of a nest, without its terminators.
+    fn lines(&self, plan: &Plan) -> impl Iterator<Item = &InstructionSource> {
+        plan.blocks().iter().flat_map(|block| &self.names.source.blocks[block.index()].instructions)
     }
 
     fn is_phi(&self, line: &InstructionSource) -> bool {
@@ -167,12 +210,8 @@ impl<'a> Writer<'a> {
     pub fn finish(self) -> Option<(Span, String)> {
         let (names, f, source) = (&self.names, self.names.f, &self.names.source);
         self.nests.first()?;
-        // The new loops have no lifetime markers. An object with none at all is always alive.
-        let is_marker =
-            |line: &InstructionSource| syntax::calls(source, line.span.clone(), "llvm.lifetime.");
-        let mut inside =
-            self.owners.keys().flat_map(|block| &source.blocks[block.index()].instructions);
-        let drop_markers = inside.any(is_marker);
+        let stays =
+            |line: &&InstructionSource| !(self.drops_lifetimes && self.calls(line, LIFETIME));
 
         let mut out = Emitter::new(names);
         for block in f.blocks() {
@@ -193,7 +232,7 @@ impl<'a> Writer<'a> {
             if block == f.entry() {
                 out.text.push_str(&self.allocas);
             }
-            for line in text.instructions.iter().filter(|line| !(drop_markers && is_marker(line))) {
+            for line in text.instructions.iter().filter(stays) {
                 let line = match entered.filter(|_| self.is_phi(line)) {
                     Some(nest) => self.old_header_phi(line, nest),
                     None => self.line(line, nest, false),
@@ -214,12 +253,31 @@ impl<'a> Writer<'a> {
             let entries = self.entries(*param, None, &|from| !nest.blocks.contains(&from));
             out.line(format_args!("%{name} = phi {ty} {}", entries.join(", ")));
         }
+        self.forget_variables(nest, out);
         out.text.push_str(&nest.code);
         out.start(&nest.merge.0);
         out.text.push_str(&nest.merge.1);
         if !nest.plan.tests().is_empty() {
             out.start(&nest.fallback);
             out.jump(&self.name(Local::Block(nest.plan.header()), Some(nest)));
+        }
+    }
+
+    /// Tells a debugger that the variables which the nest changes have no known value from here on,
+    /// since the new loops do not describe them.
+    fn forget_variables(&self, nest: &NewNest, out: &mut Emitter) {
+        let (f, source) = (self.names.f, &self.names.source);
+        let is_inside = |(_, local): (Span, Local)| matches!(local, Local::Value(value) if f.block_of(value).is_some_and(|at| nest.blocks.contains(&at)));
+        let mut written = FxHashSet::default();
+        for line in self.lines(&nest.plan) {
+            let describes = source.text[line.span.clone()].starts_with("#dbg_value")
+                || self.calls(line, "llvm.dbg.value");
+            if describes && source.locals(line.span.clone()).into_iter().any(is_inside) {
+                let record = self.respell(line.span.clone(), &|_| "poison".to_owned());
+                if written.insert(record.clone()) {
+                    out.line(format_args!("{record}"));
+                }
+            }
         }
     }
 
@@ -267,8 +325,13 @@ impl<'a> Writer<'a> {
 
     fn respell(&self, span: Span, spell: &dyn Fn(Local) -> String) -> String {
         let source = &self.names.source;
-        let edits = source.locals(span.clone()).into_iter().map(|(at, local)| (at, spell(local)));
-        syntax::edited(source, span, edits.collect())
+        let mut edits = if self.drops_scopes {
+            syntax::without_scopes(source, span.clone())
+        } else {
+            Vec::new()
+        };
+        edits.extend(source.locals(span.clone()).into_iter().map(|(at, local)| (at, spell(local))));
+        syntax::edited(source, span, edits)
     }
 
     fn name(&self, local: Local, within: Option<&NewNest>) -> String {
@@ -276,16 +339,18 @@ impl<'a> Writer<'a> {
         renamed.or_else(|| self.names.of(local)).unwrap_or_default()
     }
 
-    /// Outside its nest, a value that is no result is gone. Only debug records and code that cannot
-    /// run still mention it.
+    /// Outside its nest, a value that is no result is gone.
+    fn is_gone(&self, value: Value, within: Option<&NewNest>) -> bool {
+        let nest = self.other_nest(self.names.f.block_of(value), within);
+        nest.is_some_and(|nest| !nest.renamed.contains_key(&Local::Value(value)))
+    }
+
+    /// Only debug records and code that cannot run still mention a value that is gone.
     fn operand(&self, local: Local, within: Option<&NewNest>) -> String {
-        if let Local::Value(value) = local
-            && let Some(nest) = self.other_nest(self.names.f.block_of(value), within)
-            && !nest.renamed.contains_key(&local)
-        {
-            return "poison".to_owned();
+        match local {
+            Local::Value(value) if self.is_gone(value, within) => "poison".to_owned(),
+            _ => format!("%{}", self.name(local, within)),
         }
-        format!("%{}", self.name(local, within))
     }
 
     fn predecessor(&self, from: Block, within: Option<&NewNest>) -> String {

@@ -9,7 +9,7 @@ impl Generator<'_> {
     pub fn tests(&mut self, fallback: &str) -> Result<(), Refusal> {
         let mut copies = Copies::default();
         for &instruction in self.plan.prologue() {
-            self.copy(instruction, &mut copies, 0)?;
+            self.copy(instruction, true, &mut copies, 0)?;
         }
         for &input in self.plan.inputs() {
             let frozen = self.frozen(input, &mut copies)?;

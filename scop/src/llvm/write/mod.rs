@@ -5,16 +5,17 @@ mod emit;
 mod function;
 mod loops;
 mod names;
+mod rewriter;
+mod surroundings;
 mod syntax;
 
-use isl_safe::{Context, ErrorKind};
+use isl_safe::Context;
 
 use super::Module;
-use super::source::Sources;
-use crate::cfg::LoopForest;
-use crate::depend::{Dependence, Nest, Order, Plan, Refusal};
-use crate::ir::{Block, Function};
-use crate::{Error, Options};
+use crate::depend::{Dependence, Order, Refusal};
+use crate::ir::Block;
+use crate::{Error, Options, Scop};
+pub use rewriter::Rewriter;
 
 /// Which order [`interchange`] gives each nest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -85,9 +86,15 @@ pub enum Outcome {
     },
     /// No order has shorter strides.
     AlreadyBest,
-    /// This dependence forbids the best order, and no legal one is better than the present.
-    Blocked(Box<Dependence>),
-    /// It is left alone. The nests inside it were tried on their own.
+    /// A dependence forbids the best order, and no legal one is better than the present.
+    #[non_exhaustive]
+    Blocked {
+        /// The pairs that the best order would reverse.
+        witness: Box<Dependence>,
+        /// The nest's model, whose arrays and parameters the witness refers to.
+        scop: Box<Scop>,
+    },
+    /// It cannot be generated again. The nests inside it have reports of their own.
     Refused(Refusal),
 }
 
@@ -105,106 +112,9 @@ pub fn interchange(
     options: &Options,
     goal: Goal,
 ) -> Result<Rewritten, Error> {
-    let mut rewriter = Rewriter { ctx, module, options, goal, sources: None, nests: Vec::new() };
-    let (mut text, mut copied) = (String::with_capacity(module.text().len()), 0);
-    for (index, f) in module.functions().enumerate() {
-        if let Some((span, body)) = rewriter.function(index, f)? {
-            text.extend([&module.text()[copied..span.start], &body]);
-            copied = span.end;
-        }
+    let (rewriter, mut nests) = (Rewriter::new(module), Vec::new());
+    for f in module.functions() {
+        nests.extend(rewriter.interchange(ctx, f, options, goal)?);
     }
-    text.push_str(&module.text()[copied..]);
-    Ok(Rewritten { text, nests: rewriter.nests })
-}
-
-struct Rewriter<'a> {
-    ctx: &'a Context,
-    module: &'a Module,
-    options: &'a Options,
-    goal: Goal,
-    sources: Option<Sources<'a>>,
-    nests: Vec<NestReport>,
-}
-
-impl<'a> Rewriter<'a> {
-    /// The span of a function's body and what replaces it, if any of its nests changes.
-    fn function(
-        &mut self,
-        index: usize,
-        f: &'a Function,
-    ) -> Result<Option<(super::source::Span, String)>, Error> {
-        let forest = LoopForest::new(f);
-        let inner = |header: Option<Block>| {
-            let nodes = forest.nodes(header).iter().rev().copied();
-            let forest = &forest;
-            nodes.filter(move |&node| Some(node) != header && forest.headed_by(node).is_some())
-        };
-        let mut work: Vec<_> = inner(None).collect();
-        let mut writer = None;
-        while let Some(header) = work.pop() {
-            if self.goal == Goal::BestOrder && inner(Some(header)).next().is_none() {
-                continue;
-            }
-            let outcome = self.nest(f, header, |this, plan| {
-                let writer = match &mut writer {
-                    Some(writer) => writer,
-                    none => none.insert(function::Writer::new(f, this.source(index)?)?),
-                };
-                writer.add(plan)
-            });
-            let outcome = match outcome {
-                Ok(outcome) => outcome,
-                Err(refusal) => {
-                    self.go_on(&refusal)?;
-                    work.extend(inner(Some(header)));
-                    Outcome::Refused(refusal)
-                }
-            };
-            self.nests.push(NestReport { function: index, header, outcome });
-        }
-        Ok(writer.and_then(function::Writer::finish))
-    }
-
-    fn nest(
-        &mut self,
-        f: &Function,
-        header: Block,
-        write: impl FnOnce(&mut Self, Plan) -> Result<(), Refusal>,
-    ) -> Result<Outcome, Refusal> {
-        let nest = Nest::new(self.ctx, f, header, self.options)?;
-        let mut order = Order::original();
-        if self.goal == Goal::BestOrder {
-            let choice = nest.best_order()?;
-            order = choice.order().clone();
-            if order.is_original() {
-                let blocked = |obstacle: &Dependence| Outcome::Blocked(Box::new(obstacle.clone()));
-                return Ok(choice.obstacle().map_or(Outcome::AlreadyBest, blocked));
-            }
-        }
-        let plan = nest.plan(&order)?;
-        let guarded = !plan.tests().is_empty();
-        write(self, plan)?;
-        Ok(Outcome::Generated { order, guarded })
-    }
-
-    fn source(&mut self, index: usize) -> Result<super::source::FunctionSource<'a>, Refusal> {
-        let unread = |_| Refusal::Text("a function that reads differently the second time");
-        let sources = match &mut self.sources {
-            Some(sources) => sources,
-            none => none.insert(self.module.sources().map_err(unread)?),
-        };
-        sources.function(index).map_err(unread)
-    }
-
-    /// Fails if a refusal comes from the caller's cancellation or budget.
-    fn go_on(&self, refusal: &Refusal) -> Result<(), Error> {
-        match refusal {
-            Refusal::Failed(Error::Isl(error)) if error.kind() == ErrorKind::Cancelled => {
-                Err(error.clone().into())
-            }
-            // The smallest piece of work fails in the same way if the caller's budget is spent.
-            Refusal::Budget => Ok(isl_safe::Space::params_alloc(self.ctx, 0).map(drop)?),
-            _ => Ok(()),
-        }
-    }
+    Ok(Rewritten { text: rewriter.finish(), nests })
 }

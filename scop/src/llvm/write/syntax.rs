@@ -14,6 +14,8 @@ const FAST_WITHOUT_POISON: &str = "reassoc nsz arcp contract afn";
 /// The attachments that stay true of a copy in another place and order.
 const KEPT_METADATA: [&str; 2] = ["!dbg", "!tbaa"];
 
+const SCOPES: [&str; 2] = ["!alias.scope", "!noalias"];
+
 /// Text to put in place of a span.
 pub(super) type Edit = (Span, String);
 
@@ -63,18 +65,29 @@ pub(super) fn operation(source: &FunctionSource, line: &InstructionSource) -> Sp
     cursor.start()..line.span.end
 }
 
-/// An operation without its attached metadata, and the attachments that a copy keeps.
-pub(super) fn without_metadata(source: &FunctionSource, span: Span) -> (Span, String) {
+/// The name of each piece of metadata that is attached to an operation, and its text from the comma.
+fn attachments<'a>(source: &FunctionSource<'a>, span: Span) -> Vec<(&'a str, Span)> {
     let words = words(source, span.clone());
-    let starts = |pair: &[Word]| {
+    let starts = |pair: &&[Word]| {
         pair[0].depth == 0 && pair[0].token == Token::Comma && pair[1].token == Token::Metadata
     };
-    let commas: Vec<_> = words.windows(2).filter(|pair| starts(pair)).collect();
-    let ends = commas.iter().map(|pair| pair[0].span.start).chain([span.end]);
-    let kept = (commas.iter().zip(ends.clone().skip(1)))
-        .filter(|(pair, _)| KEPT_METADATA.contains(&pair[1].text))
-        .map(|(pair, end)| &source.text[pair[0].span.start..end]);
-    (span.start..ends.min().unwrap_or(span.end), kept.collect())
+    let commas = words.windows(2).filter(starts);
+    let ends = commas.clone().skip(1).map(|pair| pair[0].span.start).chain([span.end]);
+    commas.zip(ends).map(|(pair, end)| (pair[1].text, pair[0].span.start..end)).collect()
+}
+
+/// An operation without its attached metadata, and the attachments that a copy keeps.
+pub(super) fn without_metadata(source: &FunctionSource, span: Span) -> (Span, String) {
+    let all = attachments(source, span.clone());
+    let end = all.first().map_or(span.end, |first| first.1.start);
+    let kept = all.into_iter().filter(|found| KEPT_METADATA.contains(&found.0));
+    (span.start..end, kept.map(|found| &source.text[found.1]).collect())
+}
+
+/// The edits that take an operation out of all alias scopes.
+pub(super) fn without_scopes(source: &FunctionSource, span: Span) -> Vec<Edit> {
+    let scopes = attachments(source, span).into_iter().filter(|found| SCOPES.contains(&found.0));
+    scopes.map(|found| (found.1, String::new())).collect()
 }
 
 /// The edits that take every promise out of an operation.
@@ -120,15 +133,4 @@ pub(super) fn calls(source: &FunctionSource, span: Span, family: &str) -> bool {
         && words(source, span).iter().any(|word| {
             word.token == Token::Global && word.text[1..].trim_matches('"').starts_with(family)
         })
-}
-
-/// Whether text outside a function's body can refer to its blocks or to the order of its uses.
-pub(super) fn is_pinned(text: &str, function: &str) -> bool {
-    let names = |(at, word): (usize, &str)| {
-        let mut cursor = Cursor::new(text, at + word.len(), 0);
-        cursor.eat(Token::OpenParen)
-            && cursor.token == Token::Global
-            && cursor.name().with_text(|name| name == function)
-    };
-    text.match_indices("blockaddress").any(names) || text.contains("\nuselistorder")
 }

@@ -1,0 +1,142 @@
+//! `scop interchange`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context as _, Result, anyhow, bail};
+use clap::Args;
+use isl_safe::Context;
+use scop::cfg::LoopForest;
+use scop::depend::{Nest, Order};
+use scop::ir::{Block, Function};
+use scop::llvm::{Goal, Outcome, Rewriter};
+
+use crate::options::ModelArguments;
+use crate::parallel::Jobs;
+use crate::survey::names;
+use crate::text::{self, Plain};
+use crate::{input, output};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// LLVM IR as text; `-` is standard input
+    file: PathBuf,
+    /// Where the new module goes; with `-` that is standard output, and the account standard error
+    #[arg(long, short, value_name = "FILE")]
+    output: PathBuf,
+    /// Generate every loop again in the order that it has
+    #[arg(long)]
+    keep_order: bool,
+    /// Put the loops with these headers in this order, outermost first, or fail with the reason
+    #[arg(long, value_name = "HEADER", value_delimiter = ',')]
+    #[arg(requires = "functions", conflicts_with = "keep_order")]
+    order: Vec<String>,
+    /// Rewrite only this function; may be repeated
+    #[arg(long = "function", value_name = "NAME")]
+    functions: Vec<String>,
+    #[command(flatten)]
+    jobs: Jobs,
+    #[command(flatten)]
+    model: ModelArguments,
+}
+
+/// What became of a nest.
+struct Account {
+    line: String,
+    changed: bool,
+}
+
+pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode> {
+    let (module, file) = (input::read(&arguments.file)?, input::name(&arguments.file));
+    let defined = |given: &&String| module.functions().any(|f| names(given, f.name()));
+    if let Some(name) = arguments.functions.iter().find(|given| !defined(given)) {
+        bail!("no function `{name}` is defined");
+    }
+    let selects = |f: &&Function| {
+        arguments.functions.is_empty()
+            || arguments.functions.iter().any(|given| names(given, f.name()))
+    };
+    let chosen: Vec<_> = module.functions().filter(selects).collect();
+    let rewriter = Rewriter::new(&module);
+    let accounts =
+        arguments.jobs.map(&file, &chosen, |ctx, f| match arguments.order.is_empty() {
+            true => arguments.choose(ctx, f, &rewriter),
+            false => Ok(vec![arguments.impose(ctx, f, &rewriter)?]),
+        })?;
+    output::write(&arguments.output, &rewriter.finish(), out)?;
+
+    let out: &mut dyn Write = if arguments.output == *"-" { &mut io::stderr() } else { out };
+    let accounts: Vec<_> = accounts.into_iter().flatten().collect();
+    accounts.iter().try_for_each(|account| writeln!(out, "{}", Plain(&account.line)))?;
+    let changed = accounts.iter().filter(|account| account.changed).count();
+    let nests = text::counted(accounts.len(), "nest");
+    let functions = text::counted(chosen.len(), "function");
+    writeln!(out, "{}: {changed} of {nests} rewritten in {functions}", Plain(&file))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+impl Arguments {
+    fn choose(&self, ctx: &Context, f: &Function, rewriter: &Rewriter) -> Result<Vec<Account>> {
+        let goal = if self.keep_order { Goal::KeepOrder } else { Goal::BestOrder };
+        let nests = rewriter.interchange(ctx, f, &self.model.options(), goal)?;
+        let accounts = nests.iter().map(|nest| {
+            let why = match nest.outcome() {
+                Outcome::Generated { order, guarded, .. } => {
+                    return generated(f, nest.header(), order, *guarded);
+                }
+                Outcome::Blocked { witness, scop, .. } => {
+                    format!("a better order would reverse {}", witness.describe(f, scop))
+                }
+                Outcome::Refused(refusal) => {
+                    format!("{} ({})", refusal.describe(f), refusal.code())
+                }
+                _ => "no order has shorter strides".to_owned(),
+            };
+            Account {
+                line: format!("{}: left alone: {why}", place(f, nest.header())),
+                changed: false,
+            }
+        });
+        Ok(accounts.collect())
+    }
+
+    fn impose(&self, ctx: &Context, f: &Function, rewriter: &Rewriter) -> Result<Account> {
+        let forest = LoopForest::new(f);
+        let find = |given: &String| {
+            let found =
+                forest.loops().iter().find(|found| names(given, f.block_name(found.header())));
+            found.with_context(|| format!("no loop has the header `{given}`"))
+        };
+        let loops = self.order.iter().map(find).collect::<Result<Vec<_>>>()?;
+        let top =
+            loops.iter().min_by_key(|found| found.depth()).context("no loop is named")?.header();
+        let order = Order::original().then(loops.iter().map(|found| found.header()));
+        let apply = || {
+            let plan = Nest::new(ctx, f, top, &self.model.options())?.plan(&order)?;
+            let guarded = !plan.tests().is_empty();
+            rewriter.apply(f, [plan]).map(|()| generated(f, top, &order, guarded))
+        };
+        apply().map_err(|refusal| anyhow!("{} ({})", Plain(&refusal.describe(f)), refusal.code()))
+    }
+}
+
+fn generated(f: &Function, header: Block, order: &Order, guarded: bool) -> Account {
+    let list =
+        |loops: &[Block]| Vec::from_iter(loops.iter().map(|&at| f.block_name(at))).join(", ");
+    let what = match order.is_original() {
+        true => "generated in the same order".to_owned(),
+        false => format!(
+            "reordered to {}",
+            Vec::from_iter(order.permutations().map(list)).join(" and to ")
+        ),
+    };
+    let test = if guarded { ", behind a run-time test" } else { "" };
+    Account { line: format!("{}: {what}{test}", place(f, header)), changed: true }
+}
+
+fn place(f: &Function, header: Block) -> String {
+    let location = f.block_location(header);
+    let lines = Vec::from_iter(text::lines(location.line(), location.source_line())).join(", ");
+    format!("{}: nest {} ({lines})", f.name(), f.block_name(header))
+}
