@@ -3,5 +3,6 @@
 pub mod check;
 pub mod dice;
 pub mod generate;
+pub mod mode;
 pub mod run;
 pub mod trial;

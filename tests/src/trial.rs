@@ -7,108 +7,132 @@ use std::time::Duration;
 use cpu_time::ThreadTime;
 use isl_safe::Context;
 use scop::ir::Function;
-use scop::{Analysis, Method, Options, Reason, Wrapping};
+use scop::llvm::{Goal, Module, Outcome};
+use scop::{Options, Reason};
 
 use crate::check::{self, Bodies, Failure, Run, Tally, Verdict};
-use crate::dice::{Dice, mix, shrink};
+use crate::dice::{Dice, shrink};
 use crate::generate::{Program, Theme, program};
-
-/// A way to call the analysis.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Mode {
-    /// `analyze` with the default options.
-    Exact,
-    /// With `Wrapping::Assume`.
-    Assume,
-    /// With `Method::Patch`.
-    Patch,
-    /// With both.
-    PatchAssume,
-    /// `analyze_loop` and `is_entry_guarded_by` on each loop.
-    Loop,
-    /// With a budget that often runs out.
-    Starved,
-}
-
-impl Mode {
-    /// The mode of a seed. About half use the defaults.
-    pub fn of(seed: u64) -> Self {
-        use Mode::*;
-        let weights =
-            [(48, Exact), (16, Assume), (12, Patch), (4, PatchAssume), (14, Loop), (6, Starved)];
-        Dice::new(mix(seed, 1)).weighted(&weights)
-    }
-
-    fn options(self, seed: u64) -> Options {
-        let options = Options::default().with_values(mix(seed, 2).is_multiple_of(3));
-        match self {
-            Self::Exact | Self::Loop => options,
-            Self::Assume => options.with_wrapping(Wrapping::Assume),
-            Self::Patch => options.with_method(Method::Patch),
-            Self::PatchAssume => options.with_method(Method::Patch).with_wrapping(Wrapping::Assume),
-            Self::Starved => options.with_budget(50 << (mix(seed, 3) % 9)),
-        }
-    }
-}
+use crate::mode::Mode;
 
 /// A seed, and how to check its program.
 #[derive(Clone, Copy, Debug)]
 pub struct Trial {
     /// Decides the program and its inputs.
     pub seed: u64,
-    /// How to analyse it.
+    /// How to call the library.
     pub mode: Mode,
     /// How many runs to check.
     pub runs: usize,
+    /// The budget of ISL operations, unless the mode has its own.
+    pub budget: u64,
 }
 
 /// What was noticed about a program that broke no promise.
 #[derive(Clone, Debug, Default)]
 pub struct Remarks {
-    /// The CPU time of the analysis.
+    /// The CPU time that the library took.
     pub time: Duration,
     /// Why the first of its loops that was rejected was, with the message.
     pub rejection: Option<(Reason, String)>,
 }
 
+impl Remarks {
+    fn timed<T>(&mut self, work: impl FnOnce() -> T) -> T {
+        let start = ThreadTime::now();
+        let result = work();
+        self.time += start.elapsed();
+        result
+    }
+}
+
 impl Trial {
     /// The trial of a seed.
     pub fn new(seed: u64) -> Self {
-        Self { seed, mode: Mode::of(seed), runs: 6 }
+        Self { seed, mode: Mode::of(seed), runs: 6, budget: Options::DEFAULT_BUDGET }
     }
 
     /// Its program.
     pub fn program(&self) -> Program {
-        self.generate(&mut Dice::new(self.seed))
+        program(&mut Dice::new(self.seed), Theme::of(self.seed))
     }
 
     /// A simpler program for which `keep` still holds.
     pub fn shrink(&self, mut keep: impl FnMut(&Program) -> bool) -> Program {
-        let forced = shrink(self.seed, |dice| keep(&self.generate(dice)));
-        self.generate(&mut Dice::forcing(self.seed, forced))
+        let theme = Theme::of(self.seed);
+        let forced = shrink(self.seed, |dice| keep(&program(dice, theme)));
+        program(&mut Dice::forcing(self.seed, forced), theme)
     }
 
-    fn generate(&self, dice: &mut Dice) -> Program {
-        program(dice, if self.seed.is_multiple_of(5) { Theme::Kernel } else { Theme::Control })
-    }
-
-    /// Checks every function of a program. A panic is a failure like any other.
+    /// Checks a program, and gives the first failure.
     pub fn check(&self, program: &Program, tally: &mut Tally) -> Verdict<Remarks> {
-        let checked = catch_unwind(AssertUnwindSafe(|| {
-            let mut remarks = Remarks::default();
-            for f in scop::llvm::parse(&program.text)?.functions() {
-                let runs = check::runs(f, self.seed, self.runs, tally);
-                self.check_function(f, &runs, program.presburger, &mut remarks, tally)?;
-            }
-            Ok(remarks)
-        }));
-        checked.unwrap_or_else(|panic| {
-            let text = panic.downcast_ref::<String>().map(String::as_str);
-            Err(Failure::new("panic", text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("")))
-        })
+        let mut first = None;
+        let remarks = self.check_each(program, tally, |_, failure| {
+            first.get_or_insert(failure);
+        })?;
+        first.map_or(Ok(remarks), Err)
     }
 
-    fn check_function(
+    /// Checks every function of a program, and reports each that fails.
+    pub fn check_each(
+        &self,
+        program: &Program,
+        tally: &mut Tally,
+        mut report: impl FnMut(&Function, Failure),
+    ) -> Verdict<Remarks> {
+        let (module, mut remarks) = (scop::llvm::parse(&program.text)?, Remarks::default());
+        let rewrite = |goal| catch(|| self.rewrite(&module, goal, &mut remarks, tally));
+        let rewritten = self.mode.goal().map(rewrite).transpose()?;
+        for (position, f) in module.functions().enumerate() {
+            let verdict = catch(|| match &rewritten {
+                Some((new, changed)) => match new.functions().nth(position) {
+                    Some(new) if changed.contains(&position) => check::rewritten(
+                        new,
+                        &check::runs(f, self.seed, 2 * self.runs, tally),
+                        tally,
+                    ),
+                    Some(_) => Ok(()),
+                    None => Err(Failure::new("rewrite-syntax", "the function is gone")),
+                },
+                None => {
+                    let runs = check::runs(f, self.seed, self.runs, tally);
+                    self.check_model(f, &runs, program.presburger, &mut remarks, tally)
+                }
+            });
+            verdict.unwrap_or_else(|failure| report(f, failure));
+        }
+        Ok(remarks)
+    }
+
+    /// The new module, and the positions of the functions that changed.
+    fn rewrite(
+        &self,
+        module: &Module,
+        goal: Goal,
+        remarks: &mut Remarks,
+        tally: &mut Tally,
+    ) -> Verdict<(Module, Vec<usize>)> {
+        let options = self.mode.options(self.seed, self.budget);
+        let new =
+            remarks.timed(|| scop::llvm::interchange(&Context::new(), module, &options, goal))?;
+        let mut changed = Vec::new();
+        for nest in new.nests() {
+            let outcome = match nest.outcome() {
+                Outcome::Generated { guarded, .. } => {
+                    changed.push(nest.function());
+                    if *guarded { "generated behind a test" } else { "generated" }
+                }
+                Outcome::Refused(refusal) => refusal.code(),
+                Outcome::Blocked { .. } => "blocked",
+                _ => "best already",
+            };
+            tally.add(format!("nests, {}: {outcome}", self.mode), 1);
+        }
+        let parsed = scop::llvm::parse(new.text());
+        Ok((parsed.map_err(|error| Failure::new("rewrite-syntax", error.to_string()))?, changed))
+    }
+
+    fn check_model(
         &self,
         f: &Function,
         runs: &[Run],
@@ -116,24 +140,40 @@ impl Trial {
         remarks: &mut Remarks,
         tally: &mut Tally,
     ) -> Verdict {
-        let (ctx, options, bodies) = (Context::new(), self.mode.options(self.seed), Bodies::new(f));
+        let (ctx, options) = (Context::new(), self.mode.options(self.seed, self.budget));
+        let bodies = Bodies::new(f);
         let headers: Vec<_> = bodies.headers().collect();
-        let mut timed = |analyze: &dyn Fn() -> Result<Analysis, scop::Error>| {
-            let start = ThreadTime::now();
-            let analysis = analyze();
-            remarks.time += start.elapsed();
-            analysis
-        };
         if self.mode == Mode::Loop {
             for &header in &headers {
-                let analysis = timed(&|| scop::analyze_loop(&ctx, f, header, &options))?;
+                let analysis = remarks.timed(|| scop::analyze_loop(&ctx, f, header, &options))?;
                 check::analysis(f, &bodies, &analysis, &[header], runs, tally)?;
-                check::guards(f, &bodies, header, runs, &mut Dice::new(self.seed), tally)?;
+                check::guards(
+                    f,
+                    &bodies,
+                    header,
+                    &options,
+                    runs,
+                    &mut Dice::new(self.seed),
+                    tally,
+                )?;
             }
             return Ok(());
         }
-        let analysis = timed(&|| scop::analyze(&ctx, f, &options))?;
+        let analysis = remarks.timed(|| scop::analyze(&ctx, f, &options))?;
         check::analysis(f, &bodies, &analysis, &headers, runs, tally)?;
+        for region in analysis.scops().iter().filter(|_| self.mode == Mode::Depend) {
+            match remarks.timed(|| scop::depend::Dependences::new(f, region, &options)) {
+                Ok(found) => {
+                    tally.add("regions with dependences", 1);
+                    check::for_each_scene(f, region, runs, |run, scene| {
+                        scene.map_or(Ok(()), |scene| scene.check_dependences(&found, run, tally))
+                    })?;
+                }
+                Err(refusal) => {
+                    tally.add(format!("regions without dependences: {}", refusal.code()), 1)
+                }
+            }
+        }
         let group = match (self.mode, presburger) {
             (Mode::Exact, true) => "loops, default options, Presburger",
             (Mode::Exact, false) => "loops, default options, hostile",
@@ -150,9 +190,17 @@ impl Trial {
     }
 }
 
+/// A panic is a failure like any other.
+fn catch<T>(work: impl FnOnce() -> Verdict<T>) -> Verdict<T> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+        let text = panic.downcast_ref::<String>().map(String::as_str);
+        Err(Failure::new("panic", text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("")))
+    })
+}
+
 impl fmt::Display for Trial {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mode = clap::ValueEnum::to_possible_value(&self.mode).unwrap_or_else(|| "".into());
-        write!(f, "--from {} --mode {}", self.seed, mode.get_name())
+        let Self { seed, mode, runs, budget } = self;
+        write!(f, "--from {seed} --mode {mode} --runs {runs} --budget {budget}")
     }
 }

@@ -6,7 +6,8 @@ use anyhow::{Context, Result, ensure};
 use rstest::rstest;
 use scop_tests::check::Tally;
 use scop_tests::generate::Program;
-use scop_tests::trial::{Mode, Trial};
+use scop_tests::mode::Mode;
+use scop_tests::trial::Trial;
 
 use crate::expect::Subject;
 
@@ -15,8 +16,7 @@ fn unmet(text: &str) -> Result<Vec<String>> {
     let module = scop::llvm::parse(text)?;
     let mut lines = text.lines().zip(1..);
     ensure!(lines.next().is_some_and(|line| line.0 == ";; scop-test 1"), "the version is missing");
-    let (mut functions, mut pending, mut failures) =
-        (module.functions(), Vec::new(), Vec::new());
+    let (mut functions, mut pending, mut failures) = (module.functions(), Vec::new(), Vec::new());
     for (line, number) in lines {
         pending.extend(line.strip_prefix(";;").map(|expectation| (expectation.trim(), number)));
         if !line.starts_with("define ") {

@@ -1,6 +1,7 @@
 //! Every test of this package, in one binary.
 
 mod builder;
+mod clang;
 mod consumer;
 mod expect;
 mod files;

@@ -57,7 +57,8 @@ fn a_wrong_model_is_caught(#[case] old: &str, #[case] new: &str, #[case] kind: &
     };
     let (modelled, executed) = (parse(NEST), parse(&NEST.replace(old, new)));
     let analysis =
-        scop::analyze(&Context::new(), modelled.functions().next().unwrap(), &Options::default()).unwrap();
+        scop::analyze(&Context::new(), modelled.functions().next().unwrap(), &Options::default())
+            .unwrap();
     let verdict = |f| {
         let runs = check::runs(f, 0, 4, &mut Tally::default());
         check::analysis(f, &Bodies::new(f), &analysis, &[], &runs, &mut Tally::default())

@@ -9,7 +9,8 @@ use anyhow::{Context, Result};
 use clap::Parser;
 use scop_tests::check::{Tally, Verdict};
 use scop_tests::generate::Program;
-use scop_tests::trial::{Mode, Remarks, Trial};
+use scop_tests::mode::Mode;
+use scop_tests::trial::{Remarks, Trial};
 
 /// Checks scop's results on random programs against an interpreter.
 #[derive(Parser)]
@@ -22,12 +23,15 @@ struct Arguments {
     /// How many programs to check
     #[arg(long, default_value_t = 1000)]
     count: u64,
-    /// How to call the analysis [default: chosen by each seed]
+    /// How to call the library [default: chosen by each seed; for files, exact]
     #[arg(long)]
     mode: Option<Mode>,
     /// How many runs of each function to check
     #[arg(long, default_value_t = 6)]
     runs: usize,
+    /// The budget of ISL operations for one attempt at one nest
+    #[arg(long, default_value_t = scop::Options::DEFAULT_BUDGET)]
+    budget: u64,
     /// The folder for shrunk counter-examples
     #[arg(long, default_value = "target/scop-check")]
     out: PathBuf,
@@ -47,7 +51,12 @@ struct Arguments {
 
 impl Arguments {
     fn trial(&self, seed: u64) -> Trial {
-        Trial { seed, mode: self.mode.unwrap_or(Mode::of(seed)), runs: self.runs }
+        Trial {
+            seed,
+            mode: self.mode.unwrap_or(Mode::of(seed)),
+            runs: self.runs,
+            budget: self.budget,
+        }
     }
 
     /// The kind and the story of what is worth a file, if anything is.
@@ -92,11 +101,22 @@ fn main() -> Result<ExitCode> {
     for path in &arguments.files {
         let text =
             fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
-        let program = Program { text, presburger: false };
-        if let Err(failure) = arguments.trial(arguments.from).check(&program, &mut tally) {
+        let (program, mode) =
+            (Program { text, presburger: false }, arguments.mode.unwrap_or(Mode::Exact));
+        let mut failures = 0;
+        let checked = Trial { mode, ..arguments.trial(arguments.from) }.check_each(
+            &program,
+            &mut tally,
+            |f, failure| {
+                println!("{}: {}: {failure}", path.display(), f.name());
+                failures += 1;
+            },
+        );
+        if let Err(failure) = checked {
             println!("{}: {failure}", path.display());
-            tally.add("failures", 1);
+            failures += 1;
         }
+        tally.add("failures", failures);
     }
     let count = if arguments.files.is_empty() { arguments.count } else { 0 };
     for trial in (arguments.from..).take(count as usize).map(|seed| arguments.trial(seed)) {

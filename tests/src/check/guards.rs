@@ -14,6 +14,7 @@ pub fn guards(
     f: &Function,
     bodies: &Bodies,
     header: Block,
+    options: &Options,
     runs: &[Run],
     dice: &mut Dice,
     tally: &mut Tally,
@@ -29,7 +30,7 @@ pub fn guards(
         let other = dice.pick(&[Eq, Ne, Slt, Sle, Sgt, Sge, Ult, Ule, Ugt, Uge]);
         for predicate in [dice.pick(&[written, written.inverse()]), other] {
             tally.add("guard queries", 1);
-            if !scop::is_entry_guarded_by(&ctx, f, header, predicate, a, b, &Options::default())? {
+            if !scop::is_entry_guarded_by(&ctx, f, header, predicate, a, b, options)? {
                 continue;
             }
             tally.add("guard queries: proved", 1);

@@ -2,6 +2,7 @@
 
 mod accesses;
 mod control;
+mod depend;
 mod guards;
 mod rewrite;
 mod setting;

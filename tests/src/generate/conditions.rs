@@ -39,7 +39,7 @@ impl Generator<'_> {
                 self.binary("xor", &a, &b)
             }
             2 => self.with_overflow(&counter).1,
-            3 => self.cast("zext", &counter, 1),
+            3 => self.variable(1),
             _ => {
                 let (op, by) = self.dice.pick(&[("and", 1), ("srem", 3), ("urem", 3), ("and", 3)]);
                 let rest = self.binary(op, &counter, &Operand::int(self.width, by));

@@ -1,5 +1,6 @@
 //! Loops: how they count, and where they test.
 
+use super::recurrences::Companion;
 use super::writer::{Label, Operand, Role, Ty};
 use super::{ARGUMENTS, Dialect, Generator, Theme, WIDTHS};
 use crate::dice::Stream;
@@ -28,8 +29,7 @@ struct Plan {
     advance: (String, Operand),
     predicate: &'static str,
     bound: Operand,
-    /// Other variables that the latch changes: it adds to an integer, and clears a flag.
-    companions: Vec<(usize, Operand)>,
+    companions: Vec<Companion>,
     /// The choices of the test, which a guard and each latch repeat.
     test: Stream,
 }
@@ -59,7 +59,10 @@ impl Generator<'_> {
         self.loops_left -= 1;
         let outside = self.out.variables.len();
         let mut plan = self.scoped(Self::plan);
-        self.maybe(self.spice, |g| plan.companions.push(g.companion()));
+        let chances = if self.theme == Theme::Values { [60, 20] } else { [self.spice, 0] };
+        for chance in chances {
+            plan.companions.extend(self.maybe(chance, Self::companion));
+        }
         let [header, body, latch, exit] =
             ["head", "body", "latch", "exit"].map(|n| self.out.label(n));
         let frame = Frame { plan, header, latch, exit };
@@ -96,7 +99,7 @@ impl Generator<'_> {
         let closed =
             if self.dice.chance(30) { vec![self.accumulator.variable, counter] } else { vec![] };
         self.out.start_exit(exit, &closed);
-        let escapes = self.dice.chance(if self.theme == Theme::Control { 45 } else { self.spice });
+        let escapes = self.dice.chance(if self.theme != Theme::Kernel { 45 } else { self.spice });
         for variable in &mut self.out.variables[outside..] {
             let usable = escapes && variable.role != Role::Hidden;
             variable.role = if usable { Role::Scalar } else { Role::Hidden };
@@ -106,12 +109,7 @@ impl Generator<'_> {
     /// Advances a loop's counter, and takes a back edge if it goes on.
     pub(super) fn close(&mut self, Frame { plan, header, exit, .. }: &Frame) {
         let (now, (op, step)) = (self.out.get(plan.counter), &plan.advance);
-        for (variable, step) in &plan.companions {
-            let old = self.out.get(*variable);
-            let new =
-                if old.width() == 1 { step.clone() } else { self.arithmetic("add", &old, step) };
-            self.out.set(*variable, new);
-        }
+        plan.companions.iter().for_each(|&companion| self.carry(companion));
         if plan.form == Form::Inclusive {
             let more = self.compare(&plan.predicate.replace('e', "t"), &now, &plan.bound);
             let step = self.out.value(now.ty, format!("zext {more} to {}", now.ty));
@@ -164,7 +162,7 @@ impl Generator<'_> {
         let width = if self.exotic() { self.dice.weighted(&WIDTHS) } else { self.width };
         let unsigned = self.dice.chance(if self.dialect == Dialect::Signed { 8 } else { 50 });
         let [mut low, mut high] = self.scoped(|g| g.ends(width));
-        let down = self.dice.chance(if self.theme == Theme::Control { 20 } else { 8 });
+        let down = self.dice.chance(if self.theme != Theme::Kernel { 20 } else { 8 });
         let stride = if self.dice.chance(2 * self.spice) { self.dice.between(2, 4) } else { 1 };
         let mut step = Operand::int(width, if down { -stride } else { stride });
         let flags = self.flags();
@@ -218,7 +216,7 @@ impl Generator<'_> {
 
     /// The low and the high end of a range.
     fn ends(&mut self, width: u32) -> [Operand; 2] {
-        if self.theme == Theme::Control {
+        if self.theme != Theme::Kernel {
             let low = self.maybe(45, |g| g.constant_or_expression(width, 70));
             let fixed = self.dice.chance(10);
             let high = if fixed { self.constant(width) } else { self.expression(width) };
@@ -234,19 +232,6 @@ impl Generator<'_> {
             4 => [int(0), self.counter(width)],
             _ => [int(0), self.expression(width)],
         }
-    }
-
-    /// A second counter, or a flag that is set in the first iteration only.
-    fn companion(&mut self) -> (usize, Operand) {
-        if self.dice.chance(40) {
-            return (
-                self.out.variable("first", Role::Scalar, Operand::int(1, 1)),
-                Operand::int(1, 0),
-            );
-        }
-        let start = self.constant_or_expression(self.width, 50);
-        let step = Operand::int(self.width, self.dice.pick(&[1, -1, 2, -3]));
-        (self.out.variable("other", Role::Scalar, start), step)
     }
 
     /// The last element of `start:±stride:stop`, or one before `start` if there is none.

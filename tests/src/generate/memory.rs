@@ -96,6 +96,9 @@ impl Generator<'_> {
         {
             return walker;
         }
+        if let Some(cursor) = self.cursor.filter(|_| self.dice.chance(60)) {
+            return self.advance_cursor(cursor, ty);
+        }
         let array = self.dice.below(ARRAYS.len());
         let mut base = Operand::new(Ty::Ptr, format!("%{}", ARRAYS[array]));
         if let Some(condition) = self.maybe(self.spice / 4, Self::condition) {

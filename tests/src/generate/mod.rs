@@ -4,6 +4,7 @@ mod c;
 mod conditions;
 mod loops;
 mod memory;
+mod recurrences;
 mod statements;
 mod values;
 mod writer;
@@ -30,6 +31,16 @@ pub enum Theme {
     Control,
     /// Nearly perfect nests over arrays, which have dependences and can often be interchanged.
     Kernel,
+    /// One or two loops at narrow widths, whose branches depend on what they compute and carry.
+    Values,
+}
+
+impl Theme {
+    /// The theme of a seed.
+    pub fn of(seed: u64) -> Self {
+        [Self::Kernel, Self::Control, Self::Values, Self::Control, Self::Values]
+            [(seed % 5) as usize]
+    }
 }
 
 /// Which promises arithmetic makes.
@@ -61,6 +72,8 @@ struct Generator<'a> {
     frames: Vec<Frame>,
     layouts: Vec<Layout>,
     accumulator: Accumulator,
+    /// A pointer that accesses move along.
+    cursor: Option<usize>,
     end: Label,
 }
 
@@ -68,6 +81,7 @@ struct Generator<'a> {
 pub fn program(dice: &mut Dice, theme: Theme) -> Program {
     let width = match theme {
         Theme::Control => dice.weighted(&WIDTHS),
+        Theme::Values => dice.weighted(&[(5, 8), (3, 7), (3, 4), (1, 3), (4, 32), (1, 64)]),
         Theme::Kernel => dice.weighted(&[(50, 64), (42, 32), (8, 8)]),
     };
     let mut out = Writer::default();
@@ -84,7 +98,15 @@ pub fn program(dice: &mut Dice, theme: Theme) -> Program {
     }
     out.start_entry();
     let accumulator = Accumulator::new(dice, &mut out);
+    let cursor = (dice.chance(10))
+        .then(|| out.variable("cursor", Role::Hidden, Operand::new(Ty::Ptr, "%a")));
+    let loops: &[_] = match theme {
+        Theme::Control => &[(4, 1), (5, 2), (1, 3)],
+        Theme::Kernel => &[(5, 2), (3, 3), (1, 4)],
+        Theme::Values => &[(3, 1), (2, 2)],
+    };
     let mut generator = Generator {
+        cursor,
         theme,
         width,
         dialect: dice.weighted(&[
@@ -95,7 +117,7 @@ pub fn program(dice: &mut Dice, theme: Theme) -> Program {
         spice: dice.pick(if theme == Theme::Kernel { &[0, 4, 10] } else { &[6, 12, 22] }),
         hostile: dice.chance(25),
         presburger: true,
-        loops_left: dice.weighted(&[(3, 1), (5, 2), (2, 3)]) + usize::from(theme == Theme::Kernel),
+        loops_left: dice.weighted(loops),
         frames: Vec::new(),
         layouts: memory::ARRAYS.iter().map(|_| Layout::new(dice)).collect(),
         accumulator,
@@ -112,6 +134,7 @@ pub fn program(dice: &mut Dice, theme: Theme) -> Program {
 impl Generator<'_> {
     fn function_body(&mut self) {
         self.maybe(self.spice, Self::statement);
+        self.maybe(if self.theme == Theme::Values { 40 } else { 0 }, Self::remember);
         self.scoped(|g| g.repeat_or(Self::store));
         self.maybe(50, |g| g.repeat_or(Self::store));
         self.out.jump(self.end);

@@ -9,12 +9,40 @@ impl Generator<'_> {
         let (around, main): (u32, fn(&mut Self)) = match (self.theme, nested) {
             (Theme::Control, true) => (25, Self::inner_loop),
             (Theme::Control, false) => (35, Self::work),
+            (Theme::Values, true) => (20, Self::inner_loop),
+            (Theme::Values, false) => (25, Self::probe),
             (Theme::Kernel, true) => (self.spice + 3, Self::inner_loop),
             (Theme::Kernel, false) => (20, Self::work),
         };
         self.maybe(around, Self::statement);
         self.scoped(main);
         self.maybe(around, Self::statement);
+    }
+
+    /// Shows a value of the latest variable in a domain.
+    fn probe(&mut self) {
+        self.maybe(40, Self::remember);
+        let [then, join] = ["then", "join"].map(|name| self.out.label(name));
+        let latest = self.out.variables.iter().rfind(|v| v.role != Role::Hidden);
+        let latest = latest.map_or(Operand::int(1, 0), |v| v.value.clone());
+        let other = self.constant_or_expression(latest.width().max(2), 30);
+        let other = self.convert(&other, latest.width());
+        let predicate = self.dice.pick(&["slt", "eq", "ult", "sle"]);
+        self.branch_if(predicate, [&latest, &other], then, join);
+        self.out.start(then);
+        self.scoped(Self::work);
+        self.out.jump(join);
+        self.out.start(join);
+    }
+
+    /// Names a value or a condition, so that several blocks can use it.
+    pub(super) fn remember(&mut self) {
+        let value = match self.dice.weighted(&[(2, 0), (1, 1), (3, 2)]) {
+            0 => self.constant_or_expression(self.width, 70),
+            1 => self.condition(),
+            _ => self.scoped(|g| g.exotic_expression(g.width)),
+        };
+        self.out.variable("x", Role::Scalar, value);
     }
 
     fn inner_loop(&mut self) {
@@ -42,7 +70,7 @@ impl Generator<'_> {
         if self.misbehave(15) {
             return self.assign();
         }
-        let kinds: [(u32, fn(&mut Self)); 9] = [
+        let kinds: [(u32, fn(&mut Self)); 10] = [
             (if self.theme == Theme::Kernel { 40 } else { 2 }, Self::work),
             (8, |g| g.choice(Self::small_statement)),
             (12, Self::leave),
@@ -51,6 +79,7 @@ impl Generator<'_> {
             (2, Self::partly_defined_value),
             (1, Self::value_from_dead_path),
             (2, Self::assume),
+            (3, Self::remember),
             (1, |g| g.repeat_or(Self::work)),
         ];
         self.dice.weighted(&kinds)(self);

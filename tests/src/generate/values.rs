@@ -63,10 +63,10 @@ impl Generator<'_> {
         )
     }
 
-    fn exotic_expression(&mut self, width: u32) -> Operand {
+    pub(super) fn exotic_expression(&mut self, width: u32) -> Operand {
         let a = if self.exotic() { self.expression(width) } else { self.sum(width) };
         let (ty, int) = (Ty::Int(width), |number| Operand::int(width, number));
-        match self.dice.below(17) {
+        match self.dice.below(21) {
             0 | 1 => {
                 let op = self.dice.pick(&["sdiv", "udiv", "srem", "urem"]);
                 let divisor = self.dice.pick(&[2, 3, 4, 5, 3, 2, -2, -3, 1, -1]);
@@ -133,6 +133,31 @@ impl Generator<'_> {
                 let (condition, extend) = (self.condition(), self.dice.pick(&["zext", "sext"]));
                 let bit = self.cast(extend, &condition, width);
                 self.arithmetic("add", &a, &bit)
+            }
+            17 => {
+                let amount = int(self.dice.pick(&[1, 2, i128::from(width) / 2]));
+                let (raised, op) =
+                    (self.arithmetic("shl", &a, &amount), self.dice.pick(&["ashr", "lshr"]));
+                self.binary(op, &raised, &amount)
+            }
+            18 => {
+                let op = self.dice.pick(&["mul", "sdiv", "urem", "shl", "lshr", "and", "xor"]);
+                let (condition, first) = (self.condition(), self.dice.pick(&[1, -1, 0]));
+                let either = self.select(&condition, &int(first), &int(2));
+                self.binary(op, &a, &either)
+            }
+            19 => {
+                let base = self.base();
+                let end = self.element(&base, "i32", &a);
+                let [end, base] = [end, base]
+                    .map(|at| self.out.value(Ty::Int(64), format!("ptrtoint {at} to i64")));
+                let bytes = self.binary("sub", &end, &base);
+                let elements = self.binary("ashr exact", &bytes, &Operand::int(64, 2));
+                self.convert(&elements, width)
+            }
+            20 => {
+                let from = self.constant(width);
+                self.arithmetic("sub", &from, &a)
             }
             15 => {
                 let (a, b) = (self.argument(width), self.argument(width));

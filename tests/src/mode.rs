@@ -1,0 +1,81 @@
+//! The ways in which a trial calls the library.
+
+use std::fmt;
+
+use clap::ValueEnum;
+use scop::llvm::Goal;
+use scop::{Method, Options, Wrapping};
+
+use crate::dice::{Dice, mix};
+use crate::generate::Theme;
+
+/// A way to call the library.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Mode {
+    /// `analyze` with the default options.
+    Exact,
+    /// With `Wrapping::Assume`.
+    Assume,
+    /// With `Method::Patch`.
+    Patch,
+    /// With both.
+    PatchAssume,
+    /// `analyze_loop` and `is_entry_guarded_by` on each loop.
+    Loop,
+    /// With a budget that often runs out.
+    Starved,
+    /// `analyze`, and the dependences of each region.
+    Depend,
+    /// `interchange` into the best order.
+    Interchange,
+    /// `interchange` that keeps the order.
+    Regenerate,
+}
+
+impl Mode {
+    /// The mode of a seed. Kernels go mostly to dependences and rewrites, and the rest to the model.
+    pub fn of(seed: u64) -> Self {
+        use Mode::*;
+        let weights: &[_] = match Theme::of(seed) {
+            Theme::Kernel => &[(30, Exact), (30, Depend), (35, Interchange), (5, Regenerate)],
+            _ => &[
+                (50, Exact),
+                (14, Assume),
+                (11, Patch),
+                (3, PatchAssume),
+                (11, Loop),
+                (5, Starved),
+                (3, Depend),
+                (3, Regenerate),
+            ],
+        };
+        Dice::new(mix(seed, 1)).weighted(weights)
+    }
+
+    pub(crate) fn options(self, seed: u64, budget: u64) -> Options {
+        let values = mix(seed, 2).is_multiple_of(3);
+        let options = Options::default().with_budget(budget).with_values(values);
+        match self {
+            Self::Assume => options.with_wrapping(Wrapping::Assume),
+            Self::Patch => options.with_method(Method::Patch),
+            Self::PatchAssume => options.with_method(Method::Patch).with_wrapping(Wrapping::Assume),
+            Self::Starved => options.with_budget(50 << (mix(seed, 3) % 9)),
+            _ => options,
+        }
+    }
+
+    /// What it rewrites a module for, if it does.
+    pub(crate) fn goal(self) -> Option<Goal> {
+        match self {
+            Self::Interchange => Some(Goal::BestOrder),
+            Self::Regenerate => Some(Goal::KeepOrder),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Mode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.to_possible_value().map_or(Ok(()), |value| f.write_str(value.get_name()))
+    }
+}
