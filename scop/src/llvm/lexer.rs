@@ -267,15 +267,23 @@ impl<'a> Cursor<'a> {
         Some(number)
     }
 
-    #[cold]
-    pub fn expected(&self, what: &str) -> Fault {
-        let found = match self.token {
+    /// The token, for a message. What cannot be seen is put in words.
+    pub fn describe(&self) -> String {
+        match self.token {
             Token::End => "the end of the text".to_owned(),
             Token::Stray if self.text.ends_with('"') => "a string without an end".to_owned(),
-            Token::Stray if !self.text.is_ascii() => format!("`{}`", self.text.escape_default()),
+            Token::Stray if self.text == "\u{a0}" => "a no-break space".to_owned(),
+            Token::Stray if self.text == "\u{1b}" => "a terminal's colour code".to_owned(),
+            Token::Stray if self.text == "\0" => "a NUL byte".to_owned(),
+            Token::Stray => format!("`{}`", self.text.escape_default()),
             _ => quote(self.text.trim_end()),
-        };
-        Fault::new(ErrorKind::Syntax, self.span(), format!("expected {what}, found {found}"))
+        }
+    }
+
+    #[cold]
+    pub fn expected(&self, what: &str) -> Fault {
+        let message = format!("expected {what}, found {}", self.describe());
+        Fault::new(ErrorKind::Syntax, self.span(), message)
     }
 
     pub fn at_open_bracket(&self) -> bool {

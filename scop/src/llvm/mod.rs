@@ -23,7 +23,6 @@ mod lexer;
 mod lower;
 mod metadata;
 mod outline;
-#[allow(dead_code)]
 pub(crate) mod source;
 #[cfg(test)]
 mod tests;

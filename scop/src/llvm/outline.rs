@@ -83,7 +83,7 @@ impl<'a> Outline<'a> {
                     outline.assignment(cursor)?;
                 }
                 _ => {
-                    let found = quote(&cursor.text.escape_debug().to_string());
+                    let found = cursor.describe();
                     let message = format!("this is not LLVM IR: {found} starts no definition");
                     return Err(Fault::new(ErrorKind::NotIr, cursor.span(), message));
                 }

@@ -82,9 +82,6 @@ pub(crate) struct InstructionSource {
     /// The value that it defines, even if that is void; none for a debug record or a plain
     /// terminator.
     pub value: Option<Value>,
-    /// The instructions without text that it was lowered to as well, such as the first links of an
-    /// address.
-    pub helpers: Vec<Value>,
     /// Whether it starts with `%name =`.
     pub named: bool,
 }

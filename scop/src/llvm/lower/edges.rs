@@ -52,7 +52,6 @@ impl Lowering<'_, '_> {
                 break;
             }
         }
-        self.helpers.clear();
         self.edges.phis.push((block, name));
         Ok(Lowered::new(ty, Op::Param(0)))
     }

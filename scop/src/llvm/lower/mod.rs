@@ -51,7 +51,6 @@ pub(super) fn function<'a>(
         block: None,
         entry: None,
         type_span: 0..0,
-        helpers: Vec::new(),
     };
     lowering.arguments()?;
     lowering.cursor = at(definition.body);
@@ -87,8 +86,6 @@ struct Lowering<'a, 'o> {
     entry: Option<Block>,
     /// The text of the type that was read last.
     type_span: Span,
-    /// The current instruction's helpers, if `source` is given.
-    helpers: Vec<Value>,
 }
 
 /// An instruction that is read but has no name or place yet.
@@ -138,12 +135,10 @@ impl<'a> Lowering<'a, '_> {
 
     /// Appends an instruction that has no text of its own.
     fn helper(&mut self, ty: Type, op: Op) -> Value {
-        let Some(block) = self.block else { return self.builder.constant(ty, Op::OpaqueConst) };
-        let value = self.builder.push(block, ty, op);
-        if self.source.is_some() {
-            self.helpers.push(value);
+        match self.block {
+            Some(block) => self.builder.push(block, ty, op),
+            None => self.builder.constant(ty, Op::OpaqueConst),
         }
-        value
     }
 
     fn apply(&mut self, value: Value, attributes: ValueAttributes) {
@@ -315,9 +310,9 @@ impl<'a> Lowering<'a, '_> {
         let Some(block) = self.source.as_mut().and_then(|source| source.blocks.last_mut()) else {
             return;
         };
-        let (span, helpers) = (start..self.cursor.previous_end, std::mem::take(&mut self.helpers));
+        let span = start..self.cursor.previous_end;
         block.span.end = span.end;
-        let statement = InstructionSource { span, value, helpers, named };
+        let statement = InstructionSource { span, value, named };
         if last { block.terminator = statement } else { block.instructions.push(statement) }
     }
 
