@@ -4,5 +4,6 @@ pub mod check;
 pub mod dice;
 pub mod generate;
 pub mod mode;
+mod rewrite;
 pub mod run;
 pub mod trial;

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use clap::ValueEnum;
-use scop::llvm::Goal;
+
 use scop::{Method, Options, Wrapping};
 
 use crate::dice::{Dice, mix};
@@ -30,6 +30,8 @@ pub enum Mode {
     Interchange,
     /// `interchange` that keeps the order.
     Regenerate,
+    /// A random permutation of each nest, if that is legal.
+    Permute,
 }
 
 impl Mode {
@@ -37,7 +39,9 @@ impl Mode {
     pub fn of(seed: u64) -> Self {
         use Mode::*;
         let weights: &[_] = match Theme::of(seed) {
-            Theme::Kernel => &[(30, Exact), (30, Depend), (35, Interchange), (5, Regenerate)],
+            Theme::Kernel => {
+                &[(25, Exact), (25, Depend), (20, Interchange), (27, Permute), (3, Regenerate)]
+            }
             _ => &[
                 (50, Exact),
                 (14, Assume),
@@ -64,13 +68,9 @@ impl Mode {
         }
     }
 
-    /// What it rewrites a module for, if it does.
-    pub(crate) fn goal(self) -> Option<Goal> {
-        match self {
-            Self::Interchange => Some(Goal::BestOrder),
-            Self::Regenerate => Some(Goal::KeepOrder),
-            _ => None,
-        }
+    /// Whether it writes a new module.
+    pub(crate) fn rewrites(self) -> bool {
+        matches!(self, Self::Interchange | Self::Regenerate | Self::Permute)
     }
 }
 

@@ -7,13 +7,14 @@ use std::time::Duration;
 use cpu_time::ThreadTime;
 use isl_safe::Context;
 use scop::ir::Function;
-use scop::llvm::{Goal, Module, Outcome};
+use scop::llvm::Module;
 use scop::{Options, Reason};
 
 use crate::check::{self, Bodies, Failure, Run, Tally, Verdict};
 use crate::dice::{Dice, shrink};
 use crate::generate::{Program, Theme, program};
 use crate::mode::Mode;
+use crate::rewrite::rewrite;
 
 /// A seed, and how to check its program.
 #[derive(Clone, Copy, Debug)]
@@ -81,8 +82,8 @@ impl Trial {
         mut report: impl FnMut(&Function, Failure),
     ) -> Verdict<Remarks> {
         let (module, mut remarks) = (scop::llvm::parse(&program.text)?, Remarks::default());
-        let rewrite = |goal| catch(|| self.rewrite(&module, goal, &mut remarks, tally));
-        let rewritten = self.mode.goal().map(rewrite).transpose()?;
+        let rewrite = || catch(|| self.rewrite(&module, &mut remarks, tally));
+        let rewritten = self.mode.rewrites().then(rewrite).transpose()?;
         for (position, f) in module.functions().enumerate() {
             let verdict = catch(|| match &rewritten {
                 Some((new, changed)) => match new.functions().nth(position) {
@@ -108,27 +109,15 @@ impl Trial {
     fn rewrite(
         &self,
         module: &Module,
-        goal: Goal,
+
         remarks: &mut Remarks,
         tally: &mut Tally,
     ) -> Verdict<(Module, Vec<usize>)> {
         let options = self.mode.options(self.seed, self.budget);
-        let new =
-            remarks.timed(|| scop::llvm::interchange(&Context::new(), module, &options, goal))?;
-        let mut changed = Vec::new();
-        for nest in new.nests() {
-            let outcome = match nest.outcome() {
-                Outcome::Generated { guarded, .. } => {
-                    changed.push(nest.function());
-                    if *guarded { "generated behind a test" } else { "generated" }
-                }
-                Outcome::Refused(refusal) => refusal.code(),
-                Outcome::Blocked { .. } => "blocked",
-                _ => "best already",
-            };
-            tally.add(format!("nests, {}: {outcome}", self.mode), 1);
-        }
-        let parsed = scop::llvm::parse(new.text());
+        let mut dice = Dice::new(self.seed);
+        let (text, changed) =
+            remarks.timed(|| rewrite(module, self.mode, &options, &mut dice, tally))?;
+        let parsed = scop::llvm::parse(&text);
         Ok((parsed.map_err(|error| Failure::new("rewrite-syntax", error.to_string()))?, changed))
     }
 

@@ -126,7 +126,7 @@ impl Scene<'_> {
         Ok(())
     }
 
-    /// The array of an access, unless the visit has not computed its base or a size is not positive.
+    /// The array of an access, unless the visit has not computed its base or a size.
     fn place(&self, access: &Access) -> Verdict<Option<Placed>> {
         let Some(array) = access.array().map(|position| &self.scop.arrays()[position]) else {
             return Ok(None);
@@ -138,7 +138,9 @@ impl Scene<'_> {
         for size in array.inner_sizes() {
             match self.setting.at(size, &[])? {
                 Some(size) if size.is_pos()? => inner_sizes.push(size.to_i64().unwrap_or(i64::MAX)),
-                _ => return Ok(None),
+                // Only an access to the whole array makes sense then.
+                Some(_) => inner_sizes.push(1),
+                None => return Ok(None),
             }
         }
         Ok(Some(Placed {

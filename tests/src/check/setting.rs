@@ -150,7 +150,7 @@ impl Setting {
             let fixed =
                 set.clone().intersect_params(self.point.clone())?.project_out_all_params()?;
             let mut coordinates = vec![0; dimensions];
-            let scan = fixed.foreach_point(|point| {
+            let scan = fixed.compute_divs()?.foreach_point(|point| {
                 for (position, coordinate) in coordinates.iter_mut().enumerate() {
                     *coordinate = point.coordinate_val(DimType::Set, position)?.to_i64()?;
                 }

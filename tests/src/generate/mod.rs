@@ -101,9 +101,9 @@ pub fn program(dice: &mut Dice, theme: Theme) -> Program {
     let cursor = (dice.chance(10))
         .then(|| out.variable("cursor", Role::Hidden, Operand::new(Ty::Ptr, "%a")));
     let loops: &[_] = match theme {
-        Theme::Control => &[(4, 1), (5, 2), (1, 3)],
-        Theme::Kernel => &[(5, 2), (3, 3), (1, 4)],
-        Theme::Values => &[(3, 1), (2, 2)],
+        Theme::Control => &[(10, 1), (8, 2), (1, 3)],
+        Theme::Kernel => &[(12, 2), (4, 3), (1, 4)],
+        Theme::Values => &[(3, 1), (1, 2)],
     };
     let mut generator = Generator {
         cursor,
