@@ -34,6 +34,23 @@ pub(super) fn bodies(nest: &Nest, storage: &Storage) -> Vec<Body> {
     bodies
 }
 
+/// One body for each block that defines a final result, to be run at the block's last instance.
+pub(super) fn epilogue(nest: &Nest, storage: &Storage) -> Vec<Body> {
+    let body = |finals: &[(Value, usize)]| {
+        let block = nest.home(finals[0].0)?;
+        let mut maker =
+            Maker { nest, storage, block, copied: FxHashSet::default(), steps: Vec::new() };
+        for &(value, variable) in finals {
+            maker.provide(value);
+            maker.steps.push(Step::Write(value, variable));
+        }
+        Some(Body {
+            pieces: vec![Piece { block, params: Vec::new(), steps: maker.steps, branches: false }],
+        })
+    };
+    storage.finals.chunk_by(|a, b| nest.home(a.0) == nest.home(b.0)).filter_map(body).collect()
+}
+
 struct Maker<'a> {
     nest: &'a Nest<'a>,
     storage: &'a Storage,
@@ -53,6 +70,10 @@ impl Maker<'_> {
             if let Some(&variable) = storage.incoming.get(&value) {
                 self.copied.insert(value);
                 self.steps.push(Step::Read(value, variable));
+            } else if let Some(mirror) = storage.mirrors.get(&value) {
+                self.provide_address(mirror.store);
+                self.copied.insert(value);
+                self.steps.push(Step::Load { value, store: mirror.store });
             } else if self.is_real_param(value) {
                 self.copied.insert(value);
                 params.push(value);
@@ -116,6 +137,7 @@ impl Maker<'_> {
         self.nest.region.is_param(value)
             && !self.storage.is_by_formula(self.nest, value)
             && !self.storage.incoming.contains_key(&value)
+            && !self.storage.mirrors.contains_key(&value)
     }
 
     /// Whether an edge out of the block passes `value` to a member of a web that is needed.

@@ -1,7 +1,7 @@
 //! Choosing the legal order with the shortest strides.
 
 use isl_safe::{Aff, DimType, LocalSpace, MultiAff, PwAff, Result, Set, Val};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::legality::Arrangement;
 use super::nest::{Nest, Order};
@@ -9,10 +9,12 @@ use super::region::Region;
 use super::touch::{Place, Touch};
 use super::tree::{Axes, Tree};
 use super::{Dependence, Refusal};
-use crate::ir::Block;
+use crate::ir::{Block, Value};
 
 /// What a size that is not constant counts as.
 const LONG_ROW: f64 = 1024.0;
+/// The bytes that come from memory together.
+const CACHE_LINE: f64 = 64.0;
 /// How many times more often a loop advances than the one around it.
 const TRIPS: f64 = 64.0;
 /// How many of the innermost loops are permuted.
@@ -42,15 +44,18 @@ impl Choice {
 /// Orders each loop by its induction rather than its counter, where that starts at a function of
 /// the outer counters. Otherwise swapping `for j, for i from j` would walk along diagonals.
 pub(super) fn axes(region: &Region) -> Result<Axes> {
-    let mut axes = Axes::default();
+    let (mut axes, subscripts) = (Axes::default(), in_addresses(region));
     for found in region.scop.loops().iter().filter(|found| found.depth() > 0) {
         let Some(header) = region.scop.statement(found.header()) else { continue };
         let candidates = found.inductions().iter().filter_map(|induction| {
             let value = header.values().iter().find(|value| value.0 == induction.value())?;
             let step = induction.constant_step();
-            (induction.step().is_empty() && step != 0).then_some((step, &value.1))
+            (induction.step().is_empty() && step != 0).then_some((step, value))
         });
-        let Some((step, value)) = candidates.min_by_key(|found| found.0.unsigned_abs()) else {
+        let rank = |&(step, value): &(i128, &(Value, _))| {
+            (!subscripts.contains(&value.0), step.unsigned_abs())
+        };
+        let Some((step, (_, value))) = candidates.min_by_key(rank) else {
             continue;
         };
         let (space, depth) = (header.domain().space()?, found.depth());
@@ -72,6 +77,20 @@ pub(super) fn axes(region: &Region) -> Result<Axes> {
         }
     }
     Ok(axes)
+}
+
+/// The values that the region computes its addresses from, up to block parameters.
+fn in_addresses(region: &Region) -> FxHashSet<Value> {
+    let accesses = region.looped().flat_map(|(_, statement)| statement.accesses());
+    let mut work: Vec<_> =
+        accesses.filter_map(|access| region.f.op(access.instruction()).operands().next()).collect();
+    let mut found = FxHashSet::default();
+    while let Some(value) = work.pop() {
+        if region.looped_home(value).is_some() && found.insert(value) {
+            work.extend(region.f.op(value).operands());
+        }
+    }
+    found
 }
 
 /// Takes the innermost loops in turn, deepest first, and gives each the best legal permutation of
@@ -121,7 +140,7 @@ fn permutations(loops: &[Block]) -> Vec<Vec<Block>> {
 }
 
 struct Strides {
-    /// By the position of a unit's head: for each loop, the bits in its accesses' strides.
+    /// By the position of a unit's head: for each loop, the price of its accesses' strides.
     costs: FxHashMap<usize, FxHashMap<Block, f64>>,
     /// The loops that step over the blocks of an inner one. Their order was chosen with care.
     tiles: Vec<Block>,
@@ -156,22 +175,28 @@ impl Strides {
                     let per_unit = bytes[depth] / slope[depth];
                     (0..depth).for_each(|outer| bytes[outer] -= per_unit * slope[outer]);
                 }
-                let bits = bytes[depth].abs().max(0.5).log2().ceil() + 1.0;
-                *costs.entry(head).or_default().entry(*header).or_default() += bits;
+                *costs.entry(head).or_default().entry(*header).or_default() += price(bytes[depth]);
             }
         }
         Ok(Self { costs, tiles })
     }
 
-    /// The bits of each stride, weighted by how often its loop advances.
+    /// The price of each stride, weighted by how often its loop advances.
     fn cost(&self, tree: &Tree) -> f64 {
         let paths = tree.paths();
-        let of = |(leaf, bits): (&usize, &FxHashMap<Block, f64>)| {
-            let weighted = |(header, depth)| bits.get(header).unwrap_or(&0.0) * TRIPS.powi(depth);
+        let of = |(leaf, prices): (&usize, &FxHashMap<Block, f64>)| {
+            let weighted = |(header, depth)| prices.get(header).unwrap_or(&0.0) * TRIPS.powi(depth);
             paths[leaf].loops.iter().zip(0..).map(weighted).sum::<f64>()
         };
         self.costs.iter().map(of).sum()
     }
+}
+
+/// What one step of so many bytes costs: the words of a cache line that it uses up, and its bits, so
+/// that longer steps still cost more. It is a whole number, so equal sums compare equal.
+fn price(bytes: f64) -> f64 {
+    let bytes = bytes.abs();
+    (bytes.min(CACHE_LINE) / 4.0).floor() + bytes.max(0.5).log2().ceil() + 1.0
 }
 
 /// How far an access moves when each counter rises by one.

@@ -207,14 +207,14 @@ pub(super) struct Pairs {
 }
 
 impl Pairs {
-    /// The pairs whose parameters are `known`, without the constraints that say so; `None` if there
-    /// are none. `common` loops surround both ends.
+    /// The pairs, without the constraints that are `known` of the parameters; `None` if there are none
+    /// for those. `common` loops surround both ends.
     pub fn new(relation: Map, known: &isl_safe::Set, common: usize) -> Result<Option<Self>> {
-        let relation = relation.intersect_params(known.clone())?;
-        if relation.is_empty()? {
+        let relation = relation.coalesce()?;
+        if relation.clone().intersect_params(known.clone())?.is_empty()? {
             return Ok(None);
         }
-        let relation = relation.coalesce()?.gist_params(known.clone())?;
+        let relation = relation.gist_params(known.clone())?;
         let mut shared = relation.clone();
         for side in [DimType::In, DimType::Out] {
             let deeper = shared.dim(side)? - common;

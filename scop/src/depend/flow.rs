@@ -205,7 +205,7 @@ impl<'a> Flow<'a> {
                 (true, true) => &mut must,
                 (true, false) => &mut may,
             };
-            let relation = touch.relation.clone().intersect_params(self.known.clone())?;
+            let relation = touch.relation.clone();
             *group = group.clone().add_map(relation.set_tuple_name(DimType::In, &name)?)?;
         }
         let writes = must.clone().union(may.clone())?;

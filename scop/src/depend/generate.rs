@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use isl_safe::{AstBuild, Set};
+use isl_safe::{AstBuild, Schedule, Set};
 
 use super::expr::{Range, Ranges, type_range};
 use super::legality::Arrangement;
 use super::nest::Nest;
 use super::plan::{Body, Node, Plan, Step, Test};
 use super::tree::Axes;
-use super::{Expr, ExprOp, Refusal, guard};
+use super::{Expr, ExprOp, Refusal, body, guard};
 use crate::ParameterSource;
 use crate::cfg::Edge;
 use crate::ir::{Type, Value};
@@ -21,14 +21,23 @@ const ADDRESS_LIMIT: u32 = 57;
 
 pub(super) fn plan(nest: &Nest, arrangement: &Arrangement) -> Result<Plan, Refusal> {
     let Arrangement { tree, lowering, reordered } = arrangement;
-    let (region, bodies) = (&nest.region, &lowering.bodies);
+    let (region, mut bodies) = (&nest.region, lowering.bodies.clone());
     let new_order = *tree != nest.tree;
     let heads: Vec<_> = bodies.iter().filter_map(|b| region.position(b.pieces[0].block)).collect();
     let axes = if new_order { &nest.axes } else { &Axes::default() };
     let schedule = tree.schedule(nest.scop(), axes, &|leaf| heads.contains(&leaf))?;
-    let ast = AstBuild::from_context(nest.running.clone())?.node_from_schedule(schedule.clone())?;
+    let build = AstBuild::from_context(nest.running.clone())?;
+    let ast = build.node_from_schedule(schedule.clone())?;
     let names = heads.iter().map(|&head| region.statement(head).name()).zip(0..).collect();
-    let root = nest.translator.node(&ast, &names, &mut Vec::new())?;
+    let mut root = nest.translator.node(&ast, &names, &mut Vec::new())?;
+    for body in body::epilogue(nest, &lowering.storage) {
+        let Some(at) = region.position(body.pieces[0].block) else { continue };
+        let last =
+            build.node_from_schedule(Schedule::from_domain(nest.last_instance(at)?.into())?)?;
+        let names = [(region.statement(at).name(), bodies.len())].into_iter().collect();
+        root = Node::Sequence(vec![root, nest.translator.node(&last, &names, &mut Vec::new())?]);
+        bodies.push(body);
+    }
     let (exits, conditions) = (exits(nest)?, guard::conditions(nest, new_order)?);
 
     let mut inputs = BTreeSet::new();
@@ -40,12 +49,12 @@ pub(super) fn plan(nest: &Nest, arrangement: &Arrangement) -> Result<Plan, Refus
         });
     };
     conditions.iter().chain(exits.iter().map(|exit| &exit.1)).for_each(&mut note);
-    each_expr(&root, bodies, &mut note);
+    each_expr(&root, &bodies, &mut note);
     let fitting = |limit| {
         let fit = Fit { nest, limit };
         let input = |value, signed| fit.input(value, signed);
         let ranges = Ranges { input: &input, counters: &[], bits: 64 };
-        fits(&root, bodies, ranges)?;
+        fits(&root, &bodies, ranges)?;
         exits.iter().try_for_each(|exit| exit.1.range(ranges).map(drop))?;
         fit.tests(&inputs, &conditions)
     };
@@ -59,7 +68,7 @@ pub(super) fn plan(nest: &Nest, arrangement: &Arrangement) -> Result<Plan, Refus
         prologue: guard::prologue(nest, &inputs)?,
         variables: lowering.storage.variables.clone(),
         results: lowering.storage.results.clone(),
-        bodies: bodies.clone(),
+        bodies,
         reordered: reordered.clone(),
         schedule,
         ast,

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::Refusal;
 use super::nest::Nest;
-use super::reduction::is_one_element;
+use super::reduction::is_aligned;
 use super::region::User;
 use super::steady::Steady;
 use super::touch::{Place, Touch};
@@ -45,7 +45,7 @@ pub(super) fn of(nest: &Nest, steady: &Steady, web: &Web) -> Result<Option<Value
             && writer.loops().starts_with(loops)
             && steady.is_at(region, address, writer.block())
     };
-    if !(last.exact && end.is_exact() && is_one_element(region, last)?)
+    if !(last.exact && end.is_exact() && is_aligned(region, last)?)
         || web.members.contains(&address)
         || nest.units.head(block).is_none_or(|head| region.loops(head) != loops)
         || region.statement(start).loops() != loops
@@ -69,7 +69,7 @@ pub(super) fn of(nest: &Nest, steady: &Steady, web: &Web) -> Result<Option<Value
             _ if !meanwhile => false,
             Place::Order => true,
             place if place == last.place => {
-                let (_, there) = elements(nest, store, other.statement)?;
+                let (_, there) = elements(nest, last, other.statement)?;
                 let both = there.intersect(other.relation.clone())?;
                 !both.intersect_params(nest.assumed.clone())?.is_empty()?
             }
@@ -82,19 +82,18 @@ pub(super) fn of(nest: &Nest, steady: &Steady, web: &Web) -> Result<Option<Value
     Ok(Some(store))
 }
 
-/// From each instance of a statement to what `store` writes in the same iteration of its loops.
+/// From each instance of a statement to what a touch reaches in the same iteration of its loops.
 pub(super) fn elements(
     nest: &Nest,
-    store: Value,
+    touch: &Touch,
     statement: usize,
 ) -> Result<(Place, Map), Refusal> {
-    let touch = touch_of(nest, store).ok_or(Refusal::Unavailable(store))?;
     let depth = nest.region.statement(touch.statement).loops().len();
     let elements = touch.relation.clone().reset_tuple_id(DimType::In)?;
     Ok((touch.place, nest.region.prefix(statement, depth)?.apply_range(elements)?))
 }
 
-fn touch_of<'a>(nest: &'a Nest, store: Value) -> Option<&'a Touch> {
+pub(super) fn touch_of<'a>(nest: &'a Nest, store: Value) -> Option<&'a Touch> {
     let is_it = |touch: &&Touch| touch.instruction == Some(store) && touch.writes;
     nest.touches.iter().find(is_it).filter(|touch| matches!(touch.place, Place::Array(_)))
 }

@@ -69,7 +69,7 @@ impl<'a> Arrangement<'a> {
             reversed: FxHashMap::default(),
         };
         let mut outcome = check.run(lowering)?;
-        if outcome.is_err() && nest.lowering(true)?.storage.uses_memory {
+        if outcome.is_err() && nest.lowering(true)?.storage.is_loosened {
             lowering = nest.lowering(true)?;
             outcome = check.run(lowering)?;
         }
@@ -110,6 +110,13 @@ impl Check<'_> {
             let mut violated = a.pairs(b, cell)?.intersect(reversed)?;
             if let Place::Variable(variable, _) = a.place {
                 violated = same_iteration(violated, private[&variable])?;
+                // Of the writes of a result that the nest never reads, only the last must stay last.
+                let writer = nest.region.statement(b.statement);
+                if writer.is_exact()
+                    && touches.iter().filter(|touch| touch.place == a.place).count() == 1
+                {
+                    violated = violated.intersect_range(nest.last_instance(b.statement)?)?;
+                }
             }
             if violated.is_empty()? {
                 continue;

@@ -57,6 +57,7 @@ mod generate;
 mod guard;
 mod home;
 mod legality;
+mod mirror;
 mod nest;
 mod parallel;
 mod plan;

@@ -251,6 +251,16 @@ impl<'a> Nest<'a> {
             && (self.formulas.contains_key(&param) || self.region.induction(param).is_some())
     }
 
+    /// The instance of a statement that runs last.
+    pub(super) fn last_instance(&self, statement: usize) -> isl_safe::Result<Set> {
+        self.region
+            .statement(statement)
+            .domain()
+            .clone()
+            .intersect_params(self.running.clone())?
+            .lexmax()
+    }
+
     /// A variable for the argument of a block parameter.
     pub(super) fn variable(&self, param: Value) -> Variable {
         Variable { like: param, initial: self.home(param) == Some(self.blocks[0]) }

@@ -103,7 +103,7 @@ impl Dependences {
             let loops = scop.loops().iter().map(|found| judge.verdict(found, &mut reductions));
             let loops = loops.collect::<Result<_>>()?;
             reductions.retain(|reduction| !reduction.loops.is_empty());
-            reductions.extend(webs.iter().map(|web| Reduction::in_registers(region, web)));
+            reductions.extend(webs.iter().filter_map(|web| Reduction::in_registers(region, web)));
             Ok(Self { all, loops, reductions })
         })
     }

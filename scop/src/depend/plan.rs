@@ -51,7 +51,8 @@ impl Plan {
         &self.schedule
     }
 
-    /// ISL's AST for the schedule, from which [`root`](Self::root) was made.
+    /// ISL's AST for the schedule, from which [`root`](Self::root) was made. That may go on to
+    /// run single instances, which compute results.
     pub fn ast(&self) -> &AstNode {
         &self.ast
     }

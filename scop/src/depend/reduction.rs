@@ -44,16 +44,16 @@ impl Reduction {
         &self.loops
     }
 
-    pub(super) fn in_registers(region: &Region, web: &Web) -> Self {
+    pub(super) fn in_registers(region: &Region, web: &Web) -> Option<Self> {
         let carries =
             |&header: &Block| region.f.params(header).iter().any(|p| web.members.contains(p));
-        Self {
-            operator: web.operator,
+        Some(Self {
+            operator: web.operator?,
             ty: region.f.ty(web.root),
             cell: Cell::Scalar(web.root),
             updates: web.updates.clone(),
             loops: region.scop.loops().iter().map(crate::Loop::header).filter(carries).collect(),
-        }
+        })
     }
 }
 
@@ -103,7 +103,7 @@ fn memory_update(
         let Some((operator, updates)) = chain(region, loaded, value) else { continue };
         let same = is_equal(region, block, from, address, &mut 64)
             || (load.exact && store.exact && load.relation.is_equal(&store.relation)?);
-        if same && is_one_element(region, store)? {
+        if same && is_aligned(region, store)? {
             let (ty, cell) = (f.ty(value), Cell::Array(array));
             return Ok(Some((
                 position,
@@ -137,8 +137,9 @@ fn chain(region: &Region, mut partial: Value, end: Value) -> Option<(Operator, V
     None
 }
 
-/// Whether a store covers exactly one element, so that two such stores coincide or lie apart.
-pub(super) fn is_one_element(region: &Region, store: &Touch) -> Result<bool> {
+/// Whether a store lies a multiple of its size from its array's base, so that two such stores of
+/// one size coincide or lie apart.
+pub(super) fn is_aligned(region: &Region, store: &Touch) -> Result<bool> {
     let f = region.f;
     let (Place::Array(array), Some(&Op::Store { mut address, bytes, .. })) =
         (store.place, store.instruction.map(|instruction| f.op(instruction)))
@@ -146,10 +147,10 @@ pub(super) fn is_one_element(region: &Region, store: &Touch) -> Result<bool> {
         return Ok(false);
     };
     let array = &region.scop.arrays()[array];
-    if u64::from(bytes) != array.element_bytes() {
+    if bytes == 0 {
         return Ok(false);
     }
-    if store.exact {
+    if store.exact && u64::from(bytes) == array.element_bytes() {
         return store.relation.is_single_valued();
     }
     while address != array.base() {

@@ -6,6 +6,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::mirror::{self, Mirror};
 use super::nest::Nest;
 use super::plan::Variable;
 use super::reduction::Reduction;
@@ -19,10 +20,12 @@ use crate::ir::{Block, Effects, Op, Value};
 #[derive(Debug)]
 pub(super) struct Storage {
     pub steady: Steady,
-    /// Web `i` has variable `i`.
+    /// Web `i` has variable `i`. The reductions come first.
     pub webs: Vec<Web>,
     /// For a web that is kept in memory instead, the store whose address it lives at.
     pub homes: FxHashMap<usize, Value>,
+    /// The parameters that are loaded from memory instead.
+    pub mirrors: FxHashMap<Value, Mirror>,
     pub variables: Vec<Variable>,
     /// The variable of each value that has one, members included.
     pub holders: FxHashMap<Value, usize>,
@@ -31,16 +34,21 @@ pub(super) struct Storage {
     /// The values that are computed where they stood.
     pub needed: FxHashSet<Value>,
     pub results: Vec<(Value, usize)>,
-    /// Whether it relies on what the arrays' accesses say.
-    pub uses_memory: bool,
+    /// The steady results, which are computed after the loops from their block's last instance.
+    pub finals: Vec<(Value, usize)>,
+    /// Whether loosening has changed anything.
+    pub is_loosened: bool,
 }
 
 impl Storage {
     /// With `loosen`, values travel through the memory that they come from or go to wherever they
-    /// can. That costs loads and stores, and frees the loops around them.
+    /// can, and results are computed afterwards. That costs code, and frees the loops around them.
     pub fn new(nest: &Nest, loosen: bool) -> Result<Self, Refusal> {
         let region = &nest.region;
         let mut webs = web::webs(region);
+        if loosen {
+            web::add_recurrences(region, &mut webs);
+        }
         // A choice by a branch must be copied as one.
         let is_whole = |&update: &Value| {
             !region.is_param(update) || nest.home(update).is_some_and(|b| nest.units.is_inner(b))
@@ -67,18 +75,25 @@ impl Storage {
         for (at, web) in webs.iter().enumerate().filter(|_| loosen) {
             homes.extend(home::of(nest, &steady, web)?.map(|store| (at, store)));
         }
+        let free = |param| !nest.has_formula(param) && !holders.contains_key(&param);
+        let taken: Vec<_> = homes.values().copied().collect();
+        let mirrors =
+            if loosen { mirror::all(nest, &steady, &free, &taken) } else { FxHashMap::default() };
         let mut storage = Self {
             steady,
             variables: webs.iter().map(variable).collect(),
             webs,
-            uses_memory: !homes.is_empty() || !unchanged.is_empty(),
+            finals: Vec::new(),
+            is_loosened: !(homes.is_empty() && mirrors.is_empty() && unchanged.is_empty()),
             homes,
+            mirrors,
             holders,
             incoming: FxHashMap::default(),
             needed: FxHashSet::default(),
             results: Vec::new(),
         };
-        storage.mark(nest)?;
+        storage.mark(nest, loosen)?;
+        storage.is_loosened |= !storage.finals.is_empty();
         Ok(storage)
     }
 
@@ -92,14 +107,22 @@ impl Storage {
     }
 
     /// Finds what is needed, starting from effects, branches within units and uses after the nest.
-    fn mark(&mut self, nest: &Nest) -> Result<(), Refusal> {
+    fn mark(&mut self, nest: &Nest, loosen: bool) -> Result<(), Refusal> {
         let (region, f) = (&nest.region, nest.region.f);
         let mut work = Vec::new();
         for &block in &nest.blocks {
+            let is_exact = region.scop.statement(block).is_some_and(crate::Statement::is_exact);
             for value in region.defined(block) {
                 work.extend(has_effect(f.op(value)).then_some(value));
                 let outside = |&found| nest.units.head(region.user_block(found)).is_none();
-                if region.uses(value).iter().any(outside) {
+                if !region.uses(value).iter().any(outside) {
+                    continue;
+                }
+                if loosen && is_exact && self.steady.contains(value) {
+                    self.results.push((value, self.variables.len()));
+                    self.finals.push((value, self.variables.len()));
+                    self.variables.push(Variable { like: value, initial: false });
+                } else {
                     let variable = self.holder(value);
                     self.results.push((value, variable));
                     work.push(value);
@@ -119,6 +142,9 @@ impl Storage {
                 for input in inputs(region, value) {
                     self.note_use(nest, input, block, &mut work);
                 }
+                continue;
+            }
+            if self.mirrors.contains_key(&value) {
                 continue;
             }
             let by_variable = nest.units.is_head(block) && self.web_of(value).is_none();
@@ -187,6 +213,12 @@ impl Storage {
                 let Some(statement) = region.position(piece.block) else { continue };
                 for step in &piece.steps {
                     let (value, variable, writes) = match *step {
+                        Load { value, .. } if let Some(mirror) = self.mirrors.get(&value) => {
+                            let (place, relation) = home::elements(nest, &mirror.first, statement)?;
+                            let whole = Touch::whole(region, statement, Some(value), false, place)?;
+                            touches.push(Touch { relation, exact: mirror.first.exact, ..whole });
+                            continue;
+                        }
                         Read(value, variable) => (value, variable, false),
                         Write(value, variable) => (value, variable, true),
                         Load { value, store } | Store { value, store } => {
@@ -198,18 +230,22 @@ impl Storage {
                     let place = Place::Variable(variable, self.variables[variable].like);
                     let instruction = (nest.home(value) == Some(piece.block)).then_some(value);
                     let mut touch = Touch::whole(region, statement, instruction, writes, place)?;
-                    if let Some(&store) = self.homes.get(&variable) {
+                    if let Some(store) =
+                        self.homes.get(&variable).and_then(|&at| home::touch_of(nest, at))
+                    {
                         (touch.place, touch.relation) = home::elements(nest, store, statement)?;
                         touch.exact = true;
                     }
-                    let folds = |web: &&Web| self.only_updates(nest, web, body.pieces[0].block);
+                    let folds = |web: &&Web| {
+                        web.operator.is_some() && self.only_updates(nest, web, body.pieces[0].block)
+                    };
                     touch.reduction =
                         self.webs.get(variable).filter(folds).map(|_| first + variable);
                     touches.push(touch);
                 }
             }
         }
-        let reductions = self.webs.iter().map(|web| Reduction::in_registers(region, web));
+        let reductions = self.webs.iter().filter_map(|web| Reduction::in_registers(region, web));
         Ok((touches, reductions.collect()))
     }
 }

@@ -4,12 +4,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::region::{Region, User};
 use super::update::{Operator, update};
-use crate::ir::{Block, Op, Value};
+use crate::ir::{Block, Effects, Op, Value};
 
-/// The partial results of a reduction, which can share one variable.
+/// The partial results of a reduction or another recurrence, which can share one variable.
 #[derive(Clone, Debug)]
 pub(super) struct Web {
-    pub operator: Operator,
+    /// `None` if its updates must keep their order.
+    pub operator: Option<Operator>,
     /// The parameter of the outermost loop's header.
     pub root: Value,
     pub members: FxHashSet<Value>,
@@ -22,15 +23,29 @@ pub(super) struct Web {
 
 /// The region's register reductions, each over as many loops as it can be.
 pub(super) fn webs(region: &Region) -> Vec<Web> {
-    let mut found: Vec<Web> = Vec::new();
+    let mut found = Vec::new();
+    add(region, &mut found, true);
+    found
+}
+
+/// Adds the accumulators that are no reductions, such as a floating-point sum in strict order.
+pub(super) fn add_recurrences(region: &Region, webs: &mut Vec<Web>) {
+    add(region, webs, false);
+}
+
+fn add(region: &Region, webs: &mut Vec<Web>, reductions: bool) {
     for header in region.scop.loops().iter().map(crate::Loop::header) {
         for &root in region.f.params(header) {
-            if !region.has_formula(root) && !found.iter().any(|web| web.members.contains(&root)) {
-                found.extend(Web::new(region, header, root));
+            let is_free = |value: &Value| webs.iter().all(|web| !web.members.contains(value));
+            if !region.has_formula(root) && is_free(&root) {
+                let fits = |web: &Web| {
+                    web.operator.is_some() == reductions && web.members.iter().all(is_free)
+                };
+                let web = Web::new(region, header, root).filter(fits);
+                webs.extend(web);
             }
         }
     }
-    found
 }
 
 impl Web {
@@ -56,7 +71,7 @@ impl Web {
             }
         }
         let is_member = |value| members.contains(&value);
-        let (mut operator, mut updates) = (None, Vec::new());
+        let (mut operators, mut updates) = (FxHashSet::default(), Vec::new());
         for &member in &order {
             let merges = match *f.op(member) {
                 Op::Select(condition, yes, no) => {
@@ -69,18 +84,23 @@ impl Web {
                 _ => false,
             };
             if !merges {
-                let step = update(region, member, &is_member)?;
-                if *operator.get_or_insert(step.operator) != step.operator {
+                let step = update(region, member, &is_member);
+                let is_plain = !region.is_param(member)
+                    && f.op(member).effects() == Effects::NONE
+                    && f.ty(member) == f.ty(root);
+                if step.is_none() && !is_plain {
                     return None;
                 }
-                updates.extend([member].into_iter().chain(step.compare));
+                operators.insert(step.map(|step| step.operator));
+                updates.extend([member].into_iter().chain(step.and_then(|step| step.compare)));
             }
         }
         if !compares.iter().all(|compare| updates.contains(compare) && !is_member(*compare)) {
             return None;
         }
+        let operator = operators.iter().next()?.filter(|_| operators.len() == 1);
         let last = FxHashMap::default();
-        Self { operator: operator?, root, members, updates, last }.settled(region)
+        Self { operator, root, members, updates, last }.settled(region)
     }
 
     /// The same web with the parameters through which its result passes after its loop, as far as
