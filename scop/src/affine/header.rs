@@ -88,7 +88,8 @@ impl Evaluator<'_> {
                 if !self.recurrences.uses.contains(&(v, header)) {
                     self.recurrences.uses.push((v, header));
                 }
-                self.guessed(v, header, *guesses.last().ok_or(unknown)?, counter, at)
+                let term = self.guessed(v, header, *guesses.last().ok_or(unknown)?, counter, at)?;
+                Ok(Term { lin: self.one_piece(term.lin, at)?, ..term })
             }
         }
     }

@@ -256,7 +256,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// The form that `function` equals wherever it is defined, if it is one piece without floors.
-    fn plain(&mut self, function: &PwAff, dims: usize) -> Result<Option<Lin>> {
+    pub(super) fn plain(&mut self, function: &PwAff, dims: usize) -> Result<Option<Lin>> {
         let mut pieces = function.pieces()?;
         let (Some((_, aff)), None) = (pieces.next(), pieces.next()) else { return Ok(None) };
         if aff.involves_locals()? || !aff.denominator_val()?.is_one()? {

@@ -4,8 +4,9 @@ use isl_safe::{PwAff, PwMultiAff};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::linear::{Lin, Var};
+use super::pieces::{MAX_COMPARED, merge_pieces};
 use super::recurrence::{Guess, Shape};
-use super::{Evaluator, Outcome, Reading};
+use super::{Evaluator, Kind, Outcome, PlaceId, Reading};
 use crate::ir::{BinaryOp, Block, Effects, Op, Terminator, Value};
 use crate::model::Reason;
 
@@ -122,6 +123,19 @@ impl Evaluator<'_> {
         let lin = self.isl.adopt(function, dims)?;
         self.solutions.forms.insert(key, lin.clone());
         Ok((lin, reading))
+    }
+
+    /// A plain form in place of a solution, if one serves all of `at`. Often only the iteration
+    /// that leaves the loop needs another.
+    pub(super) fn one_piece(&mut self, lin: Lin, at: PlaceId) -> Outcome<Lin> {
+        let [(var, _)] = lin.terms() else { return Ok(lin) };
+        let Kind::Piecewise(index) = self.isl.vars[*var].kind else { return Ok(lin) };
+        if self.isl.vars.functions[index].n_piece()? > MAX_COMPARED {
+            return Ok(lin);
+        }
+        let dims = self.places[at].dims;
+        let here = self.isl.function(&lin, dims)?.intersect_domain(self.points(at)?)?;
+        Ok(self.isl.plain(&merge_pieces(here)?, dims)?.unwrap_or(lin))
     }
 
     /// Whether a value is the same in all iterations of one run of a loop.

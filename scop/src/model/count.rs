@@ -8,7 +8,7 @@ use isl_safe::{DimType, Map, PwAff, Set};
 use super::Cause;
 use super::bounds::Bounds;
 use super::region::Region;
-use crate::affine::{Last, Lin, LoopState, Outcome, PlaceId, tidy};
+use crate::affine::{Last, Lin, LoopState, Outcome, PlaceId, merge_pieces, tidy};
 use crate::cfg::Edge;
 use crate::ir::Block;
 
@@ -115,7 +115,7 @@ impl Region<'_> {
                 first = first
                     .union_min(self.ev.isl.function(bound, dims - 1)?.intersect_domain(entry)?)?;
             }
-            last = Some(Last::Function(first.coalesce()?));
+            last = Some(Last::Function(merge_pieces(first.coalesce()?)?));
         }
         // A stop that is in doubt matters only where the loop might also go on.
         for (at, cause) in doubtful {

@@ -10,7 +10,7 @@ use super::flow::has_inner_loop;
 use super::phases::Machine;
 use super::region::Region;
 use super::{Method, ParameterSource, Reason, Wrapping};
-use crate::affine::{Outcome, PlaceId, Reading, Solution, Stop, known, tidy};
+use crate::affine::{Outcome, PlaceId, Reading, Solution, Stop, known, merge_pieces, tidy};
 use crate::ir::{Block, Value};
 
 /// A machine may have this many variables.
@@ -220,5 +220,6 @@ fn coordinate(states: Set, position: usize) -> Outcome<PwAff> {
     let pairs = states.project_out(DimType::Set, position + 2, after)?;
     let pairs = tidy(pairs.project_out(DimType::Set, 1, position)?)?;
     let by_count = Map::from_range(pairs)?.move_dims(DimType::In, 0, DimType::Out, 0, 1)?;
-    Ok(by_count.lexmin_pw_multi_aff()?.pw_aff(0)?.coalesce()?.drop_unused_params()?)
+    Ok(merge_pieces(by_count.lexmin_pw_multi_aff()?.pw_aff(0)?.coalesce()?)?
+        .drop_unused_params()?)
 }
