@@ -6,7 +6,7 @@
 use crate::ir::{BinaryOp, CastOp, Flags, Function, Op, Predicate, Type, Value};
 
 /// A comparison says more about a value than any other use.
-const COMPARED: i16 = 8;
+const COMPARED: i16 = 256;
 
 /// For each value, how much its uses speak for signed (above 0) or unsigned (below).
 #[derive(Debug)]
@@ -22,7 +22,7 @@ impl Signs {
             let promised = |flags: Flags| {
                 let sign =
                     i16::from(flags.contains(Flags::NSW)) - i16::from(flags.contains(Flags::NUW));
-                if sign == 0 { inherited } else { 2 * sign }
+                if sign * inherited < 0 { 2 * sign } else { inherited + 2 * sign }
             };
             let vote = match *f.op(value) {
                 Op::Compare(Predicate::Eq | Predicate::Ne, ..) => -1,

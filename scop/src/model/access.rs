@@ -73,8 +73,11 @@ impl Region<'_> {
         for statement in 0..self.parts.statements.len() {
             let block = self.parts.statements[statement].block;
             let at = self.ev.blocks[&block];
-            for &param in
-                f.params(block).iter().filter(|&&param| matches!(f.ty(param), Type::Int(_)))
+            let looped = self.ev.places[at].dims > 0;
+            for &param in f
+                .params(block)
+                .iter()
+                .filter(|&&param| looped && matches!(f.ty(param), Type::Int(_)))
             {
                 if let Ok(term) = known(self.ev.low(param, at))?
                     && self.ev.isl.vars.is_affine(&term.lin)

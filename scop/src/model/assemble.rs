@@ -94,12 +94,16 @@ impl Region<'_> {
         let count = &self.counts[&header];
         let (entry, hang, last) = (count.entry, count.hang, count.last.clone());
         let counted = count.doubt.is_none() && !off;
+        let sure = counted && count.sure_of_hang;
         let leaves = |block| count.exits.iter().any(|exit| exit.source() == block);
         let back_edges = forest.headed_by(header).map_or(&[][..], |found| found.back_edges());
         let rotated = back_edges.iter().all(|edge| leaves(edge.source()));
         let entered = self.simplified(entry)?;
         let nowhere = Set::empty(entered.space()?)?;
-        let unbounded = hang.map_or(Ok(nowhere.clone()), |hang| self.simplified(hang))?;
+        let unbounded = match hang {
+            Some(hang) if sure => Some(self.simplified(hang)?),
+            _ => sure.then(|| nowhere.clone()),
+        };
         let mut bound = match last {
             Some(Last::Form(last)) => {
                 Some(self.ev.isl.function(&(last + 1), depth)?.intersect_domain(entered.clone())?)
@@ -112,7 +116,7 @@ impl Region<'_> {
                 .then(|| nowhere.clone().indicator_function()?.intersect_domain(nowhere))
                 .transpose()?,
         };
-        if let Some(hang) = hang.filter(|_| counted) {
+        if let Some(hang) = hang.filter(|_| sure) {
             let hang = self.ev.points(hang)?;
             bound = bound.map(|bound| bound.subtract_domain(hang)).transpose()?;
         }
@@ -226,7 +230,7 @@ impl Region<'_> {
         for parameter in &parameters {
             space = space.add_param_id(Id::new(ctx, &parameter.name)?)?;
         }
-        let context = self.ev.isl.context(space)?;
+        let context = self.ev.isl.context(space.clone())?.align_params(space)?;
         let others = context.dim(DimType::Param)? - parameters.len();
         let context = context.project_out(DimType::Param, parameters.len(), others)?;
         let Parts { statements, mut loops, inexact, .. } = self.parts;

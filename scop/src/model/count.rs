@@ -22,6 +22,8 @@ pub(super) struct Count {
     pub doubt: Option<Cause>,
     /// The part of `entry` from which control may never come out.
     pub hang: Option<PlaceId>,
+    /// Whether it does not come out anywhere in that part.
+    pub sure_of_hang: bool,
     pub closed_form: bool,
 }
 
@@ -53,7 +55,8 @@ impl Region<'_> {
             stops.extend((!self.ev.is_dead(at)?).then_some(at));
         }
         let (last, doubt) = self.first_stop(header, &counter, &bounds, &stops)?;
-        let mut count = Count { entry, exits, last, doubt, hang: None, closed_form: false };
+        let mut count =
+            Count { entry, exits, last, doubt, hang: None, sure_of_hang: true, closed_form: false };
         let outer_doubt =
             doubt.map(|cause| self.ev.places.doubt(cause)).or(self.ev.places[entry].doubt);
         for place in self.ev.places_in(header) {
@@ -61,6 +64,7 @@ impl Region<'_> {
         }
         count.hang = self.hang(&count, bounds.last.is_some(), &hangs)?;
         if let Some(hang) = count.hang {
+            count.sure_of_hang = self.ev.places[hang].doubt.is_none();
             self.ev.places[hang].doubt = self.ev.places[hang].doubt.or(outer_doubt);
         }
         let live = count.exits.iter().filter(|edge| !self.ev.places[self.ev.edges[*edge]].dead);

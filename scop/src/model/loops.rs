@@ -18,7 +18,7 @@ pub struct Loop {
     pub(crate) rotated: bool,
     pub(crate) bound: Option<PwAff>,
     pub(crate) entered: Set,
-    pub(crate) unbounded: Set,
+    pub(crate) unbounded: Option<Set>,
     pub(crate) context: Set,
     pub(crate) inductions: Vec<Induction>,
 }
@@ -71,10 +71,10 @@ impl Loop {
         self.bound.as_ref()
     }
 
-    /// Where it is entered and control never leaves it. `None` if it has no trip count, so that
-    /// this is not known.
+    /// Where it is entered and control never leaves it. `None` if that is not known: it has no
+    /// trip count, or data decides whether a loop inside it ends.
     pub fn never_ends(&self) -> Option<&Set> {
-        self.counted.then_some(&self.unbounded)
+        self.unbounded.as_ref()
     }
 
     /// Where it is entered; under a branch on data, where it may be.

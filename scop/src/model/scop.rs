@@ -203,7 +203,7 @@ impl Statement {
     }
 
     /// Those of its block's integer parameters that are piecewise affine, each as a function of the
-    /// instance that is right modulo 2 to the power of its width. Empty unless
+    /// instance that is right modulo 2 to the power of its width. Empty outside loops, and unless
     /// [`Options::with_values`](crate::Options::with_values) asked for them.
     pub fn values(&self) -> &[(Value, PwAff)] {
         &self.values
