@@ -6,4 +6,5 @@ mod consumer;
 mod expect;
 mod files;
 mod interpreter;
+mod nests;
 mod random;

@@ -1,7 +1,10 @@
 //! Runs the built command.
 
 mod analyze;
+mod deps;
+mod draw;
 mod files;
+mod interchange;
 mod report;
 
 use std::io::Write;
@@ -11,6 +14,7 @@ use scop::report::{Function, Report};
 
 /// Tests run in the package's folder.
 const LOOPS: &str = "tests/data/loops.ll";
+const NESTS: &str = "tests/data/nests.ll";
 
 fn command(arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_scop"));

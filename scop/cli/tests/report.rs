@@ -21,7 +21,7 @@ fn a_stored_report_opens_and_loses_nothing() {
 }
 
 /// Asserts that `new` has all that `old` has.
-fn assert_holds(new: &Value, old: &Value) {
+pub fn assert_holds(new: &Value, old: &Value) {
     match (new, old) {
         (Value::Object(_), Value::Object(old)) => {
             old.iter().for_each(|(key, old)| assert_holds(&new[key], old));

@@ -141,20 +141,21 @@ fn diamond(region: &Region, join: Block) -> Option<(Block, Value, Value, Value)>
         Op::Load { ordered, .. } => !ordered,
         op => op.effects() == Effects::NONE,
     };
-    let arm = |target: &Target| {
-        let block = target.block();
-        let last = match f.terminator(block) {
-            _ if block == join => target,
-            Terminator::Jump(next)
-                if next.block() == join
-                    && f.cfg().edges_into(block).len() == 1
-                    && f.instructions(block).iter().all(harmless) =>
-            {
-                next
-            }
-            _ => return None,
-        };
-        last.arguments().first().copied()
+    let arm = |first: &Target| {
+        let mut target = first;
+        while target.block() != join {
+            let block = target.block();
+            target = match f.terminator(block) {
+                Terminator::Jump(next)
+                    if f.cfg().edges_into(block).len() == 1
+                        && f.instructions(block).iter().all(harmless) =>
+                {
+                    next
+                }
+                _ => return None,
+            };
+        }
+        target.arguments().first().copied()
     };
     Some((top, *condition, arm(yes)?, arm(no)?))
 }

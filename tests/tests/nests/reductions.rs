@@ -1,0 +1,167 @@
+//! What is a reduction, over which loops, and what interchange makes of it.
+
+use rstest::rstest;
+use scop::depend::Parallelism;
+use scop::llvm::Goal;
+
+use super::sketch::{SHAPES, module};
+use super::{counter, dependences, outcome, rewrite};
+
+/// Asserts each reduction's operator and loops, and the new order, in both shapes of loop.
+fn check(sketch: &str, expected: &str, order: &str) {
+    for shape in SHAPES {
+        let module = module(sketch, shape);
+        let f = module.function("f").unwrap();
+        let (_, found) = dependences(f, "j");
+        let reductions = found.reductions().iter().map(|reduction| {
+            let mut loops: Vec<_> = reduction.loops().iter().map(|&at| counter(f, at)).collect();
+            loops.sort_unstable();
+            format!("{} over {}", reduction.operator(), loops.join(" "))
+        });
+        assert_eq!(Vec::from_iter(reductions).join("; "), expected, "{shape:?}");
+        for verdict in found.loops().iter().filter(|l| l.parallelism() == Parallelism::Reductions) {
+            assert!(found.reductions().iter().any(|r| r.loops().contains(&verdict.header())));
+        }
+        assert_eq!(outcome(&module, &rewrite(&module, Goal::BestOrder).0), order, "{shape:?}");
+        rewrite(&module, Goal::KeepOrder);
+    }
+}
+
+#[rstest]
+#[case("%z = add i32 %y, %v", "add")]
+#[case("%z = add i32 %v, %y", "add")]
+#[case("%z = sub i32 %y, %v", "add")]
+#[case("%w = add i32 %y, %v; %z = add i32 %w, %d", "add")]
+#[case("%z = mul i32 %y, %v", "mul")]
+#[case("%z = and i32 %y, %v", "and")]
+#[case("%z = or i32 %y, %v", "or")]
+#[case("%z = xor i32 %y, %v", "xor")]
+#[case("%z = call i32 @llvm.smin.i32(i32 %y, i32 %v)", "smin")]
+#[case("%z = call i32 @llvm.umax.i32(i32 %v, i32 %y)", "umax")]
+#[case("%c = icmp sgt i32 %v, %y; %z = select i1 %c, i32 %v, i32 %y", "smax")]
+#[case("%c = icmp ugt i32 %v, %y; %z = select i1 %c, i32 %y, i32 %v", "umin")]
+#[case("%c = icmp slt i32 %v, %y; if %c; fi z i32 %v %y", "smin")]
+#[case("%c = icmp slt i32 %v, 3; if %c; %w = add i32 %y, 1; fi z i32 %w %y", "add")]
+#[case("%c = icmp slt i32 %v, 3; %w = add i32 %y, 1; %z = select i1 %c, i32 %w, i32 %y", "add")]
+#[case("%z = sub i32 %v, %y", "")]
+#[case("%z = add i32 %y, %y", "")]
+#[case("%w = mul i32 %y, 3; %z = add i32 %w, %v", "")]
+#[case("%c = icmp slt i32 %y, 99; %w = add i32 %y, %v; %z = select i1 %c, i32 %w, i32 %y", "")]
+#[case("%z = add i32 %y, %v; put %z %b %i %j", "")]
+#[case("%z = add i32 %y, %v; put %y %b %i %j", "")]
+fn integers(#[case] update: &str, #[case] operator: &str) {
+    let sketch = format!(
+        "for j 0 %m x i32 1; for i 0 %n y i32 %x; get v %a %i %j; {update}; next %z; next %y.out;
+         ret i32 %x.out"
+    );
+    match operator {
+        "" => check(&sketch, "", "blocked"),
+        _ => check(&sketch, &format!("{operator} over i j"), "i j"),
+    }
+}
+
+#[rstest]
+#[case("fadd reassoc float %y, %v", "fadd over i j", "i j")]
+#[case("fmul fast float %y, %v", "fmul over i j", "i j")]
+#[case("call reassoc float @llvm.maxnum.f32(float %y, float %v)", "fmax over i j", "i j")]
+#[case(
+    "call reassoc float @llvm.fmuladd.f32(float %v, float %v, float %y)",
+    "fadd over i j",
+    "i j"
+)]
+#[case("call reassoc float @llvm.fmuladd.f32(float %y, float %v, float %v)", "", "blocked")]
+#[case("fadd float %y, %v", "", "blocked")]
+#[case("fadd nnan ninf nsz contract float %y, %v", "", "blocked")]
+fn floats(#[case] update: &str, #[case] expected: &str, #[case] order: &str) {
+    let sketch = format!(
+        "%first = load float, ptr %b; for j 0 %m x float %first; for i 0 %n y float %x;
+         %at = getelementptr inbounds [16 x float], ptr %a, i64 %i, i64 %j; %v = load float, ptr %at;
+         %z = {update}; next %z; next %y.out; ret float %x.out"
+    );
+    check(&sketch, expected, order);
+}
+
+/// `e[k][i][j]`, for rows and planes of 8.
+const CUBE: &str = "getelementptr inbounds [8 x [8 x i32]], ptr %a, i64 %k, i64 %i, i64 %j";
+
+#[test]
+fn three_levels() {
+    let sketch = format!(
+        "for j 0 %m x i32 0; for i 0 %n y i32 %x; for k 0 3 z i32 %y; %e = {CUBE};
+         %v = load i32, ptr %e; %sum = add nsw i32 %z, %v; next %sum; next %z.out; next %y.out;
+         ret i32 %x.out"
+    );
+    check(&sketch, "add over i j k", "k i j");
+}
+
+#[rstest]
+#[case::both_take_part("add", "add over i j k l", "k i j, i j l")]
+#[case::one_has_another_operator("xor", "add over k; xor over l", "blocked")]
+fn two_inner_loops_under_a_branch(
+    #[case] second: &str,
+    #[case] expected: &str,
+    #[case] order: &str,
+) {
+    let sketch = format!(
+        "for j 0 %m x i32 0; for i 0 %n y i32 %x; %c = icmp sgt i32 %d, 3; if %c;
+           for k 0 3 z i32 %y; %e = {CUBE}; %v = load i32, ptr %e; %sum = add i32 %z, %v; next %sum;
+         else;
+           for l 0 2 w i32 %y; get u %b %i %j; %more = {second} i32 %w, %u; next %more;
+         fi r i32 %z.out %w.out; next %r; next %y.out; ret i32 %x.out"
+    );
+    check(&sketch, expected, order);
+}
+
+#[rstest]
+#[case::the_partial_sum("%y", "add over i j k", "k i j")]
+#[case::an_unrelated_value("42", "add over k", "blocked")]
+fn what_comes_in_when_the_inner_loop_is_skipped(
+    #[case] skipped: &str,
+    #[case] expected: &str,
+    #[case] order: &str,
+) {
+    let sketch = format!(
+        "for j 0 %m x i32 0; for i 0 %n y i32 %x; %c = icmp ne i64 %i, %j; if %c;
+           for k 0 3 z i32 %y; %e = {CUBE}; %v = load i32, ptr %e; %sum = add i32 %z, %v; next %sum;
+         fi r i32 %z.out {skipped}; next %r; next %y.out; ret i32 %x.out"
+    );
+    check(&sketch, expected, order);
+}
+
+#[test]
+fn a_sum_that_is_used_after_each_column_is_a_reduction_over_that_alone() {
+    let sketch = "for j 0 %m x i32 0; for i 0 %n y i32 %x; get v %a %i %j; %z = add i32 %y, %v;
+                  next %z; put %y.out %b 0 %j; next %y.out; ret i32 %x.out";
+    check(sketch, "add over i", "blocked");
+}
+
+#[rstest]
+#[case::one_element("get s %b 0 0; %t = add nsw i32 %s, %v; put %t %b 0 0", "add over i j", "i j")]
+#[case::one_for_each_column(
+    "get s %b 0 %j; %t = xor i32 %s, %v; put %t %b 0 %j",
+    "xor over i",
+    "i j"
+)]
+#[case::histogram(
+    "%low = and i32 %v, 7; %k = zext i32 %low to i64; get s %b 0 %k; %t = add i32 %s, 1; put %t %b 0 %k",
+    "add over i j",
+    "i j"
+)]
+#[case::stored_elsewhere("get s %b 0 %j; %t = add i32 %s, %v; put %t %b 0 0", "", "blocked")]
+#[case::partial_sum_is_read(
+    "get s %b 0 0; %t = add i32 %s, %v; put %t %b 0 0; get u %b 0 0; put %u %a %i %j",
+    "",
+    "blocked"
+)]
+#[case::two_operators(
+    "get s %b 0 0; %t = add i32 %s, %v; put %t %b 0 0; get u %b 0 0; %w = mul i32 %u, 3; put %w %b 0 0",
+    "",
+    "blocked"
+)]
+fn in_memory(#[case] update: &str, #[case] expected: &str, #[case] order: &str) {
+    check(
+        &format!("for j 0 %m; for i 0 %n; get v %a %i %j; {update}; next; next"),
+        expected,
+        order,
+    );
+}
