@@ -1,87 +1,121 @@
 //! How many loops of real modules are counted, and how long their functions take.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context as _, Result, ensure};
 use isl_safe::Context;
 use scop::cfg::LoopForest;
+use scop::ir::Function;
 use scop::{Options, Scop};
 
 use crate::measure::thread_seconds;
 
-/// Numbers of loops.
+/// Loops, by the names of their function and their header.
+type Loops = HashSet<(String, String)>;
+
 #[derive(Default)]
 struct Tally {
-    all: usize,
-    /// With a trip count.
+    loops: usize,
+    /// The loops with a trip count.
     counted: usize,
-    /// With a trip count and an exact domain.
+    /// Those with an exact domain too.
     exact: usize,
-    /// With a back-edge count from ScalarEvolution.
+    /// The loops with a back-edge count from ScalarEvolution.
     by_llvm: usize,
+    /// Those that have no trip count, each with its place and the reason.
+    missed: Vec<String>,
+    reasons: BTreeMap<&'static str, usize>,
+    /// Each function's seconds and place.
+    times: Vec<(f64, String)>,
 }
 
-impl Tally {
-    fn print(&self, name: &str) {
-        let share = |part| format!("{part} ({:.0}%)", 100.0 * part as f64 / self.all.max(1) as f64);
-        let [counted, exact, by_llvm] = [self.counted, self.exact, self.by_llvm].map(share);
-        println!("{name:32} {:6} {counted:>12} {exact:>12} {by_llvm:>12}", self.all);
-    }
-}
-
-pub fn run(files: &[PathBuf], opt: &Path) -> Result<()> {
-    let (mut total, mut reasons, mut times) = (Tally::default(), BTreeMap::new(), Vec::new());
-    println!("{:32} {:>6} {:>12} {:>12} {:>12}", "file", "loops", "counted", "exact", "SCEV");
-    for file in files {
-        let name = crate::short_name(file);
-        let mut tally = Tally { by_llvm: counted_by_llvm(file, opt)?, ..Tally::default() };
-        for function in crate::read(file)?.functions() {
-            let (place, start) = (format!("{name} {}", function.name()), thread_seconds());
-            let analysis = scop::analyze(&Context::new(), function, &Options::default());
-            let analysis = analysis.with_context(|| place.clone())?;
-            times.push((thread_seconds() - start, place));
-            let loops = analysis.scops().iter().flat_map(Scop::loops);
-            for found in loops.filter(|found| found.trip_count().is_some()) {
-                tally.counted += 1;
-                tally.exact += usize::from(found.is_exact());
-            }
-            tally.all += LoopForest::new(function).loops().len();
-            for rejection in analysis.rejected() {
-                *reasons.entry(rejection.reason().code()).or_insert(0) += 1;
+/// Prints a summary for each folder of `files`.
+pub fn run(files: &[PathBuf], opt: &Path, list_missed: bool) -> Result<()> {
+    for folder in files.chunk_by(|a, b| a.parent() == b.parent()) {
+        let mut tally = Tally::default();
+        for file in folder {
+            let by_llvm = counted_by_llvm(file, opt)?;
+            tally.by_llvm += by_llvm.len();
+            for function in crate::read(file)?.functions() {
+                let place = format!("{} {}", crate::short_name(file), function.name());
+                tally.add(function, &place, &by_llvm).context(place)?;
             }
         }
-        tally.print(&name);
-        total.all += tally.all;
-        total.counted += tally.counted;
-        total.exact += tally.exact;
-        total.by_llvm += tally.by_llvm;
+        println!("{}", folder[0].with_file_name("").display());
+        tally.print(list_missed);
     }
-    total.print("total");
-    let mut reasons: Vec<_> = reasons.into_iter().collect();
-    reasons.sort_by_key(|&(_, count)| Reverse(count));
-    println!("\nreasons for rejection");
-    reasons.iter().for_each(|(reason, count)| println!("{count:8} {reason}"));
-    times.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let seconds: f64 = times.iter().map(|time| time.0).sum();
-    println!("\n{} functions in {seconds:.1} s; the slowest, in ms", times.len());
-    times.iter().take(8).for_each(|(seconds, place)| println!("{:8.0} {place}", seconds * 1e3));
     Ok(())
 }
 
+impl Tally {
+    fn add(&mut self, function: &Function, place: &str, by_llvm: &Loops) -> Result<()> {
+        let start = thread_seconds();
+        let analysis = scop::analyze(&Context::new(), function, &Options::default())?;
+        self.times.push((thread_seconds() - start, place.to_owned()));
+        self.loops += LoopForest::new(function).loops().len();
+        let loops = analysis.scops().iter().flat_map(Scop::loops);
+        let counted: Vec<_> = loops.filter(|found| found.trip_count().is_some()).collect();
+        self.counted += counted.len();
+        self.exact += counted.iter().filter(|found| found.is_exact()).count();
+        for rejection in analysis.rejected() {
+            let (reason, header) = (rejection.reason().code(), rejection.header());
+            *self.reasons.entry(reason).or_default() += 1;
+            let name = function.block_name(header);
+            if by_llvm.contains(&(function.name().to_owned(), name.to_owned()))
+                && !counted.iter().any(|found| found.header() == header)
+            {
+                self.missed.push(format!("{reason} {place} {name}: {rejection}"));
+            }
+        }
+        Ok(())
+    }
+
+    fn print(mut self, list_missed: bool) {
+        println!("{:8} loops", self.loops);
+        for (part, what) in [
+            (self.counted, "counted"),
+            (self.exact, "counted, with an exact domain"),
+            (self.by_llvm, "counted by ScalarEvolution"),
+            (self.missed.len(), "counted only by ScalarEvolution"),
+        ] {
+            println!("{part:8} {what} ({:.0}%)", 100.0 * part as f64 / self.loops.max(1) as f64);
+        }
+        if list_missed {
+            self.missed.iter().for_each(|missed| println!("{:10} {missed}", ""));
+        }
+        let mut reasons: Vec<_> = self.reasons.into_iter().collect();
+        reasons.sort_by_key(|&(_, count)| Reverse(count));
+        reasons.iter().for_each(|(reason, count)| println!("{count:8} rejected: {reason}"));
+        self.times.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let seconds: f64 = self.times.iter().map(|time| time.0).sum();
+        println!("{:8.0} ms for {} functions", seconds * 1e3, self.times.len());
+        for (seconds, place) in self.times.iter().take(5) {
+            println!("{:8.0} ms for {place}", seconds * 1e3);
+        }
+    }
+}
+
 /// The loops with an exact back-edge count that needs no run-time predicate.
-fn counted_by_llvm(file: &Path, opt: &Path) -> Result<usize> {
+fn counted_by_llvm(file: &Path, opt: &Path) -> Result<Loops> {
     let mut command = Command::new(opt);
     command.args(["-passes=print<scalar-evolution>", "-disable-output"]);
     command.arg("-scalar-evolution-classify-expressions=false").arg(file);
     let output = command.output().with_context(|| opt.display().to_string())?;
     let printed = String::from_utf8_lossy(&output.stderr);
     ensure!(output.status.success(), "{command:?}: {printed}");
-    let counts = |line: &&str| {
-        line.starts_with("Loop ")
-            && line.replace("<multiple exits> ", "").contains(": backedge-taken count is ")
-    };
-    Ok(printed.lines().filter(counts).count())
+    let (mut loops, mut function) = (Loops::new(), "");
+    for line in printed.lines() {
+        if let Some(name) = line.strip_prefix("Determining loop execution counts for: @") {
+            function = name.trim_matches('"');
+        } else if let Some(rest) = line.strip_prefix("Loop %")
+            && let Some((header, _)) =
+                rest.replace("<multiple exits> ", "").split_once(": backedge-taken count is ")
+        {
+            loops.insert((function.to_owned(), header.trim_matches('"').to_owned()));
+        }
+    }
+    Ok(loops)
 }

@@ -35,8 +35,13 @@ enum Task {
     /// What ten times the input costs, and a nest 16 deep
     Scaling,
     /// The loops that scop and ScalarEvolution count, why scop rejects the rest, and its slowest
-    /// functions
-    Coverage { files: Vec<PathBuf> },
+    /// functions, for each folder of the files
+    Coverage {
+        files: Vec<PathBuf>,
+        /// List the loops that only ScalarEvolution counts
+        #[arg(long)]
+        missed: bool,
+    },
     /// Reads a file and ends: the process that `reader` measures
     #[command(hide = true)]
     Read { file: PathBuf },
@@ -48,7 +53,7 @@ fn main() -> Result<()> {
         Task::Reader { files } => reader(files, cli.rounds),
         Task::Polly { files } => polly(files, &cli.opt, cli.rounds),
         Task::Scaling => scaling(cli.rounds),
-        Task::Coverage { files } => coverage::run(files, &cli.opt),
+        Task::Coverage { files, missed } => coverage::run(files, &cli.opt, *missed),
         Task::Read { file } => read(file).map(std::mem::forget),
     }
 }
