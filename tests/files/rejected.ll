@@ -206,3 +206,24 @@ done:
 }
 
 declare i32 @next()
+
+; The inner loop may never end, for all that is known. That does not make the outer one endless.
+;; inexact latch: { [0] }
+;; at-most head: { [] -> [1] }
+define void @may_hang(ptr %a) {
+entry:
+  br label %head
+head:
+  br label %inner
+inner:
+  %j = phi i64 [ 0, %head ], [ %j.next, %inner ]
+  %at = getelementptr inbounds i32, ptr %a, i64 %j
+  %x = load i32, ptr %at
+  %j.next = add nsw i64 %j, 1
+  %again = icmp sgt i32 %x, 3
+  br i1 %again, label %inner, label %latch
+latch:
+  br i1 false, label %head, label %done
+done:
+  ret void
+}

@@ -486,3 +486,20 @@ declare i32 @llvm.abs.i32(i32, i1)
 declare i32 @llvm.usub.sat.i32(i32, i32)
 declare i32 @llvm.scmp.i32.i32(i32, i32)
 declare { i8, i1 } @llvm.sadd.with.overflow.i8(i8, i8)
+
+; An assumption about a value that is no parameter leaves the context of the others alone.
+;; parameters body: n
+;; context body: [n] -> { : -128 <= n <= 127 }
+define void @assumed_elsewhere(i8 %other, i8 %n) {
+entry:
+  %known = icmp sge i8 %other, 0
+  call void @llvm.assume(i1 %known)
+  br label %body
+body:
+  %i = phi i8 [ 0, %entry ], [ %i.next, %body ]
+  %i.next = add nsw i8 %i, 1
+  %more = icmp slt i8 %i.next, %n
+  br i1 %more, label %body, label %done
+done:
+  ret void
+}

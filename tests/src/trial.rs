@@ -23,6 +23,8 @@ pub struct Trial {
     pub seed: u64,
     /// How to call the library.
     pub mode: Mode,
+    /// The most loops that its program may have.
+    pub loops: usize,
     /// How many runs to check.
     pub runs: usize,
     /// The budget of ISL operations, unless the mode has its own.
@@ -50,19 +52,19 @@ impl Remarks {
 impl Trial {
     /// The trial of a seed.
     pub fn new(seed: u64) -> Self {
-        Self { seed, mode: Mode::of(seed), runs: 6, budget: Options::DEFAULT_BUDGET }
+        Self { seed, mode: Mode::of(seed), loops: 4, runs: 6, budget: Options::DEFAULT_BUDGET }
     }
 
     /// Its program.
     pub fn program(&self) -> Program {
-        program(&mut Dice::new(self.seed), Theme::of(self.seed))
+        program(&mut Dice::new(self.seed), Theme::of(self.seed), self.loops)
     }
 
     /// A simpler program for which `keep` still holds.
     pub fn shrink(&self, mut keep: impl FnMut(&Program) -> bool) -> Program {
         let theme = Theme::of(self.seed);
-        let forced = shrink(self.seed, |dice| keep(&program(dice, theme)));
-        program(&mut Dice::forcing(self.seed, forced), theme)
+        let forced = shrink(self.seed, |dice| keep(&program(dice, theme, self.loops)));
+        program(&mut Dice::forcing(self.seed, forced), theme, self.loops)
     }
 
     /// Checks a program, and gives the first failure.
@@ -189,7 +191,7 @@ fn catch<T>(work: impl FnOnce() -> Verdict<T>) -> Verdict<T> {
 
 impl fmt::Display for Trial {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { seed, mode, runs, budget } = self;
-        write!(f, "--from {seed} --mode {mode} --runs {runs} --budget {budget}")
+        let Self { seed, mode, loops, runs, budget } = self;
+        write!(f, "--from {seed} --mode {mode} --loops {loops} --runs {runs} --budget {budget}")
     }
 }

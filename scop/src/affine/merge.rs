@@ -164,7 +164,15 @@ impl Evaluator<'_> {
         } else if let Some(gate) = self.gate(&live, true) {
             self.through(&gate, &live, &terms, at)?.lin
         } else {
-            self.union(v, &live, &terms)?
+            let key =
+                live.iter().zip(&terms).map(|(input, term)| (input.at, term.lin.clone())).collect();
+            match self.unions.get(&key) {
+                Some(lin) => lin.clone()?,
+                None => {
+                    let lin = known(self.union(v, &live, &terms))?;
+                    self.unions.entry(key).or_insert(lin).clone()?
+                }
+            }
         };
         Ok(Term::new(lin, signed, unsigned))
     }

@@ -30,6 +30,8 @@ mod value;
 mod vars;
 mod wrap;
 
+use std::cell::Cell;
+
 use isl_safe::{Context, PwAff, Set};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -41,7 +43,7 @@ pub(crate) use pieces::merge_pieces;
 pub(crate) use place::{Doubt, MAX_COALESCED, PlaceId, Side, tidy, widen};
 pub use recurrence::Induction;
 pub(crate) use recurrence::inductions;
-pub(crate) use signs::Signs;
+use signs::Signs;
 pub(crate) use solution::Solution;
 pub(crate) use value::Reading;
 pub(crate) use vars::Kind;
@@ -90,7 +92,15 @@ pub(crate) struct Subject<'a> {
     pub ctx: &'a Context,
     pub function: &'a Function,
     pub forest: LoopForest,
-    pub signs: Signs,
+    signs: Signs,
+    /// How often a step has run out of its budget.
+    pub exhausted: Cell<u32>,
+}
+
+impl<'a> Subject<'a> {
+    pub fn new(ctx: &'a Context, function: &'a Function, forest: LoopForest) -> Self {
+        Self { ctx, function, forest, signs: Signs::new(function), exhausted: Cell::new(0) }
+    }
 }
 
 /// The last iteration of a loop, as a function of the outer counters.
@@ -135,6 +145,8 @@ pub(crate) struct Evaluator<'a> {
     /// The parameters that offsets need to be small, and the bits that each may have.
     limited: Vec<(Var, usize)>,
     memo: memo::Memo,
+    /// The merges that needed ISL, by the place and the form of each input.
+    unions: FxHashMap<Vec<(PlaceId, Lin)>, Result<Lin, Cause>>,
     pub guesses: wrap::Guesses,
     recurrences: header::Recurrences,
     solutions: solution::Solutions,
@@ -165,6 +177,7 @@ impl<'a> Evaluator<'a> {
             invariant: Default::default(),
             limited: Vec::new(),
             memo: Default::default(),
+            unions: Default::default(),
             guesses: Default::default(),
             recurrences: Default::default(),
             solutions: Default::default(),

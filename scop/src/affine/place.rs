@@ -11,6 +11,8 @@ use crate::model::Cause;
 const MAX_DISJUNCTS: usize = 1024;
 /// Coalescing compares all pairs of disjuncts, so it is left out above this many.
 pub(crate) const MAX_COALESCED: usize = 48;
+/// An exception keeps its guard while its disjuncts times its parameters are at most this.
+const MAX_EXACT_EXCEPTION: usize = 6;
 /// A proof looks at this many of the nearest facts.
 const MAX_FACTS: usize = 96;
 
@@ -269,6 +271,22 @@ impl Evaluator<'_> {
         let set = self.isl.constrain(points, &[goal.complement()], self.places[at].dims)?;
         self.isl.wide = wide;
         Ok((!self.isl.is_impossible(set.clone())?).then_some(set))
+    }
+
+    /// Parameter values to assume away so that `goal >= 0` at a place, given its `counterexamples`.
+    /// Under an intricate guard it takes those that fail the guard too: what is left is then far
+    /// simpler, to compute and to test.
+    pub fn exception(&mut self, at: PlaceId, goal: &Lin, counterexamples: Set) -> Outcome<Set> {
+        let exact = counterexamples.drop_unused_params()?;
+        if exact.n_basic_set()? * exact.dim(DimType::Param)? <= MAX_EXACT_EXCEPTION {
+            return Ok(exact.params()?);
+        }
+        let (dims, wide) = (self.places[at].dims, self.isl.wide);
+        let unguarded =
+            self.points(at)?.drop_constraints_not_involving_dims(DimType::Set, 0, dims)?;
+        let set = self.isl.constrain(tidy(unguarded)?, &[goal.complement()], dims)?;
+        self.isl.wide = wide;
+        Ok(set.params()?.drop_unused_params()?)
     }
 }
 

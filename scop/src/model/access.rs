@@ -102,9 +102,11 @@ impl Region<'_> {
         }
         let mark = self.ev.mark();
         for precise in [true, false] {
-            let scale = 1 + self.counts.len() as u64;
-            let found =
-                self.guarded_by(self.options.budget.saturating_mul(scale), self.entry, |this| {
+            let size = 16 + self.counts.len() as u64 + touches.len() as u64 / 8;
+            let found = self.guarded_by(
+                (self.options.budget / 16).saturating_mul(size),
+                self.entry,
+                |this| {
                     let mut out_of_bounds = Vec::new();
                     let (memory, mut assumed) = this.verified(Some(32), |this| {
                         out_of_bounds.clear();
@@ -112,7 +114,8 @@ impl Region<'_> {
                     })?;
                     assumed.append(&mut out_of_bounds);
                     Ok((memory, this.all_but(assumed)?))
-                })?;
+                },
+            )?;
             if let Ok(((arrays, accesses), valid)) = found {
                 for (touch, access) in touches.iter().zip(accesses) {
                     self.parts.statements[touch.statement].accesses.push(access);

@@ -183,10 +183,14 @@ impl Region<'_> {
     /// The parameter values outside all of `assumed`, and within the limits that offsets have set.
     pub fn all_but(&mut self, assumed: Vec<Set>) -> Outcome<Set> {
         let mut valid = Set::universe(Space::params_alloc(self.ev.isl.ctx, 0)?)?;
-        for set in assumed {
-            valid = tidy(valid.subtract(tidy(self.ev.isl.within_context(set)?)?)?)?;
+        if !assumed.is_empty() {
+            let none = Set::empty(valid.space()?)?;
+            let all = assumed.into_iter().try_fold(none, |all, set| tidy(all.union(set)?))?;
+            for part in tidy(self.ev.isl.within_context(all)?)?.basic_sets()? {
+                valid = tidy(valid.subtract(part.into())?)?;
+            }
         }
-        if !valid.plain_is_universe()? {
+        if valid.n_basic_set()? > 1 {
             valid = tidy(self.ev.isl.within_context(valid)?)?;
         }
         let valid = valid.intersect(self.ev.take_limits()?)?.drop_unused_params()?;

@@ -135,8 +135,10 @@ impl Region<'_> {
     fn exceptions(&mut self, at: PlaceId, goals: &[Lin]) -> Outcome<Option<Vec<Set>>> {
         let mut sets = Vec::new();
         for goal in goals {
-            if !self.ev.shows(at, goal) {
-                sets.extend(self.ev.counterexamples(at, goal)?.map(Set::params).transpose()?);
+            if !self.ev.shows(at, goal)
+                && let Some(points) = self.ev.counterexamples(at, goal)?
+            {
+                sets.push(self.ev.exception(at, goal, points)?);
             }
         }
         if sets.is_empty() {

@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::flow::{entering, has_inner_loop, node_of};
 use super::region::{Draft, Region};
 use super::{Analysis, Cause, Culprit, Error, Options, Reason, Rejection, Scop};
-use crate::affine::{Signs, Subject};
+use crate::affine::Subject;
 use crate::cfg::LoopForest;
 use crate::ir::{Block, Function, Terminator};
 
@@ -58,7 +58,7 @@ pub fn analyze(ctx: &Context, function: &Function, options: &Options) -> Result<
     if forest.loops().is_empty() && forest.irreducible_edges().is_empty() {
         return Ok(Analysis::default());
     }
-    let subject = Subject { ctx, function, forest, signs: Signs::new(function) };
+    let subject = Subject::new(ctx, function, forest);
     Detector::new(&subject, options).run(None, subject.forest.nodes(None))
 }
 
@@ -84,7 +84,7 @@ pub fn analyze_loop(
     };
     let mut nodes: Vec<_> = std::iter::successors(Some(header), before).take(MAX_GUARDS).collect();
     nodes.reverse();
-    let subject = Subject { ctx, function, forest, signs: Signs::new(function) };
+    let subject = Subject::new(ctx, function, forest);
     let mut analysis = Detector::new(&subject, options).run(level, &nodes)?;
     analysis.rejected.retain(|rejection| subject.forest.contains(header, rejection.header()));
     Ok(analysis)

@@ -32,6 +32,20 @@ pub(super) fn entering(f: &Function, forest: &LoopForest, node: Block) -> Vec<Ed
     edges.filter(|edge| !forest.contains(node, edge.source())).collect()
 }
 
+/// The sides of a switch on data. A default that is nothing but `unreachable` says that the cases
+/// cover every value that occurs.
+fn any_case(f: &Function, block: Block) -> Vec<Side> {
+    let mut sides = vec![Side::default(); f.successors(block).len()];
+    if let Some(default) = f.successors(block).last()
+        && f.instructions(default).is_empty()
+        && matches!(f.terminator(default), Terminator::Unreachable)
+    {
+        sides.pop();
+        sides.push(Side::never());
+    }
+    sides
+}
+
 impl Region<'_> {
     /// Records that `block` runs at `at`, and where each of its edges is taken.
     pub fn visit(&mut self, block: Block, mut at: PlaceId) -> Outcome<()> {
@@ -60,7 +74,7 @@ impl Region<'_> {
             Terminator::Switch(value, cases, _) if cases.len() <= MAX_CASES => {
                 match known(self.switch(*value, cases, at))? {
                     Ok(sides) => (sides, None),
-                    Err(cause) => (vec![Side::default(); count], Some(cause)),
+                    Err(cause) => (any_case(f, block), Some(cause)),
                 }
             }
             Terminator::Invoke([_, unwind])
@@ -68,6 +82,7 @@ impl Region<'_> {
             {
                 (vec![Side::default(), Side::never()], None)
             }
+            Terminator::Switch(..) => (any_case(f, block), opaque),
             _ => (vec![Side::default(); count], opaque),
         };
         for (position, side) in sides.into_iter().enumerate() {

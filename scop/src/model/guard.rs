@@ -4,7 +4,7 @@ use isl_safe::Context;
 
 use super::region::Region;
 use super::{Error, Options};
-use crate::affine::{Lin, Outcome, PlaceId, Signs, Subject, reduce};
+use crate::affine::{Lin, Outcome, PlaceId, Subject, reduce};
 use crate::cfg::{Edge, LoopForest};
 use crate::ir::{Block, Function, Predicate, Terminator, Value};
 
@@ -64,7 +64,7 @@ pub fn is_entry_guarded_by(
     });
     let bits = widths.next().flatten().filter(|&bits| widths.all(|other| other == Some(bits)));
     let bits = bits.ok_or(Error::BadOperands)?;
-    let subject = Subject { ctx, function, forest, signs: Signs::new(function) };
+    let subject = Subject::new(ctx, function, forest);
     let mut region = Region::new(&subject, options, header, level)?;
     let Some(all) = region.reach(header)? else { return Ok(false) };
     let proved = region.guarded(header, |this| {

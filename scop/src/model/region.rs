@@ -13,8 +13,11 @@ use crate::ir::Block;
 
 /// A nest is given up after this many wrong guesses.
 const MAX_ATTEMPTS: usize = 24;
-/// A region takes no further node whose place has more disjuncts than this.
-const MAX_GUARD_DISJUNCTS: usize = 12;
+/// A region takes no further node whose place has several disjuncts, if their number times that of
+/// the region's parameters exceeds this. All work on a nest is repeated for each disjunct.
+const MAX_GUARD_SIZE: usize = 32;
+/// The budget halves each time it runs out in a function, but not to less than this.
+const MIN_BUDGET: u64 = 25_000;
 
 pub(super) struct Region<'a> {
     pub subject: &'a Subject<'a>,
@@ -84,6 +87,8 @@ impl<'a> Region<'a> {
         work: impl FnOnce(&mut Self) -> Outcome<T>,
     ) -> Step<T> {
         let ctx = self.ev.isl.ctx;
+        let exhausted = &self.subject.exhausted;
+        let budget = budget.unbounded_shr(exhausted.get()).max(budget.min(MIN_BUDGET));
         let reason = match ctx.with_budget(budget, || work(self)) {
             Ok(result) => return Ok(Ok(result)),
             Err(Stop::Unknown(cause)) => return Ok(Err(cause)),
@@ -91,7 +96,10 @@ impl<'a> Region<'a> {
             Err(Stop::Isl(error)) => match error.kind() {
                 ErrorKind::Cancelled => return Err(error.into()),
                 ErrorKind::Budget if ctx.budget_left() == Some(0) => return Err(error.into()),
-                ErrorKind::Budget => Reason::Budget,
+                ErrorKind::Budget => {
+                    exhausted.set(exhausted.get() + 1);
+                    Reason::Budget
+                }
                 _ => Reason::IslError,
             },
         };
@@ -102,7 +110,9 @@ impl<'a> Region<'a> {
     pub fn reach(&mut self, node: Block) -> Result<Option<PlaceId>, Error> {
         let reached = self.guarded(node, |this| {
             let at = this.place_of(node)?;
-            let simple = this.ev.points(at)?.n_basic_set()? <= MAX_GUARD_DISJUNCTS;
+            let disjuncts = this.ev.points(at)?.n_basic_set()?;
+            let simple =
+                disjuncts < 2 || disjuncts * this.ev.isl.parameters.len().max(2) <= MAX_GUARD_SIZE;
             Ok((simple && this.ev.places[at].doubt.is_none()).then_some(at))
         })?;
         Ok(reached.ok().flatten())

@@ -26,6 +26,9 @@ struct Arguments {
     /// How to call the library [default: chosen by each seed; for files, exact]
     #[arg(long)]
     mode: Option<Mode>,
+    /// The most loops in one program
+    #[arg(long, default_value_t = 4)]
+    loops: usize,
     /// How many runs of each function to check
     #[arg(long, default_value_t = 6)]
     runs: usize,
@@ -54,6 +57,7 @@ impl Arguments {
         Trial {
             seed,
             mode: self.mode.unwrap_or(Mode::of(seed)),
+            loops: self.loops,
             runs: self.runs,
             budget: self.budget,
         }

@@ -77,8 +77,8 @@ struct Generator<'a> {
     end: Label,
 }
 
-/// Generates a program.
-pub fn program(dice: &mut Dice, theme: Theme) -> Program {
+/// Generates a program with at most so many loops.
+pub fn program(dice: &mut Dice, theme: Theme, most_loops: usize) -> Program {
     let width = match theme {
         Theme::Control => dice.weighted(&WIDTHS),
         Theme::Values => dice.weighted(&[(5, 8), (3, 7), (3, 4), (1, 3), (4, 32), (1, 64)]),
@@ -100,7 +100,7 @@ pub fn program(dice: &mut Dice, theme: Theme) -> Program {
     let accumulator = Accumulator::new(dice, &mut out);
     let cursor = (dice.chance(10))
         .then(|| out.variable("cursor", Role::Hidden, Operand::new(Ty::Ptr, "%a")));
-    let loops: &[_] = match theme {
+    let loops: &[(u32, usize)] = match theme {
         Theme::Control => &[(10, 1), (8, 2), (1, 3)],
         Theme::Kernel => &[(12, 2), (4, 3), (1, 4)],
         Theme::Values => &[(3, 1), (1, 2)],
@@ -117,7 +117,7 @@ pub fn program(dice: &mut Dice, theme: Theme) -> Program {
         spice: dice.pick(if theme == Theme::Kernel { &[0, 4, 10] } else { &[6, 12, 22] }),
         hostile: dice.chance(25),
         presburger: true,
-        loops_left: dice.weighted(loops),
+        loops_left: dice.weighted(loops).min(most_loops),
         frames: Vec::new(),
         layouts: memory::ARRAYS.iter().map(|_| Layout::new(dice)).collect(),
         accumulator,
