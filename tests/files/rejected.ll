@@ -43,7 +43,7 @@ done:
 }
 
 ;; rejected head: non-affine-recurrence %i
-define void @doubling(i32 %n) {
+define void @scaling(i32 %n, i32 %factor) {
 entry:
   br label %head
 head:
@@ -51,7 +51,7 @@ head:
   %more = icmp slt i32 %i, %n
   br i1 %more, label %body, label %done
 body:
-  %i.next = shl nsw i32 %i, 1
+  %i.next = mul nsw i32 %i, %factor
   br label %head
 done:
   ret void
@@ -151,7 +151,7 @@ done:
   br label %second
 second:
   %k = phi i32 [ 1, %done ], [ %k.next, %second ]
-  %k.next = mul nsw i32 %k, 3
+  %k.next = mul nsw i32 %k, %n
   %again = icmp slt i32 %k.next, %n
   br i1 %again, label %second, label %end
 end:

@@ -220,7 +220,7 @@ impl<'a> Detector<'a> {
     ) -> Result<bool, Error> {
         let Some(host) = host else { return Ok(false) };
         let region = &mut level.regions[host];
-        let Some(at) = region.reach(block)? else { return Ok(false) };
+        let Ok(at) = region.reach(block)? else { return Ok(false) };
         let Ok(draft) = region.draft(block, false, at)? else { return Ok(false) };
         let kept = region.keep(draft)?.is_ok();
         level.owners.extend(kept.then_some((block, host)));
@@ -266,7 +266,11 @@ impl<'a> Detector<'a> {
             true => Verdict::Alone,
             false => Verdict::Rejected { cause, bounded: false },
         };
-        let Some(at) = region.reach(header)? else { return Ok(Verdict::Alone) };
+        let at = match region.reach(header)? {
+            Ok(at) => at,
+            Err(_) if !alone => return Ok(Verdict::Alone),
+            Err(cause) => return Ok(failed(cause)),
+        };
         let draft = match region.draft(header, true, at)? {
             Ok(draft) => draft,
             Err(cause) => return Ok(failed(cause)),
@@ -315,7 +319,7 @@ impl<'a> Detector<'a> {
         let options = self.options.clone().with_accesses(false);
         let mut region = Region::new(self.subject, &options, header, level)?;
         let mut analysis = Analysis::default();
-        if let Some(at) = region.reach(header)?
+        if let Ok(at) = region.reach(header)?
             && let Ok(draft) = region.draft(header, true, at)?
             && region.keep(draft)?.is_ok()
         {

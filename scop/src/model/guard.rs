@@ -66,7 +66,7 @@ pub fn is_entry_guarded_by(
     let bits = bits.ok_or(Error::BadOperands)?;
     let subject = Subject::new(ctx, function, forest);
     let mut region = Region::new(&subject, options, header, level)?;
-    let Some(all) = region.reach(header)? else { return Ok(false) };
+    let Ok(all) = region.reach(header)? else { return Ok(false) };
     let proved = region.guarded(header, |this| {
         let at = this.behind_guards(header, all)?;
         let mut number = |operand| match operand {

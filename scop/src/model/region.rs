@@ -107,15 +107,17 @@ impl<'a> Region<'a> {
     }
 
     /// Where `node` is reached, if that is exact and simple enough for the region to take it.
-    pub fn reach(&mut self, node: Block) -> Result<Option<PlaceId>, Error> {
-        let reached = self.guarded(node, |this| {
+    pub fn reach(&mut self, node: Block) -> Step<PlaceId> {
+        self.guarded(node, |this| {
             let at = this.place_of(node)?;
             let disjuncts = this.ev.points(at)?.n_basic_set()?;
             let simple =
                 disjuncts < 2 || disjuncts * this.ev.isl.parameters.len().max(2) <= MAX_GUARD_SIZE;
-            Ok((simple && this.ev.places[at].doubt.is_none()).then_some(at))
-        })?;
-        Ok(reached.ok().flatten())
+            match this.ev.places[at].doubt {
+                Some(doubt) => Err(doubt.cause.into()),
+                None => simple.then_some(at).ok_or(Stop::TooComplex),
+            }
+        })
     }
 
     /// Where a block or a nest is reached, once those before it have been walked.
