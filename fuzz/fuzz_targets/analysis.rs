@@ -1,11 +1,13 @@
-//! Whatever the reader accepts is analysed without a panic or a failure of ISL, and each loop is
-//! either exact or rejected.
+//! Whatever the reader accepts is analysed without a panic or a failure of ISL, each loop is either
+//! exact or rejected, and a rewritten module can be read again.
 
 #![no_main]
 
 use libfuzzer_sys::{Corpus, fuzz_mutator, fuzz_target};
 use scop::cfg::LoopForest;
+use scop::depend::{Dependences, Refusal};
 use scop::isl_safe::{Context, Set};
+use scop::llvm::{Goal, Module, Outcome};
 use scop::{Method, Options, Reason, Wrapping, report};
 
 fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
@@ -44,6 +46,26 @@ fuzz_target!(|text: &str| -> Corpus {
             let read = ctx.with_budget(30_000, || Set::parse(&ctx, &statement.domain));
             assert!(!read.is_err_and(|error| error.kind() == scop::isl_safe::ErrorKind::Syntax));
         }
+        for scop in analysis.scops().iter().filter(|_| text.len() % 4 == 0) {
+            let found = Dependences::new(function, scop, &options.clone().with_budget(3_000));
+            assert!(!matches!(found, Err(Refusal::Failed(_))), "{found:?}");
+        }
+    }
+    match text.len() % 4 {
+        1 => rewrite(&module, Goal::BestOrder),
+        2 => rewrite(&module, Goal::KeepOrder),
+        _ => {}
     }
     Corpus::Keep
 });
+
+fn rewrite(module: &Module, goal: Goal) {
+    let options = Options::default().with_budget(10_000);
+    let new = scop::llvm::interchange(&Context::new(), module, &options, goal).unwrap();
+    for nest in new.nests() {
+        assert!(!matches!(nest.outcome(), Outcome::Refused(Refusal::Failed(_))), "{nest:?}");
+    }
+    if let Err(error) = scop::llvm::parse(new.text()) {
+        panic!("{error}\n{}", new.text());
+    }
+}

@@ -26,7 +26,7 @@ struct Slot {
 pub(super) struct Names<'a> {
     values: FxHashMap<Name<'a>, Slot>,
     labels: FxHashMap<Name<'a>, Label>,
-    /// Each label's name, the offset of its first mention, and its block.
+    /// Each label's name, the offset of its definition or else of its first use, and its block.
     blocks: Vec<(Name<'a>, u32, Option<Block>)>,
     /// How many values are used but not defined yet.
     awaited: usize,
@@ -158,7 +158,9 @@ impl<'a> Lowering<'a, '_> {
         let name = self.names.number(name);
         let label = self.names.label(name, span.start);
         let block = name.with_text(|text| self.builder.block(text));
-        if self.names.blocks[label.0 as usize].2.replace(block).is_some() {
+        let (_, offset, defined) = &mut self.names.blocks[label.0 as usize];
+        *offset = span.start as u32;
+        if defined.replace(block).is_some() {
             return Err(twice(span, name));
         }
         self.note_name(name, Local::Block(block));
@@ -175,10 +177,16 @@ impl<'a> Lowering<'a, '_> {
         Ok(self.names.label(name, offset))
     }
 
-    /// Fails at the first use of a value that was never defined.
+    /// Fails at the first use of a value that was never defined, or at a block with a value's name.
     pub(super) fn check_names(&self) -> Result<()> {
         if self.names.awaited == 0 {
-            return Ok(());
+            let mut blocks = self.names.blocks.iter();
+            return match blocks.find(|block| self.names.has_value(block.0)) {
+                Some(&(name, offset, _)) => {
+                    Err(Fault::invalid(point(offset), format!("{name} is both a block and a value")))
+                }
+                None => Ok(()),
+            };
         }
         let awaited = self.names.values.iter().filter_map(|(n, slot)| Some((slot.awaited_at?, n)));
         match awaited.min_by_key(|&(offset, _)| offset) {
