@@ -65,6 +65,7 @@ impl Driver<'_> {
             5 => Op::Abs(flags, a),
             6 => Op::Freeze(a),
             7 => Op::Offset { base: a, index: b, scale: 4, flags },
+            8 if self.input.arbitrary()? => Op::FloatLess(flags, a, b),
             8 => Op::Float(FloatOp::Add, flags, a, b),
             9 => Op::Load { address: a, bytes: 4, ordered: false },
             10 => Op::Store { address: a, value: b, bytes: 4, ordered: false },

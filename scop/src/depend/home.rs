@@ -3,13 +3,13 @@
 use isl_safe::{DimType, Map};
 use rustc_hash::FxHashSet;
 
-use super::Refusal;
 use super::nest::Nest;
 use super::reduction::is_aligned;
 use super::region::User;
 use super::steady::Steady;
 use super::touch::{Place, Touch};
 use super::web::Web;
+use super::{Refusal, mirror};
 use crate::ir::{Op, Value};
 
 /// The loads of arrays that the nest does not change, once the run-time test has passed.
@@ -54,9 +54,15 @@ pub(super) fn of(nest: &Nest, steady: &Steady, web: &Web) -> Result<Option<Value
         return Ok(None);
     }
     let stored = end.domain().clone().reset_tuple_id()?;
+    // Storing again what a block has just stored there does no harm, whatever follows.
+    let repeats = |at: usize| {
+        let block = region.statement(at).block();
+        let holder = mirror::holder(nest, address, web.last[&block], block);
+        holder.is_some_and(|touch| touch.writes && touch.statement == at)
+    };
     for &at in &writers {
         let iterations = region.prefix(at, loops.len())?.range()?;
-        if !iterations.intersect_params(nest.assumed.clone())?.is_subset(&stored)? {
+        if !repeats(at) && !iterations.intersect_params(nest.assumed.clone())?.is_subset(&stored)? {
             return Ok(None);
         }
     }
@@ -82,14 +88,17 @@ pub(super) fn of(nest: &Nest, steady: &Steady, web: &Web) -> Result<Option<Value
     Ok(Some(store))
 }
 
-/// From each instance of a statement to what a touch reaches in the same iteration of its loops.
+/// From each instance of a statement to what a touch reaches in the same iteration of the loops
+/// around both.
 pub(super) fn elements(
     nest: &Nest,
     touch: &Touch,
     statement: usize,
 ) -> Result<(Place, Map), Refusal> {
-    let depth = nest.region.statement(touch.statement).loops().len();
-    let elements = touch.relation.clone().reset_tuple_id(DimType::In)?;
+    let depth = nest.region.common(touch.statement, statement);
+    let inner = touch.relation.dim(DimType::In)? - depth;
+    let elements = touch.relation.clone().project_out(DimType::In, depth, inner)?;
+    let elements = elements.reset_tuple_id(DimType::In)?;
     Ok((touch.place, nest.region.prefix(statement, depth)?.apply_range(elements)?))
 }
 

@@ -101,7 +101,7 @@ fn memory_update(
             continue;
         }
         let Some((operator, updates)) = chain(region, loaded, value) else { continue };
-        let same = is_equal(region, block, from, address, &mut 64)
+        let same = is_equal(region, Some(block), from, address, &mut 64)
             || (load.exact && store.exact && load.relation.is_equal(&store.relation)?);
         if same && is_aligned(region, store)? {
             let (ty, cell) = (f.ty(value), Cell::Array(array));

@@ -214,9 +214,12 @@ impl Storage {
                 for step in &piece.steps {
                     let (value, variable, writes) = match *step {
                         Load { value, .. } if let Some(mirror) = self.mirrors.get(&value) => {
-                            let (place, relation) = home::elements(nest, &mirror.first, statement)?;
-                            let whole = Touch::whole(region, statement, Some(value), false, place)?;
-                            touches.push(Touch { relation, exact: mirror.first.exact, ..whole });
+                            for source in &mirror.sources {
+                                let (place, relation) = home::elements(nest, source, statement)?;
+                                let whole =
+                                    Touch::whole(region, statement, Some(value), false, place)?;
+                                touches.push(Touch { relation, exact: source.exact, ..whole });
+                            }
                             continue;
                         }
                         Read(value, variable) => (value, variable, false),

@@ -105,17 +105,24 @@ fn extremum(region: &Region, result: Value, is_partial: &dyn Fn(Value) -> bool) 
         Op::Param(_) => diamond(region, f.block_of(result)?)?,
         _ => return None,
     };
-    let Op::Compare(predicate, _, a, b) = *f.op(compare) else { return None };
+    let (predicate, a, b) = match *f.op(compare) {
+        Op::Compare(predicate, _, a, b) => (predicate, a, b),
+        Op::FloatLess(flags, a, b) if flags.contains(Flags::REASSOC) => (Predicate::Slt, a, b),
+        _ => return None,
+    };
     if f.block_of(compare) != Some(block) || region.uses(compare).len() != 1 {
         return None;
     }
-    let same = |x, y| is_equal(region, block, x, y, &mut 64);
+    let same = |x, y| is_equal(region, Some(block), x, y, &mut 64);
     let predicate = match () {
         () if same(a, yes) && same(b, no) => predicate,
         () if same(a, no) && same(b, yes) => predicate.inverse(),
         () => return None,
     };
+    let is_float = matches!(f.op(compare), Op::FloatLess(..));
     let operator = match predicate {
+        Predicate::Slt if is_float => Operator::FMin,
+        Predicate::Sge if is_float => Operator::FMax,
         Predicate::Slt | Predicate::Sle => Operator::SMin,
         Predicate::Sgt | Predicate::Sge => Operator::SMax,
         Predicate::Ult | Predicate::Ule => Operator::UMin,
@@ -162,8 +169,14 @@ fn diamond(region: &Region, join: Block) -> Option<(Block, Value, Value, Value)>
 
 /// Whether `a` and `b` are equal: the same arithmetic on the same values, or on loads from the same
 /// address. Such loads stand in `block`, with no write after them, or in a block that follows it
-/// and writes nothing.
-pub(super) fn is_equal(region: &Region, block: Block, a: Value, b: Value, fuel: &mut u32) -> bool {
+/// and writes nothing. Without a block there are none.
+pub(super) fn is_equal(
+    region: &Region,
+    block: Option<Block>,
+    a: Value,
+    b: Value,
+    fuel: &mut u32,
+) -> bool {
     let f = region.f;
     if region.is_same(a, b) {
         return true;
@@ -174,7 +187,7 @@ pub(super) fn is_equal(region: &Region, block: Block, a: Value, b: Value, fuel: 
     *fuel -= 1;
     let is_quiet = |&value: &Value| !f.op(value).effects().contains(Effects::WRITES_ARGUMENTS);
     let is_fresh = |load| {
-        f.block_of(load).is_some_and(|home| {
+        f.block_of(load).zip(block).is_some_and(|(home, block)| {
             let all = f.instructions(home).iter();
             match f.cfg().edges_into(home) {
                 _ if home == block => all.skip_while(|&&value| value != load).all(is_quiet),
@@ -186,7 +199,9 @@ pub(super) fn is_equal(region: &Region, block: Block, a: Value, b: Value, fuel: 
     let alike = match (f.op(a), f.op(b)) {
         (Op::Binary(x, p, ..), Op::Binary(y, q, ..)) => x == y && p == q,
         (Op::Cast(x, p, _), Op::Cast(y, q, _)) => x == y && p == q,
-        (Op::Offset { scale: x, .. }, Op::Offset { scale: y, .. }) => x == y,
+        (Op::Offset { scale: x, flags: p, .. }, Op::Offset { scale: y, flags: q, .. }) => {
+            x == y && p == q
+        }
         (Op::Load { ordered: false, .. }, Op::Load { ordered: false, .. }) => {
             is_fresh(a) && is_fresh(b)
         }

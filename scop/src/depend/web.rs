@@ -61,7 +61,9 @@ impl Web {
                 match found.user {
                     _ if !region.is_in_loop(header, region.user_block(found)) => {}
                     User::Terminator => return None,
-                    User::Instruction(user) if matches!(f.op(user), Op::Compare(..)) => {
+                    User::Instruction(user)
+                        if matches!(f.op(user), Op::Compare(..) | Op::FloatLess(..)) =>
+                    {
                         compares.push(user);
                     }
                     User::Instruction(user) | User::Param(user) => {

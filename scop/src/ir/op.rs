@@ -305,6 +305,9 @@ pub enum Op {
     },
     /// Floating-point arithmetic on a left and a right operand.
     Float(FloatOp, Flags, Value, Value),
+    /// Whether the left float is less than the right. It may go either way if they are equal or
+    /// one is NaN. With `REASSOC`, a minimum or maximum that it chooses may be taken in any order.
+    FloatLess(Flags, Value, Value),
     /// The address of a new object on the stack.
     Alloca,
     /// Reads memory.
@@ -372,9 +375,10 @@ impl Op {
             | Self::Freeze(a)
             | Self::Assume(a)
             | Self::Load { address: a, .. } => take(&[a]),
-            Self::Binary(_, _, a, b) | Self::Compare(_, _, a, b) | Self::Float(_, _, a, b) => {
-                take(&[a, b])
-            }
+            Self::Binary(_, _, a, b)
+            | Self::Compare(_, _, a, b)
+            | Self::Float(_, _, a, b)
+            | Self::FloatLess(_, a, b) => take(&[a, b]),
             Self::Offset { base, index, .. } => take(&[base, index]),
             Self::Store { address, value, .. } => take(&[address, value]),
             Self::Select(a, b, c) => take(&[a, b, c]),

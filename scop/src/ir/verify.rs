@@ -142,6 +142,9 @@ fn well_typed(f: &Function, value: Value) -> bool {
         Op::Freeze(a) => f.ty(a) == ty,
         Op::Offset { base, index, .. } => ptr(base) && int(index) && f.ty(base) == ty,
         Op::Float(_, _, a, b) => matches!(ty, Type::Float(_)) && f.ty(a) == ty && f.ty(b) == ty,
+        Op::FloatLess(_, a, b) => {
+            ty == Type::Int(1) && matches!(f.ty(a), Type::Float(_)) && f.ty(a) == f.ty(b)
+        }
         Op::Load { address, .. } | Op::Store { address, .. } => ptr(address),
         Op::MemSet { address, length, .. } => ptr(address) && int(length),
         Op::MemCopy { to, from, length } => ptr(to) && ptr(from) && int(length),

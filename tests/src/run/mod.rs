@@ -183,6 +183,7 @@ impl<'a> Machine<'a> {
             Op::Float(op, flags, a, b) => {
                 self.bits(a).zip(self.bits(b)).map(|(a, b)| float(op, flags, a, b))
             }
+            Op::FloatLess(_, a, b) => self.bits(a).zip(self.bits(b)).map(|(a, b)| (a < b).into()),
             Op::Alloca => {
                 self.allocas += 1;
                 return Ok(object(LOCALS.start + 1 + self.allocas));

@@ -2,6 +2,7 @@
 
 mod dependences;
 mod orders;
+mod promoted;
 mod reductions;
 mod sketch;
 mod text;

@@ -27,6 +27,14 @@ fn check(sketch: &str, expected: &str, order: &str) {
     }
 }
 
+/// Asserts one reduction over `i` and `j`, which then trade places, or none if `operator` is empty.
+fn check_over_both(sketch: &str, operator: &str) {
+    match operator {
+        "" => check(sketch, "", "blocked"),
+        _ => check(sketch, &format!("{operator} over i j"), "i j"),
+    }
+}
+
 #[rstest]
 #[case("%z = add i32 %y, %v", "add")]
 #[case("%z = add i32 %v, %y", "add")]
@@ -54,31 +62,32 @@ fn integers(#[case] update: &str, #[case] operator: &str) {
         "for j 0 %m x i32 1; for i 0 %n y i32 %x; get v %a %i %j; {update}; next %z; next %y.out;
          ret i32 %x.out"
     );
-    match operator {
-        "" => check(&sketch, "", "blocked"),
-        _ => check(&sketch, &format!("{operator} over i j"), "i j"),
-    }
+    check_over_both(&sketch, operator);
 }
 
 #[rstest]
-#[case("fadd reassoc float %y, %v", "fadd over i j", "i j")]
-#[case("fmul fast float %y, %v", "fmul over i j", "i j")]
-#[case("call reassoc float @llvm.maxnum.f32(float %y, float %v)", "fmax over i j", "i j")]
-#[case(
-    "call reassoc float @llvm.fmuladd.f32(float %v, float %v, float %y)",
-    "fadd over i j",
-    "i j"
-)]
-#[case("call reassoc float @llvm.fmuladd.f32(float %y, float %v, float %v)", "", "blocked")]
-#[case("fadd float %y, %v", "", "blocked")]
-#[case("fadd nnan ninf nsz contract float %y, %v", "", "blocked")]
-fn floats(#[case] update: &str, #[case] expected: &str, #[case] order: &str) {
+#[case("%z = fadd reassoc float %y, %v", "fadd")]
+#[case("%z = fmul fast float %y, %v", "fmul")]
+#[case("%z = call reassoc float @llvm.maxnum.f32(float %y, float %v)", "fmax")]
+#[case("%z = call reassoc float @llvm.fmuladd.f32(float %v, float %v, float %y)", "fadd")]
+#[case("%z = call reassoc float @llvm.fma.f32(float %v, float %v, float %y)", "fadd")]
+#[case("%c = fcmp fast olt float %y, %v; %z = select i1 %c, float %v, float %y", "fmax")]
+#[case("%c = fcmp fast uge float %y, %v; %z = select i1 %c, float %v, float %y", "fmin")]
+#[case("%c = fcmp nsz nnan reassoc ogt float %v, %y; if %c; fi z float %v %y", "fmax")]
+#[case("%c = fcmp reassoc nsz olt float %y, %v; %z = select i1 %c, float %v, float %y", "")]
+#[case("%c = fcmp reassoc nnan olt float %y, %v; %z = select i1 %c, float %v, float %y", "")]
+#[case("%c = fcmp fast one float %y, %v; %z = select i1 %c, float %v, float %y", "")]
+#[case("%z = call reassoc float @llvm.fmuladd.f32(float %y, float %v, float %v)", "")]
+#[case("%z = call float @llvm.fma.f32(float %v, float %v, float %y)", "")]
+#[case("%z = fadd float %y, %v", "")]
+#[case("%z = fadd nnan ninf nsz contract float %y, %v", "")]
+fn floats(#[case] update: &str, #[case] operator: &str) {
     let sketch = format!(
         "%first = load float, ptr %b; for j 0 %m x float %first; for i 0 %n y float %x;
          %at = getelementptr inbounds [16 x float], ptr %a, i64 %i, i64 %j; %v = load float, ptr %at;
-         %z = {update}; next %z; next %y.out; ret float %x.out"
+         {update}; next %z; next %y.out; ret float %x.out"
     );
-    check(&sketch, expected, order);
+    check_over_both(&sketch, operator);
 }
 
 /// `e[k][i][j]`, for rows and planes of 8.

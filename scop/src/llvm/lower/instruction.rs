@@ -11,6 +11,9 @@ use crate::llvm::error::{Fault, Result};
 use crate::llvm::lexer::Token;
 use crate::llvm::types::{Ty, address_space};
 
+/// The fast-math flags that do not allow reassociation.
+const FLOAT_FLAGS: [&str; 6] = ["nnan", "ninf", "nsz", "arcp", "contract", "afn"];
+
 fn integer_op(opcode: &str) -> Option<BinaryOp> {
     Some(match opcode {
         "add" => BinaryOp::Add,
@@ -71,7 +74,8 @@ impl Lowering<'_, '_> {
                 let flags = self.flags()?;
                 self.address(flags, 0)?
             }
-            "icmp" | "fcmp" => self.compare(opcode)?,
+            "icmp" => self.compare()?,
+            "fcmp" => self.float_compare()?,
             "alloca" => self.alloca()?,
             "select" => self.select()?,
             "freeze" => {
@@ -110,11 +114,11 @@ impl Lowering<'_, '_> {
                     "nneg" => Flags::NNEG,
                     "samesign" => Flags::SAMESIGN,
                     "reassoc" | "fast" => Flags::REASSOC,
-                    "nnan" | "ninf" | "nsz" | "arcp" | "contract" | "afn" => Flags::NONE,
                     "inrange" => {
                         self.cursor.skip_with_arguments()?;
                         continue;
                     }
+                    word if FLOAT_FLAGS.contains(&word) => Flags::NONE,
                     _ => return Ok(flags),
                 };
             self.cursor.advance();
@@ -152,19 +156,44 @@ impl Lowering<'_, '_> {
         Ok(Lowered::new(ty, op))
     }
 
-    fn compare(&mut self, opcode: &str) -> Result<Lowered> {
+    fn compare(&mut self) -> Result<Lowered> {
         let flags = self.flags()?;
-        let predicate = predicate(self.cursor.text).filter(|_| opcode == "icmp");
-        if predicate.is_none() && opcode == "icmp" {
+        let Some(predicate) = predicate(self.cursor.text) else {
             return Err(self.cursor.expected("a predicate such as `slt`"));
+        };
+        self.cursor.advance();
+        let (ty, a, b) = self.pair()?;
+        Ok(match self.outline.types.number_bits(ty) {
+            Some(_) => Lowered::new(Ty::Int(1), Op::Compare(predicate, flags, a, b)),
+            None => self.opaque_compare(ty, a, b),
+        })
+    }
+
+    fn float_compare(&mut self) -> Result<Lowered> {
+        let mut words = SmallVec::<[&str; 8]>::new();
+        while self.cursor.text == "reassoc"
+            || self.cursor.text == "fast"
+            || FLOAT_FLAGS.contains(&self.cursor.text)
+        {
+            words.push(self.cursor.take());
         }
+        // Which of two zeros is chosen depends on the order, and so does a choice beside a NaN.
+        let any_order =
+            words.contains(&"fast") || ["reassoc", "nnan", "nsz"].iter().all(|w| words.contains(w));
+        let flags = if any_order { Flags::REASSOC } else { Flags::NONE };
+        let predicate = self.cursor.text;
         self.cursor.expect(Token::Word, "a predicate")?;
         let (ty, a, b) = self.pair()?;
-        let types = &self.outline.types;
-        Ok(match predicate.filter(|_| types.number_bits(ty).is_some()) {
-            Some(predicate) => Lowered::new(Ty::Int(1), Op::Compare(predicate, flags, a, b)),
-            None => Lowered::pure((!types.is_vector(ty)).then_some(Ty::Int(1)), &[a, b]),
+        let less = |a, b| Lowered::new(Ty::Int(1), Op::FloatLess(flags, a, b));
+        Ok(match (self.lower(ty), predicate) {
+            (Type::Float(_), "olt" | "ole" | "ult" | "ule") => less(a, b),
+            (Type::Float(_), "ogt" | "oge" | "ugt" | "uge") => less(b, a),
+            _ => self.opaque_compare(ty, a, b),
         })
+    }
+
+    fn opaque_compare(&self, ty: Ty, a: Value, b: Value) -> Lowered {
+        Lowered::pure((!self.outline.types.is_vector(ty)).then_some(Ty::Int(1)), &[a, b])
     }
 
     /// Reads `T value to U`.

@@ -85,7 +85,9 @@ impl Lowering<'_, '_> {
                 Some(Op::Float(FloatOp::Max, flags, a.value, b.value))
             }
             // LLVM may fuse the two or not, and the sum can be part of a reduction.
-            ("fmuladd", Type::Float(_), [a, b, c]) => {
+            ("fmuladd" | "fma", Type::Float(_), [a, b, c])
+                if family == "fmuladd" || flags.contains(Flags::REASSOC) =>
+            {
                 let product = self.helper(ty, Op::Float(FloatOp::Mul, flags, a.value, b.value));
                 Some(Op::Float(FloatOp::Add, flags, product, c.value))
             }

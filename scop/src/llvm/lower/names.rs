@@ -182,9 +182,10 @@ impl<'a> Lowering<'a, '_> {
         if self.names.awaited == 0 {
             let mut blocks = self.names.blocks.iter();
             return match blocks.find(|block| self.names.has_value(block.0)) {
-                Some(&(name, offset, _)) => {
-                    Err(Fault::invalid(point(offset), format!("{name} is both a block and a value")))
-                }
+                Some(&(name, offset, _)) => Err(Fault::invalid(
+                    point(offset),
+                    format!("{name} is both a block and a value"),
+                )),
                 None => Ok(()),
             };
         }

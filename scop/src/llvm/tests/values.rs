@@ -39,6 +39,7 @@ use crate::ir::{Effects, Op, Type};
 #[case("getelementptr %pair, ptr %p, i64 %i, i32 1", "Offset*1(Offset*16(%p, %i), 8)")]
 #[case("getelementptr <vscale x 4 x i32>, ptr %p, i64 1", "Opaque(%p, 1)")]
 #[case("getelementptr i32, ptr %p, <2 x i32> %v", "Opaque(%p, %v)")]
+#[case("fcmp nnan ugt double %x, 1.0", "FloatLess(OpaqueConst(), %x)")]
 #[case(
     "load i32, ptr getelementptr inbounds nuw (i8, ptr @table, i64 12)",
     "Access4(Offset*1 nsw nuw(@table, 12))"
@@ -51,7 +52,7 @@ fn an_instruction_is_lowered(#[case] instruction: &str, #[case] expected: &str) 
 }
 
 #[rstest]
-#[case("fcmp olt double %x, %x", Type::Int(1), Effects::NONE)]
+#[case("fcmp oeq double %x, %x", Type::Int(1), Effects::NONE)]
 #[case("fdiv double %x, %x", Type::Float(64), Effects::NONE)]
 #[case("fptosi double %x to i32", Type::Int(32), Effects::NONE)]
 #[case("add <2 x i32> %v, splat (i32 1)", Type::Other, Effects::NONE)]

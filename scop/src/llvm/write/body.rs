@@ -98,13 +98,14 @@ impl Generator<'_> {
                     continue;
                 }
                 Step::Load { value, store } => {
-                    let (ty, place) = self.place(store, copies)?;
+                    // It may read what another store wrote, under another `!tbaa`.
+                    let (ty, place, _) = self.place(store, copies)?;
                     (value, self.out.value(format_args!("load {ty}, {place}")))
                 }
                 Step::Store { value, store } => {
-                    let ((ty, place), operand) =
+                    let ((ty, place, metadata), operand) =
                         (self.place(store, copies)?, self.operand(value, copies, 0)?);
-                    self.out.line(format_args!("store {ty} {operand}, {place}"));
+                    self.out.line(format_args!("store {ty} {operand}, {place}{metadata}"));
                     continue;
                 }
             };
@@ -124,8 +125,8 @@ impl Generator<'_> {
         Ok(())
     }
 
-    /// The type that a store writes, and its address with type, alignment and metadata.
-    fn place(&mut self, store: Value, copies: &mut Copies) -> Result<(String, String)> {
+    /// The type that a store writes, its address with type and alignment, and its metadata.
+    fn place(&mut self, store: Value, copies: &mut Copies) -> Result<(String, String, String)> {
         let names = self.out.names;
         let (&Op::Store { address, value, .. }, Some(line)) =
             (names.f.op(store), names.line(store))
@@ -135,7 +136,7 @@ impl Generator<'_> {
         let operand = self.operand(address, copies, 0)?;
         let (span, metadata) = syntax::without_metadata(&names.source, line.span.clone());
         let align = syntax::alignment(&names.source, span);
-        Ok((names.ty(value)?.into(), format!("{} {operand}{align}{metadata}", names.ty(address)?)))
+        Ok((names.ty(value)?.into(), format!("{} {operand}{align}", names.ty(address)?), metadata))
     }
 
     /// Copies an instruction, less its promises if they are `voided`. One without a text is part of
