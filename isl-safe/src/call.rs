@@ -229,6 +229,9 @@ impl Call {
             sys::isl_error_alloc => ErrorKind::OutOfMemory,
             sys::isl_error_internal => ErrorKind::Internal,
             _ if self.function.ends_with("_read_from_str") => ErrorKind::Syntax,
+            _ if message.as_ref().is_some_and(|it| it.contains("past the limit")) => {
+                ErrorKind::TooLarge
+            }
             sys::isl_error_invalid => ErrorKind::Invalid,
             sys::isl_error_unsupported => ErrorKind::Unsupported,
             _ => ErrorKind::Unknown,

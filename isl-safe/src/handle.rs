@@ -56,7 +56,7 @@ pub(crate) unsafe fn copy_again<T: Counted>(ctx: &Context, raw: *mut T::Raw) -> 
 }
 
 macro_rules! handle {
-    ($name:ident, $raw:ident, $get_ctx:ident, $free:ident $(, $hooks:ident)?) => {
+    ($name:ident, $raw:ident, $get_ctx:ident, $free:ident) => {
         impl Handle for $name {
             type Raw = sys::$raw;
 
@@ -68,7 +68,7 @@ macro_rules! handle {
 
             #[inline]
             unsafe fn wrap(raw: NonNull<sys::$raw>) -> $name {
-                $name(raw $(, $hooks::default())?)
+                $name(raw)
             }
 
             #[inline]
@@ -127,7 +127,7 @@ macro_rules! handle {
 }
 
 macro_rules! counted {
-    ($name:ident, $copy:ident $(, $hooks:tt)?) => {
+    ($name:ident, $copy:ident) => {
         impl Counted for $name {
             #[inline]
             unsafe fn copy(raw: *mut Self::Raw) -> *mut Self::Raw {
@@ -147,7 +147,7 @@ macro_rules! counted {
                 };
                 // The handle becomes the copy's.
                 std::mem::forget(ctx);
-                $name(copy $(, self.$hooks.clone())?)
+                $name(copy)
             }
         }
     };

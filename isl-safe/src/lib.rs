@@ -1,5 +1,9 @@
-//! Safe bindings for all of ISL, the Integer Set Library.
+#![doc = include_str!("../README.md")]
 
+mod access;
+mod arrays;
+#[cfg(feature = "num-bigint")]
+mod bigint;
 mod budget;
 mod call;
 mod callback;
@@ -13,12 +17,17 @@ mod handle;
 mod hooks;
 mod id;
 mod items;
+mod key;
 pub mod limits;
+mod named;
 mod operators;
 mod points;
+mod portable;
+mod printing;
 mod same;
 mod text;
 mod val;
+mod view;
 mod widen;
 
 // The names and signatures are ISL's, and one template serves every function.
@@ -31,6 +40,7 @@ mod widen;
 #[rustfmt::skip]
 mod generated;
 
+pub use access::{AccessInfo, Dependence, Flow, Restriction};
 pub use cancel::CancelHandle;
 pub use context::{Context, version};
 pub use enums::{
@@ -39,9 +49,14 @@ pub use enums::{
 };
 pub use error::{Error, ErrorKind, Result};
 pub use generated::*;
+pub use hooks::HookedBuild;
 pub use items::Items;
+pub use key::Key;
+pub use portable::{Portable, ToPortable};
+pub use printing::AstPrintOptions;
 #[doc(hidden)]
 pub use same::difference;
+pub use view::{AstExprView, AstNodeView, ScheduleNodeView};
 
 /// What the generated files, and others that touch many types, import.
 mod internal {
@@ -56,7 +71,6 @@ mod internal {
     pub(crate) use crate::enums::*;
     pub(crate) use crate::generated::*;
     pub(crate) use crate::handle::{Counted, Handle, copy_again, counted, handle};
-    pub(crate) use crate::hooks::Hooks;
     pub(crate) use crate::items::{Items, gather, keep, list};
     pub(crate) use crate::text::{display, from_str, opaque, printed, show};
     pub(crate) use crate::{Context, Error, ErrorKind, Result};

@@ -53,6 +53,37 @@ macro_rules! unary {
     )+)+};
 }
 
+/// The same with an integer on the right.
+macro_rules! scalar {
+    ($($trait:ident $op:ident |$a:ident, $b:ident| $body:expr;)+) => {$(
+        scalar!(@ $trait $op $a $b $body, Aff PwAff);
+    )+};
+    (@ $trait:ident $op:ident $a:ident $b:ident $body:expr, $($name:ident)+) => {$(
+        impl $trait<i64> for $name {
+            type Output = Result<$name>;
+
+            fn $op(self, number: i64) -> Result<$name> {
+                let ($b, $a) = (Val::from_i64(&self.ctx(), number)?, self);
+                $body
+            }
+        }
+
+        impl $trait<i64> for &$name {
+            type Output = Result<$name>;
+
+            fn $op(self, number: i64) -> Result<$name> {
+                $trait::$op(self.clone(), number)
+            }
+        }
+    )+};
+}
+
+scalar! {
+    Add add |f, number| f.add_constant_val(number);
+    Sub sub |f, number| f.add_constant_val(number.neg()?);
+    Mul mul |f, number| f.scale_val(number);
+}
+
 binary! {
     BitOr bitor union: Set Map UnionSet UnionMap;
     BitAnd bitand intersect: BasicSet BasicMap Set Map UnionSet UnionMap;

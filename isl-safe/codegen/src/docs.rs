@@ -14,13 +14,13 @@ pub fn method(method: &Method) -> String {
     let mut lines = vec![format!("{summary} {}", fails(method))];
     let outputs: Vec<_> = (method.outputs().map(|out| format!("`{}`", out.name))).collect();
     if !outputs.is_empty() {
-        let first = (method.result != Returns::Status).then(|| "the result".to_owned());
+        let first = (!method.has_only_outputs()).then(|| "the result".to_owned());
         let parts: Vec<_> = first.into_iter().chain(outputs).collect();
         lines.push(format!("Returns {}.", list(&parts, "and")));
     }
     let optional =
         matches!(method.result, Returns::MaybeObject(_) | Returns::Index | Returns::Name);
-    if optional || method.present.is_some() {
+    if optional || method.may_find_nothing() {
         lines.push("Returns `None` if there is none.".into());
     }
     lines.extend(method.notes.iter().cloned());

@@ -67,16 +67,16 @@ fn function(name: &str, params: &[Param], result: &str, body: &[String]) -> Stri
 
 fn result(method: &Method) -> String {
     let mut parts = vec![method.result.rust()];
-    if method.outputs().next().is_some() && method.result == Returns::Status {
+    if method.has_only_outputs() {
         parts.clear();
     }
     parts.extend(method.outputs().map(|out| match &out.kind {
         Kind::OutObject(ty) => ty.name.clone(),
         _ => "bool".into(),
     }));
-    match method.present {
-        Some(_) => format!("Option<{}>", tuple(&parts)),
-        None => tuple(&parts),
+    match method.may_find_nothing() {
+        true => format!("Option<{}>", tuple(&parts)),
+        false => tuple(&parts),
     }
 }
 
@@ -136,7 +136,7 @@ fn body(method: &Method) -> Vec<String> {
         Returns::Object(_) => "object",
         Returns::MaybeObject(_) => "maybe_object",
         Returns::Status => "status",
-        Returns::Bool => "flag",
+        Returns::Bool | Returns::Found => "flag",
         Returns::Size => "size",
         Returns::Index => "index",
         Returns::Ordering | Returns::Number(_) => "value",
@@ -158,6 +158,9 @@ fn body(method: &Method) -> Vec<String> {
     // Every output is adopted before the first `?`, so that a failure frees them all.
     lines.push("unsafe {".into());
     lines.push(format!("    let result = {value};"));
+    if method.result == Returns::Found {
+        lines.push("    if matches!(result, Ok(false)) { return Ok(None); }".into());
+    }
     let mut parts = vec!["result?".to_owned()];
     for Param { name, kind } in method.outputs() {
         if *kind == Kind::OutFlag {
@@ -167,10 +170,13 @@ fn body(method: &Method) -> Vec<String> {
             parts.push(format!("{name}?"));
         }
     }
-    if method.result == Returns::Status {
+    if method.has_only_outputs() {
         lines.push(format!("    {};", parts.remove(0)));
     }
-    lines.push(format!("    Ok({})", tuple(&parts)));
+    lines.push(match method.result {
+        Returns::Found => format!("    Ok(Some({}))", tuple(&parts)),
+        _ => format!("    Ok({})", tuple(&parts)),
+    });
     lines.push("}".into());
     lines
 }

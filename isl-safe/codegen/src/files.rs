@@ -13,9 +13,6 @@ pub const NOTICE: &str =
 /// The functions that stand behind `Clone`, `Drop` and `ctx`.
 pub const LIFE_CYCLE: [&str; 3] = ["copy", "free", "get_ctx"];
 
-/// Types whose struct is written by hand, because it also owns closures.
-const WITH_HOOKS: [&str; 2] = ["ast_build", "ast_print_options"];
-
 /// The contents of `src/generated`, by file name.
 pub fn library(
     overrides: &Overrides,
@@ -68,16 +65,10 @@ fn declaration(
     for function in LIFE_CYCLE.into_iter().filter(|function| has(function)) {
         text += &format!("#[doc(alias = \"isl_{base}_{function}\")]\n");
     }
-    let hooks = WITH_HOOKS.contains(&base.as_str());
-    let (field, extra) = match hooks {
-        true => (", pub(crate) Hooks", ", Hooks"),
-        false => ("", ""),
-    };
-    text += &format!("pub struct {name}(NonNull<sys::isl_{base}>{field});\n\n");
-    text += &format!("handle!({name}, isl_{base}, isl_{base}_get_ctx, isl_{base}_free{extra});\n");
+    text += &format!("pub struct {name}(NonNull<sys::isl_{base}>);\n\n");
+    text += &format!("handle!({name}, isl_{base}, isl_{base}_get_ctx, isl_{base}_free);\n");
     if has("copy") {
-        let hooks = if hooks { ", 1" } else { "" };
-        text += &format!("counted!({name}, isl_{base}_copy{hooks});\n");
+        text += &format!("counted!({name}, isl_{base}_copy);\n");
     }
     if has("to_str") && base != "printer" {
         text += &format!("display!({name}, {name}::to_str);\n");

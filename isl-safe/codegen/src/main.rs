@@ -9,6 +9,7 @@ mod headers;
 mod model;
 mod overrides;
 mod plan;
+mod sweep;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -46,7 +47,8 @@ fn main() -> Result<()> {
     let methods = plan_all(&planner, &functions, &written)?;
 
     let generated = files::library(&overrides, &functions, &planner.types, &methods);
-    update(&library.join("src/generated"), &generated, check)
+    update(&library.join("src/generated"), &generated, check)?;
+    update(&library.join("sweep/src/generated"), &sweep::table(&methods), check)
 }
 
 /// Accounts for every function: it is skipped with a reason, written by hand, or generated.

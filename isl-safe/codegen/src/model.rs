@@ -45,6 +45,8 @@ pub enum Returns {
     MaybeObject(Type),
     Status,
     Bool,
+    /// Whether the outputs were written.
+    Found,
     Size,
     /// A position, or -1 without an error.
     Index,
@@ -123,7 +125,7 @@ impl Returns {
         match self {
             Returns::Object(ty) => ty.name.clone(),
             Returns::MaybeObject(ty) => format!("Option<{}>", ty.name),
-            Returns::Status => "()".into(),
+            Returns::Status | Returns::Found => "()".into(),
             Returns::Bool => "bool".into(),
             Returns::Size => "usize".into(),
             Returns::Index => "Option<usize>".into(),
@@ -138,6 +140,16 @@ impl Returns {
 }
 
 impl Method {
+    /// Whether C's own result says nothing that the outputs do not.
+    pub fn has_only_outputs(&self) -> bool {
+        self.outputs().next().is_some() && matches!(self.result, Returns::Status | Returns::Found)
+    }
+
+    /// Whether the whole result is wrapped in an `Option`.
+    pub fn may_find_nothing(&self) -> bool {
+        self.present.is_some() || self.result == Returns::Found
+    }
+
     /// The parameters that C writes results through.
     pub fn outputs(&self) -> impl Iterator<Item = &Param> {
         let params = self.params.iter();

@@ -151,6 +151,7 @@ impl Planner<'_> {
             return Ok(Returns::Enum(name.clone()));
         }
         Ok(match (spelling, stated) {
+            ("isl_bool", Some("found")) => Returns::Found,
             ("isl_stat", _) | ("int", Some("status")) => Returns::Status,
             ("isl_bool", _) | ("int", Some("flag")) => Returns::Bool,
             ("isl_size", _) | ("int", Some("size")) => Returns::Size,

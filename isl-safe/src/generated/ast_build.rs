@@ -7,10 +7,10 @@ use crate::internal::*;
 #[doc(alias = "isl_ast_build_copy")]
 #[doc(alias = "isl_ast_build_free")]
 #[doc(alias = "isl_ast_build_get_ctx")]
-pub struct AstBuild(NonNull<sys::isl_ast_build>, pub(crate) Hooks);
+pub struct AstBuild(NonNull<sys::isl_ast_build>);
 
-handle!(AstBuild, isl_ast_build, isl_ast_build_get_ctx, isl_ast_build_free, Hooks);
-counted!(AstBuild, isl_ast_build_copy, 1);
+handle!(AstBuild, isl_ast_build, isl_ast_build_get_ctx, isl_ast_build_free);
+counted!(AstBuild, isl_ast_build_copy);
 opaque!(AstBuild);
 
 impl AstBuild {
@@ -32,16 +32,6 @@ impl AstBuild {
         call.owns(&pma)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_ast_build_access_from_pw_multi_aff(self.as_raw(), call.take(pma))) }
-    }
-
-    /// Calls `isl_ast_build_ast_from_schedule`. Consumes `schedule`. Fails if the objects belong to different contexts or ISL reports an error.
-    #[doc(alias = "isl_ast_build_ast_from_schedule")]
-    #[inline]
-    pub fn ast_from_schedule(&self, schedule: UnionMap) -> Result<AstNode> {
-        let call = Call::on(self, "isl_ast_build_ast_from_schedule");
-        call.owns(&schedule)?;
-        // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
-        unsafe { call.object(sys::isl_ast_build_ast_from_schedule(self.as_raw(), call.take(schedule))) }
     }
 
     /// Calls `isl_ast_build_call_from_multi_pw_aff`. Consumes `mpa`. Fails if the objects belong to different contexts or ISL reports an error.
@@ -109,26 +99,6 @@ impl AstBuild {
         let call = Call::on(self, "isl_ast_build_get_schedule_space");
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_ast_build_get_schedule_space(self.as_raw())) }
-    }
-
-    /// Calls `isl_ast_build_node_from_schedule`. Consumes `schedule`. Fails if the objects belong to different contexts or ISL reports an error.
-    #[doc(alias = "isl_ast_build_node_from_schedule")]
-    #[inline]
-    pub fn node_from_schedule(&self, schedule: Schedule) -> Result<AstNode> {
-        let call = Call::on(self, "isl_ast_build_node_from_schedule");
-        call.owns(&schedule)?;
-        // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
-        unsafe { call.object(sys::isl_ast_build_node_from_schedule(self.as_raw(), call.take(schedule))) }
-    }
-
-    /// Calls `isl_ast_build_node_from_schedule_map`. Consumes `schedule`. Fails if the objects belong to different contexts or ISL reports an error.
-    #[doc(alias = "isl_ast_build_node_from_schedule_map")]
-    #[inline]
-    pub fn node_from_schedule_map(&self, schedule: UnionMap) -> Result<AstNode> {
-        let call = Call::on(self, "isl_ast_build_node_from_schedule_map");
-        call.owns(&schedule)?;
-        // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
-        unsafe { call.object(sys::isl_ast_build_node_from_schedule_map(self.as_raw(), call.take(schedule))) }
     }
 
     /// Calls `isl_ast_build_restrict`. Consumes `self` and `set`. Fails if the objects belong to different contexts or ISL reports an error.

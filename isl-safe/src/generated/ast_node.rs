@@ -95,17 +95,6 @@ impl AstNode {
         unsafe { call.flag(sys::isl_ast_node_for_is_degenerate(self.as_raw())) }
     }
 
-    /// Calls `isl_ast_node_for_print`. Consumes `p` and `options`. Fails if the objects belong to different contexts or ISL reports an error.
-    #[doc(alias = "isl_ast_node_for_print")]
-    #[inline]
-    pub fn for_print(&self, p: Printer, options: AstPrintOptions) -> Result<Printer> {
-        let call = Call::on(self, "isl_ast_node_for_print");
-        call.owns(&p)?;
-        call.owns(&options)?;
-        // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
-        unsafe { call.object(sys::isl_ast_node_for_print(self.as_raw(), call.take(p), call.take(options))) }
-    }
-
     /// Calls `isl_ast_node_foreach_ast_expr_op_type`. Consumes nothing. Fails if `f` fails or ISL reports an error.
     #[doc(alias = "isl_ast_node_foreach_ast_expr_op_type")]
     #[inline]
@@ -247,17 +236,6 @@ impl AstNode {
         unsafe { call.flag(sys::isl_ast_node_if_has_else_node(self.as_raw())) }
     }
 
-    /// Calls `isl_ast_node_if_print`. Consumes `p` and `options`. Fails if the objects belong to different contexts or ISL reports an error.
-    #[doc(alias = "isl_ast_node_if_print")]
-    #[inline]
-    pub fn if_print(&self, p: Printer, options: AstPrintOptions) -> Result<Printer> {
-        let call = Call::on(self, "isl_ast_node_if_print");
-        call.owns(&p)?;
-        call.owns(&options)?;
-        // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
-        unsafe { call.object(sys::isl_ast_node_if_print(self.as_raw(), call.take(p), call.take(options))) }
-    }
-
     /// Calls `isl_ast_node_map_descendant_bottom_up`. Consumes `self`. Fails if `f` fails or ISL reports an error.
     #[doc(alias = "isl_ast_node_map_descendant_bottom_up")]
     #[inline]
@@ -292,17 +270,6 @@ impl AstNode {
         let call = Call::on(self, "isl_ast_node_mark_get_node");
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_ast_node_mark_get_node(self.as_raw())) }
-    }
-
-    /// Calls `isl_ast_node_print`. Consumes `p` and `options`. Fails if the objects belong to different contexts or ISL reports an error.
-    #[doc(alias = "isl_ast_node_print")]
-    #[inline]
-    pub fn print(&self, p: Printer, options: AstPrintOptions) -> Result<Printer> {
-        let call = Call::on(self, "isl_ast_node_print");
-        call.owns(&p)?;
-        call.owns(&options)?;
-        // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
-        unsafe { call.object(sys::isl_ast_node_print(self.as_raw(), call.take(p), call.take(options))) }
     }
 
     /// Calls `isl_ast_node_print_macros`. Consumes `p`. Fails if the objects belong to different contexts or ISL reports an error.

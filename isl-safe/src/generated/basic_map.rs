@@ -539,6 +539,27 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_gist_domain(call.take(self), call.take(context))) }
     }
 
+    /// Calls `isl_basic_map_has_defining_equality`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
+    ///
+    /// Returns `c`.
+    ///
+    /// Returns `None` if there is none.
+    #[doc(alias = "isl_basic_map_has_defining_equality")]
+    #[inline]
+    pub fn has_defining_equality(&self, type_: DimType, pos: usize) -> Result<Option<Constraint>> {
+        let call = Call::on(self, "isl_basic_map_has_defining_equality");
+        call.position(self, type_, pos)?;
+        let mut c = null_mut();
+        // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
+        unsafe {
+            let result = call.flag(sys::isl_basic_map_has_defining_equality(self.as_raw(), type_ as _, pos as _, &mut c));
+            if matches!(result, Ok(false)) { return Ok(None); }
+            let c = call.object(c);
+            result?;
+            Ok(Some(c?))
+        }
+    }
+
     /// Calls `isl_basic_map_has_dim_id`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_basic_map_has_dim_id")]
     #[inline]

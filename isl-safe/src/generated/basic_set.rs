@@ -431,6 +431,50 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_gist(call.take(self), call.take(context))) }
     }
 
+    /// Calls `isl_basic_set_has_defining_equality`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
+    ///
+    /// Returns `constraint`.
+    ///
+    /// Returns `None` if there is none.
+    #[doc(alias = "isl_basic_set_has_defining_equality")]
+    #[inline]
+    pub fn has_defining_equality(&self, type_: DimType, pos: usize) -> Result<Option<Constraint>> {
+        let call = Call::on(self, "isl_basic_set_has_defining_equality");
+        call.position(self, type_, pos)?;
+        let mut constraint = null_mut();
+        // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
+        unsafe {
+            let result = call.flag(sys::isl_basic_set_has_defining_equality(self.as_raw(), type_ as _, pos as _, &mut constraint));
+            if matches!(result, Ok(false)) { return Ok(None); }
+            let constraint = call.object(constraint);
+            result?;
+            Ok(Some(constraint?))
+        }
+    }
+
+    /// Calls `isl_basic_set_has_defining_inequalities`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
+    ///
+    /// Returns `lower` and `upper`.
+    ///
+    /// Returns `None` if there is none.
+    #[doc(alias = "isl_basic_set_has_defining_inequalities")]
+    #[inline]
+    pub fn has_defining_inequalities(&self, type_: DimType, pos: usize) -> Result<Option<(Constraint, Constraint)>> {
+        let call = Call::on(self, "isl_basic_set_has_defining_inequalities");
+        call.position(self, type_, pos)?;
+        let mut lower = null_mut();
+        let mut upper = null_mut();
+        // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
+        unsafe {
+            let result = call.flag(sys::isl_basic_set_has_defining_inequalities(self.as_raw(), type_ as _, pos as _, &mut lower, &mut upper));
+            if matches!(result, Ok(false)) { return Ok(None); }
+            let lower = call.object(lower);
+            let upper = call.object(upper);
+            result?;
+            Ok(Some((lower?, upper?)))
+        }
+    }
+
     /// Calls `isl_basic_set_inequalities_matrix`. Consumes nothing. Fails if the kinds are not `Cst`, `Param`, `Set` and `Div` in some order or ISL reports an error.
     #[doc(alias = "isl_basic_set_inequalities_matrix")]
     #[inline]

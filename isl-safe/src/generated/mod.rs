@@ -9,8 +9,6 @@ mod ast_expr;
 pub use ast_expr::AstExpr;
 mod ast_node;
 pub use ast_node::AstNode;
-mod ast_print_options;
-pub use ast_print_options::AstPrintOptions;
 mod basic_map;
 pub use basic_map::BasicMap;
 mod basic_set;
