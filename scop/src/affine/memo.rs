@@ -87,8 +87,10 @@ impl Evaluator<'_> {
 
     fn answer(&mut self, request: Request) -> Outcome<Answer> {
         let general = !self.has_left(request.value, request.at);
-        if let Some(answer) = self.memo.get(request, general) {
-            return Ok(answer);
+        for at in self.arms.outwards(request.at) {
+            if let Some(answer) = self.memo.get(Request { at, ..request }, general) {
+                return Ok(answer);
+            }
         }
         match self.memo.depth {
             0 => self.drive(request),

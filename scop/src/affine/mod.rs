@@ -7,6 +7,7 @@
 //! fail would do so at an instance that the model, right until then, contains.
 
 mod arithmetic;
+mod arms;
 mod condition;
 mod context;
 mod header;
@@ -145,6 +146,7 @@ pub(crate) struct Evaluator<'a> {
     /// The parameters that offsets need to be small, and the bits that each may have.
     limited: Vec<(Var, usize)>,
     memo: memo::Memo,
+    arms: arms::Arms,
     /// The merges that needed ISL, by the place and the form of each input.
     unions: FxHashMap<Vec<(PlaceId, Lin)>, Result<Lin, Cause>>,
     pub guesses: wrap::Guesses,
@@ -177,6 +179,7 @@ impl<'a> Evaluator<'a> {
             invariant: Default::default(),
             limited: Vec::new(),
             memo: Default::default(),
+            arms: Default::default(),
             unions: Default::default(),
             guesses: Default::default(),
             recurrences: Default::default(),

@@ -279,14 +279,21 @@ impl Evaluator<'_> {
     pub fn exception(&mut self, at: PlaceId, goal: &Lin, counterexamples: Set) -> Outcome<Set> {
         let exact = counterexamples.drop_unused_params()?;
         if exact.n_basic_set()? * exact.dim(DimType::Param)? <= MAX_EXACT_EXCEPTION {
-            return Ok(exact.params()?);
+            return Ok(exact.params()?.remove_unknown_divs()?);
         }
         let (dims, wide) = (self.places[at].dims, self.isl.wide);
         let unguarded =
             self.points(at)?.drop_constraints_not_involving_dims(DimType::Set, 0, dims)?;
         let set = self.isl.constrain(tidy(unguarded)?, &[goal.complement()], dims)?;
         self.isl.wide = wide;
-        Ok(set.params()?.drop_unused_params()?)
+        Ok(set.params()?.remove_unknown_divs()?.drop_unused_params()?)
+    }
+
+    /// Whether a place seems to be reached for some parameters outside all of `exceptions`.
+    pub fn is_spared(&mut self, at: PlaceId, exceptions: &[Set]) -> Outcome<bool> {
+        let reached = self.points(at)?.params()?.remove_unknown_divs()?;
+        let spared = exceptions.iter().cloned().try_fold(reached, Set::subtract)?;
+        Ok(!self.isl.is_impossible(spared)?)
     }
 }
 

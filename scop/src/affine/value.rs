@@ -12,6 +12,7 @@ const MAX_FIXED_SPLITS: usize = 6;
 /// Any other is not modelled when it has more than this.
 const MAX_SPLITS: usize = 12;
 const MAX_HEIGHT: usize = 24;
+const MAX_DIVISOR_BITS: usize = 32;
 const MAX_COEFFICIENT_BITS: usize = 260;
 
 /// Which number a form must be for a value's bits.
@@ -99,12 +100,17 @@ impl Evaluator<'_> {
             return Err(Reason::OpaqueValue.at(v).into());
         }
         let fixed = self.is_fixed(v);
-        let term = known(self.evaluate(v, reading, at))?.and_then(|term| {
-            let vars = &self.isl.vars;
+        let term = known(self.evaluate(v, reading, at))?.and_then(|mut term| {
+            let vars = &mut self.isl.vars;
             let most = if fixed { MAX_FIXED_SPLITS } else { MAX_SPLITS };
             let plain = vars.is_plain(&term.lin);
+            if !plain {
+                term.lin = vars.fold_carries(term.lin);
+            }
             if !plain
-                && (vars.splits(&[&term.lin]).len() > most || vars.height(&term.lin) > MAX_HEIGHT)
+                && (vars.splits(&[&term.lin]).len() > most
+                    || vars.height(&term.lin) > MAX_HEIGHT
+                    || vars.divisor_bits(&term.lin) > MAX_DIVISOR_BITS)
             {
                 Err(Reason::TooComplex.at(v))
             } else if term.lin.coefficient_bits().max(term.lin.constant.bit_len())
@@ -203,8 +209,11 @@ impl Evaluator<'_> {
             Op::Cast(op, flags, x) => self.cast(op, flags, x, reading, at),
             Op::Select(c, yes, no) => {
                 let cond = self.condition(c, at)?;
-                let arms = [yes, no];
-                self.choose_with(&cond, at, |this, arm| this.term(arms[arm], reading, at))
+                self.choose_with(&cond, at, |this, arm| {
+                    let (value, side) = [(yes, &cond.holds), (no, &cond.fails)][arm];
+                    let chosen = this.arm_place(at, side);
+                    this.term(value, reading, chosen)
+                })
             }
             Op::Abs(flags, x) => {
                 let x = self.number(x, true, at)?;

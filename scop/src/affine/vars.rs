@@ -1,5 +1,6 @@
 //! The variables of linear forms: parameters, counters, and the operations that are not linear.
 
+use dashu_int::ops::BitTest;
 use isl_safe::PwAff;
 use rustc_hash::FxHashMap;
 
@@ -169,6 +170,10 @@ impl Vars {
         if rest.as_constant().is_some() {
             return whole;
         }
+        // With one sign for all, the two halves of a division that rounds down are one form.
+        if rest.terms()[0].1 < Int::ZERO {
+            return &whole - &self.floor(&(rest.complement() + d.clone()), d);
+        }
         let common = gcd(&rest.content(), d);
         let (rest, d) = (rest.map(|number| floor_div(number, &common)), d / common);
         let (least, most) = self.interval(&rest);
@@ -210,6 +215,61 @@ impl Vars {
             let kind = Kind::When { guard: guard.clone(), x: x.clone() };
             &self.compound(kind, &[guard, &x], interval) * &factor
         }
+    }
+
+    /// `lin` with one floor in place of a floor and a test of its remainder, as in a division that
+    /// rounds up.
+    pub fn fold_carries(&mut self, mut lin: Lin) -> Lin {
+        for var in lin.vars().collect::<Vec<_>>() {
+            if let Kind::When { guard, x } = &self[var].kind
+                && let Some(factor) = x.as_constant().cloned()
+                && let Some(carry) = self.carry(&guard.clone())
+            {
+                let folded = lin.replace(var, &(&carry * &factor));
+                if folded.terms().len() < lin.terms().len() {
+                    lin = folded;
+                }
+            }
+        }
+        lin
+    }
+
+    /// 1 where `guard >= 0` and otherwise 0, without cases, if it compares a remainder with a
+    /// number. `x mod d >= c` holds where adding `d - c` to `x` raises its quotient.
+    fn carry(&mut self, guard: &Lin) -> Option<Lin> {
+        let var = self.top(guard)?;
+        let Kind::Floor(x, d) = self[var].kind.clone() else { return None };
+        let rises = *guard.coefficient(var)? < Int::ZERO;
+        let guard = if rises { guard.clone() } else { guard.complement() };
+        let c = (&x.plus(&var.into(), &-&d) - &guard).as_constant()?.clone();
+        if c <= Int::ZERO || c >= d {
+            return None;
+        }
+        let carry = &self.floor(&(x + (&d - c)), &d) - &Lin::from(var);
+        Some(if rises { carry } else { -&carry + 1 })
+    }
+
+    /// The bits in the divisors of all of a form's floors but the largest. ISL's numbers grow with
+    /// their product, and its budget does not count that.
+    pub fn divisor_bits(&self, lin: &Lin) -> usize {
+        let (mut work, mut seen) = (lin.vars().collect::<Vec<_>>(), Vec::new());
+        let (mut sum, mut most) = (0, 0);
+        while let Some(var) = work.pop() {
+            if self[var].height == 0 || seen.contains(&var) {
+                continue;
+            }
+            seen.push(var);
+            match &self[var].kind {
+                Kind::Floor(x, d) => {
+                    (sum, most) = (sum + d.bit_len() - 1, most.max(d.bit_len() - 1));
+                    work.extend(x.vars());
+                }
+                Kind::Negative(x) => work.extend(x.vars()),
+                Kind::When { guard, x } => work.extend(guard.vars().chain(x.vars())),
+                _ => {}
+            }
+        }
+        sum - most
     }
 
     /// `floor(a / b)` of two functions of the parameters, where `b` is positive.

@@ -204,8 +204,7 @@ impl Evaluator<'_> {
                 let Some(points) = self.counterexamples(check.at, &check.goal)? else { continue };
                 if check.bits.is_none_or(|bits| self.guesses.assumes(bits)) {
                     let parameters = self.exception(check.at, &check.goal, points)?;
-                    let spared = self.points(check.at)?.params()?.subtract(parameters.clone())?;
-                    if !self.isl.is_impossible(spared)? {
+                    if self.is_spared(check.at, std::slice::from_ref(&parameters))? {
                         assumed.push(parameters);
                         continue;
                     }

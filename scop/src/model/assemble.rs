@@ -57,6 +57,7 @@ impl Region<'_> {
             let mut doubt = self.ev.places[at].doubt.map(|doubt| doubt.cause);
             if doubt.is_some() && self.ev.is_dead(at)? {
                 doubt = None;
+                self.counts.entry(block).and_modify(|count| count.doubt = None);
             }
             let domain = match draft.patched.get(&block) {
                 Some(set) => self.simplify(set.clone(), false)?,

@@ -104,12 +104,11 @@ impl Region<'_> {
                 });
             }
         }
-        for check in &mut self.ev.guesses.checks[first_check..] {
-            check.bounds_loop = true;
-            if check.at == state.any_iteration {
-                check.at = place;
-            }
-        }
+        let checks = first_check..self.ev.guesses.checks.len();
+        self.ev.guesses.checks[checks.clone()]
+            .iter_mut()
+            .for_each(|check| check.bounds_loop = true);
+        self.ev.move_checks(checks, &[state.any_iteration], place);
         let mut all = tests.iter().flat_map(|test| &test.1);
         let closed_form = matches!((all.next(), all.next()), (Some(only), None) if !only.divides);
         if let Some((first, _)) = tests.first_mut().filter(|test| test.0.cond.is_some()) {
@@ -122,11 +121,7 @@ impl Region<'_> {
     /// What was learnt about `block`, now that it is known to run at `at`.
     pub fn take_exit_test(&mut self, block: Block, at: PlaceId) -> Option<ExitTest> {
         let test = self.exit_tests.remove(&block)?;
-        for check in &mut self.ev.guesses.checks[test.checks.clone()] {
-            if test.stand_ins.contains(&check.at) {
-                check.at = at;
-            }
-        }
+        self.ev.move_checks(test.checks.clone(), &test.stand_ins, at);
         Some(test)
     }
 

@@ -3,7 +3,7 @@
 //! The body is walked for every iteration within the loop's [bounds](super::bounds), as if it were
 //! reached. That shows where control stops. The iterations that run are those up to the first stop.
 
-use isl_safe::{DimType, Map, PwAff, Set};
+use isl_safe::{DimType, Map, PwAff, Set, Space};
 
 use super::Cause;
 use super::bounds::Bounds;
@@ -107,18 +107,19 @@ impl Region<'_> {
         };
         let mut last = by_bounds;
         if !sure.is_empty()? {
-            let mut first = least_last_counter(sure, dims)?;
-            let counter = self.ev.isl.function(counter, dims)?;
-            let beyond = counter.gt_set(first.clone().add_dims(DimType::In, 1)?)?;
+            // An iteration within the bounds has only such before it, so a stop need not repeat them.
+            let sure = tidy(sure.gist(reached.clone())?)?;
+            let sure = self.ev.isl.constrain(sure, std::slice::from_ref(counter), dims)?;
+            let beyond = tidy(sure.clone().apply(later(sure.space()?, dims)?)?)?;
             if !beyond.is_disjoint(&reached)? {
                 let run = tidy(reached.clone().subtract(beyond)?)?;
                 self.ev.narrow_places(header, &tidy(run.gist(reached)?)?)?;
             }
+            let mut first = least_last_counter(sure, dims)?;
             if let Some(bound) = &bounds.last {
-                let entry = self.ev.points(self.ev.loops[&header].entry)?;
-                first = first
-                    .union_min(self.ev.isl.function(bound, dims - 1)?.intersect_domain(entry)?)?;
+                first = first.union_min(self.ev.isl.function(bound, dims - 1)?)?;
             }
+            let first = first.intersect_domain(self.ev.points(self.ev.loops[&header].entry)?)?;
             last = Some(Last::Function(merge_pieces(first.coalesce()?)?));
         }
         // A stop that is in doubt matters only where the loop might also go on.
@@ -161,6 +162,13 @@ impl Region<'_> {
         let points = self.union(&live)?;
         Ok(Some(self.ev.places.part(count.entry, points, doubt)))
     }
+}
+
+/// `{ [outer, i] -> [outer, j] : j > i }`, for a space of `dims` counters.
+fn later(space: Space, dims: usize) -> isl_safe::Result<Map> {
+    let same = |map: Map, at| map.equate(DimType::In, at, DimType::Out, at);
+    let map = (0..dims - 1).try_fold(Map::universe(space.map_from_set()?)?, same)?;
+    map.order_lt(DimType::In, dims - 1, DimType::Out, dims - 1)
 }
 
 /// `{ [outer] -> min i : [outer, i] in set }`, for a set of `dims` counters.

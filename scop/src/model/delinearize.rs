@@ -141,11 +141,7 @@ impl Region<'_> {
                 sets.push(self.ev.exception(at, goal, points)?);
             }
         }
-        if sets.is_empty() {
-            return Ok(Some(sets));
-        }
-        let spared = sets.iter().cloned().try_fold(self.ev.points(at)?.params()?, Set::subtract)?;
-        Ok((!self.ev.isl.is_impossible(spared)?).then_some(sets))
+        Ok((sets.is_empty() || self.ev.is_spared(at, &sets)?).then_some(sets))
     }
 
     /// The size that suits the most accesses with the fewest assumptions. A constant one must suit
