@@ -46,6 +46,24 @@ fn a_value_of_several_digits_becomes_the_right_double() {
     }
 }
 
+#[cfg(not(isl_system))]
+#[test]
+fn a_set_that_has_lost_parameters_is_projected_right() {
+    let text = c"[n, m, p, q] -> { [i] : 2^30 * floor((n + 2^29) / 2^30) >= 2^32 + n - 4i and \
+        n mod 4 = 0 and -2^29 - n <= 2^30 * floor((-1 - n) / 2^30) <= -4 - n }";
+    // SAFETY: every object is used by one thread, and freed once, before its context.
+    unsafe {
+        let ctx = isl_ctx_alloc();
+        let read = || isl_set_read_from_str(ctx, text.as_ptr());
+        let (direct, narrowed) = (read(), isl_set_drop_unused_params(read()));
+        let (direct, narrowed) = (isl_set_params(direct), isl_set_params(narrowed));
+        assert_eq!(isl_set_is_equal(direct, narrowed), isl_bool_true);
+        isl_set_free(direct);
+        isl_set_free(narrowed);
+        isl_ctx_free(ctx);
+    }
+}
+
 #[cfg(feature = "gmp")]
 #[test]
 fn a_value_passes_through_gmp() {

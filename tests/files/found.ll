@@ -1,11 +1,11 @@
 ;; scop-test 1
 ; Programs of the random checker that once failed.
 
-; ISL followed the stale coefficients of a local variable for ever.
+; ISL wrote one local variable over another, which then depended on itself.
 ;; with loop=head2
 ;; regions: 1
 ;; reasons:
-define i32 @stale_division(i7 %n, i7 %m, i7 %p, ptr %a, ptr %b) {
+define i32 @overlapping_locals(i7 %n, i7 %m, i7 %p, ptr %a, ptr %b) {
 entry0:
   %t1 = mul i7 %n, -2
   %t2 = sext i7 %n to i64
