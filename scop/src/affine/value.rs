@@ -12,7 +12,9 @@ const MAX_FIXED_SPLITS: usize = 6;
 /// Any other is not modelled when it has more than this.
 const MAX_SPLITS: usize = 12;
 const MAX_HEIGHT: usize = 24;
-const MAX_DIVISOR_BITS: usize = 32;
+/// The limits of [`Vars::divisor_bits`](super::vars::Vars::divisor_bits) without counters, and with.
+const MAX_FIXED_DIVISOR_BITS: usize = 32;
+const MAX_DIVISOR_BITS: usize = 10;
 const MAX_COEFFICIENT_BITS: usize = 260;
 
 /// Which number a form must be for a value's bits.
@@ -103,6 +105,8 @@ impl Evaluator<'_> {
         let term = known(self.evaluate(v, reading, at))?.and_then(|mut term| {
             let vars = &mut self.isl.vars;
             let most = if fixed { MAX_FIXED_SPLITS } else { MAX_SPLITS };
+            let counts = vars.level(&term.lin) > 0;
+            let divisor_bits = if counts { MAX_DIVISOR_BITS } else { MAX_FIXED_DIVISOR_BITS };
             let plain = vars.is_plain(&term.lin);
             if !plain {
                 term.lin = vars.fold_carries(term.lin);
@@ -110,7 +114,7 @@ impl Evaluator<'_> {
             if !plain
                 && (vars.splits(&[&term.lin]).len() > most
                     || vars.height(&term.lin) > MAX_HEIGHT
-                    || vars.divisor_bits(&term.lin) > MAX_DIVISOR_BITS)
+                    || vars.divisor_bits(&term.lin) > divisor_bits)
             {
                 Err(Reason::TooComplex.at(v))
             } else if term.lin.coefficient_bits().max(term.lin.constant.bit_len())

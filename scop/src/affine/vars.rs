@@ -249,19 +249,20 @@ impl Vars {
         Some(if rises { carry } else { -&carry + 1 })
     }
 
-    /// The bits in the divisors of all of a form's floors but the largest. ISL's numbers grow with
-    /// their product, and its budget does not count that.
+    /// The bits in a form's divisors from 128 up, but for the largest; if it has counters, only in
+    /// floors that do. ISL's numbers grow with their product, which its budget does not count.
     pub fn divisor_bits(&self, lin: &Lin) -> usize {
         let (mut work, mut seen) = (lin.vars().collect::<Vec<_>>(), Vec::new());
-        let (mut sum, mut most) = (0, 0);
+        let (mut sum, mut most, least_level) = (0, 0, self.level(lin).min(1));
         while let Some(var) = work.pop() {
-            if self[var].height == 0 || seen.contains(&var) {
+            if self[var].height == 0 || self[var].level < least_level || seen.contains(&var) {
                 continue;
             }
             seen.push(var);
             match &self[var].kind {
                 Kind::Floor(x, d) => {
-                    (sum, most) = (sum + d.bit_len() - 1, most.max(d.bit_len() - 1));
+                    let bits = if d.bit_len() > 7 { d.bit_len() - 1 } else { 0 };
+                    (sum, most) = (sum + bits, most.max(bits));
                     work.extend(x.vars());
                 }
                 Kind::Negative(x) => work.extend(x.vars()),

@@ -1,12 +1,15 @@
 //! Turns walked places into statements and loops, and a region into a `Scop`.
 
-use isl_safe::{DimType, Id, PwAff, Set, Space};
+use isl_safe::{BasicSet, DimType, Id, PwAff, Set, Space, Val};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::region::{Draft, Region, Step};
 use super::{Analysis, Cause, Error, Loop, ParameterSource, Reason, Rejection, Scop, Statement};
 use crate::affine::{Last, MAX_COALESCED, Names, Outcome, PlaceId, inductions, tidy};
 use crate::ir::Block;
+
+/// More exceptions than this lose their guards: what they leave has a case for each way to fail one.
+const MAX_GUARDED_EXCEPTIONS: usize = 4;
 
 /// The results of the nodes that a region has kept.
 #[derive(Default)]
@@ -186,7 +189,14 @@ impl Region<'_> {
         let mut valid = Set::universe(Space::params_alloc(self.ev.isl.ctx, 0)?)?;
         if !assumed.is_empty() {
             let none = Set::empty(valid.space()?)?;
-            let all = assumed.into_iter().try_fold(none, |all, set| tidy(all.union(set)?))?;
+            let mut parts = Vec::new();
+            for set in assumed {
+                parts.extend(set.basic_sets()?);
+            }
+            let many = parts.len() > MAX_GUARDED_EXCEPTIONS;
+            let all = parts.into_iter().try_fold(none, |all, part| {
+                tidy(all.union(if many { unguarded(part)? } else { part }.into())?)
+            })?;
             for part in tidy(self.ev.isl.within_context(all)?)?.basic_sets()? {
                 valid = tidy(valid.subtract(part.into())?)?;
             }
@@ -258,4 +268,21 @@ impl Region<'_> {
         });
         Ok(())
     }
+}
+
+/// Just the constraint of `part` that only huge parameters meet, if it has one.
+fn unguarded(part: BasicSet) -> isl_safe::Result<BasicSet> {
+    const HUGE: i32 = 1 << 28;
+    let (ctx, plain) = (part.ctx(), part.clone().remove_divs()?);
+    for constraint in plain.constraints()?.filter(|c| c.is_equality().is_ok_and(|equal| !equal)) {
+        let mut weight = Val::zero(&ctx)?;
+        for position in 0..plain.dim(DimType::Param)? {
+            weight = weight.add(constraint.coefficient_val(DimType::Param, position)?.abs()?)?;
+        }
+        let reach = weight.mul(Val::int_from_si(&ctx, HUGE.into())?)?;
+        if constraint.constant_val()?.add(reach)?.is_neg()? {
+            return BasicSet::from_constraint(constraint)?.params();
+        }
+    }
+    Ok(part)
 }

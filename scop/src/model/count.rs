@@ -12,6 +12,10 @@ use crate::affine::{Last, Lin, LoopState, Outcome, PlaceId, merge_pieces, tidy};
 use crate::cfg::Edge;
 use crate::ir::Block;
 
+/// A minimum over divisions of large numbers may use this part of the budget. Its operations can
+/// take a hundred times as long as others.
+const SLOW_SHARE: u64 = 16;
+
 /// What is known of a loop that has been walked.
 pub(super) struct Count {
     pub entry: PlaceId,
@@ -115,7 +119,10 @@ impl Region<'_> {
                 let run = tidy(reached.clone().subtract(beyond)?)?;
                 self.ev.narrow_places(header, &tidy(run.gist(reached)?)?)?;
             }
-            let mut first = least_last_counter(sure, dims)?;
+            let laborious = self.ev.isl.wide && sure.involves_locals()?;
+            let budget = if laborious { self.options.budget / SLOW_SHARE } else { u64::MAX };
+            let mut first =
+                self.ev.isl.ctx.with_budget(budget, || least_last_counter(sure, dims))?;
             if let Some(bound) = &bounds.last {
                 first = first.union_min(self.ev.isl.function(bound, dims - 1)?)?;
             }

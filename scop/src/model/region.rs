@@ -153,8 +153,11 @@ impl<'a> Region<'a> {
             let modelled = modelled.filter(|&bits| assume_from.is_none_or(|least| bits < least));
             // A closed form knows nothing of wide wraps, so it may hold once they are left out.
             let refuted = self.ev.take_refuted();
+            let mut doubts = draft.blocks.iter().filter_map(|block| self.counts.get(block)?.doubt);
             match (walked, modelled) {
-                (Ok(()), Some(32..)) if refuted => assume_from = Some(32),
+                (Ok(()), Some(32..)) if refuted || doubts.any(Cause::is_cost) => {
+                    assume_from = Some(32);
+                }
                 (Ok(()), _) => return Ok(Ok(draft)),
                 (Err(cause), Some(bits)) if cause.is_cost() => {
                     assume_from = Some(if bits >= 32 { 32 } else { 1 });
