@@ -83,7 +83,8 @@ impl Space {
                     return Err(Error::new(ErrorKind::Invalid, message));
                 }
             }
-            self = self.set_dim_name(kind, pos, name)?;
+            let id = Id::new(&self.ctx(), name)?;
+            self = self.set_dim_id(kind, pos, id)?;
         }
         Ok(self)
     }

@@ -1,6 +1,6 @@
 //! Operators, for owned and borrowed operands, from one table.
 //!
-//! Each yields a `Result`, and takes one on either side, so an expression needs a single `?`.
+//! Each yields a `Result`, and takes one on either side, though not on both.
 
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Rem, Sub};
 

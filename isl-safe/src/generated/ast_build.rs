@@ -14,62 +14,68 @@ counted!(AstBuild, isl_ast_build_copy);
 opaque!(AstBuild);
 
 impl AstBuild {
-    /// Calls `isl_ast_build_access_from_multi_pw_aff`. Consumes `mpa`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_ast_build_access_from_multi_pw_aff`. Consumes `mpa`. Fails if the objects belong to different contexts, `mpa` does not have the dimensions of the schedule of `self`, or ISL reports an error.
     #[doc(alias = "isl_ast_build_access_from_multi_pw_aff")]
     #[inline]
     pub fn access_from_multi_pw_aff(&self, mpa: MultiPwAff) -> Result<AstExpr> {
         let call = Call::on(self, "isl_ast_build_access_from_multi_pw_aff");
         call.owns(&mpa)?;
+        call.in_build(self, &mpa)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_ast_build_access_from_multi_pw_aff(self.as_raw(), call.take(mpa))) }
     }
 
-    /// Calls `isl_ast_build_access_from_pw_multi_aff`. Consumes `pma`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_ast_build_access_from_pw_multi_aff`. Consumes `pma`. Fails if the objects belong to different contexts, `pma` does not have the dimensions of the schedule of `self`, or ISL reports an error.
     #[doc(alias = "isl_ast_build_access_from_pw_multi_aff")]
     #[inline]
     pub fn access_from_pw_multi_aff(&self, pma: PwMultiAff) -> Result<AstExpr> {
         let call = Call::on(self, "isl_ast_build_access_from_pw_multi_aff");
         call.owns(&pma)?;
+        call.in_build(self, &pma)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_ast_build_access_from_pw_multi_aff(self.as_raw(), call.take(pma))) }
     }
 
-    /// Calls `isl_ast_build_call_from_multi_pw_aff`. Consumes `mpa`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_ast_build_call_from_multi_pw_aff`. Consumes `mpa`. Fails if the objects belong to different contexts, `mpa` does not have the dimensions of the schedule of `self`, or ISL reports an error.
     #[doc(alias = "isl_ast_build_call_from_multi_pw_aff")]
     #[inline]
     pub fn call_from_multi_pw_aff(&self, mpa: MultiPwAff) -> Result<AstExpr> {
         let call = Call::on(self, "isl_ast_build_call_from_multi_pw_aff");
         call.owns(&mpa)?;
+        call.in_build(self, &mpa)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_ast_build_call_from_multi_pw_aff(self.as_raw(), call.take(mpa))) }
     }
 
-    /// Calls `isl_ast_build_call_from_pw_multi_aff`. Consumes `pma`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_ast_build_call_from_pw_multi_aff`. Consumes `pma`. Fails if the objects belong to different contexts, `pma` does not have the dimensions of the schedule of `self`, or ISL reports an error.
     #[doc(alias = "isl_ast_build_call_from_pw_multi_aff")]
     #[inline]
     pub fn call_from_pw_multi_aff(&self, pma: PwMultiAff) -> Result<AstExpr> {
         let call = Call::on(self, "isl_ast_build_call_from_pw_multi_aff");
         call.owns(&pma)?;
+        call.in_build(self, &pma)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_ast_build_call_from_pw_multi_aff(self.as_raw(), call.take(pma))) }
     }
 
-    /// Calls `isl_ast_build_expr_from_pw_aff`. Consumes `pa`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_ast_build_expr_from_pw_aff`. Consumes `pa`. Fails if the objects belong to different contexts, `pa` does not have the dimensions of the schedule of `self`, or ISL reports an error.
     #[doc(alias = "isl_ast_build_expr_from_pw_aff")]
     #[inline]
     pub fn expr_from_pw_aff(&self, pa: PwAff) -> Result<AstExpr> {
         let call = Call::on(self, "isl_ast_build_expr_from_pw_aff");
         call.owns(&pa)?;
+        call.in_build(self, &pa)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_ast_build_expr_from_pw_aff(self.as_raw(), call.take(pa))) }
     }
 
-    /// Calls `isl_ast_build_expr_from_set`. Consumes `set`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_ast_build_expr_from_set`. Consumes `set`. Fails if the objects belong to different contexts, `set` does not have the dimensions of the schedule of `self`, or ISL reports an error.
     #[doc(alias = "isl_ast_build_expr_from_set")]
     #[inline]
     pub fn expr_from_set(&self, set: Set) -> Result<AstExpr> {
         let call = Call::on(self, "isl_ast_build_expr_from_set");
         call.owns(&set)?;
+        call.in_build(self, &set)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_ast_build_expr_from_set(self.as_raw(), call.take(set))) }
     }

@@ -518,23 +518,25 @@ impl BasicMap {
         unsafe { call.name(sys::isl_basic_map_get_tuple_name(self.as_raw(), type_ as _)) }
     }
 
-    /// Calls `isl_basic_map_gist`. Consumes `self` and `context`. Fails if the objects belong to different contexts, `self` and `context` have different tuples, or ISL reports an error.
+    /// Calls `isl_basic_map_gist`. Consumes `self` and `context`. Fails if the objects belong to different contexts, `self` and `context` have different tuples, `self` and `context` have different parameters, or ISL reports an error.
     #[doc(alias = "isl_basic_map_gist")]
     #[inline]
     pub fn gist(self, context: BasicMap) -> Result<BasicMap> {
         let call = Call::on(&self, "isl_basic_map_gist");
         call.owns(&context)?;
         call.same_tuples(&self, &context)?;
+        call.same_params(&self, &context)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_basic_map_gist(call.take(self), call.take(context))) }
     }
 
-    /// Calls `isl_basic_map_gist_domain`. Consumes `self` and `context`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_basic_map_gist_domain`. Consumes `self` and `context`. Fails if the objects belong to different contexts, `self` and `context` have different parameters, or ISL reports an error.
     #[doc(alias = "isl_basic_map_gist_domain")]
     #[inline]
     pub fn gist_domain(self, context: BasicSet) -> Result<BasicMap> {
         let call = Call::on(&self, "isl_basic_map_gist_domain");
         call.owns(&context)?;
+        call.same_params(&self, &context)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_basic_map_gist_domain(call.take(self), call.take(context))) }
     }

@@ -420,13 +420,14 @@ impl BasicSet {
         unsafe { call.name(sys::isl_basic_set_get_tuple_name(self.as_raw())) }
     }
 
-    /// Calls `isl_basic_set_gist`. Consumes `self` and `context`. Fails if the objects belong to different contexts, `self` and `context` have different tuples, or ISL reports an error.
+    /// Calls `isl_basic_set_gist`. Consumes `self` and `context`. Fails if the objects belong to different contexts, `self` and `context` have different tuples, `self` and `context` have different parameters, or ISL reports an error.
     #[doc(alias = "isl_basic_set_gist")]
     #[inline]
     pub fn gist(self, context: BasicSet) -> Result<BasicSet> {
         let call = Call::on(&self, "isl_basic_set_gist");
         call.owns(&context)?;
         call.same_tuples(&self, &context)?;
+        call.same_params(&self, &context)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_basic_set_gist(call.take(self), call.take(context))) }
     }

@@ -2134,12 +2134,13 @@ impl Map {
         unsafe { call.object(sys::isl_map_unshifted_simple_hull(call.take(self))) }
     }
 
-    /// Calls `isl_map_unshifted_simple_hull_from_map_list`. Consumes `self` and `list`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_map_unshifted_simple_hull_from_map_list`. Consumes `self` and `list`. Fails if the objects belong to different contexts, an element of `list.iter()` is not in the space of `self`, or ISL reports an error.
     #[doc(alias = "isl_map_unshifted_simple_hull_from_map_list")]
     #[inline]
     pub fn unshifted_simple_hull_from_map_list(self, list: MapList) -> Result<BasicMap> {
         let call = Call::on(&self, "isl_map_unshifted_simple_hull_from_map_list");
         call.owns(&list)?;
+        call.all_in_space(&self, list.iter()?)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_map_unshifted_simple_hull_from_map_list(call.take(self), call.take(list))) }
     }

@@ -500,12 +500,14 @@ impl PwQPolynomial {
         unsafe { call.object(sys::isl_pw_qpolynomial_read_from_str(ctx.as_raw(), str.as_ptr())) }
     }
 
-    /// Calls `isl_pw_qpolynomial_reset_domain_space`. Consumes `self` and `space`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_pw_qpolynomial_reset_domain_space`. Consumes `self` and `space`. Fails if the objects belong to different contexts, `space` is in the space of a map, `space` does not have the sizes of the domain of `self`, or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_reset_domain_space")]
     #[inline]
     pub fn reset_domain_space(self, space: Space) -> Result<PwQPolynomial> {
         let call = Call::on(&self, "isl_pw_qpolynomial_reset_domain_space");
         call.owns(&space)?;
+        call.set_space(&space)?;
+        call.same_domain_sizes(&self, &space)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_pw_qpolynomial_reset_domain_space(call.take(self), call.take(space))) }
     }

@@ -450,12 +450,13 @@ impl PwQPolynomialFold {
         unsafe { call.object(sys::isl_pw_qpolynomial_fold_read_from_str(ctx.as_raw(), str.as_ptr())) }
     }
 
-    /// Calls `isl_pw_qpolynomial_fold_reset_space`. Consumes `self` and `space`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_pw_qpolynomial_fold_reset_space`. Consumes `self` and `space`. Fails if the objects belong to different contexts, `self.space()` and `space` have different numbers of dimensions, or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fold_reset_space")]
     #[inline]
     pub fn reset_space(self, space: Space) -> Result<PwQPolynomialFold> {
         let call = Call::on(&self, "isl_pw_qpolynomial_fold_reset_space");
         call.owns(&space)?;
+        call.same_sizes(&self.space()?, &space)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_pw_qpolynomial_fold_reset_space(call.take(self), call.take(space))) }
     }

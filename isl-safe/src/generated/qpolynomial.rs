@@ -231,11 +231,12 @@ impl QPolynomial {
         unsafe { call.object(sys::isl_qpolynomial_homogenize(call.take(self))) }
     }
 
-    /// Calls `isl_qpolynomial_infty_on_domain`. Consumes `domain`. Fails if ISL reports an error.
+    /// Calls `isl_qpolynomial_infty_on_domain`. Consumes `domain`. Fails if `domain` is in the space of a map or ISL reports an error.
     #[doc(alias = "isl_qpolynomial_infty_on_domain")]
     #[inline]
     pub fn infty_on_domain(domain: Space) -> Result<QPolynomial> {
         let call = Call::on(&domain, "isl_qpolynomial_infty_on_domain");
+        call.set_space(&domain)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_qpolynomial_infty_on_domain(call.take(domain))) }
     }
@@ -327,11 +328,12 @@ impl QPolynomial {
         unsafe { call.object(sys::isl_qpolynomial_mul(call.take(self), call.take(qp2))) }
     }
 
-    /// Calls `isl_qpolynomial_nan_on_domain`. Consumes `domain`. Fails if ISL reports an error.
+    /// Calls `isl_qpolynomial_nan_on_domain`. Consumes `domain`. Fails if `domain` is in the space of a map or ISL reports an error.
     #[doc(alias = "isl_qpolynomial_nan_on_domain")]
     #[inline]
     pub fn nan_on_domain(domain: Space) -> Result<QPolynomial> {
         let call = Call::on(&domain, "isl_qpolynomial_nan_on_domain");
+        call.set_space(&domain)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_qpolynomial_nan_on_domain(call.take(domain))) }
     }
@@ -345,20 +347,22 @@ impl QPolynomial {
         unsafe { call.object(sys::isl_qpolynomial_neg(call.take(self))) }
     }
 
-    /// Calls `isl_qpolynomial_neginfty_on_domain`. Consumes `domain`. Fails if ISL reports an error.
+    /// Calls `isl_qpolynomial_neginfty_on_domain`. Consumes `domain`. Fails if `domain` is in the space of a map or ISL reports an error.
     #[doc(alias = "isl_qpolynomial_neginfty_on_domain")]
     #[inline]
     pub fn neginfty_on_domain(domain: Space) -> Result<QPolynomial> {
         let call = Call::on(&domain, "isl_qpolynomial_neginfty_on_domain");
+        call.set_space(&domain)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_qpolynomial_neginfty_on_domain(call.take(domain))) }
     }
 
-    /// Calls `isl_qpolynomial_one_on_domain`. Consumes `domain`. Fails if ISL reports an error.
+    /// Calls `isl_qpolynomial_one_on_domain`. Consumes `domain`. Fails if `domain` is in the space of a map or ISL reports an error.
     #[doc(alias = "isl_qpolynomial_one_on_domain")]
     #[inline]
     pub fn one_on_domain(domain: Space) -> Result<QPolynomial> {
         let call = Call::on(&domain, "isl_qpolynomial_one_on_domain");
+        call.set_space(&domain)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_qpolynomial_one_on_domain(call.take(domain))) }
     }
@@ -451,31 +455,34 @@ impl QPolynomial {
         unsafe { call.object(sys::isl_qpolynomial_to_list(call.take(self))) }
     }
 
-    /// Calls `isl_qpolynomial_val_on_domain`. Consumes `space` and `val`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_qpolynomial_val_on_domain`. Consumes `space` and `val`. Fails if the objects belong to different contexts, `space` is in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_qpolynomial_val_on_domain")]
     #[inline]
     pub fn val_on_domain(space: Space, val: Val) -> Result<QPolynomial> {
         let call = Call::on(&space, "isl_qpolynomial_val_on_domain");
         call.owns(&val)?;
+        call.set_space(&space)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_qpolynomial_val_on_domain(call.take(space), call.take(val))) }
     }
 
-    /// Calls `isl_qpolynomial_var_on_domain`. Consumes `domain`. Fails if `domain` has no dimension `pos` of kind `type_` or ISL reports an error.
+    /// Calls `isl_qpolynomial_var_on_domain`. Consumes `domain`. Fails if `domain` has no dimension `pos` of kind `type_`, `domain` is in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_qpolynomial_var_on_domain")]
     #[inline]
     pub fn var_on_domain(domain: Space, type_: DimType, pos: usize) -> Result<QPolynomial> {
         let call = Call::on(&domain, "isl_qpolynomial_var_on_domain");
         call.position(&domain, type_, pos)?;
+        call.set_space(&domain)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_qpolynomial_var_on_domain(call.take(domain), type_ as _, pos as _)) }
     }
 
-    /// Calls `isl_qpolynomial_zero_on_domain`. Consumes `domain`. Fails if ISL reports an error.
+    /// Calls `isl_qpolynomial_zero_on_domain`. Consumes `domain`. Fails if `domain` is in the space of a map or ISL reports an error.
     #[doc(alias = "isl_qpolynomial_zero_on_domain")]
     #[inline]
     pub fn zero_on_domain(domain: Space) -> Result<QPolynomial> {
         let call = Call::on(&domain, "isl_qpolynomial_zero_on_domain");
+        call.set_space(&domain)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_qpolynomial_zero_on_domain(call.take(domain))) }
     }

@@ -23,11 +23,12 @@ impl QPolynomialFold {
         unsafe { call.object(sys::isl_qpolynomial_fold_alloc(type_ as _, call.take(qp))) }
     }
 
-    /// Calls `isl_qpolynomial_fold_empty`. Consumes `space`. Fails if ISL reports an error.
+    /// Calls `isl_qpolynomial_fold_empty`. Consumes `space`. Fails if `space` is in the space of a map or ISL reports an error.
     #[doc(alias = "isl_qpolynomial_fold_empty")]
     #[inline]
     pub fn empty(type_: Fold, space: Space) -> Result<QPolynomialFold> {
         let call = Call::on(&space, "isl_qpolynomial_fold_empty");
+        call.set_space(&space)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_qpolynomial_fold_empty(type_ as _, call.take(space))) }
     }

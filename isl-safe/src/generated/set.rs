@@ -1729,12 +1729,13 @@ impl Set {
         unsafe { call.object(sys::isl_set_unshifted_simple_hull(call.take(self))) }
     }
 
-    /// Calls `isl_set_unshifted_simple_hull_from_set_list`. Consumes `self` and `list`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_set_unshifted_simple_hull_from_set_list`. Consumes `self` and `list`. Fails if the objects belong to different contexts, an element of `list.iter()` is not in the space of `self`, or ISL reports an error.
     #[doc(alias = "isl_set_unshifted_simple_hull_from_set_list")]
     #[inline]
     pub fn unshifted_simple_hull_from_set_list(self, list: SetList) -> Result<BasicSet> {
         let call = Call::on(&self, "isl_set_unshifted_simple_hull_from_set_list");
         call.owns(&list)?;
+        call.all_in_space(&self, list.iter()?)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_set_unshifted_simple_hull_from_set_list(call.take(self), call.take(list))) }
     }

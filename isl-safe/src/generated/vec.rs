@@ -44,11 +44,12 @@ impl Vector {
         unsafe { call.object(sys::isl_vec_alloc(ctx.as_raw(), size as _)) }
     }
 
-    /// Calls `isl_vec_ceil`. Consumes `self`. Fails if ISL reports an error.
+    /// Calls `isl_vec_ceil`. Consumes `self`. Fails if `self` does not start with a positive denominator or ISL reports an error.
     #[doc(alias = "isl_vec_ceil")]
     #[inline]
     pub fn ceil(self) -> Result<Vector> {
         let call = Call::on(&self, "isl_vec_ceil");
+        call.denominator(&self)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_vec_ceil(call.take(self))) }
     }

@@ -80,6 +80,11 @@ impl Call {
         self.non_zero((!divisor.is_zero()?).into())
     }
 
+    pub(crate) fn denominator(&self, vector: &Vector) -> Result<()> {
+        let positive = vector.element_val(0)?.is_pos()?;
+        self.require(positive, ErrorKind::Invalid, || "the denominator is not positive".into())
+    }
+
     pub(crate) fn divisors(&self, divisors: &MultiVal) -> Result<()> {
         (0..divisors.size()?).try_for_each(|pos| self.divisor(&divisors.at(pos)?))
     }

@@ -63,6 +63,27 @@ impl Call {
         Ok(())
     }
 
+    #[inline]
+    pub(crate) fn same_params(&self, a: &impl Spaced, b: &impl Spaced) -> Result<()> {
+        let same = a.its_space()?.has_equal_params(&b.its_space()?)?;
+        self.expect(same, "the parameters do not match")
+    }
+
+    pub(crate) fn all_in_space<T: Spaced>(&self, of: &T, mut items: Items<T>) -> Result<()> {
+        items.try_for_each(|item| self.same_params(of, &item).and(self.same_tuples(of, &item)))
+    }
+
+    pub(crate) fn same_domain_sizes(&self, of: &impl Spaced, domain: &Space) -> Result<()> {
+        self.same_sizes(&of.its_space()?.domain()?, domain)
+    }
+
+    /// A set, or a function on one, with a dimension for each loop around `build`.
+    pub(crate) fn in_build<T: Spaced + Dims>(&self, build: &AstBuild, of: &T) -> Result<()> {
+        let kind = if T::KINDS.contains(&In) { In } else { Out };
+        let fits = of.count(kind)? == build.schedule_space()?.dim(Out)?;
+        self.expect(fits, "the space is not that of the build's schedule")
+    }
+
     pub(crate) fn named_params(&self, of: &impl Spaced) -> Result<()> {
         let space = of.its_space()?;
         for pos in 0..space.dim(Param)? {

@@ -1,7 +1,7 @@
 //! Objects as plain data, for other threads, other contexts and storage.
 //!
 //! The forms in this folder are a stored format. A field or variant of version 1 keeps its name
-//! and meaning; `tests/data/portable-1.json` holds an example of each.
+//! and meaning; `tests/data/portable-1.jsonl` holds an example of each.
 
 mod functions;
 mod polynomials;

@@ -50,7 +50,8 @@ fn names(space: &Space, kind: DimType) -> Result<Vec<Option<String>>> {
 fn with_names(mut space: Space, kind: DimType, names: &[Option<String>]) -> Result<Space> {
     for (pos, name) in names.iter().enumerate() {
         if let Some(name) = name {
-            space = space.set_dim_name(kind, pos, name)?;
+            let id = Id::new(&space.ctx(), name)?;
+            space = space.set_dim_id(kind, pos, id)?;
         }
     }
     Ok(space)
@@ -80,7 +81,7 @@ fn with_tuples(params: &Space, tuples: &[Tuple]) -> Result<Space> {
         };
         let set = with_names(set, DimType::Set, dims)?;
         match name {
-            Some(name) => set.set_tuple_name(DimType::Set, name),
+            Some(name) => set.set_tuple_id(DimType::Set, Id::new(&params.ctx(), name)?),
             None => Ok(set),
         }
     };

@@ -38,6 +38,9 @@ pub struct Options {
     /// Be a worker, which starts at this function.
     #[arg(long, hide = true)]
     from: Option<usize>,
+    /// Be a worker for one function only.
+    #[arg(long, hide = true)]
+    once: bool,
     /// Only the functions whose C names end with one of these.
     only: Vec<String>,
 }

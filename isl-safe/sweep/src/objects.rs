@@ -106,7 +106,7 @@ fn ast(ctx: &Context, number: usize) -> Result<AstNode> {
     match number % 5 {
         4 => AstBuild::new(ctx).node_from_schedule(Schedule::parse(
             ctx,
-            r#"{ domain: "{ B[] }", child: { mark: "m" } }"#,
+            r#"{ domain: "{ B[] }", child: { mark: "m", child: { leaf } } }"#,
         )?),
         number => AstBuild::new(ctx).node_from_schedule_map(UnionMap::parse(ctx, text[number])?),
     }

@@ -9,11 +9,14 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 use std::{env, thread};
 
+use crate::check::AMPLE;
 use crate::{Call, Options};
 
 const PATIENCE: Duration = Duration::from_secs(60);
-const SANITIZER: &str =
-    "handle_abort=1:detect_leaks=1:quarantine_size_mb=16:malloc_context_size=12";
+const SANITIZER: &str = "handle_abort=1:detect_leaks=1:quarantine_size_mb=16";
+
+/// Stack traces double the time, so only a function with a finding is run again for them.
+const UNTRACED: &str = "malloc_context_size=0:symbolize=0";
 
 #[derive(Default)]
 struct Totals {
@@ -26,7 +29,13 @@ pub fn supervise(options: &Options, chosen: &[&Call]) -> io::Result<ExitCode> {
     let lane = |mut from: usize| {
         let mut totals = Totals::default();
         while from < chosen.len() {
-            from = watch(from, chosen, &mut totals)? + options.jobs;
+            let (last, report) = watch(from, false, &mut totals)?;
+            if let Some(report) = report {
+                let traced = watch(last, true, &mut Totals::default())?.1;
+                println!("FINDING in {} {}", chosen[last].0, traced.unwrap_or(report));
+                totals.findings += 1;
+            }
+            from = last + options.jobs;
         }
         io::Result::Ok(totals)
     };
@@ -44,11 +53,13 @@ pub fn supervise(options: &Options, chosen: &[&Call]) -> io::Result<ExitCode> {
     Ok(if findings == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-/// Runs one worker, and returns the last function that it began.
-fn watch(from: usize, chosen: &[&Call], totals: &mut Totals) -> io::Result<usize> {
+/// Runs one worker, and returns the last function that it began, and what went wrong in it.
+fn watch(from: usize, traced: bool, totals: &mut Totals) -> io::Result<(usize, Option<String>)> {
+    let sanitizer = format!("{SANITIZER}:{}", if traced { "" } else { UNTRACED });
     let mut worker = Command::new(env::current_exe()?)
         .args(env::args().skip(1).chain([format!("--from={from}")]))
-        .env("ASAN_OPTIONS", SANITIZER)
+        .args(traced.then_some("--once"))
+        .envs([("ASAN_OPTIONS", sanitizer.as_str()), ("RUST_BACKTRACE", "0")])
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
         .spawn()?;
@@ -57,6 +68,7 @@ fn watch(from: usize, chosen: &[&Call], totals: &mut Totals) -> io::Result<usize
     let (sender, lines) = mpsc::channel();
     thread::spawn(move || BufReader::new(out).lines().try_for_each(|line| sender.send(line)));
 
+    let ample = format!("[budget {AMPLE}]");
     let (mut current, mut case) = (from, Vec::new());
     loop {
         match lines.recv_timeout(PATIENCE) {
@@ -67,6 +79,8 @@ fn watch(from: usize, chosen: &[&Call], totals: &mut Totals) -> io::Result<usize
                 line if line.starts_with('@') => current = line[1..].parse().unwrap(),
                 line => {
                     totals.calls += 1;
+                    // Of the runs with less budget, only the last matters.
+                    case.pop_if(|last: &mut String| !last.ends_with(&ample));
                     case.push(line.to_owned());
                 }
             },
@@ -75,9 +89,6 @@ fn watch(from: usize, chosen: &[&Call], totals: &mut Totals) -> io::Result<usize
         }
     }
     let (status, complaints) = (worker.wait()?, complaints.join().unwrap()?);
-    if !status.success() || !complaints.is_empty() {
-        totals.findings += 1;
-        println!("FINDING in {} ({status})\n{}\n{complaints}", chosen[current].0, case.join("\n"));
-    }
-    Ok(current)
+    let failed = !status.success() || !complaints.is_empty();
+    Ok((current, failed.then(|| format!("({status})\n{}\n{complaints}", case.join("\n")))))
 }

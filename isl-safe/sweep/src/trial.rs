@@ -7,7 +7,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use isl_safe::{Context, Error, Result};
 
-use crate::check::finding;
+use crate::check::{AMPLE, finding};
 use crate::texts::{self, Texts};
 
 /// A type that can be an argument.
@@ -22,8 +22,15 @@ pub trait Sample: Any + Debug + Sized {
     fn share(&self) -> Option<Self>;
 
     /// Whether two objects that print differently are equal nonetheless.
-    fn same(&self, _: &Self) -> bool {
-        false
+    ///
+    /// ISL sorts pieces in place, so for a type without `==` the order of the text is left out.
+    fn same(&self, other: &Self) -> bool {
+        let [a, b] = [self, other].map(|object| {
+            let mut bytes = format!("{object:?}").into_bytes();
+            bytes.sort_unstable();
+            bytes
+        });
+        a == b
     }
 }
 
@@ -96,7 +103,9 @@ impl Trial {
 
     pub fn draw<T: Sample>(&self) -> Result<T> {
         let value = self.offered_or_new::<T>()?;
-        *self.case.borrow_mut() += &format!(" {value:?}").replace('\n', " ");
+        if self.budget == AMPLE {
+            *self.case.borrow_mut() += &format!(" {value:?}").replace('\n', " ");
+        }
         Ok(value)
     }
 

@@ -1,0 +1,99 @@
+//! Budgets and cancellation.
+
+use std::thread;
+
+use isl_safe::*;
+
+use crate::{kind, of};
+
+fn work() -> Result<Set> {
+    "[n] -> { [i, j] : 0 <= 3j <= 2i < n }".parse::<Set>()?.lexmax()
+}
+
+#[test]
+fn every_budget_gives_the_right_result_or_an_error() {
+    let ctx = Context::for_thread();
+    let (a, b): (Set, Set) = (of("{ [i] : 0 <= i < 3 or i = 9 }"), of("{ [j] : j > 0 }"));
+    let expected = a.clone().product(b.clone()).unwrap();
+    let mut refused = 0;
+    for budget in 0..400 {
+        match ctx.with_budget(budget, || a.clone().product(b.clone())) {
+            Ok(product) => assert_eq!(product, expected),
+            Err(error) => {
+                assert_eq!(error.kind(), ErrorKind::Budget);
+                refused += 1;
+            }
+        }
+    }
+    assert!((10..400).contains(&refused));
+}
+
+#[test]
+fn a_failure_that_is_ignored_still_fails_the_budget() {
+    let ctx = Context::for_thread();
+    assert_eq!(kind(ctx.with_budget(20, || Ok::<_, Error>(work().ok()))), ErrorKind::Budget);
+    assert!(work().is_ok());
+}
+
+#[test]
+fn budgets_nest() {
+    let ctx = Context::for_thread();
+    let inner_only = ctx.with_budget(100_000, || {
+        assert_eq!(kind(ctx.with_budget(20, work)), ErrorKind::Budget);
+        assert_eq!(ctx.budget_left(), Some(100_000 - 20));
+        work()
+    });
+    assert!(inner_only.is_ok());
+    let outer = ctx.with_budget(20, || Ok::<_, Error>(ctx.with_budget(100_000, work).is_ok()));
+    assert_eq!(kind(outer), ErrorKind::Budget);
+    assert_eq!(ctx.budget_left(), None);
+}
+
+#[test]
+fn traits_work_when_the_budget_is_spent() {
+    let set: Set = of("{ [i] : 0 < i < 3 }");
+    let seen = set.ctx().with_budget(0, || {
+        Ok::<_, Error>((set == set.clone(), UnionSet::from(set.clone()).to_string()))
+    });
+    let (equal, text) = seen.unwrap();
+    assert!(equal);
+    assert_same!(set, text);
+}
+
+#[test]
+#[cfg(feature = "vendored")]
+fn a_budget_that_ends_inside_a_long_name_is_an_error() {
+    let ctx = Context::new();
+    let text = format!("{{ {}[] }}", "x".repeat(5000));
+    for budget in 0..12 {
+        assert_eq!(kind(ctx.with_budget(budget, || Set::parse(&ctx, &text))), ErrorKind::Budget);
+    }
+    assert_eq!(Set::parse(&ctx, &text).unwrap().tuple_name().unwrap().unwrap().len(), 5000);
+}
+
+#[test]
+fn another_thread_stops_a_computation() {
+    let (ctx, handle) = (Context::for_thread(), CancelHandle::new());
+    let huge: Set = of("{ [i, j, k] : 0 <= i, j, k < 10^9 }");
+    let (started, start) = std::sync::mpsc::sync_channel(1);
+    let remote = handle.clone();
+    let stopper = thread::spawn(move || start.recv().map(|()| remote.cancel()));
+    let walk = || huge.foreach_point(|_| started.try_send(()).or(Ok(())));
+    assert_eq!(kind(ctx.with_cancel(&handle, walk)), ErrorKind::Cancelled);
+    stopper.join().unwrap().unwrap();
+    assert_eq!(kind(ctx.with_cancel(&handle, work)), ErrorKind::Cancelled);
+    assert!(work().is_ok());
+}
+
+#[test]
+#[cfg(feature = "vendored")]
+fn a_computation_with_no_closure_stops_too() {
+    let (ctx, handle) = (Context::for_thread(), CancelHandle::new());
+    let huge: Set = of("{ [i, j, k] : 0 <= i, j, k < 10^9 }");
+    let remote = handle.clone();
+    thread::spawn(move || {
+        thread::sleep(std::time::Duration::from_millis(20));
+        remote.cancel();
+    });
+    assert_eq!(kind(ctx.with_cancel(&handle, || huge.count_val())), ErrorKind::Cancelled);
+}

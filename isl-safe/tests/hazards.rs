@@ -1,0 +1,228 @@
+//! Arguments with which ISL alone would crash, leak or give a wrong answer.
+
+use isl_safe::DimType::{Cst, Div, In, Out, Param};
+use isl_safe::ErrorKind::{ContextMismatch, Invalid, OutOfRange, TooLarge};
+use isl_safe::*;
+
+use crate::{kind, of};
+
+fn square() -> Set {
+    of("[n] -> { [i, j] : 0 <= i, j < n }")
+}
+
+fn shift() -> BasicMap {
+    of("{ [i] -> [i + 1] }")
+}
+
+#[test]
+fn objects_of_two_contexts_do_not_mix() {
+    let other = Set::parse(&Context::new(), "[n] -> { [i, j] }").unwrap();
+    assert_eq!(kind(square() & &other), ContextMismatch);
+    assert_eq!(
+        kind([square(), other.clone()].into_iter().collect::<Result<SetList>>()),
+        ContextMismatch
+    );
+    assert_ne!(other, of::<Set>("[n] -> { [i, j] }"));
+    let tree: Schedule = of(r#"domain: "{ S[] }""#);
+    let foreign = ScheduleNode::from_domain(other.into()).unwrap();
+    assert_eq!(kind(tree.map_schedule_node_bottom_up(|_| Ok(foreign.clone()))), ContextMismatch);
+}
+
+#[test]
+fn spaces_have_to_match() -> Result<()> {
+    assert_eq!(kind(square().gist(of("{ [i] : i > 0 }"))), Invalid);
+    assert_eq!(kind(shift().gist(of("[n] -> { [i] -> [n] }"))), Invalid);
+    assert_eq!(kind(square().reset_space(of("{ [i] }"))), Invalid);
+    assert_eq!(kind(square().unshifted_simple_hull_from_set_list(of("({ [i] })"))), Invalid);
+    assert_eq!(kind(AstBuild::new(&Context::for_thread()).expr_from_set(square())), Invalid);
+    assert_eq!(kind(Set::universe(shift().space()?)), Invalid);
+    let unnamed = Space::params_alloc(&Context::for_thread(), 1)?;
+    assert_eq!(kind(of::<UnionPwAff>("[n] -> { [i] -> [n] }").align_params(unnamed)), Invalid);
+    Ok(())
+}
+
+#[test]
+fn positions_and_kinds_have_to_exist() -> Result<()> {
+    assert_eq!(kind(shift().project_out(Out, 40, 1)), OutOfRange);
+    assert_eq!(kind(shift().project_out(Out, 1, usize::MAX)), OutOfRange);
+    assert_eq!(kind(BasicMap::less_at(shift().space()?, 40)), OutOfRange);
+    assert_eq!(kind(square().sample_point()?.add_ui(Out, 40, 1)), OutOfRange);
+    assert_eq!(kind(Mat::identity(&Context::new(), 2)?.col_add(0, 40)), OutOfRange);
+    assert_eq!(kind(shift().eliminate(Cst, 0, 1)), Invalid);
+    assert_eq!(kind(square().project_out(In, 0, 0)), Invalid);
+    assert_eq!(kind(shift().equalities_matrix(Cst, Param, Out, Out, Div)), Invalid);
+    Ok(())
+}
+
+#[test]
+fn absurd_sizes_are_refused() -> Result<()> {
+    let ctx = Context::new();
+    assert_eq!(kind(square().add_dims(Out, u32::MAX as usize)), TooLarge);
+    assert_eq!(kind(Mat::new(&ctx, 65536, 65536)), TooLarge);
+    assert_eq!(kind(Printer::new(&ctx)?.set_indent(i32::MAX as usize)), TooLarge);
+    assert_eq!(kind(Val::from(1u64 << 40).pow2()), TooLarge);
+    Ok(())
+}
+
+#[test]
+fn numbers_are_not_cut_short() {
+    assert_eq!(kind(Val::from(7) % Val::from(0)), Invalid);
+    assert_eq!(kind(of::<Val>("7/2").to_i64()), OutOfRange);
+    assert_eq!(kind(of::<Val>("2^64").to_u64()), OutOfRange);
+    assert!(of::<Val>("2^64").num_si().is_err());
+}
+
+#[test]
+fn an_unbounded_set_has_no_count() {
+    assert_eq!(kind(square().count_val()), Invalid);
+    assert_eq!(kind(of::<Set>("{ [i] : i > 0 }").points()), Invalid);
+}
+
+#[test]
+fn absence_is_no_error() -> Result<()> {
+    assert_eq!((square().tuple_name()?, square().tuple_id()?), (None, None));
+    assert_eq!(square().find_dim_by_name(Param, "m")?, None);
+    let ray: BasicSet = of("{ [i, j] : i > 0 and j = 2i }");
+    assert!(ray.has_defining_equality(Out, 0)?.is_none());
+    assert!(ray.has_defining_equality(Out, 1)?.unwrap().is_equality()?);
+    Ok(())
+}
+
+#[test]
+fn a_walk_is_not_disturbed_by_its_closure() -> Result<()> {
+    let set: Set = of("{ [9]; [1]; [5]; [3] }");
+    let mut seen = Set::empty(set.space()?)?;
+    set.foreach_basic_set(|part| {
+        set.hash()?;
+        seen = (&seen | Set::from(part))?;
+        Ok(())
+    })?;
+    assert_eq!(seen, set);
+    Ok(())
+}
+
+#[test]
+fn a_context_lasts_as_long_as_its_objects_and_no_longer() -> Result<()> {
+    let data = std::rc::Rc::new(());
+    let ctx = Context::new();
+    let set = Set::parse(&ctx, "{ [i] : i > 0 }")?.set_tuple_id(Id::with_data(
+        &ctx,
+        "S",
+        data.clone(),
+    )?)?;
+    drop(ctx);
+    let set = set.lexmin()?;
+    assert_eq!(std::rc::Rc::strong_count(&data), 2);
+    drop(set);
+    assert_eq!(std::rc::Rc::strong_count(&data), 1);
+    Ok(())
+}
+
+#[cfg(feature = "vendored")]
+mod patched {
+    use isl_safe::limits::{MAX_DEPTH, MAX_TOTAL_DIMS, MAX_TUPLES};
+
+    use super::*;
+
+    /// Applies `step` until it is refused as too large. Returns the last result, and the steps made.
+    fn until_refused<T: Clone>(mut object: T, step: impl Fn(T) -> Result<T>) -> (T, usize) {
+        for steps in 0..10_000 {
+            match step(object.clone()) {
+                Ok(next) => object = next,
+                Err(error) if error.kind() == TooLarge => return (object, steps),
+                Err(error) => panic!("{error}"),
+            }
+        }
+        panic!("no limit was met");
+    }
+
+    #[test]
+    fn spaces_cannot_grow_without_end() {
+        let doubled = |set: Set| set.clone().flat_product(set);
+        assert_eq!(until_refused(of("{ [i] }"), doubled).0.dim(Out).unwrap(), MAX_TOTAL_DIMS);
+        assert_eq!(
+            until_refused(of("{ [] }"), |space: Space| space.from_range()?.wrap()).1,
+            MAX_TUPLES
+        );
+    }
+
+    #[test]
+    fn the_deepest_trees_can_be_printed_and_dropped() -> Result<()> {
+        let (expr, steps) = until_refused(AstExpr::from(of::<Id>("x")), AstExpr::neg);
+        assert_eq!((steps, expr.to_c_str()?.matches('-').count()), (MAX_DEPTH, MAX_DEPTH));
+        let (node, steps) = until_refused(expr.into(), |node: AstNode| {
+            AstNode::block_from_children(node.to_list()?)
+        });
+        assert_eq!((steps, node.to_str()?.matches('[').count()), (MAX_DEPTH, 2 * MAX_DEPTH));
+
+        let leaf = ScheduleNode::from_domain(of("{ S[] }"))?.child(0)?;
+        let (marked, steps) = until_refused(leaf, |node| node.insert_mark(of("m")));
+        assert_eq!(steps, MAX_DEPTH);
+        let ast = AstBuild::new(&marked.ctx()).node_from_schedule(marked.schedule()?)?;
+        assert_eq!(ast.to_c_str()?.matches("// m").count(), MAX_DEPTH);
+        Ok(())
+    }
+
+    #[test]
+    fn a_clone_keeps_its_value() -> Result<()> {
+        // Three pieces that were added one by one leave room for a fourth.
+        let piece = |at: i32| of::<PwQPolynomial>(&format!("{{ [i] -> {at} : i = {at} }}"));
+        let three =
+            (piece(1) + piece(2))?.add(piece(3))?.intersect_domain(of("{ [i] : i > 1 }"))?;
+        let four = three.clone().add_disjoint(piece(4))?;
+        assert_eq!((three.n_piece()?, four.n_piece()?), (2, 3));
+
+        let ctx = Context::for_thread();
+        let mat = Mat::identity(&ctx, 2)?.set_element_si(0, 1, 3)?.set_element_si(1, 1, 7)?;
+        mat.clone().unimodular_complete(1)?;
+        assert_eq!(mat.element_val(1, 1)?, Val::from(7));
+
+        let vector = Vector::zero(&ctx, 2)?.set_si(6)?;
+        vector.clone().normalize()?;
+        assert_eq!(vector.element_val(0)?, Val::from(6));
+
+        let exponent = Val::from(5);
+        assert_same!(Map::from(shift()).fixed_power_val(exponent.clone())?, "{ [i] -> [i + 5] }");
+        assert_eq!(exponent, Val::from(5));
+        Ok(())
+    }
+
+    #[test]
+    fn empty_and_zero_objects_are_handled() -> Result<()> {
+        let (ctx, empty) = (Context::for_thread(), of::<Set>("{ [i] : false }"));
+        assert!(empty.clone().lift()?.is_empty()?);
+        assert_eq!(Set::from(empty.clone().sample_point()?), empty);
+        let zero = Mat::identity(&ctx, 1)?.set_element_si(0, 0, 0)?;
+        assert_eq!(zero.clone().normalize()?, zero);
+        assert_eq!(Mat::identity(&ctx, 0)?.right_inverse()?.rows()?, 0);
+        assert_eq!(kind(QPolynomial::infty_on_domain(empty.space()?)?.as_aff()), Invalid);
+        assert_eq!(kind(Printer::new(&ctx)?.yaml_end_mapping()), Invalid);
+        assert!(shift().domain_product(of("{ [i] -> [j, k, l] }")).is_err());
+        Ok(())
+    }
+
+    #[test]
+    fn a_part_that_turns_out_empty_does_not_end_ast_generation() -> Result<()> {
+        let domain: UnionSet = of("[a, b] -> { S[i] : i >= 0 and b >= a and (
+            ((a - b) mod 4 > 0 and i <= (a + 1) mod 4) or
+            ((a + 1) mod 4 = 3 - (2 - b) mod 4 and i + (2 - b) mod 4 <= 4 and (2 - b) mod 4 > 1)) }");
+        let context: Set = of("[a, b] -> { [] : -99 <= a, b <= 99 }");
+        let tree = Schedule::from_domain(domain.clone())?
+            .insert_partial_schedule(of("[{ S[i] -> [i] }]"))?;
+        let mut run: UnionSet = of("{ }");
+        AstBuild::new(&domain.ctx())
+            .set_at_each_domain(|node, build| {
+                run = (&run | build.schedule()?.domain())?;
+                Ok(node)
+            })
+            .node_from_schedule(tree.insert_context(context.clone())?)?;
+        let within = |instances: UnionSet| instances.intersect_params(context.clone().params()?);
+        assert_same!(within(run)?, within(domain)?);
+        Ok(())
+    }
+
+    #[test]
+    fn a_large_number_becomes_the_nearest_double() {
+        assert_eq!(of::<Val>("2^40").d().unwrap(), 2f64.powi(40));
+    }
+}
