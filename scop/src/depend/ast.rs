@@ -35,8 +35,13 @@ impl Translator {
 
     /// Whether the parameters lie in a set.
     pub fn condition(&self, set: Set) -> Result<Expr> {
+        self.condition_within(set, &[])
+    }
+
+    /// The same for a set that has iterators among its parameters.
+    fn condition_within(&self, set: Set, iterators: &[String]) -> Result<Expr> {
         let build = AstBuild::from_context(Set::universe(set.space()?)?)?;
-        self.expr(&build.expr_from_set(set.coalesce()?)?, &[])
+        self.expr(&build.expr_from_set(set.coalesce()?)?, iterators)
     }
 
     /// A function of parameters and counters. Where that is undefined, it is some number.
@@ -60,23 +65,25 @@ impl Translator {
         self.expr(&build.expr_from_pw_aff(function)?, &counters)
     }
 
-    /// A tree whose statements are the keys of `bodies`, inside loops with these iterators.
+    /// A tree whose statements are the keys of `bodies`, inside loops with these iterators. It runs
+    /// no statement unless they and the parameters lie in `known`.
     pub fn node(
         &self,
         node: &AstNode,
         bodies: &FxHashMap<&str, usize>,
         iterators: &mut Vec<String>,
+        known: &Set,
     ) -> Result<Node> {
         Ok(match node.type_()? {
             AstNodeType::Block => {
                 let children = node.block_children()?.iter()?;
-                let children = children.map(|child| self.node(&child, bodies, iterators));
+                let children = children.map(|child| self.node(&child, bodies, iterators, known));
                 Node::Sequence(children.collect::<Result<_>>()?)
             }
             AstNodeType::If => {
-                let yes = self.node(&node.if_then_node()?, bodies, iterators)?;
+                let yes = self.node(&node.if_then_node()?, bodies, iterators, known)?;
                 let no = match node.if_else_node()? {
-                    Some(no) => self.node(&no, bodies, iterators)?,
+                    Some(no) => self.node(&no, bodies, iterators, known)?,
                     None => Node::Sequence(Vec::new()),
                 };
                 Node::If(self.expr(&node.if_cond()?, iterators)?, Box::new([yes, no]))
@@ -86,10 +93,22 @@ impl Translator {
                 let start = self.expr(&node.for_init()?, iterators)?;
                 let end = self.end(&node.for_cond()?, &iterator, iterators)?;
                 let step = node.for_inc()?.int_val()?.to_i64().map_err(|_| Refusal::TooWide)?;
-                iterators.push(iterator);
-                let body = Box::new(self.node(&node.for_body()?, bodies, iterators)?);
+                let (inside, note) = (node.for_body()?, node.annotation()?);
+                let busy = note.as_ref().and_then(Id::data::<Iterations>);
+                let within = match busy {
+                    Some(busy) => known.clone().intersect(busy.0.clone())?,
+                    None => known.clone(),
+                };
+                iterators.push(iterator.clone());
+                let body = Box::new(self.node(&inside, bodies, iterators, &within)?);
                 iterators.pop();
-                Node::For { start, end, step, body }
+                let found = Node::For { start, end, step, body };
+                match busy {
+                    Some(busy) if inside.type_()? != AstNodeType::User => {
+                        self.unless_idle(found, busy.without(&iterator)?, iterators, known)?
+                    }
+                    _ => found,
+                }
             }
             AstNodeType::User => {
                 let call = node.user_expr()?;
@@ -100,6 +119,24 @@ impl Translator {
             }
             _ => return Err(unexpected()),
         })
+    }
+
+    /// Puts a loop under the condition that it is `busy`, unless that is `known`.
+    ///
+    /// ISL leaves out a condition that an inner loop's bounds imply. The loops around that one would
+    /// then count through iterations that the old nest never started, and there may be 2^63 of them.
+    fn unless_idle(
+        &self,
+        node: Node,
+        busy: Set,
+        iterators: &[String],
+        known: &Set,
+    ) -> Result<Node> {
+        if known.is_subset(&busy)? {
+            return Ok(node);
+        }
+        let condition = self.condition_within(busy.gist(known.clone())?, iterators)?;
+        Ok(Node::If(condition, Box::new([node, Node::Sequence(Vec::new())])))
     }
 
     /// The first value of an iterator that fails its loop's condition.
@@ -158,6 +195,34 @@ impl Translator {
         };
         operands.into_iter().reduce(|left, right| left.with(op, right)).ok_or_else(unexpected)
     }
+}
+
+/// The values of the parameters and iterators with which a loop may run a statement. All of them are
+/// parameters here.
+struct Iterations(Set);
+
+impl Iterations {
+    fn without(&self, iterator: &str) -> Result<Set> {
+        let at = self.0.find_dim_by_name(DimType::Param, iterator)?.ok_or_else(unexpected)?;
+        Ok(self.0.clone().project_out(DimType::Param, at, 1)?.remove_divs()?.coalesce()?)
+    }
+}
+
+/// The annotation of a loop, from which [`Translator::node`] learns when to skip it.
+pub(super) fn note_iterations(build: &AstBuild) -> isl_safe::Result<Id> {
+    let space = build.schedule_space()?;
+    let (ctx, count) = (space.ctx(), space.dim(DimType::Set)?);
+    let times = build.schedule()?.range()?;
+    let mut busy = match times.n_set()? {
+        1 => Set::from_union_set(times)?.flatten()?,
+        _ => return Id::new(&ctx, "loop"),
+    };
+    for at in 0..count {
+        let Some(iterator) = space.dim_id(DimType::Set, at)? else { return Id::new(&ctx, "loop") };
+        busy = busy.set_dim_id(DimType::Set, at, iterator)?;
+    }
+    let busy = busy.move_dims(DimType::Param, 0, DimType::Set, 0, count)?.params()?;
+    Id::with_data(&ctx, "loop", Iterations(busy.remove_divs()?.coalesce()?))
 }
 
 /// A quotient for a divisor of any sign, made of divisions that cannot trap. It is 0 for none.

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use isl_safe::{AstBuild, Schedule, Set};
 
+use super::ast::note_iterations;
 use super::expr::{Range, Ranges, type_range};
 use super::legality::Arrangement;
 use super::nest::Nest;
@@ -27,21 +28,17 @@ pub(super) fn plan(nest: &Nest, arrangement: &Arrangement) -> Result<Plan, Refus
     let axes = if new_order { &nest.axes } else { &Axes::default() };
     let schedule = tree.schedule(nest.scop(), axes, &|leaf| heads.contains(&leaf))?;
     let build = AstBuild::from_context(nest.running.clone())?;
-    let ast = build.node_from_schedule(schedule.clone())?;
+    let ast =
+        build.clone().set_before_each_for(note_iterations).node_from_schedule(schedule.clone())?;
     let names = heads.iter().map(|&head| region.statement(head).name()).zip(0..).collect();
-    let mut root = nest.translator.node(&ast, &names, &mut Vec::new())?;
-    if new_order {
-        let busy = heads
-            .iter()
-            .map(|&head| region.statement(head).domain().clone().params()?.remove_divs());
-        skip_idle_loops(nest, &mut root, &busy.collect::<Result<Vec<_>, _>>()?, &nest.running)?;
-    }
+    let mut root = nest.translator.node(&ast, &names, &mut Vec::new(), &nest.running)?;
     for body in body::epilogue(nest, &lowering.storage) {
         let Some(at) = region.position(body.pieces[0].block) else { continue };
         let last =
             build.node_from_schedule(Schedule::from_domain(nest.last_instance(at)?.into())?)?;
         let names = [(region.statement(at).name(), bodies.len())].into_iter().collect();
-        root = Node::Sequence(vec![root, nest.translator.node(&last, &names, &mut Vec::new())?]);
+        let last = nest.translator.node(&last, &names, &mut Vec::new(), &nest.running)?;
+        root = Node::Sequence(vec![root, last]);
         bodies.push(body);
     }
     let (exits, conditions) = (exits(nest)?, guard::conditions(nest, new_order)?);
@@ -83,40 +80,6 @@ pub(super) fn plan(nest: &Nest, arrangement: &Arrangement) -> Result<Plan, Refus
         root,
         exits,
     })
-}
-
-/// Puts each loop under the condition that one of its bodies is `busy`, unless that is `known`.
-///
-/// ISL leaves out a condition that an inner loop's bounds imply. The loops around that one would then
-/// count through iterations that the old nest never started.
-fn skip_idle_loops(nest: &Nest, node: &mut Node, busy: &[Set], known: &Set) -> Result<(), Refusal> {
-    fn runs(node: &Node, found: &mut BTreeSet<usize>) {
-        match node {
-            Node::Sequence(nodes) => nodes.iter().for_each(|node| runs(node, found)),
-            Node::If(_, arms) => arms.iter().for_each(|arm| runs(arm, found)),
-            Node::For { body, .. } => runs(body, found),
-            Node::Run { body, .. } => _ = found.insert(*body),
-        }
-    }
-    let within = |node: &mut Node| skip_idle_loops(nest, node, busy, known);
-    let body = match node {
-        Node::Sequence(nodes) => return nodes.iter_mut().try_for_each(within),
-        Node::If(_, arms) => return arms.iter_mut().try_for_each(within),
-        Node::For { body, .. } if !matches!(**body, Node::Run { .. }) => body,
-        _ => return Ok(()),
-    };
-    let mut bodies = BTreeSet::new();
-    runs(body, &mut bodies);
-    let nothing = Set::empty(known.space()?)?;
-    let wanted =
-        bodies.iter().try_fold(nothing, |all, &at| all.union(busy[at].clone())?.coalesce())?;
-    skip_idle_loops(nest, body, busy, &known.clone().intersect(wanted.clone())?.coalesce()?)?;
-    if !known.is_subset(&wanted)? {
-        let condition = nest.translator.condition(wanted.gist(known.clone())?)?;
-        let [nothing, otherwise] = [(); 2].map(|()| Node::Sequence(Vec::new()));
-        *node = Node::If(condition, Box::new([std::mem::replace(node, nothing), otherwise]));
-    }
-    Ok(())
 }
 
 /// Each edge out of the nest, and when it is taken: when its block is the last to run.

@@ -303,6 +303,21 @@ fn a_loop_that_moves_out_does_not_count_where_the_nest_is_empty() {
     assert!(!reorders(sketch, [1 << 40, 0, 3 << 40, 3 << 40]));
 }
 
+#[test]
+fn a_loop_that_moves_out_does_not_count_through_a_range_that_is_not_chosen() {
+    let sketch = "%long = icmp sgt i64 %n, 5; %end = select i1 %long, i64 %m, i64 3;
+                  for j 0 %n; %from = sub nsw i64 5, %j; %to = add nsw i64 %end, %j;
+                  for i %from %to; put %d %p %i %j; next; next";
+    assert!(reorders(sketch, [4, 1 << 40, 3 << 40, 3 << 40]));
+}
+
+#[test]
+fn a_loop_that_moves_out_does_not_count_up_to_a_bound_that_never_wraps() {
+    let sketch = "for j 0 %n; %sum = add nsw i64 %m, %j; %short = and i64 %sum, 65535;
+                  for i 0 %short; put %d %p %i %j; next; next";
+    assert!(reorders(sketch, [3, 3, 3 << 40, 3 << 40]));
+}
+
 #[rstest]
 #[case(i64::MAX)]
 #[case(i64::MIN + 3)]
