@@ -5,6 +5,7 @@ use isl_safe::{
 };
 use rustc_hash::FxHashMap;
 
+use super::idle::Iterations;
 use super::{Expr, ExprOp, Node, Refusal};
 use crate::{ParameterSource, Scop};
 
@@ -96,16 +97,16 @@ impl Translator {
                 let (inside, note) = (node.for_body()?, node.annotation()?);
                 let busy = note.as_ref().and_then(Id::data::<Iterations>);
                 let within = match busy {
-                    Some(busy) => known.clone().intersect(busy.0.clone())?,
+                    Some(busy) => known.clone().intersect(busy.all.clone())?,
                     None => known.clone(),
                 };
-                iterators.push(iterator.clone());
+                iterators.push(iterator);
                 let body = Box::new(self.node(&inside, bodies, iterators, &within)?);
                 iterators.pop();
                 let found = Node::For { start, end, step, body };
                 match busy {
                     Some(busy) if inside.type_()? != AstNodeType::User => {
-                        self.unless_idle(found, busy.without(&iterator)?, iterators, known)?
+                        self.unless_idle(found, busy.outer.clone(), iterators, known)?
                     }
                     _ => found,
                 }
@@ -195,34 +196,6 @@ impl Translator {
         };
         operands.into_iter().reduce(|left, right| left.with(op, right)).ok_or_else(unexpected)
     }
-}
-
-/// The values of the parameters and iterators with which a loop may run a statement. All of them are
-/// parameters here.
-struct Iterations(Set);
-
-impl Iterations {
-    fn without(&self, iterator: &str) -> Result<Set> {
-        let at = self.0.find_dim_by_name(DimType::Param, iterator)?.ok_or_else(unexpected)?;
-        Ok(self.0.clone().project_out(DimType::Param, at, 1)?.remove_divs()?.coalesce()?)
-    }
-}
-
-/// The annotation of a loop, from which [`Translator::node`] learns when to skip it.
-pub(super) fn note_iterations(build: &AstBuild) -> isl_safe::Result<Id> {
-    let space = build.schedule_space()?;
-    let (ctx, count) = (space.ctx(), space.dim(DimType::Set)?);
-    let times = build.schedule()?.range()?;
-    let mut busy = match times.n_set()? {
-        1 => Set::from_union_set(times)?.flatten()?,
-        _ => return Id::new(&ctx, "loop"),
-    };
-    for at in 0..count {
-        let Some(iterator) = space.dim_id(DimType::Set, at)? else { return Id::new(&ctx, "loop") };
-        busy = busy.set_dim_id(DimType::Set, at, iterator)?;
-    }
-    let busy = busy.move_dims(DimType::Param, 0, DimType::Set, 0, count)?.params()?;
-    Id::with_data(&ctx, "loop", Iterations(busy.remove_divs()?.coalesce()?))
 }
 
 /// A quotient for a divisor of any sign, made of divisions that cannot trap. It is 0 for none.

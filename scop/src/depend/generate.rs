@@ -4,13 +4,12 @@ use std::collections::BTreeSet;
 
 use isl_safe::{AstBuild, Schedule, Set};
 
-use super::ast::note_iterations;
 use super::expr::{Range, Ranges, type_range};
 use super::legality::Arrangement;
 use super::nest::Nest;
 use super::plan::{Body, Node, Plan, Step, Test};
 use super::tree::Axes;
-use super::{Expr, ExprOp, Refusal, body, guard};
+use super::{Expr, ExprOp, Refusal, body, guard, idle};
 use crate::ParameterSource;
 use crate::cfg::Edge;
 use crate::ir::{Type, Value};
@@ -28,8 +27,7 @@ pub(super) fn plan(nest: &Nest, arrangement: &Arrangement) -> Result<Plan, Refus
     let axes = if new_order { &nest.axes } else { &Axes::default() };
     let schedule = tree.schedule(nest.scop(), axes, &|leaf| heads.contains(&leaf))?;
     let build = AstBuild::from_context(nest.running.clone())?;
-    let ast =
-        build.clone().set_before_each_for(note_iterations).node_from_schedule(schedule.clone())?;
+    let ast = idle::ast(&schedule, &nest.running, new_order)?;
     let names = heads.iter().map(|&head| region.statement(head).name()).zip(0..).collect();
     let mut root = nest.translator.node(&ast, &names, &mut Vec::new(), &nest.running)?;
     for body in body::epilogue(nest, &lowering.storage) {

@@ -56,6 +56,7 @@ mod flow;
 mod generate;
 mod guard;
 mod home;
+mod idle;
 mod legality;
 mod mirror;
 mod nest;

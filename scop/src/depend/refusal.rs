@@ -26,6 +26,8 @@ pub enum Refusal {
     NeverValid,
     /// No limit on the parameters keeps the bounds within 64 bits and the test within 128.
     TooWide,
+    /// The new loops would count through long runs of iterations that do nothing.
+    Sparse,
     /// It is past [`MAX_ACCESSES`] or [`MAX_BLOCKS`].
     TooLarge,
     /// A permutation's loops do not lie directly inside one another in the nest.
@@ -51,6 +53,7 @@ impl Refusal {
             Self::Unavailable(_) => "unavailable",
             Self::NeverValid => "never-valid",
             Self::TooWide => "too-wide",
+            Self::Sparse => "sparse",
             Self::TooLarge => "too-large",
             Self::NoSuchLoops => "no-such-loops",
             Self::Illegal(_) => "illegal",
@@ -80,7 +83,6 @@ impl Refusal {
                 format!("{self}: {}", f.block_name(*block))
             }
             Self::Unavailable(value) => format!("{self}: {}", f.value_label(*value)),
-
             _ => self.to_string(),
         }
     }
@@ -95,6 +97,7 @@ impl fmt::Display for Refusal {
             Self::Unavailable(_) => f.write_str("a value cannot be computed before the nest"),
             Self::NeverValid => f.write_str("the model holds for no run of the nest that ends"),
             Self::TooWide => f.write_str("the bounds or the run-time test could overflow"),
+            Self::Sparse => f.write_str("the new loops would have long runs of idle iterations"),
             Self::TooLarge => {
                 write!(f, "there are more than {MAX_ACCESSES} accesses or {MAX_BLOCKS} blocks")
             }

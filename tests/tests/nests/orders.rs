@@ -75,6 +75,16 @@ fn order(f: &Function, loops: &str) -> Order {
      put 0 %q 0 %j; next %z; next",
     "blocked"
 )]
+#[case::bound_that_is_a_large_remainder(
+    "for j 0 %m; %k = add nsw i64 %n, %j; %thrice = mul nsw i64 %k, 3; %end = urem i64 %thrice, 1000003;
+     for i 0 %end; BUMP; next; next",
+    "sparse"
+)]
+#[case::rows_that_lie_far_apart(
+    "for j 0 3; %from = mul nsw i64 %j, 1000000; %to = add nsw i64 %from, 2; for i %from %to;
+     BUMP; next; next",
+    "sparse"
+)]
 #[case::bound_from_data(
     "for j 0 %m; get v %b 0 %j; %end = sext i32 %v to i64; for i 0 %end; put 1 %a %i %j; next; next",
     "not-modelled"
@@ -309,13 +319,6 @@ fn a_loop_that_moves_out_does_not_count_through_a_range_that_is_not_chosen() {
                   for j 0 %n; %from = sub nsw i64 5, %j; %to = add nsw i64 %end, %j;
                   for i %from %to; put %d %p %i %j; next; next";
     assert!(reorders(sketch, [4, 1 << 40, 3 << 40, 3 << 40]));
-}
-
-#[test]
-fn a_loop_that_moves_out_does_not_count_up_to_a_bound_that_never_wraps() {
-    let sketch = "for j 0 %n; %sum = add nsw i64 %m, %j; %short = and i64 %sum, 65535;
-                  for i 0 %short; put %d %p %i %j; next; next";
-    assert!(reorders(sketch, [3, 3, 3 << 40, 3 << 40]));
 }
 
 #[rstest]
