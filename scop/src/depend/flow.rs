@@ -165,7 +165,7 @@ impl<'a> Flow<'a> {
     }
 
     /// The dependences of these kinds among the touches of one cell, and whether they are exact. If
-    /// dataflow analysis costs too much, they are all pairs in order, with or without a write between.
+    /// dataflow analysis gives up, they are all pairs in order, with or without a write between.
     fn links(&self, touches: &[&Touch], kinds: &[Kind], cell: Cell) -> Result<(Vec<Link>, bool)> {
         let indexed = || touches.iter().copied().enumerate();
         let candidates: Vec<_> = (indexed().flat_map(|a| indexed().map(move |b| (a, b))))
@@ -176,8 +176,9 @@ impl<'a> Flow<'a> {
         }
         match self.known.ctx().with_budget(self.budget, || self.dataflow(touches, kinds)) {
             Ok(links) => return Ok((links, touches.iter().all(|touch| self.is_certain(touch)))),
-            Err(error) if error.kind() != ErrorKind::Budget => return Err(error),
-            Err(_) => {}
+            // A loop that never ends has no last write, which ISL calls an invalid request.
+            Err(error) if matches!(error.kind(), ErrorKind::Budget | ErrorKind::Invalid) => {}
+            Err(error) => return Err(error),
         }
         let link = |((from, a), (to, b)): ((usize, &Touch), (usize, &Touch))| {
             let before = self.region.before(a.statement, b.statement)?;

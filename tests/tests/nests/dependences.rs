@@ -65,6 +65,14 @@ fn a_read_depends_on_the_last_write_alone() {
 }
 
 #[test]
+fn a_loop_that_may_never_end_has_dependences() {
+    let module = scop::llvm::parse(include_str!("endless.ll")).unwrap();
+    let (_, found) = dependences(module.function("nest").unwrap(), "head2");
+    let verdicts = found.loops().iter().map(|found| word(found.parallelism()));
+    assert_eq!(Vec::from_iter(verdicts), [word(Parallelism::Reductions); 3]);
+}
+
+#[test]
 fn a_write_that_may_not_happen_hides_no_earlier_one() {
     let sketch = "for i 0 %n; get c %b %i 0; %big = icmp sgt i32 %c, 4; if %big; put 1 %a 0 0; fi;
                   next; get v %a 0 0; ret i32 %v";
