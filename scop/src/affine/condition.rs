@@ -84,7 +84,9 @@ impl Evaluator<'_> {
 
     /// `lin >= 0`, on behalf of `v`.
     pub fn sign_test(&mut self, v: Value, lin: Lin, at: PlaceId) -> Outcome<Cond> {
-        let lin = self.linearize(&lin, at).ok_or(Reason::NonAffine.at(v))?;
+        let Some(lin) = self.linearize(&lin, at) else {
+            return self.sign_test_in_parts(v, lin, at);
+        };
         Ok(if self.shows(at, &lin) {
             Cond::constant(true)
         } else if self.shows(at, &lin.complement()) {
@@ -92,6 +94,23 @@ impl Evaluator<'_> {
         } else {
             Cond::of(lin)
         })
+    }
+
+    /// The same for a minimum or a maximum of forms with a stride.
+    fn sign_test_in_parts(&mut self, v: Value, lin: Lin, at: PlaceId) -> Outcome<Cond> {
+        for (lin, positive) in [(lin.clone(), true), (lin.complement(), false)] {
+            let mut parts = Vec::new();
+            self.isl.vars.expand(lin, &mut parts);
+            let parts: Option<Vec<_>> = parts.iter().map(|part| self.linearize(part, at)).collect();
+            let Some(parts) = parts else { continue };
+            let mut all = Cond::constant(true);
+            for part in parts {
+                let part = self.sign_test(v, part, at)?;
+                all = self.and(all, part, at)?;
+            }
+            return Ok(all.towards(positive));
+        }
+        Err(Reason::NonAffine.at(v).into())
     }
 
     /// `lin == 0`, on behalf of `v`.

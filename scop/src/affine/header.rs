@@ -165,6 +165,13 @@ impl Evaluator<'_> {
                 return Ok(Term::exact(start.plus(&counter.into(), &step.into()), signed));
             }
             Guess::Step { step, .. } | Guess::Cycle { step, .. } => step,
+            Guess::Stride { by, factor, signed } => {
+                let reading = signed.map_or(Reading::Low(self.bits(v)), Reading::exact);
+                let step = &self.term(by, reading, self.loops[&header].entry)?.lin * &factor.into();
+                let steps = self.multiply(v, &step, &counter.into())?;
+                let lin = &self.merge(v, reading, at)?.lin + &steps;
+                return Ok(Term::new(lin, signed == Some(true), signed == Some(false)));
+            }
             Guess::Solved { exact } => {
                 let (lin, reading) = self.solved(v, header, counter)?;
                 let signed = reading == Reading::Signed;
@@ -287,9 +294,9 @@ impl Evaluator<'_> {
         let state = self.loops[&header].clone();
         let now = self.guessed(v, header, guess, counter, state.any_iteration)?;
         let reading = match guess {
-            Guess::Solved { exact: true } | Guess::Step { signed: Some(_), .. } => {
-                Reading::exact(now.signed)
-            }
+            Guess::Solved { exact: true }
+            | Guess::Step { signed: Some(_), .. }
+            | Guess::Stride { signed: Some(_), .. } => Reading::exact(now.signed),
             _ => Reading::Low(self.bits(v)),
         };
         let depth = self.isl.vars[counter].level - 1;

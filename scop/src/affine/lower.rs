@@ -172,6 +172,11 @@ impl<'a> Lowering<'a> {
             Kind::Floor(x, d) => self.function(&x, dims)?.scale_down_val(self.val(&d)?)?.floor()?,
             Kind::Negative(x) => self.cases(&x.complement(), &x, &zero, dims)?,
             Kind::When { guard, x } => self.cases(&guard, &x, &zero, dims)?,
+            Kind::Remainder(a, b) => {
+                let quotient = self.vars.quotient(&a, &b);
+                let whole = self.vars.product(&quotient, &b).expect("`remainder` has formed it");
+                self.function(&(&a - &whole), dims)?
+            }
             Kind::Piecewise(index) => self.vars.functions[index].clone(),
             // Callers pass affine forms only, so this is never met; it is defined nowhere.
             _ => PwAff::empty(self.function(&zero, dims)?.space()?)?,

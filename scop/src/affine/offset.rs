@@ -74,9 +74,10 @@ impl Evaluator<'_> {
                     limits.push((*var, bits));
                 }
                 Kind::Floor(x, d) => self.limits(x, bits + d.bit_len() - 1, limits),
-                Kind::Negative(x) | Kind::When { x, .. } | Kind::Quotient(x, _) => {
-                    self.limits(x, bits, limits)
-                }
+                Kind::Negative(x)
+                | Kind::When { x, .. }
+                | Kind::Quotient(x, _)
+                | Kind::Remainder(_, x) => self.limits(x, bits, limits),
                 Kind::Product(factors) => {
                     let fixed = factors.iter().filter(|&&factor| self.isl.vars[factor].level == 0);
                     let share = bits / fixed.count().max(1);

@@ -5,7 +5,7 @@ use dashu_int::ops::BitTest;
 use super::linear::{Int, Lin, floor_div};
 use super::value::Term;
 use super::vars::Vars;
-use super::{Cond, Evaluator, Kind, Outcome, PlaceId, Side, known};
+use super::{Cond, Evaluator, Outcome, PlaceId, Side, known};
 
 impl Evaluator<'_> {
     /// `min(x, 0)`.
@@ -15,7 +15,7 @@ impl Evaluator<'_> {
         } else if self.shows(at, &-x) {
             x.clone()
         } else {
-            self.isl.vars.negative(x)
+            self.strided_negative(x, at).unwrap_or_else(|| self.isl.vars.negative(x))
         }
     }
 
@@ -34,7 +34,7 @@ impl Evaluator<'_> {
         } else if self.shows(at, &guard.complement()) {
             Lin::default()
         } else {
-            self.isl.vars.when(guard, x)
+            self.strided_when(guard, x, at).unwrap_or_else(|| self.isl.vars.when(guard, x))
         }
     }
 
@@ -116,40 +116,5 @@ impl Evaluator<'_> {
             x = self.isl.vars.when(&(inside - 1), &x);
         }
         Ok(side.forms.iter().fold(x, |x, guard| self.when(guard, &x, at)))
-    }
-
-    /// An affine form with the sign of `lin`, if it is affine or is `c + i * s` for one counter `i`
-    /// and functions `c` and `s` of the parameters. The bound on `i` is then a derived parameter.
-    pub fn linearize(&mut self, lin: &Lin, at: PlaceId) -> Option<Lin> {
-        let vars = &mut self.isl.vars;
-        if vars.is_affine(lin) {
-            return Some(lin.clone());
-        }
-        let level = vars.level(lin);
-        let counter = vars.counter(level.checked_sub(1)?);
-        let (mut stride, mut c) = (Lin::default(), Lin::number(lin.constant.clone()));
-        for (var, coefficient) in lin.terms() {
-            let mut factors = vars.factors(*var);
-            let counted = factors.iter().position(|&factor| factor == counter);
-            counted.map(|position| factors.remove(position));
-            let fixed = |&var| vars[var].level == 0 && !matches!(vars[var].kind, Kind::Symbol(_));
-            if !factors.iter().all(fixed) {
-                return None;
-            }
-            let part = if counted.is_some() { &mut stride } else { &mut c };
-            *part = part.plus(&vars.monomial(factors), coefficient);
-        }
-        let (up, down) = (stride.clone() - 1, stride.complement());
-        let counter = Lin::from(counter);
-        let mut result = c.clone();
-        if !self.shows(at, &up.complement()) {
-            let bound = &counter + &self.isl.vars.quotient(&c, &stride);
-            result = &result + &self.when(&up, &(&bound - &result), at);
-        }
-        if !self.shows(at, &stride) {
-            let bound = &self.isl.vars.quotient(&c, &-&stride) - &counter;
-            result = &result + &self.when(&down, &(&bound - &c), at);
-        }
-        Some(result)
     }
 }

@@ -11,8 +11,6 @@ use crate::model::Cause;
 const MAX_DISJUNCTS: usize = 1024;
 /// Coalescing compares all pairs of disjuncts, so it is left out above this many.
 pub(crate) const MAX_COALESCED: usize = 48;
-/// An exception keeps its guard while its disjuncts times its parameters are at most this.
-const MAX_EXACT_EXCEPTION: usize = 6;
 /// A proof looks at this many of the nearest facts.
 const MAX_FACTS: usize = 96;
 
@@ -155,6 +153,7 @@ impl Evaluator<'_> {
             if expanded.last() != Some(form) && !self.isl.vars.is_plain(form) {
                 expanded.push(form.clone());
             }
+            expanded.extend(self.multiplied_out(form, outer));
         }
         for form in expanded {
             place.plain &= self.isl.vars.is_plain(&form);
@@ -271,29 +270,6 @@ impl Evaluator<'_> {
         let set = self.isl.constrain(points, &[goal.complement()], self.places[at].dims)?;
         self.isl.wide = wide;
         Ok((!self.isl.is_impossible(set.clone())?).then_some(set))
-    }
-
-    /// Parameter values to assume away so that `goal >= 0` at a place, given its `counterexamples`.
-    /// Under an intricate guard it takes those that fail the guard too: what is left is then far
-    /// simpler, to compute and to test.
-    pub fn exception(&mut self, at: PlaceId, goal: &Lin, counterexamples: Set) -> Outcome<Set> {
-        let exact = counterexamples.drop_unused_params()?;
-        if exact.n_basic_set()? * exact.dim(DimType::Param)? <= MAX_EXACT_EXCEPTION {
-            return Ok(exact.params()?.remove_unknown_divs()?);
-        }
-        let (dims, wide) = (self.places[at].dims, self.isl.wide);
-        let unguarded =
-            self.points(at)?.drop_constraints_not_involving_dims(DimType::Set, 0, dims)?;
-        let set = self.isl.constrain(tidy(unguarded)?, &[goal.complement()], dims)?;
-        self.isl.wide = wide;
-        Ok(set.params()?.remove_unknown_divs()?.drop_unused_params()?)
-    }
-
-    /// Whether a place seems to be reached for some parameters outside all of `exceptions`.
-    pub fn is_spared(&mut self, at: PlaceId, exceptions: &[Set]) -> Outcome<bool> {
-        let reached = self.points(at)?.params()?.remove_unknown_divs()?;
-        let spared = exceptions.iter().cloned().try_fold(reached, Set::subtract)?;
-        Ok(!self.isl.is_impossible(spared)?)
     }
 }
 

@@ -74,6 +74,11 @@ impl Prover<'_> {
                     && self.prove(&(b.clone() - 1), detours)
                     && self.prove(&a.plus(b, &Int::from(-least)), detours)
             }),
+            Kind::Remainder(_, b) => {
+                let most = b.clone() - 1;
+                self.prove(&with(if rising { &zero } else { &most }), detours)
+                    && self.prove(&most, detours)
+            }
             _ => false,
         }
     }

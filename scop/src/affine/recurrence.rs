@@ -77,6 +77,8 @@ impl Advance {
 pub(super) enum Guess {
     /// `start + step * i`: the signed or the unsigned number, or else one with its low bits.
     Step { step: i128, signed: Option<bool> },
+    /// The same, with a step of `factor` times a value from before the loop.
+    Stride { by: Value, factor: i128, signed: Option<bool> },
     /// `(start + step * i) mod period`, after the first iteration.
     Cycle { step: i128, period: i128 },
     /// What a search has [found](super::solution): the number itself, or one with its low bits.
@@ -275,9 +277,41 @@ impl<'a> Search<'a> {
         let mut guesses: Vec<_> = cycles.take(MAX_GUESSES - 1).collect();
         let signed = self.promised(next);
         guesses.extend(steps.iter().map(|&step| Guess::Step { step, signed }));
+        self.fuel = FUEL / 4;
+        let stride = next.iter().find_map(|&value| self.stride(value, None));
+        guesses.extend(stride.map(|(by, factor)| Guess::Stride { by, factor, signed }));
         guesses.truncate(MAX_GUESSES);
         guesses.reverse();
         Shape::Guessed(guesses, self.through_inner_loop)
+    }
+
+    /// A value from before the loop that `value` may add to the parameter or take from it, as in
+    /// `left -= min(left, size)`. With `factor`, `value` is what is added so many times.
+    fn stride(&mut self, value: Value, factor: Option<i128>) -> Option<(Value, i128)> {
+        use BinaryOp::*;
+        let f = self.ev.f;
+        if !self.defines(value) {
+            return Some((value, factor?)).filter(|_| f.constant(value).is_none());
+        }
+        self.fuel = self.fuel.checked_sub(1)?;
+        match *f.op(value) {
+            Op::Binary(Add | SAddSat | UAddSat, _, a, b) if factor.is_none() => {
+                self.stride([(a, b), (b, a)].iter().find(|x| x.0 == self.param)?.1, Some(1))
+            }
+            Op::Binary(Sub | SSubSat | USubSat, _, a, b) if factor.is_none() && a == self.param => {
+                self.stride(b, Some(-1))
+            }
+            Op::Offset { base, index, scale, .. } if factor.is_none() && base == self.param => {
+                self.stride(index, Some(scale.into()))
+            }
+            Op::Binary(SMin | SMax | UMin | UMax, _, a, b) | Op::Select(_, a, b) => {
+                self.stride(a, factor).or_else(|| self.stride(b, factor))
+            }
+            Op::Param(_) if !self.heads_loop(value) => {
+                f.incoming(value).find_map(|(_, x)| self.stride(x, factor))
+            }
+            _ => None,
+        }
     }
 
     /// The parameter's usual reading, if the instructions that give `next` do not overflow in it.

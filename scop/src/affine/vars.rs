@@ -26,6 +26,8 @@ pub(crate) enum Kind {
     Product(Vec<Var>),
     /// `floor(a / b)` of two functions of the parameters.
     Quotient(Lin, Lin),
+    /// `a - b * floor(a / b)` of the same.
+    Remainder(Lin, Lin),
     /// The function at this position of [`Vars::functions`].
     Piecewise(usize),
 }
@@ -150,7 +152,7 @@ impl Vars {
     fn compound(&mut self, kind: Kind, parts: &[&Lin], interval: Interval) -> Lin {
         let level = parts.iter().map(|part| self.level(part)).max().unwrap_or(0);
         let height = parts.iter().map(|part| self.height(part)).max().unwrap_or(0) + 1;
-        let derived = matches!(kind, Kind::Product(_) | Kind::Quotient(..));
+        let derived = matches!(kind, Kind::Product(_) | Kind::Quotient(..) | Kind::Remainder(..));
         let affine = parts.iter().all(|part| self.is_affine(part)) && !(derived && level > 0);
         let splits = if derived { Vec::new() } else { self.splits(parts) };
         self.intern(Info { kind, level, interval, affine, height, splits }).into()
@@ -278,7 +280,27 @@ impl Vars {
         if let Some(d) = b.as_constant().filter(|d| **d > Int::ZERO) {
             return self.floor(a, d);
         }
-        self.compound(Kind::Quotient(a.clone(), b.clone()), &[a, b], (None, None))
+        let (a, whole) = Self::less_multiples(a, b);
+        if a.terms().first().is_some_and(|term| term.1 < Int::ZERO) {
+            return self.quotient(&a.complement(), b).complement() + whole;
+        }
+        self.compound(Kind::Quotient(a.clone(), b.clone()), &[&a, b], (None, None)) + whole
+    }
+
+    /// `a mod b` of two functions of the parameters, where `b` is positive.
+    pub fn remainder(&mut self, a: &Lin, b: &Lin) -> Option<Lin> {
+        let (a, quotient) = (Self::less_multiples(a, b).0, self.quotient(a, b));
+        self.product(&quotient, b)?;
+        Some(self.compound(Kind::Remainder(a.clone(), b.clone()), &[&a, b], (None, None)))
+    }
+
+    /// `(a - k * b, k)`, for the number `k` that removes the first term of `b`, or else 0.
+    fn less_multiples(a: &Lin, b: &Lin) -> (Lin, Int) {
+        let times = b.terms().first().and_then(|(var, unit)| {
+            a.coefficient(*var).filter(|c| (*c % unit).is_zero()).map(|c| c / unit)
+        });
+        let times = times.unwrap_or_default();
+        (a.plus(b, &-&times), times)
     }
 
     /// The factors of a product; any other variable is its own.

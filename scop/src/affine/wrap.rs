@@ -167,7 +167,9 @@ impl Evaluator<'_> {
             return Ok(self.modulo(&(lin - least.clone()), &modulus, at) + least);
         }
         for (side, goal) in goals {
-            let goal = self.linearize(&goal, at).ok_or(Reason::NonAffine.at(key.0))?;
+            if !self.may_linearize(&goal) {
+                return Err(Reason::NonAffine.at(key.0).into());
+            }
             let bits = affine.then_some(window.bits);
             self.guesses.checks.push(Check { key, side, goal, at, bits, bounds_loop: false });
         }
@@ -201,15 +203,10 @@ impl Evaluator<'_> {
                 if known || self.shows(check.at, &check.goal) {
                     continue;
                 }
-                let Some(points) = self.counterexamples(check.at, &check.goal)? else { continue };
-                if check.bits.is_none_or(|bits| self.guesses.assumes(bits)) {
-                    let parameters = self.exception(check.at, &check.goal, points)?;
-                    if self.is_spared(check.at, std::slice::from_ref(&parameters))? {
-                        assumed.push(parameters);
-                        continue;
-                    }
+                match self.exceptions_to(check)? {
+                    Some(exceptions) => assumed.extend(exceptions),
+                    None => failed.push((check.key, check.side)),
                 }
-                failed.push((check.key, check.side));
             }
             for &(key, side) in &failed {
                 let turns = &mut self.guesses.turns.entry(key).or_default()[side];
@@ -220,5 +217,14 @@ impl Evaluator<'_> {
             }
         }
         Ok(Some(assumed))
+    }
+
+    /// The parameters to assume away so that a check passes, or `None` if it has to fail.
+    fn exceptions_to(&mut self, check: &Check) -> Outcome<Option<Vec<Set>>> {
+        let Some(goals) = self.sufficient(&check.goal, check.at) else { return Ok(None) };
+        if check.bits.is_none_or(|bits| self.guesses.assumes(bits)) {
+            return self.exceptions(check.at, &goals);
+        }
+        Ok(self.counterexamples(check.at, &check.goal)?.is_none().then(Vec::new))
     }
 }

@@ -1,15 +1,12 @@
 //! Turns walked places into statements and loops, and a region into a `Scop`.
 
-use isl_safe::{BasicSet, DimType, Id, PwAff, Set, Space, Val};
+use isl_safe::{DimType, Id, PwAff, Set, Space};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::region::{Draft, Region, Step};
 use super::{Analysis, Cause, Error, Loop, ParameterSource, Reason, Rejection, Scop, Statement};
 use crate::affine::{Last, MAX_COALESCED, Names, Outcome, PlaceId, inductions, tidy};
 use crate::ir::Block;
-
-/// More exceptions than this lose their guards: what they leave has a case for each way to fail one.
-const MAX_GUARDED_EXCEPTIONS: usize = 4;
 
 /// The results of the nodes that a region has kept.
 #[derive(Default)]
@@ -23,6 +20,8 @@ pub(super) struct Parts {
     simplified: FxHashMap<PlaceId, Set>,
     /// The names of the parameters that results mention.
     used: FxHashSet<String>,
+    /// Whether to leave results unsimplified.
+    hasty: bool,
 }
 
 impl Parts {
@@ -35,19 +34,33 @@ impl Parts {
 }
 
 impl Region<'_> {
-    /// Makes a draft part of the region, or abandons it if that exhausts the budget.
+    /// Makes a draft part of the region. If that exhausts the budget, a nest's results are left
+    /// as they are, and if it still does, the draft is abandoned.
     pub fn keep(&mut self, mut draft: Draft) -> Step<()> {
+        let mut kept = self.try_to_keep(&mut draft, false)?;
+        if kept.is_err() && self.nest.is_some() {
+            kept = self.try_to_keep(&mut draft, true)?;
+        }
+        match kept {
+            Ok(()) => self.assumed.append(&mut draft.assumed),
+            Err(_) => {
+                self.parts.simplified.clear();
+                self.abandon(draft);
+            }
+        }
+        Ok(kept)
+    }
+
+    fn try_to_keep(&mut self, draft: &mut Draft, hasty: bool) -> Step<()> {
         let lengths =
             (self.parts.statements.len(), self.parts.loops.len(), self.parts.inexact.len());
-        let kept = self.guarded(draft.blocks[0], |this| this.assemble(&mut draft))?;
-        if kept.is_ok() {
-            self.assumed.append(&mut draft.assumed);
-        } else {
+        self.parts.hasty = hasty;
+        let kept = self.guarded(draft.blocks[0], |this| this.assemble(draft))?;
+        self.parts.hasty = false;
+        if kept.is_err() {
             self.parts.statements.truncate(lengths.0);
             self.parts.loops.truncate(lengths.1);
             self.parts.inexact.truncate(lengths.2);
-            self.parts.simplified.clear();
-            self.abandon(draft);
         }
         Ok(kept)
     }
@@ -162,21 +175,25 @@ impl Region<'_> {
     fn simplify(&mut self, mut set: Set, plain: bool) -> Outcome<Set> {
         let isl = &self.ev.isl;
         let few = (2..=MAX_COALESCED).contains(&set.n_basic_set()?);
-        if !plain && (isl.wide || (few && isl.has_unsigned())) {
+        if !plain && !self.parts.hasty && (isl.wide || (few && isl.has_unsigned())) {
             set = tidy(self.ev.isl.within_context(set)?)?;
         }
-        let set = set.remove_redundancies()?.drop_unused_params()?;
+        if !self.parts.hasty {
+            set = set.remove_redundancies()?;
+        }
+        let set = set.drop_unused_params()?;
         self.parts.note_parameters(set.space()?)?;
         Ok(set)
     }
 
     pub fn simplify_function(&mut self, mut function: PwAff) -> Outcome<PwAff> {
-        if self.ev.isl.wide || (function.n_piece()? > 1 && self.ev.isl.has_unsigned()) {
+        let (isl, thorough) = (&self.ev.isl, !self.parts.hasty);
+        if thorough && (isl.wide || (function.n_piece()? > 1 && isl.has_unsigned())) {
             function = function.drop_unused_params()?;
             let context = self.ev.isl.context(function.space()?)?;
             function = function.gist_params(context)?;
         }
-        if self.ev.isl.wide || !function.isa_aff()? {
+        if thorough && (self.ev.isl.wide || !function.isa_aff()?) {
             function = function.coalesce()?;
         }
         let function = function.drop_unused_params()?;
@@ -186,24 +203,7 @@ impl Region<'_> {
 
     /// The parameter values outside all of `assumed`, and within the limits that offsets have set.
     pub fn all_but(&mut self, assumed: Vec<Set>) -> Outcome<Set> {
-        let mut valid = Set::universe(Space::params_alloc(self.ev.isl.ctx, 0)?)?;
-        if !assumed.is_empty() {
-            let none = Set::empty(valid.space()?)?;
-            let mut parts = Vec::new();
-            for set in assumed {
-                parts.extend(set.basic_sets()?);
-            }
-            let many = parts.len() > MAX_GUARDED_EXCEPTIONS;
-            let all = parts.into_iter().try_fold(none, |all, part| {
-                tidy(all.union(if many { unguarded(part)? } else { part }.into())?)
-            })?;
-            for part in tidy(self.ev.isl.within_context(all)?)?.basic_sets()? {
-                valid = tidy(valid.subtract(part.into())?)?;
-            }
-        }
-        if valid.n_basic_set()? > 1 {
-            valid = tidy(self.ev.isl.within_context(valid)?)?;
-        }
+        let valid = self.ev.outside(assumed)?;
         let valid = valid.intersect(self.ev.take_limits()?)?.drop_unused_params()?;
         self.parts.note_parameters(valid.space()?)?;
         Ok(valid)
@@ -268,21 +268,4 @@ impl Region<'_> {
         });
         Ok(())
     }
-}
-
-/// Just the constraint of `part` that only huge parameters meet, if it has one.
-fn unguarded(part: BasicSet) -> isl_safe::Result<BasicSet> {
-    const HUGE: i32 = 1 << 28;
-    let (ctx, plain) = (part.ctx(), part.clone().remove_divs()?);
-    for constraint in plain.constraints()?.filter(|c| c.is_equality().is_ok_and(|equal| !equal)) {
-        let mut weight = Val::zero(&ctx)?;
-        for position in 0..plain.dim(DimType::Param)? {
-            weight = weight.add(constraint.coefficient_val(DimType::Param, position)?.abs()?)?;
-        }
-        let reach = weight.mul(Val::int_from_si(&ctx, HUGE.into())?)?;
-        if constraint.constant_val()?.add(reach)?.is_neg()? {
-            return BasicSet::from_constraint(constraint)?.params();
-        }
-    }
-    Ok(part)
 }

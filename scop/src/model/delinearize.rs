@@ -127,21 +127,7 @@ impl Region<'_> {
         let limit = power(share as u32);
         let mut goals = vec![first.clone() + limit.clone(), first.complement() + limit.clone()];
         goals.extend(open.into_iter().map(|size| -size + limit.clone()));
-        self.exceptions(access.at, &goals)
-    }
-
-    /// The parameters for which one of `goals` is negative somewhere at `at`; `None` if that is so
-    /// whenever `at` is reached.
-    fn exceptions(&mut self, at: PlaceId, goals: &[Lin]) -> Outcome<Option<Vec<Set>>> {
-        let mut sets = Vec::new();
-        for goal in goals {
-            if !self.ev.shows(at, goal)
-                && let Some(points) = self.ev.counterexamples(at, goal)?
-            {
-                sets.push(self.ev.exception(at, goal, points)?);
-            }
-        }
-        Ok((sets.is_empty() || self.ev.is_spared(at, &sets)?).then_some(sets))
+        self.ev.exceptions(access.at, &goals)
     }
 
     /// The size that suits the most accesses with the fewest assumptions. A constant one must suit
@@ -246,7 +232,7 @@ impl Region<'_> {
         let subscript = shifted(rows.unwrap_or(0));
         outer.push(Lin::number(-rows.unwrap_or(0)));
         let goals = [subscript.clone(), &(size - &subscript) - &access.extent];
-        Ok(self.exceptions(access.at, &goals)?.map(|outside| Row { outer, subscript, outside }))
+        Ok(self.ev.exceptions(access.at, &goals)?.map(|outside| Row { outer, subscript, outside }))
     }
 
     /// `(q, r)` with `part = q * size + r`, and as little as can be left in `r`.

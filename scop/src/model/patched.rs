@@ -109,7 +109,7 @@ impl Region<'_> {
     /// Whether a form has a product or a quotient of variables in it.
     fn is_derived(&self, lin: &Lin) -> bool {
         lin.vars().any(|var| match &self.ev.isl.vars[var].kind {
-            Kind::Product(_) | Kind::Quotient(..) | Kind::Symbol(_) => true,
+            Kind::Product(_) | Kind::Quotient(..) | Kind::Remainder(..) | Kind::Symbol(_) => true,
             Kind::Floor(x, _) | Kind::Negative(x) => self.is_derived(x),
             Kind::When { guard, x } => self.is_derived(guard) || self.is_derived(x),
             _ => false,

@@ -6,6 +6,7 @@ mod loops;
 mod memory;
 mod recurrences;
 mod statements;
+mod strides;
 mod values;
 mod writer;
 
@@ -135,7 +136,11 @@ impl Generator<'_> {
     fn function_body(&mut self) {
         self.maybe(self.spice, Self::statement);
         self.maybe(if self.theme == Theme::Values { 40 } else { 0 }, Self::remember);
-        self.scoped(|g| g.repeat_or(Self::store));
+        let strided = if self.theme == Theme::Control && self.loops_left > 1 { 30 } else { 0 };
+        match self.maybe(strided, Self::strided_nest) {
+            Some(()) => self.loops_left -= 2,
+            None => self.scoped(|g| g.repeat_or(Self::store)),
+        }
         self.maybe(50, |g| g.repeat_or(Self::store));
         self.out.jump(self.end);
         self.out.start(self.end);
