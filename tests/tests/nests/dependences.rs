@@ -49,7 +49,8 @@ fn distances_and_carriers(#[case] body: &str, #[case] expected: &str, #[case] lo
         let (_, found) = dependences(module.function("f").unwrap(), "i");
         assert_eq!(Vec::from_iter(found.all().iter().map(summary)).join("; "), expected);
         assert!(found.all().iter().all(Dependence::is_exact));
-        let verdicts = found.loops().iter().map(|found| word(found.parallelism()));
+        assert_eq!(found.reductions()[0].loops().len(), 3);
+    let verdicts = found.loops()[1..].iter().map(|found| word(found.parallelism()));
         assert_eq!(Vec::from_iter(verdicts).join(" "), loops);
     }
 }
@@ -68,8 +69,9 @@ fn a_read_depends_on_the_last_write_alone() {
 fn a_loop_that_may_never_end_has_dependences() {
     let module = scop::llvm::parse(include_str!("endless.ll")).unwrap();
     let (_, found) = dependences(module.function("nest").unwrap(), "head2");
-    let verdicts = found.loops().iter().map(|found| word(found.parallelism()));
-    assert_eq!(Vec::from_iter(verdicts), [word(Parallelism::Reductions); 3]);
+    assert_eq!(found.reductions()[0].loops().len(), 3);
+    let verdicts = found.loops()[1..].iter().map(|found| word(found.parallelism()));
+    assert_eq!(Vec::from_iter(verdicts), ["reductions"; 2]);
 }
 
 #[test]
