@@ -15,7 +15,7 @@ use crate::cfg::LoopForest;
 use crate::ir::{Block, Function, Terminator};
 
 /// A nest may be this many loops deep.
-const MAX_HEIGHT: usize = 32;
+pub(crate) const MAX_HEIGHT: usize = 32;
 /// A region with this many parameters ends where edges next meet, and with twice as many at once.
 /// Every ISL operation grows with their number.
 const MAX_PARAMETERS: usize = 16;

@@ -21,6 +21,8 @@ mod region;
 mod rejection;
 mod scop;
 
+#[cfg(feature = "llvm")]
+pub(crate) use detect::MAX_HEIGHT;
 pub use detect::{analyze, analyze_loop};
 pub use error::Error;
 pub use guard::{Operand, is_entry_guarded_by};

@@ -220,6 +220,17 @@ fn a_bound_never_names_a_value_that_went_with_an_earlier_nest() {
 }
 
 #[test]
+fn a_nest_that_is_too_deep_is_refused_once_and_its_core_is_tried() {
+    let levels: String = (0..100).map(|level| format!("for k{level} 0 1; ")).collect();
+    let module = module(&format!("{levels}{COLUMNS}{}", "; next".repeat(100)), Shape::Plain);
+    let new =
+        scop::llvm::interchange(&Context::new(), &module, &Options::default(), Goal::KeepOrder);
+    let new = new.unwrap();
+    assert_eq!((outcome(&module, &new).as_str(), new.nests().len()), ("not-modelled", 2));
+    assert_ne!(new.text(), module.text());
+}
+
+#[test]
 fn plans_that_share_a_block_change_nothing() {
     let module = module(COLUMNS, Shape::Plain);
     let (f, ctx) = (module.function("f").unwrap(), Context::new());

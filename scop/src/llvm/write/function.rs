@@ -39,6 +39,10 @@ pub(super) struct Writer<'a> {
     nests: Vec<NewNest>,
     /// By block: the position of its nest.
     owners: FxHashMap<Block, usize>,
+    /// The blocks that the entry does not reach.
+    dead: Vec<Block>,
+    /// By block: each of its values that another block's text names, and that block.
+    mentions: FxHashMap<Block, Vec<(Value, Block)>>,
     allocas: String,
     /// The new loops have no lifetime markers. An object with none at all is always alive.
     drops_lifetimes: bool,
@@ -49,8 +53,11 @@ pub(super) struct Writer<'a> {
 impl<'a> Writer<'a> {
     pub fn new(f: &'a Function, source: FunctionSource<'a>) -> Self {
         let names = Names::new(f, source);
-        let (nests, owners, allocas) = Default::default();
-        Self { names, nests, owners, allocas, drops_lifetimes: false, drops_scopes: false }
+        let dead = f.blocks().filter(|&block| f.cfg().rank(block).is_none()).collect();
+        let (nests, owners, mentions, allocas, drops_lifetimes, drops_scopes) = Default::default();
+        let writer =
+            Self { names, nests, owners, dead, mentions, allocas, drops_lifetimes, drops_scopes };
+        Self { mentions: writer.find_mentions(), ..writer }
     }
 
     /// Writes a nest's new code. After a refusal nothing has changed.
@@ -165,28 +172,37 @@ impl<'a> Writer<'a> {
 
     /// Refuses if the text outside a nest depends on it in a way that the plan does not know of.
     fn check_rest(&self, plan: &Plan, blocks: &FxHashSet<Block>) -> Result<(), Refusal> {
+        let f = self.names.f;
+        let mut outside = self.dead.iter().filter(|block| !blocks.contains(block));
+        if outside.any(|&block| f.successors(block).any(|next| blocks.contains(&next))) {
+            return Err(Refusal::Text("an unreachable block that leads into the nest"));
+        }
+        let is_lost = |&(value, user): &(Value, Block)| {
+            !blocks.contains(&user) && plan.results().iter().all(|result| result.0 != value)
+        };
+        match blocks.iter().filter_map(|home| self.mentions.get(home)).flatten().any(is_lost) {
+            true => Err(Refusal::Text("an aggregate that is taken apart after the nest")),
+            false => Ok(()),
+        }
+    }
+
+    fn find_mentions(&self) -> FxHashMap<Block, Vec<(Value, Block)>> {
         let (f, source) = (self.names.f, &self.names.source);
-        for block in f.blocks().filter(|block| !blocks.contains(block)) {
-            if f.cfg().rank(block).is_none() {
-                if f.successors(block).any(|next| blocks.contains(&next)) {
-                    return Err(Refusal::Text("an unreachable block that leads into the nest"));
-                }
-                continue;
-            }
-            let is_lost = |(_, local): (Span, Local)| {
-                matches!(local, Local::Value(value)
-                    if f.block_of(value).is_some_and(|home| blocks.contains(&home))
-                        && plan.results().iter().all(|result| result.0 != value))
-            };
+        let mut found = FxHashMap::<_, Vec<_>>::default();
+        for &block in f.cfg().order() {
             let text = &source.blocks[block.index()];
             let lines = text.instructions.iter().filter(|line| !self.is_debug(line));
-            // The plan knows all that phis use on edges that can be taken.
-            let mut lines = lines.chain([&text.terminator]).filter(|line| !self.is_phi(line));
-            if lines.any(|line| source.locals(line.span.clone()).into_iter().any(is_lost)) {
-                return Err(Refusal::Text("an aggregate that is taken apart after the nest"));
+            // A plan knows all that phis use on edges that can be taken.
+            let lines = lines.chain([&text.terminator]).filter(|line| !self.is_phi(line));
+            for (_, local) in lines.flat_map(|line| source.locals(line.span.clone())) {
+                if let Local::Value(value) = local
+                    && let Some(home) = f.block_of(value).filter(|&home| home != block)
+                {
+                    found.entry(home).or_default().push((value, block));
+                }
             }
         }
-        Ok(())
+        found
     }
 
     fn is_debug(&self, line: &InstructionSource) -> bool {

@@ -5,6 +5,7 @@ use std::fmt;
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use isl_safe::Context;
+use rustc_hash::FxHashMap;
 
 use super::function::Writer;
 use super::surroundings::Surroundings;
@@ -14,6 +15,7 @@ use crate::depend::{Dependence, Nest, Order, Plan, Refusal};
 use crate::ir::{Block, Function};
 use crate::llvm::Module;
 use crate::llvm::source::{Sources, Span};
+use crate::model::MAX_HEIGHT;
 use crate::{Error, Options};
 
 /// Collects new bodies for some of a module's functions. Threads can share it, each with a
@@ -60,9 +62,16 @@ impl<'a> Rewriter<'a> {
         // A nest inside one that keeps its order can still gain when it is modelled alone, where
         // more of its values are parameters. Only that is worth a report.
         let mut work: Vec<_> = inner(None).map(|header| (header, false)).collect();
+        let heights = heights(forest);
         let (mut reports, mut writer, mut position) = (Vec::new(), None, None);
         while let Some((header, second_look)) = work.pop() {
             if goal == Goal::BestOrder && inner(Some(header)).next().is_none() {
+                continue;
+            }
+            // Of the levels that are too deep, the outermost speaks for all.
+            let is_outermost = forest.headed_by(header).is_some_and(|found| found.depth() == 0);
+            if heights[&header] > MAX_HEIGHT && !is_outermost {
+                work.extend(inner(Some(header)).map(|header| (header, second_look)));
                 continue;
             }
             let function = *position.get_or_insert_with(|| self.position(f));
@@ -148,6 +157,19 @@ impl fmt::Debug for Rewriter<'_> {
 /// What another thread left behind when it panicked is whole: each change is one insertion.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// By header: how many levels of loops its nest has.
+fn heights(forest: &LoopForest) -> FxHashMap<Block, usize> {
+    let mut heights = FxHashMap::default();
+    for found in forest.loops().iter().rev() {
+        let own = *heights.entry(found.header()).or_insert(1);
+        if let Some(parent) = found.parent() {
+            let above = heights.entry(parent).or_default();
+            *above = (own + 1).max(*above);
+        }
+    }
+    heights
 }
 
 fn nest(
