@@ -49,8 +49,7 @@ fn distances_and_carriers(#[case] body: &str, #[case] expected: &str, #[case] lo
         let (_, found) = dependences(module.function("f").unwrap(), "i");
         assert_eq!(Vec::from_iter(found.all().iter().map(summary)).join("; "), expected);
         assert!(found.all().iter().all(Dependence::is_exact));
-        assert_eq!(found.reductions()[0].loops().len(), 3);
-        let verdicts = found.loops()[1..].iter().map(|found| word(found.parallelism()));
+        let verdicts = found.loops().iter().map(|found| word(found.parallelism()));
         assert_eq!(Vec::from_iter(verdicts).join(" "), loops);
     }
 }
