@@ -19,7 +19,7 @@ pub const MAX_ENTRIES: usize = 1 << 24;
 /// The magnitude of an exponent.
 pub const MAX_EXPONENT: u32 = 1 << 16;
 
-/// Bits of a number in a text, or of a coefficient in a product of polynomials.
+/// Bits of a number in a text, or of a coefficient in a power of a polynomial or map.
 pub const MAX_BITS: usize = 1 << 18;
 
 /// Brackets and YAML levels that can be open at once in a text.

@@ -221,6 +221,37 @@ mod patched {
         Ok(())
     }
 
+    /// Only a sanitizer can tell whether this reads freed memory, so the sweep has it too.
+    #[test]
+    fn a_gist_may_have_to_grow_its_tableau() -> Result<()> {
+        let map: BasicMap = of("[n] -> { [i, j] -> [-1 - i, -j] : 0 < j <= i < n }");
+        let known: BasicSet =
+            of("[n] -> { [i, j] : n = 3 and (i + j) mod 2 = 0 and 0 <= i, j <= 3 }");
+        let gist = map.clone().gist_domain(known.clone())?;
+        assert_same!(gist.intersect_domain(known.clone())?, map.intersect_domain(known)?);
+        Ok(())
+    }
+
+    #[test]
+    fn a_floor_does_not_count_towards_the_degree() -> Result<()> {
+        let polynomial = |text| of::<PwQPolynomial>(text).as_qpolynomial();
+        let even = polynomial("{ [i] -> (i + 1) * floor(i/2)^3 }")?.homogenize()?;
+        assert!(even.plain_is_equal(&polynomial("{ [h, i] -> (i + h) * floor(i/2)^3 }")?)?);
+        Ok(())
+    }
+
+    #[test]
+    fn a_function_with_an_unnamed_parameter_widens() -> Result<()> {
+        let aff = of::<Aff>("{ [i] -> [i] }").add_dims(Param, 1)?;
+        assert_eq!(UnionPwMultiAff::from(aff).dim(Param)?, 1);
+        Ok(())
+    }
+
+    #[test]
+    fn nan_has_no_preimage() {
+        assert_eq!(kind(square().preimage_multi_aff(of("{ [k] -> [k, NaN] }"))), Invalid);
+    }
+
     #[test]
     fn a_large_number_becomes_the_nearest_double() {
         assert_eq!(of::<Val>("2^40").d().unwrap(), 2f64.powi(40));

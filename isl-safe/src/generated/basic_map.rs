@@ -952,22 +952,24 @@ impl BasicMap {
         unsafe { call.flag(sys::isl_basic_map_plain_is_universe(self.as_raw())) }
     }
 
-    /// Calls `isl_basic_map_preimage_domain_multi_aff`. Consumes `self` and `ma`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_basic_map_preimage_domain_multi_aff`. Consumes `self` and `ma`. Fails if the objects belong to different contexts, `ma` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_basic_map_preimage_domain_multi_aff")]
     #[inline]
     pub fn preimage_domain_multi_aff(self, ma: MultiAff) -> Result<BasicMap> {
         let call = Call::on(&self, "isl_basic_map_preimage_domain_multi_aff");
         call.owns(&ma)?;
+        call.map_space(&ma)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_basic_map_preimage_domain_multi_aff(call.take(self), call.take(ma))) }
     }
 
-    /// Calls `isl_basic_map_preimage_range_multi_aff`. Consumes `self` and `ma`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_basic_map_preimage_range_multi_aff`. Consumes `self` and `ma`. Fails if the objects belong to different contexts, `ma` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_basic_map_preimage_range_multi_aff")]
     #[inline]
     pub fn preimage_range_multi_aff(self, ma: MultiAff) -> Result<BasicMap> {
         let call = Call::on(&self, "isl_basic_map_preimage_range_multi_aff");
         call.owns(&ma)?;
+        call.map_space(&ma)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_basic_map_preimage_range_multi_aff(call.take(self), call.take(ma))) }
     }

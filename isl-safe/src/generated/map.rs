@@ -1632,52 +1632,57 @@ impl Map {
         }
     }
 
-    /// Calls `isl_map_preimage_domain_multi_aff`. Consumes `self` and `ma`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_map_preimage_domain_multi_aff`. Consumes `self` and `ma`. Fails if the objects belong to different contexts, `ma` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_map_preimage_domain_multi_aff")]
     #[inline]
     pub fn preimage_domain_multi_aff(self, ma: MultiAff) -> Result<Map> {
         let call = Call::on(&self, "isl_map_preimage_domain_multi_aff");
         call.owns(&ma)?;
+        call.map_space(&ma)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_map_preimage_domain_multi_aff(call.take(self), call.take(ma))) }
     }
 
-    /// Calls `isl_map_preimage_domain_multi_pw_aff`. Consumes `self` and `mpa`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_map_preimage_domain_multi_pw_aff`. Consumes `self` and `mpa`. Fails if the objects belong to different contexts, `mpa` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_map_preimage_domain_multi_pw_aff")]
     #[inline]
     pub fn preimage_domain_multi_pw_aff(self, mpa: MultiPwAff) -> Result<Map> {
         let call = Call::on(&self, "isl_map_preimage_domain_multi_pw_aff");
         call.owns(&mpa)?;
+        call.map_space(&mpa)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_map_preimage_domain_multi_pw_aff(call.take(self), call.take(mpa))) }
     }
 
-    /// Calls `isl_map_preimage_domain_pw_multi_aff`. Consumes `self` and `pma`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_map_preimage_domain_pw_multi_aff`. Consumes `self` and `pma`. Fails if the objects belong to different contexts, `pma` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_map_preimage_domain_pw_multi_aff")]
     #[inline]
     pub fn preimage_domain_pw_multi_aff(self, pma: PwMultiAff) -> Result<Map> {
         let call = Call::on(&self, "isl_map_preimage_domain_pw_multi_aff");
         call.owns(&pma)?;
+        call.map_space(&pma)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_map_preimage_domain_pw_multi_aff(call.take(self), call.take(pma))) }
     }
 
-    /// Calls `isl_map_preimage_range_multi_aff`. Consumes `self` and `ma`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_map_preimage_range_multi_aff`. Consumes `self` and `ma`. Fails if the objects belong to different contexts, `ma` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_map_preimage_range_multi_aff")]
     #[inline]
     pub fn preimage_range_multi_aff(self, ma: MultiAff) -> Result<Map> {
         let call = Call::on(&self, "isl_map_preimage_range_multi_aff");
         call.owns(&ma)?;
+        call.map_space(&ma)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_map_preimage_range_multi_aff(call.take(self), call.take(ma))) }
     }
 
-    /// Calls `isl_map_preimage_range_pw_multi_aff`. Consumes `self` and `pma`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_map_preimage_range_pw_multi_aff`. Consumes `self` and `pma`. Fails if the objects belong to different contexts, `pma` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_map_preimage_range_pw_multi_aff")]
     #[inline]
     pub fn preimage_range_pw_multi_aff(self, pma: PwMultiAff) -> Result<Map> {
         let call = Call::on(&self, "isl_map_preimage_range_pw_multi_aff");
         call.owns(&pma)?;
+        call.map_space(&pma)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_map_preimage_range_pw_multi_aff(call.take(self), call.take(pma))) }
     }

@@ -49,6 +49,11 @@ impl Call {
     }
 
     #[inline]
+    pub(crate) fn map_space(&self, of: &impl Spaced) -> Result<()> {
+        self.expect(of.its_space()?.is_map()?, "expected the space of a map")
+    }
+
+    #[inline]
     pub(crate) fn same_tuples(&self, a: &impl Spaced, b: &impl Spaced) -> Result<()> {
         let same = a.its_space()?.has_equal_tuples(&b.its_space()?)?;
         self.expect(same, "the spaces do not match")

@@ -43,11 +43,17 @@ pub fn work(options: &Options, calls: &[&Call], chosen: &[&Call], from: usize) -
         let mut dice = fastrand::Rng::with_seed(name);
         // Damaged text takes many more tries to get anywhere than other arguments do.
         let trials = options.trials * if call.0.ends_with("read_from_str") { 20 } else { 1 };
-        for _ in 0..trials {
+        let mut successes = 0;
+        for tried in 0..trials * 12 {
+            // A function that few arguments suit gets more tries.
+            if tried >= trials && successes > options.trials / 8 {
+                break;
+            }
             println!();
             let seed = dice.u64(..);
             let Some(whole) = attempt(call, seed, AMPLE, &all) else { continue };
             println!("+");
+            successes += 1;
             let step = whole.spent.div_ceil(options.budgets.max(1)).max(1);
             for start in (0..whole.spent).step_by(step as usize).take(options.budgets as usize) {
                 let cut = attempt(call, seed, start + dice.u64(..step), &Takers::new());

@@ -88,11 +88,11 @@ fn first<T: Sample, U>(
 }
 
 fn space(ctx: &Context, number: usize) -> Result<Space> {
-    match number % 14 {
+    match number % 16 {
         // The parser cannot leave a parameter unnamed.
-        12 => Space::set_alloc(ctx, 1, 2),
-        13 => Space::new(ctx, 2, 2, 2),
-        _ => Space::parse(ctx, text::<Space>(number)),
+        14 => Space::set_alloc(ctx, 1, 2),
+        15 => Space::new(ctx, 2, 2, 2),
+        number => Space::parse(ctx, text::<Space>(number)),
     }
 }
 
@@ -113,12 +113,23 @@ fn ast(ctx: &Context, number: usize) -> Result<AstNode> {
 }
 
 fn matrix(ctx: &Context, number: usize) -> Result<Mat> {
-    let (rows, columns) =
-        [(3, 3), (2, 4), (4, 4), (0, 0), (0, 3), (3, 0), (1, 1), (3, 2), (1, 6), (4, 3)]
-            [number % 10];
+    let (rows, columns) = [
+        (3, 3),
+        (2, 4),
+        (4, 4),
+        (0, 0),
+        (0, 3),
+        (3, 0),
+        (1, 1),
+        (3, 2),
+        (1, 6),
+        (2, 5),
+        (1, 7),
+        (4, 3),
+    ][number % 12];
     let mut mat = Mat::new(ctx, rows, columns)?;
     for (row, column) in (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column))) {
-        let entry = [i32::from(row <= column), (row * column % 3) as i32 - 1, 0][number / 10 % 3];
+        let entry = [i32::from(row <= column), (row * column % 3) as i32 - 1, 0][number / 12 % 3];
         mat = mat.set_element_si(row, column, entry)?;
     }
     Ok(mat)

@@ -91,6 +91,12 @@ calls! {
     };
     "isl_val_int_from_chunks" t(c: Context, a: u32, b: u32) => Val::int_from_chunks(&c, &[a, b]);
     "isl_val_get_abs_num_chunks" t(v: Val) => v.abs_num_chunks();
+    "a gist that grows its tableau" t(c: Context) => {
+        let map = BasicMap::parse(&c, "[n] -> { [i, j] -> [i + 1, j] : 0 <= j <= i < n }")?;
+        let known = BasicSet::parse(&c, "[n] -> { [0:3, 0:3] : n = 3 }")?;
+        let even = BasicSet::parse(&c, "[n] -> { [i, j] : (i + j) mod 2 = 0 }")?;
+        map.neg()?.lower_bound_si(DimType::In, 1, 1)?.gist_domain((known & even)?)
+    };
     "to integer" t(v: Val) => v.to_i64();
     "view of an expression" t(e: AstExpr) => e.view();
     "view of an AST" t(n: AstNode) => n.children();

@@ -11,6 +11,7 @@ unsafe extern "C" {
     fn LLVMContextDispose(context: Object);
     fn isl_version() -> *const c_char;
     fn isl_ctx_alloc() -> Object;
+    fn isl_ctx_last_error(ctx: Object) -> c_int;
     fn isl_ctx_free(ctx: Object);
     fn isl_set_read_from_str(ctx: Object, text: *const c_char) -> Object;
     fn isl_set_is_singleton(set: Object) -> c_int;
@@ -24,9 +25,9 @@ fn main() -> isl_safe::Result<()> {
     let theirs = unsafe {
         LLVMContextDispose(LLVMContextCreate());
         let ctx = isl_ctx_alloc();
-        // Our parser would refuse the text after the set, so this shows whose code runs.
+        // Our parser would report the text after the set, so this shows whose code runs.
         let last = isl_set_lexmax(isl_set_read_from_str(ctx, c"{ [i] : i < 9 } and more".as_ptr()));
-        assert_eq!(isl_set_is_singleton(last), 1);
+        assert_eq!((isl_ctx_last_error(ctx), isl_set_is_singleton(last)), (0, 1));
         isl_set_free(last);
         isl_ctx_free(ctx);
         CStr::from_ptr(isl_version()).to_string_lossy()
