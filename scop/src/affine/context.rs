@@ -8,7 +8,7 @@ use dashu_int::ops::BitTest;
 use isl_safe::{BasicSet, DimType, Id, Result, Set, Space};
 use rustc_hash::FxHashMap;
 
-use super::linear::{Int, Var};
+use super::linear::{Int, Var, power};
 use super::lower::Lowering;
 
 /// A set with constants of up to so many bits meets the bounds of up to so many.
@@ -60,6 +60,25 @@ impl Lowering<'_> {
             }
             if let Some(most) = most.as_ref().filter(near) {
                 set = set.upper_bound_val(DimType::Param, position, self.val(most)?)?;
+            }
+        }
+        Ok(set)
+    }
+
+    /// The values of the parameters of `space` that leave an eighth of a wide type's bits unused.
+    pub fn moderate(&self, space: Space) -> Result<Set> {
+        let mut set = Set::universe(space.params()?)?;
+        for position in 0..set.dim(DimType::Param)? {
+            let id = set.dim_id(DimType::Param, position)?;
+            let Some(&var) = id.and_then(|id| self.ranges.values.get(&id)) else { continue };
+            let (Some(least), Some(most)) = &self.vars[var].interval else { continue };
+            let bits = (most - least).bit_len() as u32;
+            let limit = power(bits - bits / 8);
+            if bits >= 24 && *most > limit {
+                set = set.upper_bound_val(DimType::Param, position, self.val(&limit)?)?;
+            }
+            if bits >= 24 && *least < -&limit {
+                set = set.lower_bound_val(DimType::Param, position, self.val(&-limit)?)?;
             }
         }
         Ok(set)

@@ -31,18 +31,27 @@ impl Evaluator<'_> {
     }
 
     /// Parameter values to assume away so that `goal >= 0` at a place, given its `counterexamples`.
-    /// Under an intricate guard it takes those that fail the guard too.
+    /// Under an intricate guard it takes those that fail the guard too. Should that cost moderate
+    /// values which are not to blame, it takes all the huge ones instead.
     fn exception(&mut self, at: PlaceId, goal: &Lin, counterexamples: Set) -> Outcome<Set> {
         let exact = counterexamples.drop_unused_params()?;
-        if exact.n_basic_set()? * exact.dim(DimType::Param)? <= MAX_EXACT_EXCEPTION {
+        let mut coarse = exact.clone();
+        if exact.n_basic_set()? * exact.dim(DimType::Param)? > MAX_EXACT_EXCEPTION {
+            let (dims, wide) = (self.places[at].dims, self.isl.wide);
+            let unguarded =
+                self.points(at)?.drop_constraints_not_involving_dims(DimType::Set, 0, dims)?;
+            coarse = self.isl.constrain(tidy(unguarded)?, &[goal.complement()], dims)?;
+            self.isl.wide = wide;
+        } else if !exact.involves_locals()? {
             return Ok(exact.params()?.remove_unknown_divs()?);
         }
-        let (dims, wide) = (self.places[at].dims, self.isl.wide);
-        let unguarded =
-            self.points(at)?.drop_constraints_not_involving_dims(DimType::Set, 0, dims)?;
-        let set = self.isl.constrain(tidy(unguarded)?, &[goal.complement()], dims)?;
-        self.isl.wide = wide;
-        Ok(set.params()?.remove_unknown_divs()?.drop_unused_params()?)
+        let coarse = coarse.params()?.remove_unknown_divs()?.drop_unused_params()?;
+        let moderate = self.isl.moderate(exact.space()?)?;
+        let mut spares = |set: &Set| {
+            let within = set.clone().intersect_params(moderate.clone())?;
+            self.isl.is_impossible(within)
+        };
+        Ok(if !spares(&coarse)? && spares(&exact)? { moderate.complement()? } else { coarse })
     }
 
     /// Parameter values that lie in none of `exceptions`.

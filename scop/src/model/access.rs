@@ -94,7 +94,7 @@ impl Region<'_> {
     }
 
     /// Fills in each statement's accesses. Returns the arrays, and where the relations hold. If that
-    /// exhausts the budget, each access may touch the whole of its array.
+    /// exhausts the budget or they hold nowhere, each access may touch the whole of its array.
     pub fn add_accesses(&mut self) -> Result<Option<(Vec<Array>, Set)>, Error> {
         let mut touches = Vec::new();
         for (index, statement) in self.parts.statements.iter().enumerate() {
@@ -116,7 +116,9 @@ impl Region<'_> {
                     Ok((memory, this.all_but(assumed)?))
                 },
             )?;
-            if let Ok(((arrays, accesses), valid)) = found {
+            if let Ok(((arrays, accesses), valid)) = found
+                && !valid.plain_is_empty()?
+            {
                 for (touch, access) in touches.iter().zip(accesses) {
                     self.parts.statements[touch.statement].accesses.push(access);
                 }

@@ -14,6 +14,8 @@ const MAX_RANK: usize = 8;
 const MAX_CANDIDATES: usize = 6;
 /// A constant stride is taken for a row only from this many elements, unless a type says so.
 const MIN_UNTYPED_ROW: u32 = 8;
+/// Such a row also has room for this many steps of each counter.
+const MIN_STEPS_IN_ROW: u32 = 4;
 
 /// The bytes, and later the elements, that one access covers.
 #[derive(Clone)]
@@ -224,6 +226,13 @@ impl Region<'_> {
             subscript = &subscript + &remainder;
         }
         if !self.ev.isl.vars.is_affine(&subscript) {
+            return Ok(None);
+        }
+        let crosses = |size: &Int| {
+            let long = |term: &(Var, Int)| (&term.1).abs() * MIN_STEPS_IN_ROW > *size;
+            !access.scales.contains(size) && subscript.terms().iter().any(long)
+        };
+        if self.ev.isl.vars.is_plain(&subscript) && size.as_constant().is_some_and(crosses) {
             return Ok(None);
         }
         // Division leaves open which row is meant: take the last that the subscript is not before.

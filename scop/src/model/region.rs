@@ -145,10 +145,14 @@ impl<'a> Region<'a> {
     pub fn draft(&mut self, node: Block, is_loop: bool, at: PlaceId) -> Step<Draft> {
         let mut draft = self.begin(node, is_loop);
         let mut assume_from = self.options.wrapping.assume_from();
+        let (mut budget, exhausted) = (self.options.budget, self.subject.exhausted.get());
         loop {
             self.ev.guesses.reset(assume_from);
             self.ev.guess_again(&draft.blocks);
-            let walked = self.guarded(node, |this| this.attempt(node, at, &mut draft))?;
+            let walked = self.guarded_by(budget, node, |this| this.attempt(node, at, &mut draft))?;
+            // The first retry is the one most likely to succeed, so it is spared the halving.
+            let halved = self.subject.exhausted.get() == exhausted + 1;
+            budget = self.options.budget.saturating_mul(1 + u64::from(halved));
             let modelled = self.ev.guesses.widest_modelled();
             let modelled = modelled.filter(|&bits| assume_from.is_none_or(|least| bits < least));
             // A closed form knows nothing of wide wraps, so it may hold once they are left out.
