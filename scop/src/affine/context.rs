@@ -31,7 +31,7 @@ impl Lowering<'_> {
     }
 
     /// The context without the bounds of more than `bits` bits.
-    fn context_up_to(&mut self, space: Space, bits: usize) -> Result<Set> {
+    pub fn context_up_to(&mut self, space: Space, bits: usize) -> Result<Set> {
         let mut key = (Vec::new(), bits);
         for position in 0..space.dim(DimType::Param)? {
             key.0.extend(space.dim_id(DimType::Param, position)?);

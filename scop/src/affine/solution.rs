@@ -50,12 +50,12 @@ impl Evaluator<'_> {
         None
     }
 
-    /// Takes closed forms as the next guesses for those parameters that have no other.
+    /// Takes closed forms as the next guesses for those parameters that need any. They depend on
+    /// each other, so one wrong guess among them would refute the rest.
     pub fn propose(&mut self, solutions: Vec<(Value, Solution)>) {
         for (v, solution) in solutions {
             self.solutions.found.entry(v).or_default().get_or_insert(solution);
-            if matches!(self.recurrences.shapes.get(&v), Some(Shape::Guessed(left, _)) if left.is_empty())
-            {
+            if matches!(self.recurrences.shapes.get(&v), Some(Shape::Guessed(..))) {
                 self.offer_solution(v);
             }
         }
@@ -82,7 +82,11 @@ impl Evaluator<'_> {
         let new = matches!(self.solutions.found.get(&v), Some(Some(_)))
             && self.solutions.offered.insert(v);
         if new {
-            let guesses = [false, true].map(|exact| Guess::Solved { exact }).into();
+            let mut guesses = match self.recurrences.shapes.remove(&v) {
+                Some(Shape::Guessed(left, _)) => left,
+                _ => Vec::new(),
+            };
+            guesses.extend([false, true].map(|exact| Guess::Solved { exact }));
             self.recurrences.shapes.insert(v, Shape::Guessed(guesses, false));
         }
         new

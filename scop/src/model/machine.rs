@@ -98,17 +98,19 @@ impl Region<'_> {
                 going = going.project_out(DimType::Param, position, 1)?;
             }
         }
+        let start = start.drop_unused_params()?;
+        let context = body.ev.isl.context_up_to(start.space()?, 0)?;
         let count = Map::parse(self.ev.isl.ctx, "{ [i] -> [i + 1] }")?;
         let machine = Machine {
             // Inner loops do better with such a variable as a parameter.
             patient: !has_inner_loop(self.ev.forest, header),
-            start: start.drop_unused_params()?,
+            start: start.intersect_params(context.clone())?,
             step: count.flat_product(body.by_state(next, &variables)?)?.drop_unused_params()?,
             going: tidy(body.by_state(going, &variables)?.domain()?)?
                 .insert_dims(DimType::Set, 0, 1)?
                 .drop_unused_params()?,
         };
-        let states = machine.run()?.ok_or(unknown)?;
+        let states = machine.run()?.ok_or(unknown)?.gist_params(context)?;
 
         let mut solutions = Vec::new();
         for (position, variable) in variables.iter().enumerate() {
