@@ -202,11 +202,29 @@ impl Evaluator<'_> {
         at: PlaceId,
     ) -> Outcome<Term> {
         let bits = self.bits(v);
+        let varies = |value| self.f.constant(value).is_none();
+        if reading == Reading::Low(1) && varies(a) && varies(b) {
+            return self.lowest_bit(op, [a, b], at);
+        }
+        if op == BinaryOp::And && self.f.constant(b) == Some(1) {
+            let x = self.term(a, Reading::Low(1), at)?.lin;
+            return Ok(Term::new(self.modulo(&x, &Int::from(2), at), true, true));
+        }
         let mut mask = self.low(b, at)?.lin;
         if mask.as_constant().is_none() {
             let other = self.low(a, at)?.lin;
             if other.as_constant().is_some() || self.two_valued(&mask).is_none() {
                 (a, b, mask) = (b, a, other);
+            }
+        }
+        if op == BinaryOp::And && mask.as_constant().is_none() {
+            for (bit, other) in [(a, b), (b, a)] {
+                let bit = self.low(bit, at)?.lin;
+                if self.shows(at, &bit) && self.shows(at, &(-&bit + 1)) {
+                    let other = self.term(other, Reading::Low(1), at)?.lin;
+                    let other = self.modulo(&other, &Int::from(2), at);
+                    return Ok(Term::new(self.when(&(bit - 1), &other, at), true, true));
+                }
             }
         }
         if a == b && op != BinaryOp::Xor {
@@ -229,6 +247,19 @@ impl Evaluator<'_> {
             let unsigned = small || (x.unsigned && (positive || op == BinaryOp::And));
             Ok(Term::new(lin, whole && (small || x.signed), whole && unsigned))
         })
+    }
+
+    /// A form with the lowest bit of an operation on two variables.
+    fn lowest_bit(&mut self, op: BinaryOp, [a, b]: [Value; 2], at: PlaceId) -> Outcome<Term> {
+        let (x, y) =
+            (self.term(a, Reading::Low(1), at)?.lin, self.term(b, Reading::Low(1), at)?.lin);
+        let sum = &x + &y;
+        if op == BinaryOp::Xor {
+            return Ok(Term::new(sum, false, false));
+        }
+        let odd = self.modulo(&x, &Int::from(2), at) - 1;
+        let both = self.when(&odd, &y, at);
+        Ok(Term::new(if op == BinaryOp::And { both } else { &sum - &both }, false, false))
     }
 
     /// `x & mask` in unbounded two's complement, where `x` is the low reading of `a`.

@@ -1,6 +1,7 @@
 //! Conditions as sets, in three-valued logic.
 
 use super::linear::{Lin, type_range};
+use super::merged::MAX_MERGED;
 use super::{Evaluator, Outcome, PlaceId, Reading, Side, Window, known, tidy, widen};
 use crate::ir::{BinaryOp, Flags, Op, Predicate, Value};
 use crate::model::{Cause, Reason};
@@ -52,7 +53,9 @@ impl Evaluator<'_> {
     fn logic(&mut self, v: Value, at: PlaceId) -> Outcome<Cond> {
         match *self.f.op(v) {
             Op::Const(number) => Ok(Cond::constant(number != 0)),
-            Op::Compare(predicate, flags, a, b) => self.compare(v, predicate, flags, [a, b], at),
+            Op::Compare(predicate, flags, a, b) => {
+                self.compare_merged(v, predicate, flags, [a, b], MAX_MERGED, at)
+            }
             Op::Binary(op, _, a, b) if op.reports_overflow() => self.overflows(v, op, [a, b], at),
             Op::Binary(op @ (BinaryOp::And | BinaryOp::Or | BinaryOp::Xor), _, a, b) => {
                 let (a, b) = (self.condition(a, at)?, self.condition(b, at)?);

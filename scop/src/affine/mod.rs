@@ -17,6 +17,7 @@ mod linear;
 mod lower;
 mod memo;
 mod merge;
+mod merged;
 mod names;
 mod offset;
 mod pieces;

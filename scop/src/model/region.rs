@@ -149,7 +149,8 @@ impl<'a> Region<'a> {
         loop {
             self.ev.guesses.reset(assume_from);
             self.ev.guess_again(&draft.blocks);
-            let walked = self.guarded_by(budget, node, |this| this.attempt(node, at, &mut draft))?;
+            let walked =
+                self.guarded_by(budget, node, |this| this.attempt(node, at, &mut draft))?;
             // The first retry is the one most likely to succeed, so it is spared the halving.
             let halved = self.subject.exhausted.get() == exhausted + 1;
             budget = self.options.budget.saturating_mul(1 + u64::from(halved));

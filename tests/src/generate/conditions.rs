@@ -28,7 +28,21 @@ impl Generator<'_> {
 
     fn exotic_condition(&mut self) -> Operand {
         let counter = self.counter(self.width);
-        match self.dice.below(5) {
+        match self.dice.below(6) {
+            5 => {
+                let (op, other) =
+                    (self.dice.pick(&["or", "or", "and", "xor"]), self.sum(self.width));
+                let mut merged = self.binary(op, &counter, &other);
+                let tests =
+                    [("eq", 0), ("ne", -1), ("slt", 0), ("sgt", -1), ("ult", 2), ("ugt", 3)];
+                let (predicate, constant) = self.dice.pick(&tests);
+                if self.dice.chance(25) {
+                    merged = self.binary("and", &merged, &Operand::int(self.width, 1));
+                }
+                // Only some of these are the same as two tests.
+                self.presburger = false;
+                self.compare(predicate, &merged, &Operand::int(self.width, constant))
+            }
             0 => {
                 let (a, b, both) = (self.condition(), self.condition(), self.dice.chance(50));
                 self.combine(both, &a, &b)
