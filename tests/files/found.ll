@@ -4,7 +4,7 @@
 ; ISL wrote one local variable over another, which then depended on itself.
 ;; with loop=head2
 ;; regions: 1
-;; reasons:
+;; reasons
 define i32 @overlapping_locals(i7 %n, i7 %m, i7 %p, ptr %a, ptr %b) {
 entry0:
   %t1 = mul i7 %n, -2
@@ -83,3 +83,44 @@ end1:
   ret i32 %sum.44
 }
 declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)
+
+; The inner loop has no count, but is never reached.
+;; reasons
+;; domain inner: { [i, j] : false }
+define void @never_reached(i8 %n, ptr %a) {
+entry:
+  br label %head
+head:
+  %i = phi i8 [ 0, %entry ], [ %i.next, %latch ]
+  %half = sdiv i8 %i, 2
+  switch i8 %half, label %inner [ i8 0, label %done ]
+inner:
+  %x = load volatile i8, ptr %a
+  %again = icmp slt i8 %x, %n
+  br i1 %again, label %inner, label %latch
+latch:
+  %i.next = add nsw i8 %i, 2
+  %more = icmp sle i8 %i.next, %n
+  br i1 %more, label %head, label %done
+done:
+  ret void
+}
+
+; Rust's test for a valid char. ISL took a minute over its four divisions.
+;; rejected head: too-complex %flipped
+define void @many_divisions(i32 %from, i32 %to) {
+entry:
+  br label %head
+head:
+  %c = phi i32 [ %from, %entry ], [ %c.next, %body ]
+  %end = icmp eq i32 %c, %to
+  br i1 %end, label %done, label %body
+body:
+  %c.next = add i32 %c, 1
+  %flipped = xor i32 %c, 55296
+  %moved = add i32 %flipped, -1114112
+  %invalid = icmp ult i32 %moved, -1112064
+  br i1 %invalid, label %head, label %done
+done:
+  ret void
+}

@@ -17,7 +17,8 @@ fn random_programs_keep_every_promise(#[values(0, 100)] first: u64) {
         }
     }
     let group = "loops, default options, Presburger";
-    assert!(4 * tally.get(&format!("{group}: exact")) > 3 * tally.get(group), "{tally}");
+    let [exact, costly] = ["exact", "budget"].map(|kind| tally.get(&format!("{group}: {kind}")));
+    assert!(exact > costly && 10 * (exact + costly) > 9 * tally.get(group), "{tally}");
     assert!(tally.get("instances") > 10_000, "{tally}");
 }
 

@@ -3,7 +3,7 @@
 
 use isl_safe::{BasicSet, DimType, Set, Space, Val};
 
-use super::{Evaluator, Lin, Outcome, PlaceId, tidy};
+use super::{Evaluator, Kind, Lin, Outcome, PlaceId, tidy};
 
 /// An exception keeps its guard while its disjuncts times its parameters are at most this.
 const MAX_EXACT_EXCEPTION: usize = 6;
@@ -40,7 +40,16 @@ impl Evaluator<'_> {
             let (dims, wide) = (self.places[at].dims, self.isl.wide);
             let unguarded =
                 self.points(at)?.drop_constraints_not_involving_dims(DimType::Set, 0, dims)?;
-            coarse = self.isl.constrain(tidy(unguarded)?, &[goal.complement()], dims)?;
+            // A quotient means nothing without the guard on its divisor.
+            let mut forms = Vec::new();
+            for var in goal.vars() {
+                if let Kind::Quotient(_, divisor) = &self.isl.vars[var].kind {
+                    forms.push(divisor.clone() - 1);
+                }
+            }
+            forms.retain(|positive| self.shows(at, positive));
+            forms.push(goal.complement());
+            coarse = self.isl.constrain(tidy(unguarded)?, &forms, dims)?;
             self.isl.wide = wide;
         } else if !exact.involves_locals()? {
             return Ok(exact.params()?.remove_unknown_divs()?);

@@ -370,7 +370,14 @@ impl<'a> Search<'a> {
         }
         self.fuel -= 1;
         let mut sum = |a, b, factor: i128| -> Vec<i128> {
-            let (xs, ys) = (self.options(a, relative), self.options(b, false));
+            let (periods, resets) = (self.periods.len(), self.resets);
+            let xs = self.options(a, relative);
+            if xs.is_empty() {
+                // What was met on the way belongs to another value.
+                self.periods.truncate(periods);
+                self.resets = resets;
+            }
+            let ys = self.options(b, false);
             let sums =
                 |x: i128| ys.iter().filter_map(move |y| x.checked_add(y.checked_mul(factor)?));
             xs.into_iter().flat_map(sums).take(2 * MAX_GUESSES).collect()
