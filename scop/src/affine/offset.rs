@@ -52,10 +52,10 @@ impl Evaluator<'_> {
     pub(super) fn keep_small(&mut self, bytes: &Lin, bits: u32, at: PlaceId) {
         let mut limits = Vec::new();
         self.limits(bytes, bits.saturating_sub(2) as usize, &mut limits);
-        if !limits.is_empty()
-            && !(self.shows(at, &(bytes.clone() + power(bits.saturating_sub(2))))
-                && self.shows(at, &(bytes.complement() + power(bits - 1))))
-        {
+        let small = limits.is_empty()
+            || (self.shows(at, &(bytes.clone() + power(bits.saturating_sub(2))))
+                && self.shows(at, &(bytes.complement() + power(bits - 1))));
+        if !small {
             self.limited.append(&mut limits);
         }
     }

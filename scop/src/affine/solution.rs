@@ -1,5 +1,7 @@
 //! Closed forms of recurrences that the model has searched for, as guesses.
 
+use std::collections::hash_map::Entry;
+
 use isl_safe::{PwAff, PwMultiAff};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -40,8 +42,8 @@ impl Evaluator<'_> {
     /// A parameter to search a closed form for, and its header.
     pub fn next_unsolved(&mut self) -> Option<(Value, Block)> {
         while let Some((v, header)) = self.solutions.wanted.pop() {
-            if !self.solutions.found.contains_key(&v) {
-                self.solutions.found.insert(v, None);
+            if let Entry::Vacant(unasked) = self.solutions.found.entry(v) {
+                unasked.insert(None);
                 if self.is_self_contained(v, header) {
                     return Some((v, header));
                 }

@@ -149,7 +149,7 @@ impl Vars {
         })
     }
 
-    fn compound(&mut self, kind: Kind, parts: &[&Lin], interval: Interval) -> Lin {
+    pub(super) fn compound(&mut self, kind: Kind, parts: &[&Lin], interval: Interval) -> Lin {
         let level = parts.iter().map(|part| self.level(part)).max().unwrap_or(0);
         let height = parts.iter().map(|part| self.height(part)).max().unwrap_or(0) + 1;
         let derived = matches!(kind, Kind::Product(_) | Kind::Quotient(..) | Kind::Remainder(..));
@@ -273,78 +273,6 @@ impl Vars {
             }
         }
         sum - most
-    }
-
-    /// `floor(a / b)` of two functions of the parameters, where `b` is positive.
-    pub fn quotient(&mut self, a: &Lin, b: &Lin) -> Lin {
-        if let Some(d) = b.as_constant().filter(|d| **d > Int::ZERO) {
-            return self.floor(a, d);
-        }
-        let (a, whole) = Self::less_multiples(a, b);
-        if a.terms().first().is_some_and(|term| term.1 < Int::ZERO) {
-            return self.quotient(&a.complement(), b).complement() + whole;
-        }
-        self.compound(Kind::Quotient(a.clone(), b.clone()), &[&a, b], (None, None)) + whole
-    }
-
-    /// `a mod b` of two functions of the parameters, where `b` is positive.
-    pub fn remainder(&mut self, a: &Lin, b: &Lin) -> Option<Lin> {
-        let (a, quotient) = (Self::less_multiples(a, b).0, self.quotient(a, b));
-        self.product(&quotient, b)?;
-        Some(self.compound(Kind::Remainder(a.clone(), b.clone()), &[&a, b], (None, None)))
-    }
-
-    /// `(a - k * b, k)`, for the number `k` that removes the first term of `b`, or else 0.
-    fn less_multiples(a: &Lin, b: &Lin) -> (Lin, Int) {
-        let times = b.terms().first().and_then(|(var, unit)| {
-            a.coefficient(*var).filter(|c| (*c % unit).is_zero()).map(|c| c / unit)
-        });
-        let times = times.unwrap_or_default();
-        (a.plus(b, &-&times), times)
-    }
-
-    /// The factors of a product; any other variable is its own.
-    pub fn factors(&self, var: Var) -> Vec<Var> {
-        match &self[var].kind {
-            Kind::Product(factors) => factors.clone(),
-            _ => vec![var],
-        }
-    }
-
-    /// The product of variables that are not products.
-    pub fn monomial(&mut self, mut factors: Vec<Var>) -> Lin {
-        factors.sort_unstable();
-        let parts: Vec<Lin> = factors.iter().map(|&factor| factor.into()).collect();
-        if parts.len() < 2 {
-            return parts.into_iter().next().unwrap_or(Lin::number(1));
-        }
-        let ends = factors.iter().try_fold((Int::ONE, Int::ONE), |(a, b), &factor| {
-            let (c, d) = self[factor].interval.clone();
-            let (c, d) = c.zip(d)?;
-            let corners = [&a * &c, &a * &d, &b * &c, &b * &d];
-            corners.iter().min().cloned().zip(corners.iter().max().cloned())
-        });
-        self.compound(Kind::Product(factors), &parts.iter().collect::<Vec<_>>(), ends.unzip())
-    }
-
-    /// `a * b` multiplied out, unless that is too large to be of use.
-    pub fn product(&mut self, a: &Lin, b: &Lin) -> Option<Lin> {
-        const MAX_TERMS: usize = 32;
-        const MAX_DEGREE: usize = 8;
-        if a.terms().len() * b.terms().len() > MAX_TERMS {
-            return None;
-        }
-        let mut sum = (a * &b.constant).plus(&b.part(|_| true), &a.constant);
-        for (x, c) in a.terms() {
-            for (y, d) in b.terms() {
-                let factors = [self.factors(*x), self.factors(*y)].concat();
-                if factors.len() > MAX_DEGREE {
-                    return None;
-                }
-                sum = sum.plus(&self.monomial(factors), &(c * d));
-            }
-        }
-        Some(sum)
     }
 
     /// Forms that are all non-negative exactly where `lin` is, with fewer minima and floors.

@@ -3,6 +3,9 @@
 use super::writer::{Label, Operand, Role, Ty};
 use super::{Generator, Theme};
 
+/// A weight, and what writes that kind of statement.
+type Kind<G> = (u32, fn(&mut G));
+
 impl Generator<'_> {
     pub(super) fn loop_body(&mut self) {
         let nested = self.loops_left > 0 && self.frames.len() < 3 && !self.dice.chance(15);
@@ -56,7 +59,7 @@ impl Generator<'_> {
     /// Something without control flow.
     fn work(&mut self) {
         let rare = self.spice / 3;
-        let kinds: [(u32, fn(&mut Self)); 5] = [
+        let kinds: [Kind<Self>; 5] = [
             (20, Self::store),
             (if self.theme == Theme::Kernel { 10 } else { 3 }, Self::reduce),
             (if self.theme == Theme::Kernel { 5 } else { 1 }, Self::update),
@@ -70,7 +73,7 @@ impl Generator<'_> {
         if self.misbehave(15) {
             return self.assign();
         }
-        let kinds: [(u32, fn(&mut Self)); 10] = [
+        let kinds: [Kind<Self>; 10] = [
             (if self.theme == Theme::Kernel { 40 } else { 2 }, Self::work),
             (8, |g| g.choice(Self::small_statement)),
             (12, Self::leave),
