@@ -45,7 +45,7 @@ struct Translator<'a> {
 impl Translator<'_> {
     /// Makes a block and all of its values known, since a use may stand before its definition.
     fn declare(&mut self, source: clif::Block) {
-        let clif::Function { dfg, layout, .. } = self.source;
+        let (dfg, layout) = (&self.source.dfg, &self.source.layout);
         let block = self.builder.block(&source.to_string());
         self.builder.set_block_tag(block, source.as_u32().into());
         self.blocks.insert(source, block);
