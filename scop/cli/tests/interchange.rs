@@ -106,7 +106,7 @@ fn llvm_accepts_what_becomes_of_clangs_output(
         let complaint = String::from_utf8_lossy(&output.stderr);
         assert!(output.status.success() && complaint.is_empty(), "{complaint}");
     };
-    let kernels = "../../benchmarks/interchange/src/kernels.c";
+    let kernels = "tests/data/kernels.c";
     call("clang-22", &[level, "-g", "-S", "-emit-llvm", kernels, "-o", path]);
     let (account, new) = interchange(path, flags);
     assert!(new != fs::read_to_string(path).unwrap(), "{account}");
