@@ -90,7 +90,7 @@ impl Context {
 
     /// Runs an operation that can only fail for want of memory, for a trait that cannot fail.
     pub(crate) fn infallibly<T>(&self, work: impl FnOnce() -> Result<T>) -> T {
-        self.unmetered(work).expect("out of memory in ISL")
+        self.unmetered(work).expect("ISL ran out of memory, or has a fault")
     }
 
     /// ISL's limit on its count of operations, where 0 is none.

@@ -36,6 +36,9 @@ fn spaces_have_to_match() -> Result<()> {
     assert_eq!(kind(square().unshifted_simple_hull_from_set_list(of("({ [i] })"))), Invalid);
     assert_eq!(kind(AstBuild::new(&Context::for_thread()).expr_from_set(square())), Invalid);
     assert_eq!(kind(Set::universe(shift().space()?)), Invalid);
+    assert_eq!(kind(square().space()?.reverse()), Invalid);
+    assert_eq!(kind(PwAff::empty(square().space()?)), Invalid);
+    assert_eq!(kind(Map::from_range(square().params()?)), Invalid);
     let unnamed = Space::params_alloc(&Context::for_thread(), 1)?;
     assert_eq!(kind(of::<UnionPwAff>("[n] -> { [i] -> [n] }").align_params(unnamed)), Invalid);
     Ok(())
@@ -48,6 +51,7 @@ fn positions_and_kinds_have_to_exist() -> Result<()> {
     assert_eq!(kind(BasicMap::less_at(shift().space()?, 40)), OutOfRange);
     assert_eq!(kind(square().sample_point()?.add_ui(Out, 40, 1)), OutOfRange);
     assert_eq!(kind(Mat::identity(&Context::new(), 2)?.col_add(0, 40)), OutOfRange);
+    assert_eq!(kind(of::<MultiAff>("{ [1, 2] }").involves_dims(Out, 1, 1)), Invalid);
     assert_eq!(kind(shift().eliminate(Cst, 0, 1)), Invalid);
     assert_eq!(kind(square().project_out(In, 0, 0)), Invalid);
     assert_eq!(kind(shift().equalities_matrix(Cst, Param, Out, Out, Div)), Invalid);
@@ -81,6 +85,7 @@ fn an_unbounded_set_has_no_count() {
 #[test]
 fn absence_is_no_error() -> Result<()> {
     assert_eq!((square().tuple_name()?, square().tuple_id()?), (None, None));
+    assert_eq!((square().params()?.tuple_name()?, square().space()?.tuple_name(In)?), (None, None));
     assert_eq!(square().find_dim_by_name(Param, "m")?, None);
     let ray: BasicSet = of("{ [i, j] : i > 0 and j = 2i }");
     assert!(ray.has_defining_equality(Out, 0)?.is_none());
@@ -244,6 +249,13 @@ mod patched {
     fn a_function_with_an_unnamed_parameter_widens() -> Result<()> {
         let aff = of::<Aff>("{ [i] -> [i] }").add_dims(Param, 1)?;
         assert_eq!(UnionPwMultiAff::from(aff).dim(Param)?, 1);
+        Ok(())
+    }
+
+    #[test]
+    fn two_parameters_with_one_id_cannot_be_aligned() -> Result<()> {
+        let twice = of::<Set>("{ [i, j] : i < j }").bind(of("{ [p, p] }"))?;
+        assert_eq!(kind(twice.align_params(of("[q, p] -> { : }"))), Invalid);
         Ok(())
     }
 

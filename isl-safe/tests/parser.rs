@@ -51,6 +51,7 @@ fn every_failure_has_a_place() {
 #[test]
 fn no_part_of_a_text_is_ignored() {
     assert_eq!(kind("1.5".parse::<Val>()), ErrorKind::Syntax);
+    assert_eq!(kind("{ a: b } c".parse::<IdToId>()), ErrorKind::Syntax);
     assert_eq!(kind("a b".parse::<Id>()), ErrorKind::Syntax);
     assert_eq!(kind("{ [i] }\0{ [j] }".parse::<Set>()), ErrorKind::Invalid);
 }

@@ -146,7 +146,7 @@ fn body(method: &Method) -> Vec<String> {
         Returns::Text => "text",
     };
     let mut value = format!("call.{reader}(sys::{c_name}({}))", arguments.join(", "));
-    if method.present.is_some() {
+    if method.present.is_some() && method.may_find_nothing() {
         value += ".map(Some)";
     }
     lines.push(SAFETY.into());

@@ -147,7 +147,7 @@ impl Method {
 
     /// Whether the whole result is wrapped in an `Option`.
     pub fn may_find_nothing(&self) -> bool {
-        self.present.is_some() || self.result == Returns::Found
+        (self.present.is_some() && self.result != Returns::Name) || self.result == Returns::Found
     }
 
     /// The parameters that C writes results through.

@@ -222,11 +222,12 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_eliminate(call.take(self), type_ as _, first as _, n as _)) }
     }
 
-    /// Calls `isl_basic_map_empty`. Consumes `space`. Fails if ISL reports an error.
+    /// Calls `isl_basic_map_empty`. Consumes `space`. Fails if `space` is not in the space of a map or ISL reports an error.
     #[doc(alias = "isl_basic_map_empty")]
     #[inline]
     pub fn empty(space: Space) -> Result<BasicMap> {
         let call = Call::on(&space, "isl_basic_map_empty");
+        call.map_space(&space)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_basic_map_empty(call.take(space))) }
     }
@@ -420,12 +421,13 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_from_domain(call.take(bset))) }
     }
 
-    /// Calls `isl_basic_map_from_domain_and_range`. Consumes `domain` and `range`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_basic_map_from_domain_and_range`. Consumes `domain` and `range`. Fails if the objects belong to different contexts, `range` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_basic_map_from_domain_and_range")]
     #[inline]
     pub fn from_domain_and_range(domain: BasicSet, range: BasicSet) -> Result<BasicMap> {
         let call = Call::on(&domain, "isl_basic_map_from_domain_and_range");
         call.owns(&range)?;
+        call.tupled(&range)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_basic_map_from_domain_and_range(call.take(domain), call.take(range))) }
     }
@@ -448,11 +450,12 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_from_qpolynomial(call.take(qp))) }
     }
 
-    /// Calls `isl_basic_map_from_range`. Consumes `bset`. Fails if ISL reports an error.
+    /// Calls `isl_basic_map_from_range`. Consumes `bset`. Fails if `bset` has parameters alone or ISL reports an error.
     #[doc(alias = "isl_basic_map_from_range")]
     #[inline]
     pub fn from_range(bset: BasicSet) -> Result<BasicMap> {
         let call = Call::on(&bset, "isl_basic_map_from_range");
+        call.tupled(&bset)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_basic_map_from_range(call.take(bset))) }
     }
@@ -514,6 +517,7 @@ impl BasicMap {
     pub fn tuple_name(&self, type_: DimType) -> Result<Option<String>> {
         let call = Call::on(self, "isl_basic_map_get_tuple_name");
         call.tuple(self, type_)?;
+        if !call.has_tuple_id(self, type_)? { return Ok(None); }
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.name(sys::isl_basic_map_get_tuple_name(self.as_raw(), type_ as _)) }
     }
@@ -816,11 +820,12 @@ impl BasicMap {
         unsafe { call.size(sys::isl_basic_map_n_constraint(self.as_raw())) }
     }
 
-    /// Calls `isl_basic_map_nat_universe`. Consumes `space`. Fails if ISL reports an error.
+    /// Calls `isl_basic_map_nat_universe`. Consumes `space`. Fails if `space` is not in the space of a map or ISL reports an error.
     #[doc(alias = "isl_basic_map_nat_universe")]
     #[inline]
     pub fn nat_universe(space: Space) -> Result<BasicMap> {
         let call = Call::on(&space, "isl_basic_map_nat_universe");
+        call.map_space(&space)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_basic_map_nat_universe(call.take(space))) }
     }
@@ -1177,11 +1182,12 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_union(call.take(self), call.take(bmap2))) }
     }
 
-    /// Calls `isl_basic_map_universe`. Consumes `space`. Fails if ISL reports an error.
+    /// Calls `isl_basic_map_universe`. Consumes `space`. Fails if `space` is not in the space of a map or ISL reports an error.
     #[doc(alias = "isl_basic_map_universe")]
     #[inline]
     pub fn universe(space: Space) -> Result<BasicMap> {
         let call = Call::on(&space, "isl_basic_map_universe");
+        call.map_space(&space)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_basic_map_universe(call.take(space))) }
     }

@@ -74,11 +74,12 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_box_from_points(call.take(pnt1), call.take(pnt2))) }
     }
 
-    /// Calls `isl_basic_set_coefficients`. Consumes `self`. Fails if ISL reports an error.
+    /// Calls `isl_basic_set_coefficients`. Consumes `self`. Fails if `self` has parameters alone or ISL reports an error.
     #[doc(alias = "isl_basic_set_coefficients")]
     #[inline]
     pub fn coefficients(self) -> Result<BasicSet> {
         let call = Call::on(&self, "isl_basic_set_coefficients");
+        call.tupled(&self)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_basic_set_coefficients(call.take(self))) }
     }
@@ -416,6 +417,7 @@ impl BasicSet {
     #[inline]
     pub fn tuple_name(&self) -> Result<Option<String>> {
         let call = Call::on(self, "isl_basic_set_get_tuple_name");
+        if !call.has_tuple_id(self, DimType::Set)? { return Ok(None); }
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.name(sys::isl_basic_set_get_tuple_name(self.as_raw())) }
     }
@@ -620,11 +622,12 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_lexmin(call.take(self))) }
     }
 
-    /// Calls `isl_basic_set_lift`. Consumes `self`. Fails if ISL reports an error.
+    /// Calls `isl_basic_set_lift`. Consumes `self`. Fails if `self` has parameters alone or ISL reports an error.
     #[doc(alias = "isl_basic_set_lift")]
     #[inline]
     pub fn lift(self) -> Result<BasicSet> {
         let call = Call::on(&self, "isl_basic_set_lift");
+        call.tupled(&self)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_basic_set_lift(call.take(self))) }
     }

@@ -44,11 +44,12 @@ impl BasicSetList {
         unsafe { call.object(sys::isl_basic_set_list_clear(call.take(self))) }
     }
 
-    /// Calls `isl_basic_set_list_coefficients`. Consumes `self`. Fails if ISL reports an error.
+    /// Calls `isl_basic_set_list_coefficients`. Consumes `self`. Fails if one of `self.iter()` has parameters alone or ISL reports an error.
     #[doc(alias = "isl_basic_set_list_coefficients")]
     #[inline]
     pub fn coefficients(self) -> Result<BasicSetList> {
         let call = Call::on(&self, "isl_basic_set_list_coefficients");
+        call.all_tupled(self.iter()?)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_basic_set_list_coefficients(call.take(self))) }
     }

@@ -214,11 +214,12 @@ impl LocalSpace {
         unsafe { call.flag(sys::isl_local_space_is_set(self.as_raw())) }
     }
 
-    /// Calls `isl_local_space_lifting`. Consumes `self`. Fails if ISL reports an error.
+    /// Calls `isl_local_space_lifting`. Consumes `self`. Fails if `self` has parameters alone or ISL reports an error.
     #[doc(alias = "isl_local_space_lifting")]
     #[inline]
     pub fn lifting(self) -> Result<BasicMap> {
         let call = Call::on(&self, "isl_local_space_lifting");
+        call.tupled(&self)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_local_space_lifting(call.take(self))) }
     }
@@ -274,11 +275,12 @@ impl LocalSpace {
         unsafe { call.object(sys::isl_local_space_set_tuple_id(call.take(self), type_ as _, call.take(id))) }
     }
 
-    /// Calls `isl_local_space_wrap`. Consumes `self`. Fails if ISL reports an error.
+    /// Calls `isl_local_space_wrap`. Consumes `self`. Fails if `self` is not in the space of a map or ISL reports an error.
     #[doc(alias = "isl_local_space_wrap")]
     #[inline]
     pub fn wrap(self) -> Result<LocalSpace> {
         let call = Call::on(&self, "isl_local_space_wrap");
+        call.map_space(&self)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_local_space_wrap(call.take(self))) }
     }

@@ -368,11 +368,12 @@ impl Map {
         unsafe { call.object(sys::isl_map_eliminate(call.take(self), type_ as _, first as _, n as _)) }
     }
 
-    /// Calls `isl_map_empty`. Consumes `space`. Fails if ISL reports an error.
+    /// Calls `isl_map_empty`. Consumes `space`. Fails if `space` is not in the space of a map or ISL reports an error.
     #[doc(alias = "isl_map_empty")]
     #[inline]
     pub fn empty(space: Space) -> Result<Map> {
         let call = Call::on(&space, "isl_map_empty");
+        call.map_space(&space)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_map_empty(call.take(space))) }
     }
@@ -605,12 +606,13 @@ impl Map {
         unsafe { call.object(sys::isl_map_from_domain(call.take(set))) }
     }
 
-    /// Calls `isl_map_from_domain_and_range`. Consumes `domain` and `range`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_map_from_domain_and_range`. Consumes `domain` and `range`. Fails if the objects belong to different contexts, `range` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_map_from_domain_and_range")]
     #[inline]
     pub fn from_domain_and_range(domain: Set, range: Set) -> Result<Map> {
         let call = Call::on(&domain, "isl_map_from_domain_and_range");
         call.owns(&range)?;
+        call.tupled(&range)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_map_from_domain_and_range(call.take(domain), call.take(range))) }
     }
@@ -651,11 +653,12 @@ impl Map {
         unsafe { call.object(sys::isl_map_from_pw_multi_aff(call.take(pma))) }
     }
 
-    /// Calls `isl_map_from_range`. Consumes `set`. Fails if ISL reports an error.
+    /// Calls `isl_map_from_range`. Consumes `set`. Fails if `set` has parameters alone or ISL reports an error.
     #[doc(alias = "isl_map_from_range")]
     #[inline]
     pub fn from_range(set: Set) -> Result<Map> {
         let call = Call::on(&set, "isl_map_from_range");
+        call.tupled(&set)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_map_from_range(call.take(set))) }
     }
@@ -796,6 +799,7 @@ impl Map {
     pub fn tuple_name(&self, type_: DimType) -> Result<Option<String>> {
         let call = Call::on(self, "isl_map_get_tuple_name");
         call.tuple(self, type_)?;
+        if !call.has_tuple_id(self, type_)? { return Ok(None); }
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.name(sys::isl_map_get_tuple_name(self.as_raw(), type_ as _)) }
     }
@@ -1427,11 +1431,12 @@ impl Map {
         unsafe { call.size(sys::isl_map_n_basic_map(self.as_raw())) }
     }
 
-    /// Calls `isl_map_nat_universe`. Consumes `space`. Fails if ISL reports an error.
+    /// Calls `isl_map_nat_universe`. Consumes `space`. Fails if `space` is not in the space of a map or ISL reports an error.
     #[doc(alias = "isl_map_nat_universe")]
     #[inline]
     pub fn nat_universe(space: Space) -> Result<Map> {
         let call = Call::on(&space, "isl_map_nat_universe");
+        call.map_space(&space)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_map_nat_universe(call.take(space))) }
     }
@@ -2112,6 +2117,8 @@ impl Map {
     }
 
     /// Calls `isl_map_union_disjoint`. Consumes `self` and `map2`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ISL does not check that the two are disjoint, and the result is meaningless if they are not.
     #[doc(alias = "isl_map_union_disjoint")]
     #[inline]
     pub fn union_disjoint(self, map2: Map) -> Result<Map> {
@@ -2121,11 +2128,12 @@ impl Map {
         unsafe { call.object(sys::isl_map_union_disjoint(call.take(self), call.take(map2))) }
     }
 
-    /// Calls `isl_map_universe`. Consumes `space`. Fails if ISL reports an error.
+    /// Calls `isl_map_universe`. Consumes `space`. Fails if `space` is not in the space of a map or ISL reports an error.
     #[doc(alias = "isl_map_universe")]
     #[inline]
     pub fn universe(space: Space) -> Result<Map> {
         let call = Call::on(&space, "isl_map_universe");
+        call.map_space(&space)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_map_universe(call.take(space))) }
     }

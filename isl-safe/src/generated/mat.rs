@@ -14,6 +14,8 @@ counted!(Mat, isl_mat_copy);
 
 impl Mat {
     /// Calls `isl_mat_add_rows`. Consumes `self`. Fails if the result would be past [`MAX_ENTRIES`](crate::limits::MAX_ENTRIES) or ISL reports an error.
+    ///
+    /// The new entries hold arbitrary numbers until they are set.
     #[doc(alias = "isl_mat_add_rows")]
     #[inline]
     pub fn add_rows(self, n: usize) -> Result<Mat> {
@@ -54,6 +56,8 @@ impl Mat {
     }
 
     /// Calls `isl_mat_alloc`. Consumes nothing. Fails if `n_row` by `n_col` entries are past [`MAX_ENTRIES`](crate::limits::MAX_ENTRIES) or ISL reports an error.
+    ///
+    /// The new entries hold arbitrary numbers until they are set.
     #[doc(alias = "isl_mat_alloc")]
     #[inline]
     pub fn new(ctx: &Context, n_row: usize, n_col: usize) -> Result<Mat> {
@@ -113,6 +117,8 @@ impl Mat {
     }
 
     /// Calls `isl_mat_extend`. Consumes `self`. Fails if `n_row.max(self.rows())` by `n_col.max(self.cols())` entries are past [`MAX_ENTRIES`](crate::limits::MAX_ENTRIES) or ISL reports an error.
+    ///
+    /// The new entries hold arbitrary numbers until they are set.
     #[doc(alias = "isl_mat_extend")]
     #[inline]
     pub fn extend(self, n_row: usize, n_col: usize) -> Result<Mat> {
@@ -172,6 +178,8 @@ impl Mat {
     }
 
     /// Calls `isl_mat_insert_cols`. Consumes `self`. Fails if `col` is above `self.cols()`, the result would be past [`MAX_ENTRIES`](crate::limits::MAX_ENTRIES), or ISL reports an error.
+    ///
+    /// The new entries hold arbitrary numbers until they are set.
     #[doc(alias = "isl_mat_insert_cols")]
     #[inline]
     pub fn insert_cols(self, col: usize, n: usize) -> Result<Mat> {
@@ -183,6 +191,8 @@ impl Mat {
     }
 
     /// Calls `isl_mat_insert_rows`. Consumes `self`. Fails if `row` is above `self.rows()`, the result would be past [`MAX_ENTRIES`](crate::limits::MAX_ENTRIES), or ISL reports an error.
+    ///
+    /// The new entries hold arbitrary numbers until they are set.
     #[doc(alias = "isl_mat_insert_rows")]
     #[inline]
     pub fn insert_rows(self, row: usize, n: usize) -> Result<Mat> {

@@ -352,6 +352,7 @@ impl MultiAff {
     pub fn tuple_name(&self, type_: DimType) -> Result<Option<String>> {
         let call = Call::on(self, "isl_multi_aff_get_tuple_name");
         call.tuple(self, type_)?;
+        if !call.has_tuple_id(self, type_)? { return Ok(None); }
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.name(sys::isl_multi_aff_get_tuple_name(self.as_raw(), type_ as _)) }
     }
@@ -443,12 +444,13 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_insert_domain(call.take(self), call.take(domain))) }
     }
 
-    /// Calls `isl_multi_aff_involves_dims`. Consumes nothing. Fails if `self` has no `n` dimensions or local variables from `first` on of kind `type_` or ISL reports an error.
+    /// Calls `isl_multi_aff_involves_dims`. Consumes nothing. Fails if `self` has no `n` dimensions or local variables from `first` on of kind `type_`, `type_` is `Out`, or ISL reports an error.
     #[doc(alias = "isl_multi_aff_involves_dims")]
     #[inline]
     pub fn involves_dims(&self, type_: DimType, first: usize, n: usize) -> Result<bool> {
         let call = Call::on(self, "isl_multi_aff_involves_dims");
         call.variables(self, type_, first, n)?;
+        call.not_output(type_)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.flag(sys::isl_multi_aff_involves_dims(self.as_raw(), type_ as _, first as _, n as _)) }
     }
@@ -511,13 +513,14 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_lex_lt_set(call.take(self), call.take(ma2))) }
     }
 
-    /// Calls `isl_multi_aff_lift`. Consumes `self`. Fails if ISL reports an error.
+    /// Calls `isl_multi_aff_lift`. Consumes `self`. Fails if `self` is not in the space of a map or ISL reports an error.
     ///
     /// Returns the result and `ls`.
     #[doc(alias = "isl_multi_aff_lift")]
     #[inline]
     pub fn lift(self) -> Result<(MultiAff, LocalSpace)> {
         let call = Call::on(&self, "isl_multi_aff_lift");
+        call.map_space(&self)?;
         let mut ls = null_mut();
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe {

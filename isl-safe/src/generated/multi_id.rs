@@ -156,12 +156,14 @@ impl MultiId {
         unsafe { call.flag(sys::isl_multi_id_range_is_wrapping(self.as_raw())) }
     }
 
-    /// Calls `isl_multi_id_range_product`. Consumes `self` and `multi2`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_multi_id_range_product`. Consumes `self` and `multi2`. Fails if the objects belong to different contexts, `self` has parameters alone, `multi2` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_multi_id_range_product")]
     #[inline]
     pub fn range_product(self, multi2: MultiId) -> Result<MultiId> {
         let call = Call::on(&self, "isl_multi_id_range_product");
         call.owns(&multi2)?;
+        call.tupled(&self)?;
+        call.tupled(&multi2)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_multi_id_range_product(call.take(self), call.take(multi2))) }
     }

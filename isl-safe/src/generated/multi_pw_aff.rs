@@ -168,12 +168,14 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_drop_dims(call.take(self), type_ as _, first as _, n as _)) }
     }
 
-    /// Calls `isl_multi_pw_aff_eq_map`. Consumes `self` and `mpa2`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_multi_pw_aff_eq_map`. Consumes `self` and `mpa2`. Fails if the objects belong to different contexts, `self` is not in the space of a map, `mpa2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_eq_map")]
     #[inline]
     pub fn eq_map(self, mpa2: MultiPwAff) -> Result<Map> {
         let call = Call::on(&self, "isl_multi_pw_aff_eq_map");
         call.owns(&mpa2)?;
+        call.map_space(&self)?;
+        call.map_space(&mpa2)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_multi_pw_aff_eq_map(call.take(self), call.take(mpa2))) }
     }
@@ -391,6 +393,7 @@ impl MultiPwAff {
     pub fn tuple_name(&self, type_: DimType) -> Result<Option<String>> {
         let call = Call::on(self, "isl_multi_pw_aff_get_tuple_name");
         call.tuple(self, type_)?;
+        if !call.has_tuple_id(self, type_)? { return Ok(None); }
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.name(sys::isl_multi_pw_aff_get_tuple_name(self.as_raw(), type_ as _)) }
     }
@@ -502,12 +505,13 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_intersect_params(call.take(self), call.take(set))) }
     }
 
-    /// Calls `isl_multi_pw_aff_involves_dims`. Consumes nothing. Fails if `self` has no `n` dimensions or local variables from `first` on of kind `type_` or ISL reports an error.
+    /// Calls `isl_multi_pw_aff_involves_dims`. Consumes nothing. Fails if `self` has no `n` dimensions or local variables from `first` on of kind `type_`, `type_` is `Out`, or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_involves_dims")]
     #[inline]
     pub fn involves_dims(&self, type_: DimType, first: usize, n: usize) -> Result<bool> {
         let call = Call::on(self, "isl_multi_pw_aff_involves_dims");
         call.variables(self, type_, first, n)?;
+        call.not_output(type_)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.flag(sys::isl_multi_pw_aff_involves_dims(self.as_raw(), type_ as _, first as _, n as _)) }
     }
@@ -569,42 +573,50 @@ impl MultiPwAff {
         unsafe { call.flag(sys::isl_multi_pw_aff_isa_multi_aff(self.as_raw())) }
     }
 
-    /// Calls `isl_multi_pw_aff_lex_ge_map`. Consumes `self` and `mpa2`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_multi_pw_aff_lex_ge_map`. Consumes `self` and `mpa2`. Fails if the objects belong to different contexts, `self` is not in the space of a map, `mpa2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_lex_ge_map")]
     #[inline]
     pub fn lex_ge_map(self, mpa2: MultiPwAff) -> Result<Map> {
         let call = Call::on(&self, "isl_multi_pw_aff_lex_ge_map");
         call.owns(&mpa2)?;
+        call.map_space(&self)?;
+        call.map_space(&mpa2)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_multi_pw_aff_lex_ge_map(call.take(self), call.take(mpa2))) }
     }
 
-    /// Calls `isl_multi_pw_aff_lex_gt_map`. Consumes `self` and `mpa2`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_multi_pw_aff_lex_gt_map`. Consumes `self` and `mpa2`. Fails if the objects belong to different contexts, `self` is not in the space of a map, `mpa2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_lex_gt_map")]
     #[inline]
     pub fn lex_gt_map(self, mpa2: MultiPwAff) -> Result<Map> {
         let call = Call::on(&self, "isl_multi_pw_aff_lex_gt_map");
         call.owns(&mpa2)?;
+        call.map_space(&self)?;
+        call.map_space(&mpa2)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_multi_pw_aff_lex_gt_map(call.take(self), call.take(mpa2))) }
     }
 
-    /// Calls `isl_multi_pw_aff_lex_le_map`. Consumes `self` and `mpa2`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_multi_pw_aff_lex_le_map`. Consumes `self` and `mpa2`. Fails if the objects belong to different contexts, `self` is not in the space of a map, `mpa2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_lex_le_map")]
     #[inline]
     pub fn lex_le_map(self, mpa2: MultiPwAff) -> Result<Map> {
         let call = Call::on(&self, "isl_multi_pw_aff_lex_le_map");
         call.owns(&mpa2)?;
+        call.map_space(&self)?;
+        call.map_space(&mpa2)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_multi_pw_aff_lex_le_map(call.take(self), call.take(mpa2))) }
     }
 
-    /// Calls `isl_multi_pw_aff_lex_lt_map`. Consumes `self` and `mpa2`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_multi_pw_aff_lex_lt_map`. Consumes `self` and `mpa2`. Fails if the objects belong to different contexts, `self` is not in the space of a map, `mpa2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_lex_lt_map")]
     #[inline]
     pub fn lex_lt_map(self, mpa2: MultiPwAff) -> Result<Map> {
         let call = Call::on(&self, "isl_multi_pw_aff_lex_lt_map");
         call.owns(&mpa2)?;
+        call.map_space(&self)?;
+        call.map_space(&mpa2)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_multi_pw_aff_lex_lt_map(call.take(self), call.take(mpa2))) }
     }

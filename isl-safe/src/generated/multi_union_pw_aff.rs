@@ -342,6 +342,7 @@ impl MultiUnionPwAff {
     pub fn tuple_name(&self, type_: DimType) -> Result<Option<String>> {
         let call = Call::on(self, "isl_multi_union_pw_aff_get_tuple_name");
         call.tuple(self, type_)?;
+        if !call.has_tuple_id(self, type_)? { return Ok(None); }
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.name(sys::isl_multi_union_pw_aff_get_tuple_name(self.as_raw(), type_ as _)) }
     }

@@ -230,6 +230,7 @@ impl MultiVal {
     pub fn tuple_name(&self, type_: DimType) -> Result<Option<String>> {
         let call = Call::on(self, "isl_multi_val_get_tuple_name");
         call.tuple(self, type_)?;
+        if !call.has_tuple_id(self, type_)? { return Ok(None); }
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.name(sys::isl_multi_val_get_tuple_name(self.as_raw(), type_ as _)) }
     }
@@ -274,12 +275,13 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_insert_dims(call.take(self), type_ as _, first as _, n as _)) }
     }
 
-    /// Calls `isl_multi_val_involves_dims`. Consumes nothing. Fails if `self` has no `n` dimensions or local variables from `first` on of kind `type_` or ISL reports an error.
+    /// Calls `isl_multi_val_involves_dims`. Consumes nothing. Fails if `self` has no `n` dimensions or local variables from `first` on of kind `type_`, `type_` is `Out`, or ISL reports an error.
     #[doc(alias = "isl_multi_val_involves_dims")]
     #[inline]
     pub fn involves_dims(&self, type_: DimType, first: usize, n: usize) -> Result<bool> {
         let call = Call::on(self, "isl_multi_val_involves_dims");
         call.variables(self, type_, first, n)?;
+        call.not_output(type_)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.flag(sys::isl_multi_val_involves_dims(self.as_raw(), type_ as _, first as _, n as _)) }
     }
@@ -363,12 +365,14 @@ impl MultiVal {
         unsafe { call.flag(sys::isl_multi_val_plain_is_equal(self.as_raw(), multi2.as_raw())) }
     }
 
-    /// Calls `isl_multi_val_product`. Consumes `self` and `multi2`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_multi_val_product`. Consumes `self` and `multi2`. Fails if the objects belong to different contexts, `self` has parameters alone, `multi2` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_multi_val_product")]
     #[inline]
     pub fn product(self, multi2: MultiVal) -> Result<MultiVal> {
         let call = Call::on(&self, "isl_multi_val_product");
         call.owns(&multi2)?;
+        call.tupled(&self)?;
+        call.tupled(&multi2)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_multi_val_product(call.take(self), call.take(multi2))) }
     }
@@ -409,12 +413,14 @@ impl MultiVal {
         unsafe { call.flag(sys::isl_multi_val_range_is_wrapping(self.as_raw())) }
     }
 
-    /// Calls `isl_multi_val_range_product`. Consumes `self` and `multi2`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_multi_val_range_product`. Consumes `self` and `multi2`. Fails if the objects belong to different contexts, `self` has parameters alone, `multi2` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_multi_val_range_product")]
     #[inline]
     pub fn range_product(self, multi2: MultiVal) -> Result<MultiVal> {
         let call = Call::on(&self, "isl_multi_val_range_product");
         call.owns(&multi2)?;
+        call.tupled(&self)?;
+        call.tupled(&multi2)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_multi_val_range_product(call.take(self), call.take(multi2))) }
     }

@@ -198,21 +198,24 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_drop_unused_params(call.take(self))) }
     }
 
-    /// Calls `isl_pw_aff_empty`. Consumes `space`. Fails if ISL reports an error.
+    /// Calls `isl_pw_aff_empty`. Consumes `space`. Fails if `space` does not have exactly one output, without a name or ISL reports an error.
     #[doc(alias = "isl_pw_aff_empty")]
     #[inline]
     pub fn empty(space: Space) -> Result<PwAff> {
         let call = Call::on(&space, "isl_pw_aff_empty");
+        call.one_output(&space)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_pw_aff_empty(call.take(space))) }
     }
 
-    /// Calls `isl_pw_aff_eq_map`. Consumes `self` and `pa2`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_pw_aff_eq_map`. Consumes `self` and `pa2`. Fails if the objects belong to different contexts, `self` is not in the space of a map, `pa2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_pw_aff_eq_map")]
     #[inline]
     pub fn eq_map(self, pa2: PwAff) -> Result<Map> {
         let call = Call::on(&self, "isl_pw_aff_eq_map");
         call.owns(&pa2)?;
+        call.map_space(&self)?;
+        call.map_space(&pa2)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_pw_aff_eq_map(call.take(self), call.take(pa2))) }
     }
@@ -312,12 +315,14 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_from_range(call.take(self))) }
     }
 
-    /// Calls `isl_pw_aff_ge_map`. Consumes `self` and `pa2`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_pw_aff_ge_map`. Consumes `self` and `pa2`. Fails if the objects belong to different contexts, `self` is not in the space of a map, `pa2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_pw_aff_ge_map")]
     #[inline]
     pub fn ge_map(self, pa2: PwAff) -> Result<Map> {
         let call = Call::on(&self, "isl_pw_aff_ge_map");
         call.owns(&pa2)?;
+        call.map_space(&self)?;
+        call.map_space(&pa2)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_pw_aff_ge_map(call.take(self), call.take(pa2))) }
     }
@@ -419,12 +424,14 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_gist_params(call.take(self), call.take(context))) }
     }
 
-    /// Calls `isl_pw_aff_gt_map`. Consumes `self` and `pa2`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_pw_aff_gt_map`. Consumes `self` and `pa2`. Fails if the objects belong to different contexts, `self` is not in the space of a map, `pa2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_pw_aff_gt_map")]
     #[inline]
     pub fn gt_map(self, pa2: PwAff) -> Result<Map> {
         let call = Call::on(&self, "isl_pw_aff_gt_map");
         call.owns(&pa2)?;
+        call.map_space(&self)?;
+        call.map_space(&pa2)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_pw_aff_gt_map(call.take(self), call.take(pa2))) }
     }
@@ -586,12 +593,14 @@ impl PwAff {
         unsafe { call.flag(sys::isl_pw_aff_isa_aff(self.as_raw())) }
     }
 
-    /// Calls `isl_pw_aff_le_map`. Consumes `self` and `pa2`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_pw_aff_le_map`. Consumes `self` and `pa2`. Fails if the objects belong to different contexts, `self` is not in the space of a map, `pa2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_pw_aff_le_map")]
     #[inline]
     pub fn le_map(self, pa2: PwAff) -> Result<Map> {
         let call = Call::on(&self, "isl_pw_aff_le_map");
         call.owns(&pa2)?;
+        call.map_space(&self)?;
+        call.map_space(&pa2)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_pw_aff_le_map(call.take(self), call.take(pa2))) }
     }
@@ -606,12 +615,14 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_le_set(call.take(self), call.take(pwaff2))) }
     }
 
-    /// Calls `isl_pw_aff_lt_map`. Consumes `self` and `pa2`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_pw_aff_lt_map`. Consumes `self` and `pa2`. Fails if the objects belong to different contexts, `self` is not in the space of a map, `pa2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_pw_aff_lt_map")]
     #[inline]
     pub fn lt_map(self, pa2: PwAff) -> Result<Map> {
         let call = Call::on(&self, "isl_pw_aff_lt_map");
         call.owns(&pa2)?;
+        call.map_space(&self)?;
+        call.map_space(&pa2)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_pw_aff_lt_map(call.take(self), call.take(pa2))) }
     }
@@ -907,13 +918,14 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_set_dim_id(call.take(self), type_ as _, pos as _, call.take(id))) }
     }
 
-    /// Calls `isl_pw_aff_set_tuple_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts, `type_` is not a tuple of `self`, or ISL reports an error.
+    /// Calls `isl_pw_aff_set_tuple_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts, `type_` is not a tuple of `self`, `type_` is `Out`, or ISL reports an error.
     #[doc(alias = "isl_pw_aff_set_tuple_id")]
     #[inline]
     pub fn set_tuple_id(self, type_: DimType, id: Id) -> Result<PwAff> {
         let call = Call::on(&self, "isl_pw_aff_set_tuple_id");
         call.owns(&id)?;
         call.tuple(&self, type_)?;
+        call.not_output(type_)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_pw_aff_set_tuple_id(call.take(self), type_ as _, call.take(id))) }
     }

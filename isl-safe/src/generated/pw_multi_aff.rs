@@ -403,6 +403,7 @@ impl PwMultiAff {
     pub fn tuple_name(&self, type_: DimType) -> Result<Option<String>> {
         let call = Call::on(self, "isl_pw_multi_aff_get_tuple_name");
         call.tuple(self, type_)?;
+        if !call.has_tuple_id(self, type_)? { return Ok(None); }
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.name(sys::isl_pw_multi_aff_get_tuple_name(self.as_raw(), type_ as _)) }
     }
@@ -524,12 +525,13 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_intersect_params(call.take(self), call.take(set))) }
     }
 
-    /// Calls `isl_pw_multi_aff_involves_dims`. Consumes nothing. Fails if `self` has no `n` dimensions or local variables from `first` on of kind `type_` or ISL reports an error.
+    /// Calls `isl_pw_multi_aff_involves_dims`. Consumes nothing. Fails if `self` has no `n` dimensions or local variables from `first` on of kind `type_`, `type_` is `Out`, or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_involves_dims")]
     #[inline]
     pub fn involves_dims(&self, type_: DimType, first: usize, n: usize) -> Result<bool> {
         let call = Call::on(self, "isl_pw_multi_aff_involves_dims");
         call.variables(self, type_, first, n)?;
+        call.not_output(type_)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.flag(sys::isl_pw_multi_aff_involves_dims(self.as_raw(), type_ as _, first as _, n as _)) }
     }

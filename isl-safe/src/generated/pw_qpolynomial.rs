@@ -36,6 +36,8 @@ impl PwQPolynomial {
     }
 
     /// Calls `isl_pw_qpolynomial_add_disjoint`. Consumes `self` and `pwqp2`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ISL does not check that the two are disjoint, and the result is meaningless if they are not.
     #[doc(alias = "isl_pw_qpolynomial_add_disjoint")]
     #[inline]
     pub fn add_disjoint(self, pwqp2: PwQPolynomial) -> Result<PwQPolynomial> {
@@ -627,11 +629,12 @@ impl PwQPolynomial {
         unsafe { call.object(sys::isl_pw_qpolynomial_to_union_pw_qpolynomial(call.take(self))) }
     }
 
-    /// Calls `isl_pw_qpolynomial_zero`. Consumes `space`. Fails if ISL reports an error.
+    /// Calls `isl_pw_qpolynomial_zero`. Consumes `space`. Fails if `space` does not have exactly one output, without a name or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_zero")]
     #[inline]
     pub fn zero(space: Space) -> Result<PwQPolynomial> {
         let call = Call::on(&space, "isl_pw_qpolynomial_zero");
+        call.one_output(&space)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_pw_qpolynomial_zero(call.take(space))) }
     }

@@ -26,6 +26,8 @@ impl PwQPolynomialFold {
     }
 
     /// Calls `isl_pw_qpolynomial_fold_add_disjoint`. Consumes `self` and `pwf2`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ISL does not check that the two are disjoint, and the result is meaningless if they are not.
     #[doc(alias = "isl_pw_qpolynomial_fold_add_disjoint")]
     #[inline]
     pub fn add_disjoint(self, pwf2: PwQPolynomialFold) -> Result<PwQPolynomialFold> {
@@ -538,11 +540,12 @@ impl PwQPolynomialFold {
         unsafe { call.object(sys::isl_pw_qpolynomial_fold_to_union_pw_qpolynomial_fold(call.take(self))) }
     }
 
-    /// Calls `isl_pw_qpolynomial_fold_zero`. Consumes `space`. Fails if ISL reports an error.
+    /// Calls `isl_pw_qpolynomial_fold_zero`. Consumes `space`. Fails if `space` does not have exactly one output, without a name or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fold_zero")]
     #[inline]
     pub fn zero(space: Space, type_: Fold) -> Result<PwQPolynomialFold> {
         let call = Call::on(&space, "isl_pw_qpolynomial_fold_zero");
+        call.one_output(&space)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_pw_qpolynomial_fold_zero(call.take(space), type_ as _)) }
     }

@@ -127,11 +127,12 @@ impl Set {
         unsafe { call.object(sys::isl_set_coalesce(call.take(self))) }
     }
 
-    /// Calls `isl_set_coefficients`. Consumes `self`. Fails if ISL reports an error.
+    /// Calls `isl_set_coefficients`. Consumes `self`. Fails if `self` has parameters alone or ISL reports an error.
     #[doc(alias = "isl_set_coefficients")]
     #[inline]
     pub fn coefficients(self) -> Result<BasicSet> {
         let call = Call::on(&self, "isl_set_coefficients");
+        call.tupled(&self)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_set_coefficients(call.take(self))) }
     }
@@ -677,6 +678,7 @@ impl Set {
     #[inline]
     pub fn tuple_name(&self) -> Result<Option<String>> {
         let call = Call::on(self, "isl_set_get_tuple_name");
+        if !call.has_tuple_id(self, DimType::Set)? { return Ok(None); }
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.name(sys::isl_set_get_tuple_name(self.as_raw())) }
     }
@@ -1029,11 +1031,12 @@ impl Set {
         unsafe { call.object(sys::isl_set_lexmin_pw_multi_aff(call.take(self))) }
     }
 
-    /// Calls `isl_set_lift`. Consumes `self`. Fails if ISL reports an error.
+    /// Calls `isl_set_lift`. Consumes `self`. Fails if `self` has parameters alone or ISL reports an error.
     #[doc(alias = "isl_set_lift")]
     #[inline]
     pub fn lift(self) -> Result<Set> {
         let call = Call::on(&self, "isl_set_lift");
+        call.tupled(&self)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_set_lift(call.take(self))) }
     }
@@ -1342,12 +1345,14 @@ impl Set {
         unsafe { call.object(sys::isl_set_preimage_pw_multi_aff(call.take(self), call.take(pma))) }
     }
 
-    /// Calls `isl_set_product`. Consumes `self` and `set2`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_set_product`. Consumes `self` and `set2`. Fails if the objects belong to different contexts, `self` has parameters alone, `set2` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_set_product")]
     #[inline]
     pub fn product(self, set2: Set) -> Result<Set> {
         let call = Call::on(&self, "isl_set_product");
         call.owns(&set2)?;
+        call.tupled(&self)?;
+        call.tupled(&set2)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_set_product(call.take(self), call.take(set2))) }
     }
@@ -1701,6 +1706,8 @@ impl Set {
     }
 
     /// Calls `isl_set_union_disjoint`. Consumes `self` and `set2`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ISL does not check that the two are disjoint, and the result is meaningless if they are not.
     #[doc(alias = "isl_set_union_disjoint")]
     #[inline]
     pub fn union_disjoint(self, set2: Set) -> Result<Set> {

@@ -15,12 +15,13 @@ display!(Space, Space::to_str);
 from_str!(Space);
 
 impl Space {
-    /// Calls `isl_space_add_dims`. Consumes `self`. Fails if `n` more dimensions of kind `type_` do not fit `self` or ISL reports an error.
+    /// Calls `isl_space_add_dims`. Consumes `self`. Fails if `n` more dimensions of kind `type_` do not fit `self`, `type_` is `In` while `self` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_space_add_dims")]
     #[inline]
     pub fn add_dims(self, type_: DimType, n: usize) -> Result<Space> {
         let call = Call::on(&self, "isl_space_add_dims");
         call.growth(&self, type_, n)?;
+        call.input_needs_tuple(&self, type_)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_space_add_dims(call.take(self), type_ as _, n as _)) }
     }
@@ -168,11 +169,12 @@ impl Space {
         unsafe { call.flag(sys::isl_space_domain_is_wrapping(self.as_raw())) }
     }
 
-    /// Calls `isl_space_domain_map`. Consumes `self`. Fails if ISL reports an error.
+    /// Calls `isl_space_domain_map`. Consumes `self`. Fails if `self` is not in the space of a map or ISL reports an error.
     #[doc(alias = "isl_space_domain_map")]
     #[inline]
     pub fn domain_map(self) -> Result<Space> {
         let call = Call::on(&self, "isl_space_domain_map");
+        call.map_space(&self)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_space_domain_map(call.take(self))) }
     }
@@ -195,12 +197,14 @@ impl Space {
         unsafe { call.object(sys::isl_space_domain_map_pw_multi_aff(call.take(self))) }
     }
 
-    /// Calls `isl_space_domain_product`. Consumes `self` and `right`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_space_domain_product`. Consumes `self` and `right`. Fails if the objects belong to different contexts, `self` is not in the space of a map, `right` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_space_domain_product")]
     #[inline]
     pub fn domain_product(self, right: Space) -> Result<Space> {
         let call = Call::on(&self, "isl_space_domain_product");
         call.owns(&right)?;
+        call.map_space(&self)?;
+        call.map_space(&right)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_space_domain_product(call.take(self), call.take(right))) }
     }
@@ -241,12 +245,13 @@ impl Space {
         unsafe { call.object(sys::isl_space_drop_all_params(call.take(self))) }
     }
 
-    /// Calls `isl_space_drop_dims`. Consumes `self`. Fails if `self` has no `num` dimensions from `first` on of kind `type_` or ISL reports an error.
+    /// Calls `isl_space_drop_dims`. Consumes `self`. Fails if `self` has no `num` dimensions from `first` on of kind `type_`, `type_` is `In` while `self` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_space_drop_dims")]
     #[inline]
     pub fn drop_dims(self, type_: DimType, first: usize, num: usize) -> Result<Space> {
         let call = Call::on(&self, "isl_space_drop_dims");
         call.range(&self, type_, first, num)?;
+        call.input_needs_tuple(&self, type_)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_space_drop_dims(call.take(self), type_ as _, first as _, num as _)) }
     }
@@ -322,11 +327,12 @@ impl Space {
         unsafe { call.object(sys::isl_space_from_domain(call.take(self))) }
     }
 
-    /// Calls `isl_space_from_range`. Consumes `self`. Fails if ISL reports an error.
+    /// Calls `isl_space_from_range`. Consumes `self`. Fails if `self` has parameters alone or ISL reports an error.
     #[doc(alias = "isl_space_from_range")]
     #[inline]
     pub fn from_range(self) -> Result<Space> {
         let call = Call::on(&self, "isl_space_from_range");
+        call.tupled(&self)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_space_from_range(call.take(self))) }
     }
@@ -401,6 +407,7 @@ impl Space {
     pub fn tuple_name(&self, type_: DimType) -> Result<Option<String>> {
         let call = Call::on(self, "isl_space_get_tuple_name");
         call.tuple(self, type_)?;
+        if !call.has_tuple_id(self, type_)? { return Ok(None); }
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.name(sys::isl_space_get_tuple_name(self.as_raw(), type_ as _)) }
     }
@@ -510,13 +517,14 @@ impl Space {
         unsafe { call.object(sys::isl_space_identity_pw_multi_aff_on_domain(call.take(self))) }
     }
 
-    /// Calls `isl_space_insert_dims`. Consumes `self`. Fails if `pos` is past the end of the dimensions of kind `type_` of `self`, `n` more dimensions of kind `type_` do not fit `self`, or ISL reports an error.
+    /// Calls `isl_space_insert_dims`. Consumes `self`. Fails if `pos` is past the end of the dimensions of kind `type_` of `self`, `n` more dimensions of kind `type_` do not fit `self`, `type_` is `In` while `self` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_space_insert_dims")]
     #[inline]
     pub fn insert_dims(self, type_: DimType, pos: usize, n: usize) -> Result<Space> {
         let call = Call::on(&self, "isl_space_insert_dims");
         call.gap(&self, type_, pos)?;
         call.growth(&self, type_, n)?;
+        call.input_needs_tuple(&self, type_)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_space_insert_dims(call.take(self), type_ as _, pos as _, n as _)) }
     }
@@ -625,13 +633,14 @@ impl Space {
         unsafe { call.object(sys::isl_space_map_from_set(call.take(self))) }
     }
 
-    /// Calls `isl_space_move_dims`. Consumes `self`. Fails if `self` has no `n` dimensions from `src_pos` on of kind `src_type`, `dst_pos` is no place among the dimensions of kind `dst_type` that stay, or ISL reports an error.
+    /// Calls `isl_space_move_dims`. Consumes `self`. Fails if `self` has no `n` dimensions from `src_pos` on of kind `src_type`, `dst_pos` is no place among the dimensions of kind `dst_type` that stay, `dst_type` is `In` while `self` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_space_move_dims")]
     #[inline]
     pub fn move_dims(self, dst_type: DimType, dst_pos: usize, src_type: DimType, src_pos: usize, n: usize) -> Result<Space> {
         let call = Call::on(&self, "isl_space_move_dims");
         call.range(&self, src_type, src_pos, n)?;
         call.destination(&self, dst_type, dst_pos, src_type, n)?;
+        call.input_needs_tuple(&self, dst_type)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_space_move_dims(call.take(self), dst_type as _, dst_pos as _, src_type as _, src_pos as _, n as _)) }
     }
@@ -725,12 +734,14 @@ impl Space {
         unsafe { call.object(sys::isl_space_params_alloc(ctx.as_raw(), nparam as _)) }
     }
 
-    /// Calls `isl_space_product`. Consumes `self` and `right`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_space_product`. Consumes `self` and `right`. Fails if the objects belong to different contexts, `self` has parameters alone, `right` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_space_product")]
     #[inline]
     pub fn product(self, right: Space) -> Result<Space> {
         let call = Call::on(&self, "isl_space_product");
         call.owns(&right)?;
+        call.tupled(&self)?;
+        call.tupled(&right)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_space_product(call.take(self), call.take(right))) }
     }
@@ -780,11 +791,12 @@ impl Space {
         unsafe { call.flag(sys::isl_space_range_is_wrapping(self.as_raw())) }
     }
 
-    /// Calls `isl_space_range_map`. Consumes `self`. Fails if ISL reports an error.
+    /// Calls `isl_space_range_map`. Consumes `self`. Fails if `self` is not in the space of a map or ISL reports an error.
     #[doc(alias = "isl_space_range_map")]
     #[inline]
     pub fn range_map(self) -> Result<Space> {
         let call = Call::on(&self, "isl_space_range_map");
+        call.map_space(&self)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_space_range_map(call.take(self))) }
     }
@@ -807,12 +819,14 @@ impl Space {
         unsafe { call.object(sys::isl_space_range_map_pw_multi_aff(call.take(self))) }
     }
 
-    /// Calls `isl_space_range_product`. Consumes `self` and `right`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_space_range_product`. Consumes `self` and `right`. Fails if the objects belong to different contexts, `self` has parameters alone, `right` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_space_range_product")]
     #[inline]
     pub fn range_product(self, right: Space) -> Result<Space> {
         let call = Call::on(&self, "isl_space_range_product");
         call.owns(&right)?;
+        call.tupled(&self)?;
+        call.tupled(&right)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_space_range_product(call.take(self), call.take(right))) }
     }
@@ -854,12 +868,13 @@ impl Space {
         unsafe { call.object(sys::isl_space_read_from_str(ctx.as_raw(), str.as_ptr())) }
     }
 
-    /// Calls `isl_space_reset_tuple_id`. Consumes `self`. Fails if `type_` is not a tuple of `self` or ISL reports an error.
+    /// Calls `isl_space_reset_tuple_id`. Consumes `self`. Fails if `type_` is not a tuple of `self`, `type_` is `In` while `self` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_space_reset_tuple_id")]
     #[inline]
     pub fn reset_tuple_id(self, type_: DimType) -> Result<Space> {
         let call = Call::on(&self, "isl_space_reset_tuple_id");
         call.tuple(&self, type_)?;
+        call.input_needs_tuple(&self, type_)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_space_reset_tuple_id(call.take(self), type_ as _)) }
     }
@@ -873,11 +888,12 @@ impl Space {
         unsafe { call.object(sys::isl_space_reset_user(call.take(self))) }
     }
 
-    /// Calls `isl_space_reverse`. Consumes `self`. Fails if ISL reports an error.
+    /// Calls `isl_space_reverse`. Consumes `self`. Fails if `self` is not in the space of a map or ISL reports an error.
     #[doc(alias = "isl_space_reverse")]
     #[inline]
     pub fn reverse(self) -> Result<Space> {
         let call = Call::on(&self, "isl_space_reverse");
+        call.map_space(&self)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_space_reverse(call.take(self))) }
     }
@@ -944,23 +960,25 @@ impl Space {
         unsafe { call.object(sys::isl_space_set_range_tuple_id(call.take(self), call.take(id))) }
     }
 
-    /// Calls `isl_space_set_tuple_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts, `type_` is not a tuple of `self`, or ISL reports an error.
+    /// Calls `isl_space_set_tuple_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts, `type_` is not a tuple of `self`, `type_` is `In` while `self` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_space_set_tuple_id")]
     #[inline]
     pub fn set_tuple_id(self, type_: DimType, id: Id) -> Result<Space> {
         let call = Call::on(&self, "isl_space_set_tuple_id");
         call.owns(&id)?;
         call.tuple(&self, type_)?;
+        call.input_needs_tuple(&self, type_)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_space_set_tuple_id(call.take(self), type_ as _, call.take(id))) }
     }
 
-    /// Calls `isl_space_set_tuple_name`. Consumes `self`. Fails if `type_` is not a tuple of `self`, `s` holds a NUL, or ISL reports an error.
+    /// Calls `isl_space_set_tuple_name`. Consumes `self`. Fails if `type_` is not a tuple of `self`, `type_` is `In` while `self` has parameters alone, `s` holds a NUL, or ISL reports an error.
     #[doc(alias = "isl_space_set_tuple_name")]
     #[inline]
     pub fn set_tuple_name(self, type_: DimType, s: &str) -> Result<Space> {
         let call = Call::on(&self, "isl_space_set_tuple_name");
         call.tuple(&self, type_)?;
+        call.input_needs_tuple(&self, type_)?;
         let s = call.c_string(s)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_space_set_tuple_name(call.take(self), type_ as _, s.as_ptr())) }
@@ -1033,11 +1051,12 @@ impl Space {
         unsafe { call.object(sys::isl_space_unwrap(call.take(self))) }
     }
 
-    /// Calls `isl_space_wrap`. Consumes `self`. Fails if ISL reports an error.
+    /// Calls `isl_space_wrap`. Consumes `self`. Fails if `self` is not in the space of a map or ISL reports an error.
     #[doc(alias = "isl_space_wrap")]
     #[inline]
     pub fn wrap(self) -> Result<Space> {
         let call = Call::on(&self, "isl_space_wrap");
+        call.map_space(&self)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_space_wrap(call.take(self))) }
     }

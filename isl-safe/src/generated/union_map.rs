@@ -449,12 +449,13 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_from_domain(call.take(uset))) }
     }
 
-    /// Calls `isl_union_map_from_domain_and_range`. Consumes `domain` and `range`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_union_map_from_domain_and_range`. Consumes `domain` and `range`. Fails if the objects belong to different contexts, `range` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_union_map_from_domain_and_range")]
     #[inline]
     pub fn from_domain_and_range(domain: UnionSet, range: UnionSet) -> Result<UnionMap> {
         let call = Call::on(&domain, "isl_union_map_from_domain_and_range");
         call.owns(&range)?;
+        call.tupled(&range)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_union_map_from_domain_and_range(call.take(domain), call.take(range))) }
     }
@@ -477,11 +478,12 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_from_multi_union_pw_aff(call.take(mupa))) }
     }
 
-    /// Calls `isl_union_map_from_range`. Consumes `uset`. Fails if ISL reports an error.
+    /// Calls `isl_union_map_from_range`. Consumes `uset`. Fails if `uset` has parameters alone or ISL reports an error.
     #[doc(alias = "isl_union_map_from_range")]
     #[inline]
     pub fn from_range(uset: UnionSet) -> Result<UnionMap> {
         let call = Call::on(&uset, "isl_union_map_from_range");
+        call.tupled(&uset)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_union_map_from_range(call.take(uset))) }
     }
@@ -988,72 +990,79 @@ impl UnionMap {
         }
     }
 
-    /// Calls `isl_union_map_preimage_domain_multi_aff`. Consumes `self` and `ma`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_union_map_preimage_domain_multi_aff`. Consumes `self` and `ma`. Fails if the objects belong to different contexts, `ma` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_union_map_preimage_domain_multi_aff")]
     #[inline]
     pub fn preimage_domain_multi_aff(self, ma: MultiAff) -> Result<UnionMap> {
         let call = Call::on(&self, "isl_union_map_preimage_domain_multi_aff");
         call.owns(&ma)?;
+        call.map_space(&ma)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_union_map_preimage_domain_multi_aff(call.take(self), call.take(ma))) }
     }
 
-    /// Calls `isl_union_map_preimage_domain_multi_pw_aff`. Consumes `self` and `mpa`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_union_map_preimage_domain_multi_pw_aff`. Consumes `self` and `mpa`. Fails if the objects belong to different contexts, `mpa` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_union_map_preimage_domain_multi_pw_aff")]
     #[inline]
     pub fn preimage_domain_multi_pw_aff(self, mpa: MultiPwAff) -> Result<UnionMap> {
         let call = Call::on(&self, "isl_union_map_preimage_domain_multi_pw_aff");
         call.owns(&mpa)?;
+        call.map_space(&mpa)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_union_map_preimage_domain_multi_pw_aff(call.take(self), call.take(mpa))) }
     }
 
-    /// Calls `isl_union_map_preimage_domain_pw_multi_aff`. Consumes `self` and `pma`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_union_map_preimage_domain_pw_multi_aff`. Consumes `self` and `pma`. Fails if the objects belong to different contexts, `pma` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_union_map_preimage_domain_pw_multi_aff")]
     #[inline]
     pub fn preimage_domain_pw_multi_aff(self, pma: PwMultiAff) -> Result<UnionMap> {
         let call = Call::on(&self, "isl_union_map_preimage_domain_pw_multi_aff");
         call.owns(&pma)?;
+        call.map_space(&pma)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_union_map_preimage_domain_pw_multi_aff(call.take(self), call.take(pma))) }
     }
 
-    /// Calls `isl_union_map_preimage_domain_union_pw_multi_aff`. Consumes `self` and `upma`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_union_map_preimage_domain_union_pw_multi_aff`. Consumes `self` and `upma`. Fails if the objects belong to different contexts, one of `upma.pw_multi_affs()` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_union_map_preimage_domain_union_pw_multi_aff")]
     #[inline]
     pub fn preimage_domain_union_pw_multi_aff(self, upma: UnionPwMultiAff) -> Result<UnionMap> {
         let call = Call::on(&self, "isl_union_map_preimage_domain_union_pw_multi_aff");
         call.owns(&upma)?;
+        call.all_maps(upma.pw_multi_affs()?)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_union_map_preimage_domain_union_pw_multi_aff(call.take(self), call.take(upma))) }
     }
 
-    /// Calls `isl_union_map_preimage_range_multi_aff`. Consumes `self` and `ma`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_union_map_preimage_range_multi_aff`. Consumes `self` and `ma`. Fails if the objects belong to different contexts, `ma` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_union_map_preimage_range_multi_aff")]
     #[inline]
     pub fn preimage_range_multi_aff(self, ma: MultiAff) -> Result<UnionMap> {
         let call = Call::on(&self, "isl_union_map_preimage_range_multi_aff");
         call.owns(&ma)?;
+        call.map_space(&ma)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_union_map_preimage_range_multi_aff(call.take(self), call.take(ma))) }
     }
 
-    /// Calls `isl_union_map_preimage_range_pw_multi_aff`. Consumes `self` and `pma`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_union_map_preimage_range_pw_multi_aff`. Consumes `self` and `pma`. Fails if the objects belong to different contexts, `pma` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_union_map_preimage_range_pw_multi_aff")]
     #[inline]
     pub fn preimage_range_pw_multi_aff(self, pma: PwMultiAff) -> Result<UnionMap> {
         let call = Call::on(&self, "isl_union_map_preimage_range_pw_multi_aff");
         call.owns(&pma)?;
+        call.map_space(&pma)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_union_map_preimage_range_pw_multi_aff(call.take(self), call.take(pma))) }
     }
 
-    /// Calls `isl_union_map_preimage_range_union_pw_multi_aff`. Consumes `self` and `upma`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_union_map_preimage_range_union_pw_multi_aff`. Consumes `self` and `upma`. Fails if the objects belong to different contexts, one of `upma.pw_multi_affs()` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_union_map_preimage_range_union_pw_multi_aff")]
     #[inline]
     pub fn preimage_range_union_pw_multi_aff(self, upma: UnionPwMultiAff) -> Result<UnionMap> {
         let call = Call::on(&self, "isl_union_map_preimage_range_union_pw_multi_aff");
         call.owns(&upma)?;
+        call.all_maps(upma.pw_multi_affs()?)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_union_map_preimage_range_union_pw_multi_aff(call.take(self), call.take(upma))) }
     }

@@ -431,12 +431,13 @@ impl UnionPwMultiAff {
         unsafe { call.flag(sys::isl_union_pw_multi_aff_isa_pw_multi_aff(self.as_raw())) }
     }
 
-    /// Calls `isl_union_pw_multi_aff_multi_val_on_domain`. Consumes `domain` and `mv`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_union_pw_multi_aff_multi_val_on_domain`. Consumes `domain` and `mv`. Fails if the objects belong to different contexts, `mv` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_multi_val_on_domain")]
     #[inline]
     pub fn multi_val_on_domain(domain: UnionSet, mv: MultiVal) -> Result<UnionPwMultiAff> {
         let call = Call::on(&domain, "isl_union_pw_multi_aff_multi_val_on_domain");
         call.owns(&mv)?;
+        call.tupled(&mv)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_union_pw_multi_aff_multi_val_on_domain(call.take(domain), call.take(mv))) }
     }

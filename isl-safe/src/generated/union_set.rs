@@ -88,11 +88,12 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_coalesce(call.take(self))) }
     }
 
-    /// Calls `isl_union_set_coefficients`. Consumes `self`. Fails if ISL reports an error.
+    /// Calls `isl_union_set_coefficients`. Consumes `self`. Fails if `self` has parameters alone or ISL reports an error.
     #[doc(alias = "isl_union_set_coefficients")]
     #[inline]
     pub fn coefficients(self) -> Result<UnionSet> {
         let call = Call::on(&self, "isl_union_set_coefficients");
+        call.tupled(&self)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_union_set_coefficients(call.take(self))) }
     }
@@ -473,11 +474,12 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_lexmin(call.take(self))) }
     }
 
-    /// Calls `isl_union_set_lift`. Consumes `self`. Fails if ISL reports an error.
+    /// Calls `isl_union_set_lift`. Consumes `self`. Fails if `self` has parameters alone or ISL reports an error.
     #[doc(alias = "isl_union_set_lift")]
     #[inline]
     pub fn lift(self) -> Result<UnionSet> {
         let call = Call::on(&self, "isl_union_set_lift");
+        call.tupled(&self)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_union_set_lift(call.take(self))) }
     }
@@ -549,12 +551,14 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_preimage_union_pw_multi_aff(call.take(self), call.take(upma))) }
     }
 
-    /// Calls `isl_union_set_product`. Consumes `self` and `uset2`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_union_set_product`. Consumes `self` and `uset2`. Fails if the objects belong to different contexts, `self` has parameters alone, `uset2` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_union_set_product")]
     #[inline]
     pub fn product(self, uset2: UnionSet) -> Result<UnionSet> {
         let call = Call::on(&self, "isl_union_set_product");
         call.owns(&uset2)?;
+        call.tupled(&self)?;
+        call.tupled(&uset2)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_union_set_product(call.take(self), call.take(uset2))) }
     }

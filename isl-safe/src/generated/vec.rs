@@ -25,6 +25,8 @@ impl Vector {
     }
 
     /// Calls `isl_vec_add_els`. Consumes `self`. Fails if the result would be past [`MAX_ENTRIES`](crate::limits::MAX_ENTRIES) or ISL reports an error.
+    ///
+    /// The new entries hold arbitrary numbers until they are set.
     #[doc(alias = "isl_vec_add_els")]
     #[inline]
     pub fn add_els(self, n: usize) -> Result<Vector> {
@@ -35,6 +37,8 @@ impl Vector {
     }
 
     /// Calls `isl_vec_alloc`. Consumes nothing. Fails if `size` is past [`MAX_ENTRIES`](crate::limits::MAX_ENTRIES) or ISL reports an error.
+    ///
+    /// The new entries hold arbitrary numbers until they are set.
     #[doc(alias = "isl_vec_alloc")]
     #[inline]
     pub fn new(ctx: &Context, size: usize) -> Result<Vector> {
@@ -96,6 +100,8 @@ impl Vector {
     }
 
     /// Calls `isl_vec_extend`. Consumes `self`. Fails if `size` is past [`MAX_ENTRIES`](crate::limits::MAX_ENTRIES) or ISL reports an error.
+    ///
+    /// The new entries hold arbitrary numbers until they are set.
     #[doc(alias = "isl_vec_extend")]
     #[inline]
     pub fn extend(self, size: usize) -> Result<Vector> {
@@ -116,6 +122,8 @@ impl Vector {
     }
 
     /// Calls `isl_vec_insert_els`. Consumes `self`. Fails if `pos` is above `self.size()`, the result would be past [`MAX_ENTRIES`](crate::limits::MAX_ENTRIES), or ISL reports an error.
+    ///
+    /// The new entries hold arbitrary numbers until they are set.
     #[doc(alias = "isl_vec_insert_els")]
     #[inline]
     pub fn insert_els(self, pos: usize, n: usize) -> Result<Vector> {

@@ -71,6 +71,11 @@ impl Call {
     }
 
     #[inline]
+    pub(crate) fn not_output(&self, kind: DimType) -> Result<()> {
+        self.fits(kind != Out, kind)
+    }
+
+    #[inline]
     pub(crate) fn position<T: Dims>(&self, of: &T, kind: DimType, pos: usize) -> Result<()> {
         self.kind(of, kind)?;
         self.below(pos, of.count(kind)?)

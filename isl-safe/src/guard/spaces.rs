@@ -7,6 +7,11 @@ use crate::internal::*;
 /// An object that lives in one space.
 pub(crate) trait Spaced {
     fn its_space(&self) -> Result<Space>;
+
+    /// Whether it, or a member of it, has parameters alone.
+    fn lacks_tuple(&self) -> Result<bool> {
+        self.its_space()?.is_params()
+    }
 }
 
 macro_rules! spaced {
@@ -21,9 +26,20 @@ macro_rules! spaced {
 }
 
 spaced! {
-    LocalSpace Constraint Point BasicSet Set BasicMap Map UnionSet UnionMap Aff PwAff MultiAff
+    LocalSpace Constraint Point BasicSet Set BasicMap Map UnionMap Aff PwAff MultiAff
     MultiPwAff PwMultiAff MultiVal MultiId MultiUnionPwAff UnionPwAff UnionPwMultiAff QPolynomial
     PwQPolynomial QPolynomialFold PwQPolynomialFold UnionPwQPolynomial UnionPwQPolynomialFold
+}
+
+impl Spaced for UnionSet {
+    #[inline]
+    fn its_space(&self) -> Result<Space> {
+        self.space()
+    }
+
+    fn lacks_tuple(&self) -> Result<bool> {
+        Ok(!self.every_set(|set| Ok(!set.is_params()?))?)
+    }
 }
 
 impl Spaced for Space {
@@ -45,12 +61,36 @@ impl Call {
     /// The space of a set, or of parameters alone.
     #[inline]
     pub(crate) fn set_space(&self, of: &impl Spaced) -> Result<()> {
-        self.expect(!of.its_space()?.is_map()?, "expected the space of a set")
+        self.expect(of.its_space()?.is_set()?, "expected the space of a set")
     }
 
     #[inline]
     pub(crate) fn map_space(&self, of: &impl Spaced) -> Result<()> {
         self.expect(of.its_space()?.is_map()?, "expected the space of a map")
+    }
+
+    #[inline]
+    pub(crate) fn tupled(&self, of: &impl Spaced) -> Result<()> {
+        self.expect(!of.lacks_tuple()?, "expected a tuple, and not parameters alone")
+    }
+
+    pub(crate) fn all_tupled(&self, mut items: Items<impl Spaced>) -> Result<()> {
+        items.try_for_each(|item| self.tupled(&item))
+    }
+
+    pub(crate) fn all_maps(&self, mut items: Items<impl Spaced>) -> Result<()> {
+        items.try_for_each(|item| self.map_space(&item))
+    }
+
+    #[inline]
+    pub(crate) fn input_needs_tuple(&self, space: &Space, kind: DimType) -> Result<()> {
+        if kind == In { self.tupled(space) } else { Ok(()) }
+    }
+
+    /// The space of a function with one value.
+    pub(crate) fn one_output(&self, space: &Space) -> Result<()> {
+        let plain = space.dim(Out)? == 1 && !space.has_tuple_id(Out)?;
+        self.expect(plain && !space.range_is_wrapping()?, "expected a space with one plain output")
     }
 
     #[inline]

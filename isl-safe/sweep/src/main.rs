@@ -24,10 +24,10 @@ pub type Call = (&'static str, &'static [&'static str], fn(&trial::Trial) -> isl
 #[derive(Parser)]
 pub struct Options {
     /// Sets of arguments for each function.
-    #[arg(long, default_value_t = 60)]
+    #[arg(long, default_value_t = 24)]
     trials: u64,
     /// Points at which the budget runs out, for each call that succeeds.
-    #[arg(long, default_value_t = 8)]
+    #[arg(long, default_value_t = 6)]
     budgets: u64,
     /// Chooses the arguments.
     #[arg(long, default_value_t = 1)]

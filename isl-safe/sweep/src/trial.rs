@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use std::fmt::Debug;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-use isl_safe::{Context, Error, Result};
+use isl_safe::{Context, Error, ErrorKind, Result};
 
 use crate::check::{AMPLE, finding};
 use crate::texts::{self, Texts};
@@ -60,6 +60,7 @@ pub struct Trial {
     clones: RefCell<Vec<Box<dyn Fn()>>>,
     case: RefCell<String>,
     outcome: Cell<Option<Outcome>>,
+    chained: Cell<bool>,
 }
 
 impl Trial {
@@ -77,6 +78,7 @@ impl Trial {
             clones: RefCell::default(),
             case: RefCell::default(),
             outcome: Cell::new(None),
+            chained: Cell::new(false),
         }
     }
 
@@ -170,6 +172,9 @@ impl Trial {
         println!("{} [budget {}]", self.case.borrow(), self.budget);
         let mixed = self.foreign.is_some_and(|index| index < self.objects.get());
         let left = self.ctx.with_budget(self.budget, || call().map(|()| self.ctx.budget_left()));
+        if left.as_ref().is_err_and(|it| it.kind() == ErrorKind::Syntax && it.line().is_none()) {
+            finding("a syntax error has no position");
+        }
         let spent = self.budget - left.ok()??;
         if mixed {
             finding("objects of two contexts were accepted");
@@ -178,9 +183,14 @@ impl Trial {
     }
 
     fn record(&self, value: &dyn Debug, kind: &'static str, spent: u64) {
-        let digest = BuildHasherDefault::<DefaultHasher>::new().hash_one(format!("{value:?}"));
-        let kind = kind.rsplit("::").next().unwrap_or(kind);
-        // Later calls get none of this trial's results if a second context is about.
+        let text = format!("{value:?}");
+        // The parser lets a set pass for a map, so later calls can have such an argument.
+        if !self.chained.replace(true) && text.contains("#none") {
+            finding("the result has the space of neither a set nor a map");
+        }
+        let digest = BuildHasherDefault::<DefaultHasher>::new().hash_one(&text);
+        // No later call takes a huge result, which could keep it busy for minutes.
+        let kind = kind.rsplit("::").next().filter(|_| text.len() < 4000).unwrap_or_default();
         self.outcome.set(self.foreign.is_none().then_some(Outcome { kind, digest, spent }));
     }
 
