@@ -46,7 +46,7 @@ fuzz_target!(|text: &str| -> Corpus {
             let read = ctx.with_budget(30_000, || Set::parse(&ctx, &statement.domain));
             assert!(!read.is_err_and(|error| error.kind() == scop::isl_safe::ErrorKind::Syntax));
         }
-        for scop in analysis.scops().iter().filter(|_| text.len() % 4 == 0) {
+        for scop in analysis.scops().iter().filter(|_| text.len().is_multiple_of(4)) {
             let found = Dependences::new(function, scop, &options.clone().with_budget(3_000));
             assert!(!matches!(found, Err(Refusal::Failed(_))), "{found:?}");
         }
