@@ -156,7 +156,8 @@ mod tests {
     #[test]
     fn a_range_holds_every_result() {
         let ranges = || (-4..=4).flat_map(|low| (low..=4).map(move |high| (low, high)));
-        let ops: [(_, fn(i128, i128) -> i128); 13] = [
+        type Meaning = fn(i128, i128) -> i128;
+        let ops: [(_, Meaning); 13] = [
             (Add, |a, b| a + b),
             (Sub, |a, b| a - b),
             (Mul, |a, b| a * b),

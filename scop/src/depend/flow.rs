@@ -1,5 +1,7 @@
 //! Finding dependences with ISL's dataflow analysis.
 
+use std::collections::hash_map::Entry;
+
 use isl_safe::{DimType, Error, ErrorKind, Map, Result, Set, UnionAccessInfo, UnionMap};
 use rustc_hash::FxHashMap;
 
@@ -69,11 +71,11 @@ impl<'a> Flow<'a> {
                 continue;
             };
             let (a, b) = (source.statement, sink.statement);
-            if !ordered.contains_key(&(a, b)) {
+            if let Entry::Vacant(free) = ordered.entry((a, b)) {
                 let pairs = (region.before(a, b)?)
                     .intersect_domain(region.statement(a).domain().clone())?
                     .intersect_range(region.statement(b).domain().clone())?;
-                ordered.insert((a, b), Pairs::new(pairs, self.known, region.common(a, b))?);
+                free.insert(Pairs::new(pairs, self.known, region.common(a, b))?);
             }
             let pairs = ordered[&(a, b)].clone();
             self.found.extend(pairs.map(|pairs| between(region, source, sink, cell, pairs)));
