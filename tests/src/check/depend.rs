@@ -32,7 +32,8 @@ impl Scene<'_> {
         if valid.transpose()? != Some(true) {
             return Ok(());
         }
-        let (pairs, apart) = (self.memory_pairs(), !run.input.overlaps());
+        let pairs = self.memory_pairs();
+        let apart = !run.input.overlaps() && !pairs.iter().any(|pair| self.joins_arrays(pair));
         tally.add("dependent pairs", pairs.len());
         tally.add(
             "dependent pairs: with overlapping arguments",
@@ -60,6 +61,17 @@ impl Scene<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Whether a pair shows two arrays to overlap, as an argument and a cursor within it do.
+    fn joins_arrays(&self, pair: &Pair) -> bool {
+        let array = |instruction| {
+            let accesses = self.scop.statements().iter().flat_map(scop::Statement::accesses);
+            accesses
+                .filter(|access| access.index().is_some())
+                .find_map(|access| access.array().filter(|_| access.instruction() == instruction))
+        };
+        array(pair.source.1).zip(array(pair.sink.1)).is_some_and(|(from, to)| from != to)
     }
 
     /// For each byte: its last write with each later read and the next write, and those reads with
