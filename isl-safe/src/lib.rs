@@ -33,6 +33,7 @@ mod widen;
 // The names and signatures are ISL's, and one template serves every function.
 #[allow(
     unused_unsafe,
+    clippy::redundant_closure,
     clippy::should_implement_trait,
     clippy::too_many_arguments,
     clippy::wrong_self_convention

@@ -64,6 +64,7 @@ macro_rules! comparable {
     ($($($name:ident)+ => $side:expr;)+) => {$($(
         impl Comparable for $name {
             #[inline]
+            #[allow(clippy::useless_conversion, reason = "one row serves several types")]
             fn side(&self) -> Result<Side> {
                 let side: fn($name) -> Result<Side> = $side;
                 self.ctx().unmetered(|| side(self.clone()))
