@@ -8,7 +8,9 @@ fn main() {
     let program = env::var("LLVM_CONFIG").unwrap_or_else(|_| "llvm-config".into());
     let ask = |flag| {
         let output = Command::new(&program).args(["--link-shared", flag]).output();
-        String::from_utf8(output.expect("cannot run llvm-config").stdout).unwrap()
+        let output = output.expect("cannot run llvm-config");
+        assert!(output.status.success(), "{program} finds no library: install LLVM's -dev package");
+        String::from_utf8(output.stdout).unwrap()
     };
     let folder = ask("--libdir");
     println!("cargo::rustc-link-search={}", folder.trim());
