@@ -4,6 +4,7 @@ use crate::ir::Value;
 
 /// An operator of an [`Expr`]. A condition is 1 where it holds and 0 where it does not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum ExprOp {
     /// Sum.
     Add,
@@ -36,6 +37,7 @@ pub enum ExprOp {
 /// A signed integer. Every part may be evaluated, whatever a condition says: none traps, and none
 /// overflows the width that the [`Plan`](super::Plan) states.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Expr {
     /// A number.
     Const(i128),

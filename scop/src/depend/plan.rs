@@ -146,6 +146,7 @@ impl Variable {
 
 /// The control flow of the new loops.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Node {
     /// One after another.
     Sequence(Vec<Node>),
@@ -224,6 +225,7 @@ impl Piece {
 
 /// One operation of a [`Piece`].
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Step {
     /// Copies an instruction, with the copies of its operands. See [`Plan::voids_flags`].
     Copy(Value),
