@@ -10,22 +10,37 @@ fn work() -> Result<Set> {
     "[n] -> { [i, j] : 0 <= 3j <= 2i < n }".parse::<Set>()?.lexmax()
 }
 
-#[test]
-fn every_budget_gives_the_right_result_or_an_error() {
+/// Raises the budget one by one until `work` succeeds, which has to be with the right result.
+#[track_caller]
+fn starve(work: impl Fn() -> Result<Set>) {
     let ctx = Context::for_thread();
-    let (a, b): (Set, Set) = (of("{ [i] : 0 <= i < 3 or i = 9 }"), of("{ [j] : j > 0 }"));
-    let expected = a.clone().product(b.clone()).unwrap();
-    let mut refused = 0;
-    for budget in 0..400 {
-        match ctx.with_budget(budget, || a.clone().product(b.clone())) {
-            Ok(product) => assert_eq!(product, expected),
-            Err(error) => {
-                assert_eq!(error.kind(), ErrorKind::Budget);
-                refused += 1;
+    for budget in 0.. {
+        match ctx.with_budget(budget, &work) {
+            Ok(result) => {
+                assert!(budget > 0);
+                return assert_same!(result, work().unwrap());
             }
+            Err(error) => assert_eq!(error.kind(), ErrorKind::Budget),
         }
     }
-    assert!((10..400).contains(&refused));
+}
+
+#[test]
+fn every_budget_gives_the_right_result_or_an_error() {
+    let (a, b): (Set, Set) = (of("{ [i] : 0 <= i < 3 or i = 9 }"), of("{ [j] : j > 0 }"));
+    starve(|| a.clone().product(b.clone()));
+}
+
+#[test]
+#[cfg(feature = "vendored")]
+fn a_budget_may_end_while_a_shared_object_is_copied() {
+    let boxes: Set = of("{ [0:4, 0:4]; [2:7, 1:9] }");
+    starve(|| Ok(boxes.clone().convex_hull()?.into()));
+    let hidden: Set = of("{ [i] : exists e, f : i = 3e + 5f and 0 <= e <= f < 9; [-4] }");
+    starve(|| Ok(hidden.clone().plain_unshifted_simple_hull()?.into()));
+    let gaps: Set = of("{ [i, j] : exists e : 2e >= i and 3e <= j and 5e <= i + j + 7 }");
+    let lower = gaps.preimage_multi_aff(of("{ [i, j] -> [2i, j] }")).unwrap();
+    starve(|| lower.clone().compute_divs());
 }
 
 #[test]
