@@ -74,8 +74,8 @@ impl Builder {
         let block = Block(self.function.blocks.len() as u32);
         let name = self.intern(name);
         self.function.blocks.push(BlockData {
-            params: Vec::new(),
-            instructions: Vec::new(),
+            params: Default::default(),
+            instructions: Default::default(),
             terminator: Terminator::Unreachable,
             name,
             location: self.location,

@@ -1,6 +1,7 @@
 //! A finished function and what can be asked of it.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::{Op, Terminator, Type};
 use crate::cfg::Cfg;
@@ -72,8 +73,8 @@ pub(super) struct ValueData {
 
 #[derive(Clone, Debug)]
 pub(super) struct BlockData {
-    pub params: Vec<Value>,
-    pub instructions: Vec<Value>,
+    pub params: SmallVec<[Value; 4]>,
+    pub instructions: SmallVec<[Value; 4]>,
     pub terminator: Terminator,
     pub name: Name,
     pub location: Location,

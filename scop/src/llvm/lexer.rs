@@ -118,6 +118,12 @@ impl<'a> Name<'a> {
     pub fn new(written: &'a str) -> Self {
         match written.as_bytes() {
             [b'"', .., b'"'] => Self::Text(&written[1..written.len() - 1]),
+            digits @ [b'0'..=b'9', ..] if digits.len() < 10 => {
+                let append = |number: u32, digit: &u8| {
+                    digit.is_ascii_digit().then(|| number * 10 + u32::from(digit - b'0'))
+                };
+                digits.iter().try_fold(0, append).map_or(Self::Text(written), Self::Number)
+            }
             [b'0'..=b'9', ..] => written.parse().map_or(Self::Text(written), Self::Number),
             _ => Self::Text(written),
         }
@@ -176,6 +182,10 @@ impl<'a> Cursor<'a> {
         self.previous_end = self.span().end;
         self.starts_line = false;
         self.token = loop {
+            // This saves a pass through the lexer for most tokens.
+            if self.lexer.remainder().starts_with(' ') {
+                self.lexer.bump(1);
+            }
             match self.lexer.next() {
                 Some(Ok(Token::Newline)) => {
                     self.line += 1;

@@ -8,6 +8,7 @@ mod instruction;
 mod intrinsic;
 mod names;
 mod operand;
+mod table;
 mod terminator;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -35,7 +36,8 @@ pub(super) fn function<'a>(
     let at = |(offset, line)| Cursor::new(text, offset, line);
     let mut builder = definition.name.with_text(|name| Builder::new(name));
     // A guess that spares most of the growing of tables.
-    let statements = ((definition.end.0 - definition.body.0) / 48).min(4096);
+    let bytes = definition.end.0 - definition.body.0;
+    let statements = (bytes / 48).min(4096);
     builder.reserve_capacity(statements + 8);
     let (start, line) = definition.start;
     builder.at(Location::new(line, 0));
@@ -44,7 +46,7 @@ pub(super) fn function<'a>(
         outline,
         builder,
         source,
-        names: Names::with_capacity(statements),
+        names: Names::new(statements, bytes / 24),
         constants: FxHashMap::with_capacity_and_hasher(statements / 8, FxBuildHasher),
         edges: Edges::default(),
         aggregates: Aggregates::default(),

@@ -1,10 +1,7 @@
 //! The local names of one function, which may be used before they are defined.
 
-use std::collections::hash_map::Entry;
-
-use rustc_hash::{FxBuildHasher, FxHashMap};
-
 use super::Lowering;
+use super::table::Table;
 use crate::ir::{Block, Value};
 use crate::llvm::error::{Fault, Result};
 use crate::llvm::lexer::{Name, Token};
@@ -24,10 +21,11 @@ struct Slot {
 }
 
 pub(super) struct Names<'a> {
-    values: FxHashMap<Name<'a>, Slot>,
-    labels: FxHashMap<Name<'a>, Label>,
-    /// Each label's name, the offset of its definition or else of its first use, and its block.
-    blocks: Vec<(Name<'a>, u32, Option<Block>)>,
+    values: Table<'a>,
+    slots: Vec<Slot>,
+    labels: Table<'a>,
+    /// The offset of each label's definition or else of its first use, and its block.
+    blocks: Vec<(u32, Option<Block>)>,
     /// How many values are used but not defined yet.
     awaited: usize,
     /// The number of the next value or block that has no name.
@@ -35,10 +33,12 @@ pub(super) struct Names<'a> {
 }
 
 impl<'a> Names<'a> {
-    pub fn with_capacity(statements: usize) -> Self {
+    /// For about so many statements, whose names are mostly numbers below `numbers`.
+    pub fn new(statements: usize, numbers: usize) -> Self {
         Self {
-            values: FxHashMap::with_capacity_and_hasher(statements * 3 / 4, FxBuildHasher),
-            labels: FxHashMap::with_capacity_and_hasher(statements / 6, FxBuildHasher),
+            values: Table::new(numbers + 8, statements),
+            slots: Vec::with_capacity(statements),
+            labels: Table::new(numbers + 8, statements / 6),
             blocks: Vec::with_capacity(statements / 6),
             awaited: 0,
             next_number: 0,
@@ -46,27 +46,30 @@ impl<'a> Names<'a> {
     }
 
     pub fn has_value(&self, name: Name<'a>) -> bool {
-        self.values.contains_key(&name)
+        self.values.contains(name)
     }
 
     /// A label's block.
     pub fn block(&self, label: Label) -> Result<Block> {
-        let (name, offset, block) = self.blocks[label.0 as usize];
-        let missing = || Fault::invalid(point(offset), format!("there is no block {name}"));
-        block.ok_or_else(missing)
+        let (offset, block) = self.blocks[label.0 as usize];
+        block.ok_or_else(|| {
+            let name = self.labels.name(label.0 as usize);
+            Fault::invalid(point(offset), format!("there is no block {name}"))
+        })
     }
 
     /// The name of a block that is defined.
     pub fn block_name(&self, block: Block) -> String {
-        let found = self.blocks.iter().find(|found| found.2 == Some(block));
-        found.map(|found| found.0.to_string()).unwrap_or_default()
+        let found = self.blocks.iter().position(|found| found.1 == Some(block));
+        found.map(|position| self.labels.name(position).to_string()).unwrap_or_default()
     }
 
     fn label(&mut self, name: Name<'a>, offset: usize) -> Label {
-        *self.labels.entry(name).or_insert_with(|| {
-            self.blocks.push((name, offset as u32, None));
-            Label(self.blocks.len() as u32 - 1)
-        })
+        let position = self.labels.position(name);
+        if position == self.blocks.len() {
+            self.blocks.push((offset as u32, None));
+        }
+        Label(position as u32)
     }
 
     fn number(&mut self, name: Option<Name<'a>>) -> Name<'a> {
@@ -105,10 +108,13 @@ impl<'a> Lowering<'a, '_> {
     pub(super) fn local(&mut self, ty: Option<Ty>) -> Result<Value> {
         let span = self.cursor.span();
         let name = self.take_name();
-        let slot = self.names.values.entry(name).or_insert_with(|| {
+        let position = self.names.values.position(name);
+        if position == self.names.slots.len() {
+            let awaited_at = Some(span.start as u32);
+            self.names.slots.push(Slot { value: self.builder.reserve(), ty, awaited_at });
             self.names.awaited += 1;
-            Slot { value: self.builder.reserve(), ty, awaited_at: Some(span.start as u32) }
-        });
+        }
+        let slot = &mut self.names.slots[position];
         match (slot.ty, ty) {
             (Some(known), Some(ty)) if known != ty => return Err(mismatch(span, name)),
             (None, Some(ty)) => {
@@ -130,9 +136,9 @@ impl<'a> Lowering<'a, '_> {
         existing: Option<Value>,
     ) -> Result<(Value, Option<Ty>)> {
         let name = self.names.number(name);
-        let slot = match self.names.values.entry(name) {
-            Entry::Occupied(entry) => {
-                let slot = entry.into_mut();
+        let position = self.names.values.position(name);
+        let (value, ty) = match self.names.slots.get_mut(position) {
+            Some(slot) => {
                 if slot.awaited_at.take().is_none() {
                     return Err(twice(span, name));
                 }
@@ -141,14 +147,14 @@ impl<'a> Lowering<'a, '_> {
                 }
                 slot.ty = slot.ty.or(ty);
                 self.names.awaited -= 1;
-                slot
+                (slot.value, slot.ty)
             }
-            Entry::Vacant(entry) => {
+            None => {
                 let value = existing.unwrap_or_else(|| self.builder.reserve());
-                entry.insert(Slot { value, ty, awaited_at: None })
+                self.names.slots.push(Slot { value, ty, awaited_at: None });
+                (value, ty)
             }
         };
-        let (value, ty) = (slot.value, slot.ty);
         name.with_text(|text| self.builder.set_name(value, text));
         self.note_name(name, Local::Value(value));
         Ok((value, ty))
@@ -158,7 +164,7 @@ impl<'a> Lowering<'a, '_> {
         let name = self.names.number(name);
         let label = self.names.label(name, span.start);
         let block = name.with_text(|text| self.builder.block(text));
-        let (_, offset, defined) = &mut self.names.blocks[label.0 as usize];
+        let (offset, defined) = &mut self.names.blocks[label.0 as usize];
         *offset = span.start as u32;
         if defined.replace(block).is_some() {
             return Err(twice(span, name));
@@ -179,23 +185,23 @@ impl<'a> Lowering<'a, '_> {
 
     /// Fails at the first use of a value that was never defined, or at a block with a value's name.
     pub(super) fn check_names(&self) -> Result<()> {
-        if self.names.awaited == 0 {
-            let mut blocks = self.names.blocks.iter();
-            return match blocks.find(|block| self.names.has_value(block.0)) {
-                Some(&(name, offset, _)) => Err(Fault::invalid(
-                    point(offset),
-                    format!("{name} is both a block and a value"),
-                )),
-                None => Ok(()),
-            };
-        }
-        let awaited = self.names.values.iter().filter_map(|(n, slot)| Some((slot.awaited_at?, n)));
-        match awaited.min_by_key(|&(offset, _)| offset) {
-            Some((offset, name)) => {
-                Err(Fault::invalid(point(offset), format!("{name} is used but never defined")))
+        let Names { values, slots, labels, blocks, awaited, .. } = &self.names;
+        let fault = |offset, message| Err(Fault::invalid(point(offset), message));
+        if *awaited > 0 {
+            for (position, slot) in slots.iter().enumerate() {
+                if let Some(offset) = slot.awaited_at {
+                    let name = values.name(position);
+                    return fault(offset, format!("{name} is used but never defined"));
+                }
             }
-            None => Ok(()),
         }
+        for (position, &(offset, _)) in blocks.iter().enumerate() {
+            let name = labels.name(position);
+            if values.contains(name) {
+                return fault(offset, format!("{name} is both a block and a value"));
+            }
+        }
+        Ok(())
     }
 
     fn note_name(&mut self, name: Name<'a>, local: Local) {
