@@ -39,6 +39,10 @@ fn spaces_have_to_match() -> Result<()> {
     assert_eq!(kind(square().space()?.reverse()), Invalid);
     assert_eq!(kind(PwAff::empty(square().space()?)), Invalid);
     assert_eq!(kind(Map::from_range(square().params()?)), Invalid);
+    assert_eq!(kind(Map::from(shift()).partial_lexmin(of("[n] -> { : n > 0 }"))), Invalid);
+    assert_eq!(kind(square().partial_lexmax(square())), Invalid);
+    let parameters = LocalSpace::from_space(square().params()?.space()?)?;
+    assert_eq!(kind(parameters.set_tuple_id(In, of("S"))), Invalid);
     let unnamed = Space::params_alloc(&Context::for_thread(), 1)?;
     assert_eq!(kind(of::<UnionPwAff>("[n] -> { [i] -> [n] }").align_params(unnamed)), Invalid);
     Ok(())

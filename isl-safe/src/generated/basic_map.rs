@@ -861,7 +861,7 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_order_gt(call.take(self), type1 as _, pos1 as _, type2 as _, pos2 as _)) }
     }
 
-    /// Calls `isl_basic_map_partial_lexmax`. Consumes `self` and `dom`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_basic_map_partial_lexmax`. Consumes `self` and `dom`. Fails if the objects belong to different contexts, `dom` is not in the space of the domain of `self`, or ISL reports an error.
     ///
     /// Returns the result and `empty`.
     #[doc(alias = "isl_basic_map_partial_lexmax")]
@@ -869,6 +869,7 @@ impl BasicMap {
     pub fn partial_lexmax(self, dom: BasicSet) -> Result<(Map, Set)> {
         let call = Call::on(&self, "isl_basic_map_partial_lexmax");
         call.owns(&dom)?;
+        call.domain_of(&self, &dom)?;
         let mut empty = null_mut();
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe {
@@ -878,7 +879,7 @@ impl BasicMap {
         }
     }
 
-    /// Calls `isl_basic_map_partial_lexmax_pw_multi_aff`. Consumes `self` and `dom`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_basic_map_partial_lexmax_pw_multi_aff`. Consumes `self` and `dom`. Fails if the objects belong to different contexts, `dom` is not in the space of the domain of `self`, or ISL reports an error.
     ///
     /// Returns the result and `empty`.
     #[doc(alias = "isl_basic_map_partial_lexmax_pw_multi_aff")]
@@ -886,6 +887,7 @@ impl BasicMap {
     pub fn partial_lexmax_pw_multi_aff(self, dom: BasicSet) -> Result<(PwMultiAff, Set)> {
         let call = Call::on(&self, "isl_basic_map_partial_lexmax_pw_multi_aff");
         call.owns(&dom)?;
+        call.domain_of(&self, &dom)?;
         let mut empty = null_mut();
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe {
@@ -895,7 +897,7 @@ impl BasicMap {
         }
     }
 
-    /// Calls `isl_basic_map_partial_lexmin`. Consumes `self` and `dom`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_basic_map_partial_lexmin`. Consumes `self` and `dom`. Fails if the objects belong to different contexts, `dom` is not in the space of the domain of `self`, or ISL reports an error.
     ///
     /// Returns the result and `empty`.
     #[doc(alias = "isl_basic_map_partial_lexmin")]
@@ -903,6 +905,7 @@ impl BasicMap {
     pub fn partial_lexmin(self, dom: BasicSet) -> Result<(Map, Set)> {
         let call = Call::on(&self, "isl_basic_map_partial_lexmin");
         call.owns(&dom)?;
+        call.domain_of(&self, &dom)?;
         let mut empty = null_mut();
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe {
@@ -912,7 +915,7 @@ impl BasicMap {
         }
     }
 
-    /// Calls `isl_basic_map_partial_lexmin_pw_multi_aff`. Consumes `self` and `dom`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_basic_map_partial_lexmin_pw_multi_aff`. Consumes `self` and `dom`. Fails if the objects belong to different contexts, `dom` is not in the space of the domain of `self`, or ISL reports an error.
     ///
     /// Returns the result and `empty`.
     #[doc(alias = "isl_basic_map_partial_lexmin_pw_multi_aff")]
@@ -920,6 +923,7 @@ impl BasicMap {
     pub fn partial_lexmin_pw_multi_aff(self, dom: BasicSet) -> Result<(PwMultiAff, Set)> {
         let call = Call::on(&self, "isl_basic_map_partial_lexmin_pw_multi_aff");
         call.owns(&dom)?;
+        call.domain_of(&self, &dom)?;
         let mut empty = null_mut();
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe {

@@ -739,7 +739,7 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_params(call.take(self))) }
     }
 
-    /// Calls `isl_basic_set_partial_lexmax`. Consumes `self` and `dom`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_basic_set_partial_lexmax`. Consumes `self` and `dom`. Fails if the objects belong to different contexts, `dom` is not in the space of the domain of `self`, or ISL reports an error.
     ///
     /// Returns the result and `empty`.
     #[doc(alias = "isl_basic_set_partial_lexmax")]
@@ -747,6 +747,7 @@ impl BasicSet {
     pub fn partial_lexmax(self, dom: BasicSet) -> Result<(Set, Set)> {
         let call = Call::on(&self, "isl_basic_set_partial_lexmax");
         call.owns(&dom)?;
+        call.domain_of(&self, &dom)?;
         let mut empty = null_mut();
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe {
@@ -756,7 +757,7 @@ impl BasicSet {
         }
     }
 
-    /// Calls `isl_basic_set_partial_lexmax_pw_multi_aff`. Consumes `self` and `dom`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_basic_set_partial_lexmax_pw_multi_aff`. Consumes `self` and `dom`. Fails if the objects belong to different contexts, `dom` is not in the space of the domain of `self`, or ISL reports an error.
     ///
     /// Returns the result and `empty`.
     #[doc(alias = "isl_basic_set_partial_lexmax_pw_multi_aff")]
@@ -764,6 +765,7 @@ impl BasicSet {
     pub fn partial_lexmax_pw_multi_aff(self, dom: BasicSet) -> Result<(PwMultiAff, Set)> {
         let call = Call::on(&self, "isl_basic_set_partial_lexmax_pw_multi_aff");
         call.owns(&dom)?;
+        call.domain_of(&self, &dom)?;
         let mut empty = null_mut();
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe {
@@ -773,7 +775,7 @@ impl BasicSet {
         }
     }
 
-    /// Calls `isl_basic_set_partial_lexmin`. Consumes `self` and `dom`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_basic_set_partial_lexmin`. Consumes `self` and `dom`. Fails if the objects belong to different contexts, `dom` is not in the space of the domain of `self`, or ISL reports an error.
     ///
     /// Returns the result and `empty`.
     #[doc(alias = "isl_basic_set_partial_lexmin")]
@@ -781,6 +783,7 @@ impl BasicSet {
     pub fn partial_lexmin(self, dom: BasicSet) -> Result<(Set, Set)> {
         let call = Call::on(&self, "isl_basic_set_partial_lexmin");
         call.owns(&dom)?;
+        call.domain_of(&self, &dom)?;
         let mut empty = null_mut();
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe {
@@ -790,7 +793,7 @@ impl BasicSet {
         }
     }
 
-    /// Calls `isl_basic_set_partial_lexmin_pw_multi_aff`. Consumes `self` and `dom`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_basic_set_partial_lexmin_pw_multi_aff`. Consumes `self` and `dom`. Fails if the objects belong to different contexts, `dom` is not in the space of the domain of `self`, or ISL reports an error.
     ///
     /// Returns the result and `empty`.
     #[doc(alias = "isl_basic_set_partial_lexmin_pw_multi_aff")]
@@ -798,6 +801,7 @@ impl BasicSet {
     pub fn partial_lexmin_pw_multi_aff(self, dom: BasicSet) -> Result<(PwMultiAff, Set)> {
         let call = Call::on(&self, "isl_basic_set_partial_lexmin_pw_multi_aff");
         call.owns(&dom)?;
+        call.domain_of(&self, &dom)?;
         let mut empty = null_mut();
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe {

@@ -1514,7 +1514,7 @@ impl Map {
         unsafe { call.object(sys::isl_map_params(call.take(self))) }
     }
 
-    /// Calls `isl_map_partial_lexmax`. Consumes `self` and `dom`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_map_partial_lexmax`. Consumes `self` and `dom`. Fails if the objects belong to different contexts, `dom` is not in the space of the domain of `self`, or ISL reports an error.
     ///
     /// Returns the result and `empty`.
     #[doc(alias = "isl_map_partial_lexmax")]
@@ -1522,6 +1522,7 @@ impl Map {
     pub fn partial_lexmax(self, dom: Set) -> Result<(Map, Set)> {
         let call = Call::on(&self, "isl_map_partial_lexmax");
         call.owns(&dom)?;
+        call.domain_of(&self, &dom)?;
         let mut empty = null_mut();
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe {
@@ -1531,7 +1532,7 @@ impl Map {
         }
     }
 
-    /// Calls `isl_map_partial_lexmin`. Consumes `self` and `dom`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_map_partial_lexmin`. Consumes `self` and `dom`. Fails if the objects belong to different contexts, `dom` is not in the space of the domain of `self`, or ISL reports an error.
     ///
     /// Returns the result and `empty`.
     #[doc(alias = "isl_map_partial_lexmin")]
@@ -1539,6 +1540,7 @@ impl Map {
     pub fn partial_lexmin(self, dom: Set) -> Result<(Map, Set)> {
         let call = Call::on(&self, "isl_map_partial_lexmin");
         call.owns(&dom)?;
+        call.domain_of(&self, &dom)?;
         let mut empty = null_mut();
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe {

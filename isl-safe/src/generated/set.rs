@@ -1205,7 +1205,7 @@ impl Set {
         unsafe { call.object(sys::isl_set_params(call.take(self))) }
     }
 
-    /// Calls `isl_set_partial_lexmax`. Consumes `self` and `dom`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_set_partial_lexmax`. Consumes `self` and `dom`. Fails if the objects belong to different contexts, `dom` is not in the space of the domain of `self`, or ISL reports an error.
     ///
     /// Returns the result and `empty`.
     #[doc(alias = "isl_set_partial_lexmax")]
@@ -1213,6 +1213,7 @@ impl Set {
     pub fn partial_lexmax(self, dom: Set) -> Result<(Set, Set)> {
         let call = Call::on(&self, "isl_set_partial_lexmax");
         call.owns(&dom)?;
+        call.domain_of(&self, &dom)?;
         let mut empty = null_mut();
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe {
@@ -1222,7 +1223,7 @@ impl Set {
         }
     }
 
-    /// Calls `isl_set_partial_lexmin`. Consumes `self` and `dom`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_set_partial_lexmin`. Consumes `self` and `dom`. Fails if the objects belong to different contexts, `dom` is not in the space of the domain of `self`, or ISL reports an error.
     ///
     /// Returns the result and `empty`.
     #[doc(alias = "isl_set_partial_lexmin")]
@@ -1230,6 +1231,7 @@ impl Set {
     pub fn partial_lexmin(self, dom: Set) -> Result<(Set, Set)> {
         let call = Call::on(&self, "isl_set_partial_lexmin");
         call.owns(&dom)?;
+        call.domain_of(&self, &dom)?;
         let mut empty = null_mut();
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe {

@@ -122,6 +122,15 @@ impl Call {
         self.same_sizes(&of.its_space()?.domain()?, domain)
     }
 
+    /// A set in the domain's space of a map. A set counts as a map from its parameters.
+    pub(crate) fn domain_of(&self, of: &impl Spaced, domain: &impl Spaced) -> Result<()> {
+        let (space, domain) = (of.its_space()?, domain.its_space()?);
+        match space.is_map()? {
+            true => self.same_tuples(&space.domain()?, &domain),
+            false => self.expect(domain.dim(Out)? == 0, "expected a set of parameters"),
+        }
+    }
+
     /// A set, or a function on one, with a dimension for each loop around `build`.
     pub(crate) fn in_build<T: Spaced + Dims>(&self, build: &AstBuild, of: &T) -> Result<()> {
         let kind = if T::KINDS.contains(&In) { In } else { Out };
