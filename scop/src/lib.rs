@@ -22,7 +22,7 @@ pub mod report;
 pub use affine::Induction;
 pub use isl_safe;
 pub use model::{
-    Access, AccessKind, Analysis, Array, Culprit, Error, Loop, Method, Operand, Options, Parameter,
-    ParameterSource, Point, Reason, Rejection, Scop, Statement, Wrapping, analyze, analyze_loop,
-    is_entry_guarded_by, patch,
+    Access, AccessKind, Analysis, Array, Culprit, Error, Loop, Method, Operand, Options, Panics,
+    Parameter, ParameterSource, Point, Reason, Rejection, Scop, Statement, Wrapping, analyze,
+    analyze_loop, is_entry_guarded_by, patch,
 };

@@ -4,7 +4,7 @@ use std::fmt;
 
 use clap::ValueEnum;
 
-use scop::{Method, Options, Wrapping};
+use scop::{Method, Options, Panics, Wrapping};
 
 use crate::dice::{Dice, mix};
 use crate::generate::Theme;
@@ -59,6 +59,8 @@ impl Mode {
     pub(crate) fn options(self, seed: u64, budget: u64) -> Options {
         let values = mix(seed, 2).is_multiple_of(3);
         let options = Options::default().with_budget(budget).with_values(values);
+        let panics = if mix(seed, 4).is_multiple_of(4) { Panics::Assume } else { Panics::Model };
+        let options = options.with_panics(panics);
         match self {
             Self::Assume => options.with_wrapping(Wrapping::Assume),
             Self::Patch => options.with_method(Method::Patch),

@@ -34,6 +34,7 @@ impl<'a> Subject<'a> {
                 ("exact", "") => options.with_method(Method::Exact),
                 ("patch", "") => options.with_method(Method::Patch),
                 ("assume", "") => options.with_wrapping(scop::Wrapping::Assume),
+                ("no-panic", "") => options.with_panics(scop::Panics::Assume),
                 ("closed-form", "") => options.with_allow_non_scev_backedge_taken_count(false),
                 ("budget", amount) => options.with_budget(amount.parse()?),
                 ("loop", header) => {

@@ -12,6 +12,9 @@ pub struct ModelArguments {
     /// What to do with arithmetic that can wrap
     #[arg(long, value_enum, default_value = "model")]
     wrapping: Wrapping,
+    /// What to do with a check in a loop that panics if it fails, such as a bounds check
+    #[arg(long, value_enum, default_value = "model")]
+    panics: Panics,
     /// How many ISL operations one attempt at one nest may take
     #[arg(long, value_name = "OPERATIONS", default_value_t = Options::DEFAULT_BUDGET)]
     budget: u64,
@@ -36,6 +39,14 @@ enum Wrapping {
     Assume,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+enum Panics {
+    /// Model the exit
+    Model,
+    /// Leave out the parameter values for which the check may fail
+    Assume,
+}
+
 impl ModelArguments {
     pub fn options(&self) -> Options {
         Options::default()
@@ -46,6 +57,10 @@ impl ModelArguments {
             .with_wrapping(match self.wrapping {
                 Wrapping::Model => scop::Wrapping::Model,
                 Wrapping::Assume => scop::Wrapping::Assume,
+            })
+            .with_panics(match self.panics {
+                Panics::Model => scop::Panics::Model,
+                Panics::Assume => scop::Panics::Assume,
             })
             .with_budget(self.budget)
             .with_allow_non_scev_backedge_taken_count(!self.no_allow_non_scev_backedge_taken_count)

@@ -77,6 +77,27 @@ fn a_wrap_is_modelled_or_assumed_away(#[case] wrapping: &str, #[case] valid: &st
     assert_same!(within(&scop.valid), within(valid));
 }
 
+#[rstest]
+#[case("model", "[len] -> { Stmt_next[i] : 0 <= i < len and i < 8 }")]
+#[case("assume", "{ Stmt_next[0:7] }")]
+fn a_panic_is_modelled_or_assumed_away(#[case] panics: &str, #[case] domain: &str) {
+    let checked = "define void @f(i8 %len) {
+        entry: br label %head
+        head:  %i = phi i8 [ 0, %entry ], [ %j, %next ]
+               %inside = icmp slt i8 %i, %len
+               br i1 %inside, label %next, label %panic
+        next:  %j = add i8 %i, 1
+               %more = icmp slt i8 %j, 8
+               br i1 %more, label %head, label %done
+        panic: unreachable
+        done:  ret void }";
+    let text = printed(&["analyze", "--json", "--panics", panics, "-"], checked);
+    let report: scop::report::Report = serde_json::from_str(&text).unwrap();
+    let statements = &report.functions[0].scops[0].statements;
+    let next = statements.iter().find(|statement| statement.block == "next").unwrap();
+    assert_same!(next.domain.parse::<Set>().unwrap(), domain);
+}
+
 #[test]
 fn one_loop_can_be_asked_for() {
     let [function] = analyzed(&["--loop=%columns"]).functions.try_into().unwrap();

@@ -10,6 +10,7 @@ mod arithmetic;
 mod arms;
 mod condition;
 mod context;
+mod corner;
 mod exception;
 mod guesses;
 mod header;

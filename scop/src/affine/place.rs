@@ -101,6 +101,12 @@ impl Places {
         Doubt { id: self.doubts, cause }
     }
 
+    /// The nearest forms that are non-negative at a place.
+    pub fn facts(&self, at: PlaceId) -> impl Iterator<Item = &Lin> {
+        let chain = std::iter::successors(self[at].facts, |&index| self.facts[index].1);
+        chain.take(MAX_FACTS).map(|index| &self.facts[index].0)
+    }
+
     fn push(&mut self, place: Place) -> PlaceId {
         self.all.push(place);
         PlaceId(self.all.len() - 1)
@@ -246,9 +252,7 @@ impl Evaluator<'_> {
             return false;
         }
         self.memo.place_uses += 1;
-        let facts = &self.places.facts;
-        let chain = std::iter::successors(self.places[at].facts, |&index| facts[index].1);
-        let facts: Vec<&Lin> = chain.take(MAX_FACTS).map(|index| &facts[index].0).collect();
+        let facts: Vec<&Lin> = self.places.facts(at).collect();
         prove::follows(&self.isl.vars, &facts, goal)
     }
 

@@ -63,6 +63,8 @@ pub(crate) struct Check {
 #[derive(Debug, Default)]
 pub(crate) struct Guesses {
     pub checks: Vec<Check>,
+    /// Whether the nest's checks are assumed not to panic.
+    pub checks_pass: bool,
     /// How many wraps to allow below and above.
     turns: FxHashMap<Key, [u8; 2]>,
     /// Wraps of this width or more are assumed away rather than modelled.
@@ -88,7 +90,7 @@ impl Guesses {
     }
 
     /// Records that `goal >= 0` is needed: the parameters for which it fails are assumed away.
-    pub(super) fn require(&mut self, key: Key, goal: Lin, at: PlaceId) {
+    pub fn require(&mut self, key: Key, goal: Lin, at: PlaceId) {
         self.checks.push(Check { key, side: 0, goal, at, bits: None, bounds_loop: false });
     }
 
@@ -167,7 +169,7 @@ impl Evaluator<'_> {
             return Ok(self.modulo(&(lin - least.clone()), &modulus, at) + least);
         }
         for (side, goal) in goals {
-            if !self.may_linearize(&goal) {
+            if !self.guesses.checks_pass && !self.may_linearize(&goal) {
                 return Err(Reason::NonAffine.at(key.0).into());
             }
             let bits = affine.then_some(window.bits);
@@ -221,7 +223,11 @@ impl Evaluator<'_> {
 
     /// The parameters to assume away so that a check passes, or `None` if it has to fail.
     fn exceptions_to(&mut self, check: &Check) -> Outcome<Option<Vec<Set>>> {
-        let Some(goals) = self.sufficient(&check.goal, check.at) else { return Ok(None) };
+        let corner = self.guesses.checks_pass.then(|| self.at_corner(&check.goal, check.at));
+        let goals = corner.flatten().map(|goal| vec![goal]);
+        let Some(goals) = goals.or_else(|| self.sufficient(&check.goal, check.at)) else {
+            return Ok(None);
+        };
         if check.bits.is_none_or(|bits| self.guesses.assumes(bits)) {
             return self.exceptions(check.at, &goals);
         }

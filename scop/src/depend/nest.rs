@@ -17,7 +17,7 @@ use super::tree::{Axes, Tree};
 use super::unit::Units;
 use super::{Cell, Dependence, Expr, MAX_ACCESSES, MAX_BLOCKS, Refusal, STEPS, generate};
 use crate::ir::{Block, Function, Value};
-use crate::{Options, Scop, Wrapping};
+use crate::{Options, Panics, Scop, Wrapping};
 
 /// A formula with a larger number stands for a wrap, which costs less to carry in a variable.
 const MAX_FORMULA_CONSTANT: u128 = 1 << 33;
@@ -99,8 +99,8 @@ impl<'a> Nest<'a> {
         header: Block,
         options: &Options,
     ) -> Result<Self, Refusal> {
-        let options =
-            (options.clone().with_accesses(true).with_values(true)).with_wrapping(Wrapping::Assume);
+        let options = options.clone().with_accesses(true).with_values(true);
+        let options = options.with_wrapping(Wrapping::Assume).with_panics(Panics::Assume);
         let analysis = crate::analyze_loop(ctx, f, header, &options)?;
         let scop = analysis.find_loop(header).map(|found| found.0);
         let uncounted = |scop: &Scop| {

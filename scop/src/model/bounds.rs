@@ -134,6 +134,7 @@ impl Region<'_> {
             let stays = targets.each_ref().map(|target| forest.contains(header, target.block()));
             let usable = stays[0] != stays[1]
                 && self.ev.scope_of(block) == Some(header)
+                && self.assumed_check(block).is_none()
                 && back_edges.iter().all(|edge| f.cfg().dominates(block, edge.source()));
             usable.then(|| (Edge::new(block, usize::from(stays[1])), *condition))
         };
@@ -274,7 +275,7 @@ impl Region<'_> {
 }
 
 /// Lists conditions, each with the value it must have, that together make `value` be `wanted`.
-fn split(f: &Function, value: Value, wanted: bool, parts: &mut Vec<(Value, bool)>) {
+pub(super) fn split(f: &Function, value: Value, wanted: bool, parts: &mut Vec<(Value, bool)>) {
     let truth = |value| f.constant(value).map(|number| number != 0);
     let mut work = vec![(value, wanted)];
     for fuel in (0..4 * MAX_PARTS).rev() {

@@ -8,8 +8,9 @@ use isl_safe::Context;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::flow::{entering, has_inner_loop, node_of};
+use super::panics::can_panic;
 use super::region::{Draft, Region};
-use super::{Analysis, Cause, Culprit, Error, Options, Reason, Rejection, Scop};
+use super::{Analysis, Cause, Culprit, Error, Method, Options, Panics, Reason, Rejection, Scop};
 use crate::affine::Subject;
 use crate::cfg::LoopForest;
 use crate::ir::{Block, Function, Terminator};
@@ -233,15 +234,16 @@ impl<'a> Detector<'a> {
         host: Option<usize>,
         header: Block,
     ) -> Result<(), Error> {
-        let forest = &self.subject.forest;
-        let mut verdict = match (self.unwalkable.get(&header), host) {
-            (Some(&cause), _) => Verdict::Rejected { cause, bounded: false },
-            (None, Some(host)) => self.try_nest(level, host, header)?,
-            (None, None) => Verdict::Alone,
-        };
-        if matches!(verdict, Verdict::Alone) {
-            let fresh = self.open(level, header)?;
-            verdict = self.try_nest(level, fresh, header)?;
+        let (f, forest) = (self.subject.function, &self.subject.forest);
+        let has_checks = || self.options.method == Method::Exact && can_panic(f, forest, header);
+        let assume = self.options.panics == Panics::Assume && has_checks();
+        let mut verdict = self.place_nest(level, host, header, assume)?;
+        if let Verdict::Rejected { cause, .. } = verdict
+            && (cause.is_cost() || cause.reason == Reason::NonAffine)
+            && (!assume && has_checks())
+            && let Verdict::Kept = self.place_nest(level, host, header, true)?
+        {
+            verdict = Verdict::Kept;
         }
         if let Verdict::Rejected { cause, bounded } = verdict {
             let mut rejection = Rejection::new(self.subject.function, header, cause);
@@ -254,13 +256,35 @@ impl<'a> Detector<'a> {
         Ok(())
     }
 
-    fn try_nest(
+    /// Tries a nest in its host, and then alone.
+    fn place_nest(
         &self,
         level: &mut Level<'a>,
-        host: usize,
+        host: Option<usize>,
         header: Block,
+        checks_pass: bool,
     ) -> Result<Verdict, Error> {
-        let region = &mut level.regions[host];
+        let attempt = |level: &mut Level<'a>, host: usize| {
+            let region = &mut level.regions[host];
+            region.ev.guesses.checks_pass = checks_pass;
+            let verdict = self.try_nest(region, header)?;
+            region.ev.guesses.checks_pass = false;
+            level.owners.extend(matches!(verdict, Verdict::Kept).then_some((header, host)));
+            Ok::<_, Error>(verdict)
+        };
+        let verdict = match (self.unwalkable.get(&header), host) {
+            (Some(&cause), _) => Verdict::Rejected { cause, bounded: false },
+            (None, Some(host)) => attempt(level, host)?,
+            (None, None) => Verdict::Alone,
+        };
+        if !matches!(verdict, Verdict::Alone) {
+            return Ok(verdict);
+        }
+        let fresh = self.open(level, header)?;
+        attempt(level, fresh)
+    }
+
+    fn try_nest(&self, region: &mut Region<'a>, header: Block) -> Result<Verdict, Error> {
         let alone = region.entry == header;
         let failed = |cause: Cause| match cause.is_cost() && !alone {
             true => Verdict::Alone,
@@ -286,9 +310,7 @@ impl<'a> Detector<'a> {
         {
             Verdict::Rejected { cause, bounded }
         } else {
-            let kept = region.keep(draft)?;
-            level.owners.extend(kept.is_ok().then_some((header, host)));
-            return Ok(kept.map_or_else(failed, |()| Verdict::Kept));
+            return Ok(region.keep(draft)?.map_or_else(failed, |()| Verdict::Kept));
         };
         region.abandon(draft);
         Ok(verdict)

@@ -66,6 +66,7 @@ impl Region<'_> {
             Terminator::Branch(condition, _) => {
                 let cond = match test.as_ref().and_then(|test| test.cond.clone()) {
                     Some(cond) => cond,
+                    None if let Some(cond) = self.pass_check(block, at)? => cond,
                     None => self.decide(*condition, at)?,
                 };
                 self.ev.branches.insert(block, cond.clone());

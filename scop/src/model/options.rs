@@ -24,6 +24,19 @@ pub enum Wrapping {
     Assume,
 }
 
+/// What to do with a check in a loop that panics or aborts if it fails, such as a bounds check.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Panics {
+    /// Models the exit, and assumes it away only if the nest would be rejected for it.
+    #[default]
+    Model,
+    /// Takes the parameters for which it may fail out of `valid`, and treats its nest as with
+    /// [`Wrapping::Assume`]. The domains are those that the loops would have without it.
+    /// [`Method::Patch`] ignores this.
+    Assume,
+}
+
 /// The settings of an analysis.
 ///
 /// ```
@@ -37,6 +50,7 @@ pub struct Options {
     pub(crate) method: Method,
     pub(crate) allow_non_scev_backedge_taken_count: bool,
     pub(crate) wrapping: Wrapping,
+    pub(crate) panics: Panics,
     pub(crate) budget: u64,
     pub(crate) accesses: bool,
     pub(crate) values: bool,
@@ -55,6 +69,7 @@ impl Default for Options {
             method: Method::default(),
             allow_non_scev_backedge_taken_count: true,
             wrapping: Wrapping::default(),
+            panics: Panics::default(),
             budget: Self::DEFAULT_BUDGET,
             accesses: true,
             values: false,
@@ -79,6 +94,11 @@ impl Options {
     /// Chooses what to do with arithmetic that can wrap.
     pub fn with_wrapping(self, wrapping: Wrapping) -> Self {
         Self { wrapping, ..self }
+    }
+
+    /// Chooses what to do with checks that panic.
+    pub fn with_panics(self, panics: Panics) -> Self {
+        Self { panics, ..self }
     }
 
     /// Sets how many ISL operations one attempt at one nest may take.
@@ -109,6 +129,11 @@ impl Options {
     /// What is done with arithmetic that can wrap.
     pub fn wrapping(&self) -> Wrapping {
         self.wrapping
+    }
+
+    /// What is done with checks that panic.
+    pub fn panics(&self) -> Panics {
+        self.panics
     }
 
     /// How many ISL operations one attempt at one nest may take.

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::assemble::Parts;
 use super::bounds::ExitTest;
 use super::count::Count;
-use super::{Cause, Error, Method, Options, Reason};
+use super::{Cause, Error, Method, Options, Reason, Wrapping};
 use crate::affine::{Evaluator, Mark, Outcome, PlaceId, Side, Stop, Subject};
 use crate::cfg::Edge;
 use crate::ir::Block;
@@ -144,7 +144,11 @@ impl<'a> Region<'a> {
     /// forms that were searched for.
     pub fn draft(&mut self, node: Block, is_loop: bool, at: PlaceId) -> Step<Draft> {
         let mut draft = self.begin(node, is_loop);
-        let mut assume_from = self.options.wrapping.assume_from();
+        let wrapping = match self.ev.guesses.checks_pass {
+            true => Wrapping::Assume,
+            false => self.options.wrapping,
+        };
+        let mut assume_from = wrapping.assume_from();
         let (mut budget, exhausted) = (self.options.budget, self.subject.exhausted.get());
         loop {
             self.ev.guesses.reset(assume_from);
@@ -168,7 +172,7 @@ impl<'a> Region<'a> {
                     assume_from = Some(if bits >= 32 { 32 } else { 1 });
                 }
                 (Err(cause), _) if cause.is_cost() && self.ev.withdraw_solutions(&draft.blocks) => {
-                    assume_from = self.options.wrapping.assume_from();
+                    assume_from = wrapping.assume_from();
                 }
                 (Err(cause), _) => {
                     self.abandon(draft);

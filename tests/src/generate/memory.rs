@@ -110,6 +110,7 @@ impl Generator<'_> {
         let width = if narrow { self.width.max(8) } else { 64 };
         let last = self.subscript(depths[0], width);
         if shape == Shape::Flat {
+            self.check_bounds(&last);
             return self.element(&base, ty, &last);
         }
         let (row, int) = (self.subscript(depths[1], width), |number| Operand::int(width, number));
@@ -145,7 +146,35 @@ impl Generator<'_> {
             }
             _ => self.linear(&row, &size, &last),
         };
+        self.check_bounds(&index);
         self.element(&base, ty, &index)
+    }
+
+    /// In a program that checks its subscripts, panics unless `index` is below some length.
+    fn check_bounds(&mut self, index: &Operand) {
+        self.maybe(if self.checked { 85 } else { 0 }, |g| {
+            g.presburger = false;
+            let width = index.width();
+            let [a, b] = [0, 1].map(|_| {
+                let argument = g.out.get(g.dice.below(ARGUMENTS.len()));
+                g.convert(&argument, width)
+            });
+            let constant = Operand::int(width, g.dice.pick(&[4, 7, 12, 30]));
+            let length = match g.dice.below(4) {
+                0 => constant,
+                1 => g.binary("add", &a, &constant),
+                2 => g.binary("mul", &a, &b),
+                _ => a,
+            };
+            let [inside, outside] = ["inside", "outside"].map(|name| g.out.label(name));
+            match g.dice.pick(&["ult", "ult", "ule", "slt", "ne", "eq", "uge"]) {
+                fails @ ("eq" | "uge") => g.branch_if(fails, [index, &length], outside, inside),
+                holds => g.branch_if(holds, [index, &length], inside, outside),
+            }
+            g.out.start(outside);
+            g.panic();
+            g.out.start(inside);
+        });
     }
 
     fn linear(&mut self, row: &Operand, size: &Operand, column: &Operand) -> Operand {

@@ -69,6 +69,8 @@ struct Generator<'a> {
     /// Whether control flow may leave Presburger arithmetic, and whether it did.
     hostile: bool,
     presburger: bool,
+    /// Whether subscripts are checked, as in Rust.
+    checked: bool,
     loops_left: usize,
     frames: Vec<Frame>,
     layouts: Vec<Layout>,
@@ -122,6 +124,7 @@ pub fn program(dice: &mut Dice, theme: Theme, most_loops: usize) -> Program {
         frames: Vec::new(),
         layouts: memory::ARRAYS.iter().map(|_| Layout::new(dice)).collect(),
         accumulator,
+        checked: dice.chance(if theme == Theme::Kernel { 20 } else { 6 }),
         end: out.label("end"),
         out,
         dice,

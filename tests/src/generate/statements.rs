@@ -122,14 +122,16 @@ impl Generator<'_> {
         self.out.start(away);
         match frame {
             Some(frame) if kind == 2 => self.close(&frame),
-            _ if kind == 3 => {
-                let panic = self.callee("void @panic", "noreturn", &[]);
-                self.out.effect(panic);
-                self.out.terminate("unreachable".to_owned());
-            }
+            _ if kind == 3 => self.panic(),
             _ => {}
         }
         self.out.start(stay);
+    }
+
+    pub(super) fn panic(&mut self) {
+        let panic = self.callee("void @panic", "noreturn", &[]);
+        self.out.effect(panic);
+        self.out.terminate("unreachable".to_owned());
     }
 
     fn switch(&mut self) {

@@ -46,7 +46,13 @@ impl Generator<'_> {
                     let predicate = g.dice.pick(&[&below, &below, "eq", "sge"]);
                     g.branch_if(predicate, [&index, &total], inside, outside);
                     g.out.start(inside);
-                    if outside != g.end {
+                    if outside != g.end && g.dice.chance(60) {
+                        let next = g.out.label("next");
+                        g.out.jump(next);
+                        g.out.start(outside);
+                        g.panic();
+                        g.out.start(next);
+                    } else if outside != g.end {
                         g.out.jump(outside);
                         g.out.start(outside);
                     }

@@ -48,6 +48,12 @@ fn order(f: &Function, loops: &str) -> Order {
      %at = getelementptr inbounds i32, ptr %a, i64 %k; store i32 %d, ptr %at; next; next",
     "i j"
 )]
+#[case::flat_with_a_bounds_check(
+    "for j 0 %m; for i 0 %n; %row = mul i64 %i, %m; %k = add i64 %row, %j;
+     %inside = icmp ult i64 %k, 12; check %inside;
+     %at = getelementptr inbounds i32, ptr %a, i64 %k; store i32 %d, ptr %at; next; next",
+    "i j"
+)]
 #[case::hoisted_load("for j 0 %m; get s %b 0 %j; for i 0 %n; put %s %a %i %j; next; next", "i j")]
 #[case::hoisted_load_that_the_nest_overwrites(
     "for j 0 %m; get s %a 1 %j; for i 0 %n; %t = add i32 %s, 1; put %t %a %i %j; next; next",

@@ -9,6 +9,7 @@
 //! | `next`, `next %y` | The end of the loop, with the next `%x`. |
 //! | `if %c`, `else`, `fi` | A branch. |
 //! | `fi r i32 %y %z` | Its end, where `%r` is `%y` or `%z`. |
+//! | `check %c` | Panics unless `%c` holds. |
 //! | `get v %a %i %j` | Loads `%v` from an array with rows of 16 `i32`. |
 //! | `put %v %a %i %j` | Stores there. |
 
@@ -66,6 +67,13 @@ impl<'a> Writer<'a> {
                 self.line(format!("br i1 {condition}, label %{name}.yes, label %{name}.no"));
                 self.start(format!("{name}.yes"));
                 self.open.push((words, name));
+            }
+            ["check", condition] => {
+                self.line(format!("br i1 {condition}, label %ok{number}, label %panic{number}"));
+                self.start(format!("panic{number}"));
+                self.line("call void @panic()".to_owned());
+                self.line("unreachable".to_owned());
+                self.start(format!("ok{number}"));
             }
             ["else"] => self.otherwise(),
             ["fi", ref merged @ ..] => {
