@@ -44,6 +44,21 @@ fn a_budget_may_end_while_a_shared_object_is_copied() {
 }
 
 #[test]
+#[cfg(feature = "vendored")]
+fn a_budget_may_end_while_a_band_takes_its_options() -> Result<()> {
+    let band = Schedule::from_domain(of("{ S[i] : 0 <= i < 9 }"))?
+        .root()?
+        .child(0)?
+        .insert_partial_schedule(of("[{ S[i] -> [i] }]"))?;
+    let options: UnionSet = of("{ [isolate[] -> unroll[0]] }");
+    starve(|| {
+        let band = band.clone().band_set_ast_build_options(options.clone())?;
+        Set::from_union_set(band.band_ast_build_options()?)
+    });
+    Ok(())
+}
+
+#[test]
 fn a_failure_that_is_ignored_still_fails_the_budget() {
     let ctx = Context::for_thread();
     assert_eq!(kind(ctx.with_budget(20, || Ok::<_, Error>(work().ok()))), ErrorKind::Budget);

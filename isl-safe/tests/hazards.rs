@@ -39,6 +39,7 @@ fn spaces_have_to_match() -> Result<()> {
     assert_eq!(kind(square().space()?.reverse()), Invalid);
     assert_eq!(kind(PwAff::empty(square().space()?)), Invalid);
     assert_eq!(kind(Map::from_range(square().params()?)), Invalid);
+    assert_eq!(kind(square().space()?.map_from_domain_and_range(of("[n] -> { : }"))), Invalid);
     assert_eq!(kind(Map::from(shift()).partial_lexmin(of("[n] -> { : n > 0 }"))), Invalid);
     assert_eq!(kind(square().partial_lexmax(square())), Invalid);
     let parameters = LocalSpace::from_space(square().params()?.space()?)?;

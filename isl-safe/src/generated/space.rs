@@ -614,12 +614,13 @@ impl Space {
         unsafe { call.object(sys::isl_space_join(call.take(self), call.take(right))) }
     }
 
-    /// Calls `isl_space_map_from_domain_and_range`. Consumes `self` and `range`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_space_map_from_domain_and_range`. Consumes `self` and `range`. Fails if the objects belong to different contexts, `range` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_space_map_from_domain_and_range")]
     #[inline]
     pub fn map_from_domain_and_range(self, range: Space) -> Result<Space> {
         let call = Call::on(&self, "isl_space_map_from_domain_and_range");
         call.owns(&range)?;
+        call.tupled(&range)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_space_map_from_domain_and_range(call.take(self), call.take(range))) }
     }
