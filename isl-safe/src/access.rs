@@ -190,6 +190,7 @@ impl<'a, T> AccessInfo<'a, T> {
         let mut depths = Vec::new();
         for (map, _) in &self.accesses {
             call.owns(map)?;
+            call.map_space(map)?;
             call.same_tuples(&array, &map.space()?.range()?)?;
             depths.push(map.dim(DimType::In)?);
         }

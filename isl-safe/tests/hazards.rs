@@ -50,6 +50,43 @@ fn spaces_have_to_match() -> Result<()> {
 }
 
 #[test]
+fn an_absent_member_is_asked_for_in_a_space_of_its_type() {
+    let functions: UnionPwAff = of("{ A[i] -> [i] }");
+    assert_eq!(kind(functions.extract_pw_aff(of("{ A[i, j] }"))), Invalid);
+    assert!(functions.extract_pw_aff(of("{ B[i] -> [o] }")).unwrap().is_empty().unwrap());
+    assert_eq!(kind(UnionSet::from(square()).extract_set(of("{ [i] -> [j] }"))), Invalid);
+}
+
+#[test]
+fn a_tuple_of_no_dimensions_does_not_pass_for_parameters() -> Result<()> {
+    let statement: BasicSet = of("[n] -> { S[] }");
+    assert_eq!(kind(statement.clone().intersect(of("[n] -> { T[] }"))), Invalid);
+    assert_eq!(kind(statement.clone().intersect(of("[n] -> { [i] }"))), Invalid);
+    assert_eq!(kind(statement.clone().intersect_params(of("[n] -> { [i] }"))), Invalid);
+    assert_same!(statement.intersect(of("[n] -> { : n > 0 }"))?, "[n] -> { S[] : n > 0 }");
+    Ok(())
+}
+
+#[test]
+fn a_missing_tuple_is_not_moved_or_named() -> Result<()> {
+    let from_parameters = Map::from_aff(of("[n] -> { [n + 1] }"))?;
+    assert_eq!(kind(from_parameters.clone().reverse()), Invalid);
+    assert_eq!(kind(from_parameters.clone().wrap()), Invalid);
+    assert_eq!(kind(UnionMap::from(from_parameters).domain_map()), Invalid);
+    let no_tuple = of::<Set>("[n] -> { : n > 0 }").lexmin_pw_multi_aff()?;
+    assert_eq!(kind(no_tuple.clone().range_product(no_tuple)), Invalid);
+    Ok(())
+}
+
+#[test]
+#[cfg(feature = "vendored")]
+fn a_flattened_tuple_of_functions_has_flattened_members() -> Result<()> {
+    let flat = of::<MultiPwAff>("{ [A[i] -> B[j]] -> [(i), (j)] }").drop_dims(In, 0, 0)?;
+    assert_eq!(flat.at(0)?, of::<PwAff>("{ [i, j] -> [i] }"));
+    Ok(())
+}
+
+#[test]
 fn positions_and_kinds_have_to_exist() -> Result<()> {
     assert_eq!(kind(shift().project_out(Out, 40, 1)), OutOfRange);
     assert_eq!(kind(shift().project_out(Out, 1, usize::MAX)), OutOfRange);

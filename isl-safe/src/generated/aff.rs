@@ -744,12 +744,13 @@ impl Aff {
         unsafe { call.text(sys::isl_aff_to_str(self.as_raw())) }
     }
 
-    /// Calls `isl_aff_unbind_params_insert_domain`. Consumes `self` and `domain`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_aff_unbind_params_insert_domain`. Consumes `self` and `domain`. Fails if the objects belong to different contexts, `domain` is in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_aff_unbind_params_insert_domain")]
     #[inline]
     pub fn unbind_params_insert_domain(self, domain: MultiId) -> Result<Aff> {
         let call = Call::on(&self, "isl_aff_unbind_params_insert_domain");
         call.owns(&domain)?;
+        call.set_space(&domain)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_aff_unbind_params_insert_domain(call.take(self), call.take(domain))) }
     }

@@ -25,11 +25,12 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_add_constraint(call.take(self), call.take(constraint))) }
     }
 
-    /// Calls `isl_basic_map_add_dims`. Consumes `self`. Fails if `n` more dimensions of kind `type_` do not fit `self` or ISL reports an error.
+    /// Calls `isl_basic_map_add_dims`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `n` more dimensions of kind `type_` do not fit `self`, or ISL reports an error.
     #[doc(alias = "isl_basic_map_add_dims")]
     #[inline]
     pub fn add_dims(self, type_: DimType, n: usize) -> Result<BasicMap> {
         let call = Call::on(&self, "isl_basic_map_add_dims");
+        call.input_needs_tuple(&self, type_)?;
         call.growth(&self, type_, n)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_basic_map_add_dims(call.take(self), type_ as _, n as _)) }
@@ -128,11 +129,12 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_deltas(call.take(self))) }
     }
 
-    /// Calls `isl_basic_map_deltas_map`. Consumes `self`. Fails if ISL reports an error.
+    /// Calls `isl_basic_map_deltas_map`. Consumes `self`. Fails if `self` is not in the space of a map or ISL reports an error.
     #[doc(alias = "isl_basic_map_deltas_map")]
     #[inline]
     pub fn deltas_map(self) -> Result<BasicMap> {
         let call = Call::on(&self, "isl_basic_map_deltas_map");
+        call.map_space(&self)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_basic_map_deltas_map(call.take(self))) }
     }
@@ -164,21 +166,24 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_domain(call.take(self))) }
     }
 
-    /// Calls `isl_basic_map_domain_map`. Consumes `self`. Fails if ISL reports an error.
+    /// Calls `isl_basic_map_domain_map`. Consumes `self`. Fails if `self` is not in the space of a map or ISL reports an error.
     #[doc(alias = "isl_basic_map_domain_map")]
     #[inline]
     pub fn domain_map(self) -> Result<BasicMap> {
         let call = Call::on(&self, "isl_basic_map_domain_map");
+        call.map_space(&self)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_basic_map_domain_map(call.take(self))) }
     }
 
-    /// Calls `isl_basic_map_domain_product`. Consumes `self` and `bmap2`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_basic_map_domain_product`. Consumes `self` and `bmap2`. Fails if the objects belong to different contexts, `self` is not in the space of a map, `bmap2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_basic_map_domain_product")]
     #[inline]
     pub fn domain_product(self, bmap2: BasicMap) -> Result<BasicMap> {
         let call = Call::on(&self, "isl_basic_map_domain_product");
         call.owns(&bmap2)?;
+        call.map_space(&self)?;
+        call.map_space(&bmap2)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_basic_map_domain_product(call.take(self), call.take(bmap2))) }
     }
@@ -232,11 +237,12 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_empty(call.take(space))) }
     }
 
-    /// Calls `isl_basic_map_equal`. Consumes `space`. Fails if `n_equal` is past the end of the dimensions of kind `DimType::In` of `space`, `n_equal` is past the end of the dimensions of kind `DimType::Out` of `space`, or ISL reports an error.
+    /// Calls `isl_basic_map_equal`. Consumes `space`. Fails if `space` is not in the space of a map, `n_equal` is past the end of the dimensions of kind `DimType::In` of `space`, `n_equal` is past the end of the dimensions of kind `DimType::Out` of `space`, or ISL reports an error.
     #[doc(alias = "isl_basic_map_equal")]
     #[inline]
     pub fn equal(space: Space, n_equal: usize) -> Result<BasicMap> {
         let call = Call::on(&space, "isl_basic_map_equal");
+        call.map_space(&space)?;
         call.gap(&space, DimType::In, n_equal)?;
         call.gap(&space, DimType::Out, n_equal)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
@@ -298,12 +304,14 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_fix_val(call.take(self), type_ as _, pos as _, call.take(v))) }
     }
 
-    /// Calls `isl_basic_map_flat_product`. Consumes `self` and `bmap2`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_basic_map_flat_product`. Consumes `self` and `bmap2`. Fails if the objects belong to different contexts, `self` is not in the space of a map, `bmap2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_basic_map_flat_product")]
     #[inline]
     pub fn flat_product(self, bmap2: BasicMap) -> Result<BasicMap> {
         let call = Call::on(&self, "isl_basic_map_flat_product");
         call.owns(&bmap2)?;
+        call.map_space(&self)?;
+        call.map_space(&bmap2)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_basic_map_flat_product(call.take(self), call.take(bmap2))) }
     }
@@ -400,13 +408,14 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_from_constraint(call.take(constraint))) }
     }
 
-    /// Calls `isl_basic_map_from_constraint_matrices`. Consumes `space`, `eq`, and `ineq`. Fails if the objects belong to different contexts, the kinds are not `Cst`, `Param`, `In`, `Out` and `Div` in some order, or ISL reports an error.
+    /// Calls `isl_basic_map_from_constraint_matrices`. Consumes `space`, `eq`, and `ineq`. Fails if the objects belong to different contexts, `space` is not in the space of a map, the kinds are not `Cst`, `Param`, `In`, `Out` and `Div` in some order, or ISL reports an error.
     #[doc(alias = "isl_basic_map_from_constraint_matrices")]
     #[inline]
     pub fn from_constraint_matrices(space: Space, eq: Mat, ineq: Mat, c1: DimType, c2: DimType, c3: DimType, c4: DimType, c5: DimType) -> Result<BasicMap> {
         let call = Call::on(&space, "isl_basic_map_from_constraint_matrices");
         call.owns(&eq)?;
         call.owns(&ineq)?;
+        call.map_space(&space)?;
         call.map_columns([c1, c2, c3, c4, c5])?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_basic_map_from_constraint_matrices(call.take(space), call.take(eq), call.take(ineq), c1 as _, c2 as _, c3 as _, c4 as _, c5 as _)) }
@@ -604,23 +613,25 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_inequalities_matrix(self.as_raw(), c1 as _, c2 as _, c3 as _, c4 as _, c5 as _)) }
     }
 
-    /// Calls `isl_basic_map_insert_dims`. Consumes `self`. Fails if `pos` is past the end of the dimensions of kind `type_` of `self`, `n` more dimensions of kind `type_` do not fit `self`, or ISL reports an error.
+    /// Calls `isl_basic_map_insert_dims`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `pos` is past the end of the dimensions of kind `type_` of `self`, `n` more dimensions of kind `type_` do not fit `self`, or ISL reports an error.
     #[doc(alias = "isl_basic_map_insert_dims")]
     #[inline]
     pub fn insert_dims(self, type_: DimType, pos: usize, n: usize) -> Result<BasicMap> {
         let call = Call::on(&self, "isl_basic_map_insert_dims");
+        call.input_needs_tuple(&self, type_)?;
         call.gap(&self, type_, pos)?;
         call.growth(&self, type_, n)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_basic_map_insert_dims(call.take(self), type_ as _, pos as _, n as _)) }
     }
 
-    /// Calls `isl_basic_map_intersect`. Consumes `self` and `bmap2`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_basic_map_intersect`. Consumes `self` and `bmap2`. Fails if the objects belong to different contexts, `self` and `bmap2` have different tuples and neither has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_basic_map_intersect")]
     #[inline]
     pub fn intersect(self, bmap2: BasicMap) -> Result<BasicMap> {
         let call = Call::on(&self, "isl_basic_map_intersect");
         call.owns(&bmap2)?;
+        call.can_meet(&self, &bmap2)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_basic_map_intersect(call.take(self), call.take(bmap2))) }
     }
@@ -635,12 +646,13 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_intersect_domain(call.take(self), call.take(bset))) }
     }
 
-    /// Calls `isl_basic_map_intersect_params`. Consumes `self` and `bset`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_basic_map_intersect_params`. Consumes `self` and `bset`. Fails if the objects belong to different contexts, `bset` has dimensions besides its parameters, or ISL reports an error.
     #[doc(alias = "isl_basic_map_intersect_params")]
     #[inline]
     pub fn intersect_params(self, bset: BasicSet) -> Result<BasicMap> {
         let call = Call::on(&self, "isl_basic_map_intersect_params");
         call.owns(&bset)?;
+        call.params_only(&bset)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_basic_map_intersect_params(call.take(self), call.take(bset))) }
     }
@@ -741,11 +753,12 @@ impl BasicMap {
         unsafe { call.flag(sys::isl_basic_map_is_universe(self.as_raw())) }
     }
 
-    /// Calls `isl_basic_map_less_at`. Consumes `space`. Fails if `space` has no dimension `pos` of kind `DimType::In`, `space` has no dimension `pos` of kind `DimType::Out`, or ISL reports an error.
+    /// Calls `isl_basic_map_less_at`. Consumes `space`. Fails if `space` is not in the space of a map, `space` has no dimension `pos` of kind `DimType::In`, `space` has no dimension `pos` of kind `DimType::Out`, or ISL reports an error.
     #[doc(alias = "isl_basic_map_less_at")]
     #[inline]
     pub fn less_at(space: Space, pos: usize) -> Result<BasicMap> {
         let call = Call::on(&space, "isl_basic_map_less_at");
+        call.map_space(&space)?;
         call.position(&space, DimType::In, pos)?;
         call.position(&space, DimType::Out, pos)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
@@ -789,22 +802,24 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_lower_bound_si(call.take(self), type_ as _, pos as _, value)) }
     }
 
-    /// Calls `isl_basic_map_more_at`. Consumes `space`. Fails if `space` has no dimension `pos` of kind `DimType::In`, `space` has no dimension `pos` of kind `DimType::Out`, or ISL reports an error.
+    /// Calls `isl_basic_map_more_at`. Consumes `space`. Fails if `space` is not in the space of a map, `space` has no dimension `pos` of kind `DimType::In`, `space` has no dimension `pos` of kind `DimType::Out`, or ISL reports an error.
     #[doc(alias = "isl_basic_map_more_at")]
     #[inline]
     pub fn more_at(space: Space, pos: usize) -> Result<BasicMap> {
         let call = Call::on(&space, "isl_basic_map_more_at");
+        call.map_space(&space)?;
         call.position(&space, DimType::In, pos)?;
         call.position(&space, DimType::Out, pos)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_basic_map_more_at(call.take(space), pos as _)) }
     }
 
-    /// Calls `isl_basic_map_move_dims`. Consumes `self`. Fails if `self` has no `n` dimensions from `src_pos` on of kind `src_type`, `dst_pos` is no place among the dimensions of kind `dst_type` that stay, or ISL reports an error.
+    /// Calls `isl_basic_map_move_dims`. Consumes `self`. Fails if `dst_type` is `In` while `self` has parameters alone, `self` has no `n` dimensions from `src_pos` on of kind `src_type`, `dst_pos` is no place among the dimensions of kind `dst_type` that stay, or ISL reports an error.
     #[doc(alias = "isl_basic_map_move_dims")]
     #[inline]
     pub fn move_dims(self, dst_type: DimType, dst_pos: usize, src_type: DimType, src_pos: usize, n: usize) -> Result<BasicMap> {
         let call = Call::on(&self, "isl_basic_map_move_dims");
+        call.input_needs_tuple(&self, dst_type)?;
         call.range(&self, src_type, src_pos, n)?;
         call.destination(&self, dst_type, dst_pos, src_type, n)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
@@ -961,12 +976,13 @@ impl BasicMap {
         unsafe { call.flag(sys::isl_basic_map_plain_is_universe(self.as_raw())) }
     }
 
-    /// Calls `isl_basic_map_preimage_domain_multi_aff`. Consumes `self` and `ma`. Fails if the objects belong to different contexts, `ma` is not in the space of a map, or ISL reports an error.
+    /// Calls `isl_basic_map_preimage_domain_multi_aff`. Consumes `self` and `ma`. Fails if the objects belong to different contexts, `self` is not in the space of a map, `ma` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_basic_map_preimage_domain_multi_aff")]
     #[inline]
     pub fn preimage_domain_multi_aff(self, ma: MultiAff) -> Result<BasicMap> {
         let call = Call::on(&self, "isl_basic_map_preimage_domain_multi_aff");
         call.owns(&ma)?;
+        call.map_space(&self)?;
         call.map_space(&ma)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_basic_map_preimage_domain_multi_aff(call.take(self), call.take(ma))) }
@@ -983,21 +999,24 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_preimage_range_multi_aff(call.take(self), call.take(ma))) }
     }
 
-    /// Calls `isl_basic_map_product`. Consumes `self` and `bmap2`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_basic_map_product`. Consumes `self` and `bmap2`. Fails if the objects belong to different contexts, `self` is not in the space of a map, `bmap2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_basic_map_product")]
     #[inline]
     pub fn product(self, bmap2: BasicMap) -> Result<BasicMap> {
         let call = Call::on(&self, "isl_basic_map_product");
         call.owns(&bmap2)?;
+        call.map_space(&self)?;
+        call.map_space(&bmap2)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_basic_map_product(call.take(self), call.take(bmap2))) }
     }
 
-    /// Calls `isl_basic_map_project_out`. Consumes `self`. Fails if `self` has no `n` dimensions from `first` on of kind `type_` or ISL reports an error.
+    /// Calls `isl_basic_map_project_out`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `self` has no `n` dimensions from `first` on of kind `type_`, or ISL reports an error.
     #[doc(alias = "isl_basic_map_project_out")]
     #[inline]
     pub fn project_out(self, type_: DimType, first: usize, n: usize) -> Result<BasicMap> {
         let call = Call::on(&self, "isl_basic_map_project_out");
+        call.input_needs_tuple(&self, type_)?;
         call.range(&self, type_, first, n)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_basic_map_project_out(call.take(self), type_ as _, first as _, n as _)) }
@@ -1012,21 +1031,24 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_range(call.take(self))) }
     }
 
-    /// Calls `isl_basic_map_range_map`. Consumes `self`. Fails if ISL reports an error.
+    /// Calls `isl_basic_map_range_map`. Consumes `self`. Fails if `self` is not in the space of a map or ISL reports an error.
     #[doc(alias = "isl_basic_map_range_map")]
     #[inline]
     pub fn range_map(self) -> Result<BasicMap> {
         let call = Call::on(&self, "isl_basic_map_range_map");
+        call.map_space(&self)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_basic_map_range_map(call.take(self))) }
     }
 
-    /// Calls `isl_basic_map_range_product`. Consumes `self` and `bmap2`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_basic_map_range_product`. Consumes `self` and `bmap2`. Fails if the objects belong to different contexts, `self` has parameters alone, `bmap2` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_basic_map_range_product")]
     #[inline]
     pub fn range_product(self, bmap2: BasicMap) -> Result<BasicMap> {
         let call = Call::on(&self, "isl_basic_map_range_product");
         call.owns(&bmap2)?;
+        call.tupled(&self)?;
+        call.tupled(&bmap2)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_basic_map_range_product(call.take(self), call.take(bmap2))) }
     }
@@ -1041,11 +1063,12 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_read_from_str(ctx.as_raw(), str.as_ptr())) }
     }
 
-    /// Calls `isl_basic_map_remove_dims`. Consumes `self`. Fails if `self` has no `n` dimensions from `first` on of kind `type_` or ISL reports an error.
+    /// Calls `isl_basic_map_remove_dims`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `self` has no `n` dimensions from `first` on of kind `type_`, or ISL reports an error.
     #[doc(alias = "isl_basic_map_remove_dims")]
     #[inline]
     pub fn remove_dims(self, type_: DimType, first: usize, n: usize) -> Result<BasicMap> {
         let call = Call::on(&self, "isl_basic_map_remove_dims");
+        call.input_needs_tuple(&self, type_)?;
         call.range(&self, type_, first, n)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_basic_map_remove_dims(call.take(self), type_ as _, first as _, n as _)) }
@@ -1079,11 +1102,12 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_remove_redundancies(call.take(self))) }
     }
 
-    /// Calls `isl_basic_map_reverse`. Consumes `self`. Fails if ISL reports an error.
+    /// Calls `isl_basic_map_reverse`. Consumes `self`. Fails if `self` is not in the space of a map or ISL reports an error.
     #[doc(alias = "isl_basic_map_reverse")]
     #[inline]
     pub fn reverse(self) -> Result<BasicMap> {
         let call = Call::on(&self, "isl_basic_map_reverse");
+        call.map_space(&self)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_basic_map_reverse(call.take(self))) }
     }
@@ -1108,22 +1132,24 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_set_dim_name(call.take(self), type_ as _, pos as _, s.as_ptr())) }
     }
 
-    /// Calls `isl_basic_map_set_tuple_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts, `type_` is not a tuple of `self`, or ISL reports an error.
+    /// Calls `isl_basic_map_set_tuple_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts, `type_` is `In` while `self` has parameters alone, `type_` is not a tuple of `self`, or ISL reports an error.
     #[doc(alias = "isl_basic_map_set_tuple_id")]
     #[inline]
     pub fn set_tuple_id(self, type_: DimType, id: Id) -> Result<BasicMap> {
         let call = Call::on(&self, "isl_basic_map_set_tuple_id");
         call.owns(&id)?;
+        call.input_needs_tuple(&self, type_)?;
         call.tuple(&self, type_)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_basic_map_set_tuple_id(call.take(self), type_ as _, call.take(id))) }
     }
 
-    /// Calls `isl_basic_map_set_tuple_name`. Consumes `self`. Fails if `type_` is not a tuple of `self`, `s` holds a NUL, or ISL reports an error.
+    /// Calls `isl_basic_map_set_tuple_name`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `type_` is not a tuple of `self`, `s` holds a NUL, or ISL reports an error.
     #[doc(alias = "isl_basic_map_set_tuple_name")]
     #[inline]
     pub fn set_tuple_name(self, type_: DimType, s: &str) -> Result<BasicMap> {
         let call = Call::on(&self, "isl_basic_map_set_tuple_name");
+        call.input_needs_tuple(&self, type_)?;
         call.tuple(&self, type_)?;
         let s = call.c_string(s)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
@@ -1206,11 +1232,12 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_upper_bound_si(call.take(self), type_ as _, pos as _, value)) }
     }
 
-    /// Calls `isl_basic_map_wrap`. Consumes `self`. Fails if ISL reports an error.
+    /// Calls `isl_basic_map_wrap`. Consumes `self`. Fails if `self` is not in the space of a map or ISL reports an error.
     #[doc(alias = "isl_basic_map_wrap")]
     #[inline]
     pub fn wrap(self) -> Result<BasicSet> {
         let call = Call::on(&self, "isl_basic_map_wrap");
+        call.map_space(&self)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_basic_map_wrap(call.take(self))) }
     }

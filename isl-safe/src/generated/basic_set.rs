@@ -499,22 +499,24 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_insert_dims(call.take(self), type_ as _, pos as _, n as _)) }
     }
 
-    /// Calls `isl_basic_set_intersect`. Consumes `self` and `bset2`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_basic_set_intersect`. Consumes `self` and `bset2`. Fails if the objects belong to different contexts, `self` and `bset2` have different tuples and neither has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_basic_set_intersect")]
     #[inline]
     pub fn intersect(self, bset2: BasicSet) -> Result<BasicSet> {
         let call = Call::on(&self, "isl_basic_set_intersect");
         call.owns(&bset2)?;
+        call.can_meet(&self, &bset2)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_basic_set_intersect(call.take(self), call.take(bset2))) }
     }
 
-    /// Calls `isl_basic_set_intersect_params`. Consumes `self` and `bset2`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_basic_set_intersect_params`. Consumes `self` and `bset2`. Fails if the objects belong to different contexts, `bset2` has dimensions besides its parameters, or ISL reports an error.
     #[doc(alias = "isl_basic_set_intersect_params")]
     #[inline]
     pub fn intersect_params(self, bset2: BasicSet) -> Result<BasicSet> {
         let call = Call::on(&self, "isl_basic_set_intersect_params");
         call.owns(&bset2)?;
+        call.params_only(&bset2)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_basic_set_intersect_params(call.take(self), call.take(bset2))) }
     }

@@ -14,13 +14,13 @@ counted!(LocalSpace, isl_local_space_copy);
 display!(LocalSpace, |it| printed(&it.ctx(), |p| p.print_local_space(it)));
 
 impl LocalSpace {
-    /// Calls `isl_local_space_add_dims`. Consumes `self`. Fails if `n` more dimensions of kind `type_` do not fit `self`, `type_` is `In` while `self.space()` has parameters alone, or ISL reports an error.
+    /// Calls `isl_local_space_add_dims`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `n` more dimensions of kind `type_` do not fit `self`, or ISL reports an error.
     #[doc(alias = "isl_local_space_add_dims")]
     #[inline]
     pub fn add_dims(self, type_: DimType, n: usize) -> Result<LocalSpace> {
         let call = Call::on(&self, "isl_local_space_add_dims");
+        call.input_needs_tuple(&self, type_)?;
         call.growth(&self, type_, n)?;
-        call.input_needs_tuple(&self.space()?, type_)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_local_space_add_dims(call.take(self), type_ as _, n as _)) }
     }
@@ -43,13 +43,13 @@ impl LocalSpace {
         unsafe { call.object(sys::isl_local_space_domain(call.take(self))) }
     }
 
-    /// Calls `isl_local_space_drop_dims`. Consumes `self`. Fails if `self` has no `n` dimensions from `first` on of kind `type_`, `type_` is `In` while `self.space()` has parameters alone, or ISL reports an error.
+    /// Calls `isl_local_space_drop_dims`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `self` has no `n` dimensions from `first` on of kind `type_`, or ISL reports an error.
     #[doc(alias = "isl_local_space_drop_dims")]
     #[inline]
     pub fn drop_dims(self, type_: DimType, first: usize, n: usize) -> Result<LocalSpace> {
         let call = Call::on(&self, "isl_local_space_drop_dims");
+        call.input_needs_tuple(&self, type_)?;
         call.range(&self, type_, first, n)?;
-        call.input_needs_tuple(&self.space()?, type_)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_local_space_drop_dims(call.take(self), type_ as _, first as _, n as _)) }
     }
@@ -167,14 +167,14 @@ impl LocalSpace {
         unsafe { call.flag(sys::isl_local_space_has_dim_name(self.as_raw(), type_ as _, pos as _)) }
     }
 
-    /// Calls `isl_local_space_insert_dims`. Consumes `self`. Fails if `first` is past the end of the dimensions of kind `type_` of `self`, `n` more dimensions of kind `type_` do not fit `self`, `type_` is `In` while `self.space()` has parameters alone, or ISL reports an error.
+    /// Calls `isl_local_space_insert_dims`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `first` is past the end of the dimensions of kind `type_` of `self`, `n` more dimensions of kind `type_` do not fit `self`, or ISL reports an error.
     #[doc(alias = "isl_local_space_insert_dims")]
     #[inline]
     pub fn insert_dims(self, type_: DimType, first: usize, n: usize) -> Result<LocalSpace> {
         let call = Call::on(&self, "isl_local_space_insert_dims");
+        call.input_needs_tuple(&self, type_)?;
         call.gap(&self, type_, first)?;
         call.growth(&self, type_, n)?;
-        call.input_needs_tuple(&self.space()?, type_)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_local_space_insert_dims(call.take(self), type_ as _, first as _, n as _)) }
     }
@@ -267,14 +267,14 @@ impl LocalSpace {
         unsafe { call.object(sys::isl_local_space_set_from_params(call.take(self))) }
     }
 
-    /// Calls `isl_local_space_set_tuple_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts, `type_` is not a tuple of `self`, `type_` is `In` while `self.space()` has parameters alone, or ISL reports an error.
+    /// Calls `isl_local_space_set_tuple_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts, `type_` is `In` while `self` has parameters alone, `type_` is not a tuple of `self`, or ISL reports an error.
     #[doc(alias = "isl_local_space_set_tuple_id")]
     #[inline]
     pub fn set_tuple_id(self, type_: DimType, id: Id) -> Result<LocalSpace> {
         let call = Call::on(&self, "isl_local_space_set_tuple_id");
         call.owns(&id)?;
+        call.input_needs_tuple(&self, type_)?;
         call.tuple(&self, type_)?;
-        call.input_needs_tuple(&self.space()?, type_)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_local_space_set_tuple_id(call.take(self), type_ as _, call.take(id))) }
     }

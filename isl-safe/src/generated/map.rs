@@ -25,11 +25,12 @@ impl Map {
         unsafe { call.object(sys::isl_map_add_constraint(call.take(self), call.take(constraint))) }
     }
 
-    /// Calls `isl_map_add_dims`. Consumes `self`. Fails if `n` more dimensions of kind `type_` do not fit `self` or ISL reports an error.
+    /// Calls `isl_map_add_dims`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `n` more dimensions of kind `type_` do not fit `self`, or ISL reports an error.
     #[doc(alias = "isl_map_add_dims")]
     #[inline]
     pub fn add_dims(self, type_: DimType, n: usize) -> Result<Map> {
         let call = Call::on(&self, "isl_map_add_dims");
+        call.input_needs_tuple(&self, type_)?;
         call.growth(&self, type_, n)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_map_add_dims(call.take(self), type_ as _, n as _)) }
@@ -209,11 +210,12 @@ impl Map {
         unsafe { call.object(sys::isl_map_deltas(call.take(self))) }
     }
 
-    /// Calls `isl_map_deltas_map`. Consumes `self`. Fails if ISL reports an error.
+    /// Calls `isl_map_deltas_map`. Consumes `self`. Fails if `self` is not in the space of a map or ISL reports an error.
     #[doc(alias = "isl_map_deltas_map")]
     #[inline]
     pub fn deltas_map(self) -> Result<Map> {
         let call = Call::on(&self, "isl_map_deltas_map");
+        call.map_space(&self)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_map_deltas_map(call.take(self))) }
     }
@@ -292,21 +294,24 @@ impl Map {
         unsafe { call.flag(sys::isl_map_domain_is_wrapping(self.as_raw())) }
     }
 
-    /// Calls `isl_map_domain_map`. Consumes `self`. Fails if ISL reports an error.
+    /// Calls `isl_map_domain_map`. Consumes `self`. Fails if `self` is not in the space of a map or ISL reports an error.
     #[doc(alias = "isl_map_domain_map")]
     #[inline]
     pub fn domain_map(self) -> Result<Map> {
         let call = Call::on(&self, "isl_map_domain_map");
+        call.map_space(&self)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_map_domain_map(call.take(self))) }
     }
 
-    /// Calls `isl_map_domain_product`. Consumes `self` and `map2`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_map_domain_product`. Consumes `self` and `map2`. Fails if the objects belong to different contexts, `self` is not in the space of a map, `map2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_map_domain_product")]
     #[inline]
     pub fn domain_product(self, map2: Map) -> Result<Map> {
         let call = Call::on(&self, "isl_map_domain_product");
         call.owns(&map2)?;
+        call.map_space(&self)?;
+        call.map_space(&map2)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_map_domain_product(call.take(self), call.take(map2))) }
     }
@@ -474,32 +479,37 @@ impl Map {
         unsafe { call.object(sys::isl_map_fix_val(call.take(self), type_ as _, pos as _, call.take(v))) }
     }
 
-    /// Calls `isl_map_fixed_power_val`. Consumes `self` and `exp`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_map_fixed_power_val`. Consumes `self` and `exp`. Fails if the objects belong to different contexts, `self` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_map_fixed_power_val")]
     #[inline]
     pub fn fixed_power_val(self, exp: Val) -> Result<Map> {
         let call = Call::on(&self, "isl_map_fixed_power_val");
         call.owns(&exp)?;
+        call.map_space(&self)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_map_fixed_power_val(call.take(self), call.take(exp))) }
     }
 
-    /// Calls `isl_map_flat_domain_product`. Consumes `self` and `map2`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_map_flat_domain_product`. Consumes `self` and `map2`. Fails if the objects belong to different contexts, `self` is not in the space of a map, `map2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_map_flat_domain_product")]
     #[inline]
     pub fn flat_domain_product(self, map2: Map) -> Result<Map> {
         let call = Call::on(&self, "isl_map_flat_domain_product");
         call.owns(&map2)?;
+        call.map_space(&self)?;
+        call.map_space(&map2)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_map_flat_domain_product(call.take(self), call.take(map2))) }
     }
 
-    /// Calls `isl_map_flat_product`. Consumes `self` and `map2`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_map_flat_product`. Consumes `self` and `map2`. Fails if the objects belong to different contexts, `self` is not in the space of a map, `map2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_map_flat_product")]
     #[inline]
     pub fn flat_product(self, map2: Map) -> Result<Map> {
         let call = Call::on(&self, "isl_map_flat_product");
         call.owns(&map2)?;
+        call.map_space(&self)?;
+        call.map_space(&map2)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_map_flat_product(call.take(self), call.take(map2))) }
     }
@@ -933,11 +943,12 @@ impl Map {
         unsafe { call.object(sys::isl_map_identity(call.take(space))) }
     }
 
-    /// Calls `isl_map_insert_dims`. Consumes `self`. Fails if `pos` is past the end of the dimensions of kind `type_` of `self`, `n` more dimensions of kind `type_` do not fit `self`, or ISL reports an error.
+    /// Calls `isl_map_insert_dims`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `pos` is past the end of the dimensions of kind `type_` of `self`, `n` more dimensions of kind `type_` do not fit `self`, or ISL reports an error.
     #[doc(alias = "isl_map_insert_dims")]
     #[inline]
     pub fn insert_dims(self, type_: DimType, pos: usize, n: usize) -> Result<Map> {
         let call = Call::on(&self, "isl_map_insert_dims");
+        call.input_needs_tuple(&self, type_)?;
         call.gap(&self, type_, pos)?;
         call.growth(&self, type_, n)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
@@ -1176,23 +1187,25 @@ impl Map {
         unsafe { call.object(sys::isl_map_lex_ge_at_multi_pw_aff(call.take(self), call.take(mpa))) }
     }
 
-    /// Calls `isl_map_lex_ge_first`. Consumes `space`. Fails if `n` is past the end of the dimensions of kind `DimType::In` of `space`, `n` is past the end of the dimensions of kind `DimType::Out` of `space`, or ISL reports an error.
+    /// Calls `isl_map_lex_ge_first`. Consumes `space`. Fails if `space` is not in the space of a map, `n` is past the end of the dimensions of kind `DimType::In` of `space`, `n` is past the end of the dimensions of kind `DimType::Out` of `space`, or ISL reports an error.
     #[doc(alias = "isl_map_lex_ge_first")]
     #[inline]
     pub fn lex_ge_first(space: Space, n: usize) -> Result<Map> {
         let call = Call::on(&space, "isl_map_lex_ge_first");
+        call.map_space(&space)?;
         call.gap(&space, DimType::In, n)?;
         call.gap(&space, DimType::Out, n)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_map_lex_ge_first(call.take(space), n as _)) }
     }
 
-    /// Calls `isl_map_lex_ge_map`. Consumes `self` and `map2`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_map_lex_ge_map`. Consumes `self` and `map2`. Fails if the objects belong to different contexts, `map2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_map_lex_ge_map")]
     #[inline]
     pub fn lex_ge_map(self, map2: Map) -> Result<Map> {
         let call = Call::on(&self, "isl_map_lex_ge_map");
         call.owns(&map2)?;
+        call.map_space(&map2)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_map_lex_ge_map(call.take(self), call.take(map2))) }
     }
@@ -1216,23 +1229,25 @@ impl Map {
         unsafe { call.object(sys::isl_map_lex_gt_at_multi_pw_aff(call.take(self), call.take(mpa))) }
     }
 
-    /// Calls `isl_map_lex_gt_first`. Consumes `space`. Fails if `n` is past the end of the dimensions of kind `DimType::In` of `space`, `n` is past the end of the dimensions of kind `DimType::Out` of `space`, or ISL reports an error.
+    /// Calls `isl_map_lex_gt_first`. Consumes `space`. Fails if `space` is not in the space of a map, `n` is past the end of the dimensions of kind `DimType::In` of `space`, `n` is past the end of the dimensions of kind `DimType::Out` of `space`, or ISL reports an error.
     #[doc(alias = "isl_map_lex_gt_first")]
     #[inline]
     pub fn lex_gt_first(space: Space, n: usize) -> Result<Map> {
         let call = Call::on(&space, "isl_map_lex_gt_first");
+        call.map_space(&space)?;
         call.gap(&space, DimType::In, n)?;
         call.gap(&space, DimType::Out, n)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_map_lex_gt_first(call.take(space), n as _)) }
     }
 
-    /// Calls `isl_map_lex_gt_map`. Consumes `self` and `map2`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_map_lex_gt_map`. Consumes `self` and `map2`. Fails if the objects belong to different contexts, `map2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_map_lex_gt_map")]
     #[inline]
     pub fn lex_gt_map(self, map2: Map) -> Result<Map> {
         let call = Call::on(&self, "isl_map_lex_gt_map");
         call.owns(&map2)?;
+        call.map_space(&map2)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_map_lex_gt_map(call.take(self), call.take(map2))) }
     }
@@ -1256,23 +1271,25 @@ impl Map {
         unsafe { call.object(sys::isl_map_lex_le_at_multi_pw_aff(call.take(self), call.take(mpa))) }
     }
 
-    /// Calls `isl_map_lex_le_first`. Consumes `space`. Fails if `n` is past the end of the dimensions of kind `DimType::In` of `space`, `n` is past the end of the dimensions of kind `DimType::Out` of `space`, or ISL reports an error.
+    /// Calls `isl_map_lex_le_first`. Consumes `space`. Fails if `space` is not in the space of a map, `n` is past the end of the dimensions of kind `DimType::In` of `space`, `n` is past the end of the dimensions of kind `DimType::Out` of `space`, or ISL reports an error.
     #[doc(alias = "isl_map_lex_le_first")]
     #[inline]
     pub fn lex_le_first(space: Space, n: usize) -> Result<Map> {
         let call = Call::on(&space, "isl_map_lex_le_first");
+        call.map_space(&space)?;
         call.gap(&space, DimType::In, n)?;
         call.gap(&space, DimType::Out, n)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_map_lex_le_first(call.take(space), n as _)) }
     }
 
-    /// Calls `isl_map_lex_le_map`. Consumes `self` and `map2`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_map_lex_le_map`. Consumes `self` and `map2`. Fails if the objects belong to different contexts, `map2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_map_lex_le_map")]
     #[inline]
     pub fn lex_le_map(self, map2: Map) -> Result<Map> {
         let call = Call::on(&self, "isl_map_lex_le_map");
         call.owns(&map2)?;
+        call.map_space(&map2)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_map_lex_le_map(call.take(self), call.take(map2))) }
     }
@@ -1296,23 +1313,25 @@ impl Map {
         unsafe { call.object(sys::isl_map_lex_lt_at_multi_pw_aff(call.take(self), call.take(mpa))) }
     }
 
-    /// Calls `isl_map_lex_lt_first`. Consumes `space`. Fails if `n` is past the end of the dimensions of kind `DimType::In` of `space`, `n` is past the end of the dimensions of kind `DimType::Out` of `space`, or ISL reports an error.
+    /// Calls `isl_map_lex_lt_first`. Consumes `space`. Fails if `space` is not in the space of a map, `n` is past the end of the dimensions of kind `DimType::In` of `space`, `n` is past the end of the dimensions of kind `DimType::Out` of `space`, or ISL reports an error.
     #[doc(alias = "isl_map_lex_lt_first")]
     #[inline]
     pub fn lex_lt_first(space: Space, n: usize) -> Result<Map> {
         let call = Call::on(&space, "isl_map_lex_lt_first");
+        call.map_space(&space)?;
         call.gap(&space, DimType::In, n)?;
         call.gap(&space, DimType::Out, n)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_map_lex_lt_first(call.take(space), n as _)) }
     }
 
-    /// Calls `isl_map_lex_lt_map`. Consumes `self` and `map2`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_map_lex_lt_map`. Consumes `self` and `map2`. Fails if the objects belong to different contexts, `map2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_map_lex_lt_map")]
     #[inline]
     pub fn lex_lt_map(self, map2: Map) -> Result<Map> {
         let call = Call::on(&self, "isl_map_lex_lt_map");
         call.owns(&map2)?;
+        call.map_space(&map2)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_map_lex_lt_map(call.take(self), call.take(map2))) }
     }
@@ -1411,11 +1430,12 @@ impl Map {
         unsafe { call.object(sys::isl_map_min_multi_pw_aff(call.take(self))) }
     }
 
-    /// Calls `isl_map_move_dims`. Consumes `self`. Fails if `self` has no `n` dimensions from `src_pos` on of kind `src_type`, `dst_pos` is no place among the dimensions of kind `dst_type` that stay, or ISL reports an error.
+    /// Calls `isl_map_move_dims`. Consumes `self`. Fails if `dst_type` is `In` while `self` has parameters alone, `self` has no `n` dimensions from `src_pos` on of kind `src_type`, `dst_pos` is no place among the dimensions of kind `dst_type` that stay, or ISL reports an error.
     #[doc(alias = "isl_map_move_dims")]
     #[inline]
     pub fn move_dims(self, dst_type: DimType, dst_pos: usize, src_type: DimType, src_pos: usize, n: usize) -> Result<Map> {
         let call = Call::on(&self, "isl_map_move_dims");
+        call.input_needs_tuple(&self, dst_type)?;
         call.range(&self, src_type, src_pos, n)?;
         call.destination(&self, dst_type, dst_pos, src_type, n)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
@@ -1624,13 +1644,14 @@ impl Map {
         unsafe { call.object(sys::isl_map_polyhedral_hull(call.take(self))) }
     }
 
-    /// Calls `isl_map_power`. Consumes `self`. Fails if ISL reports an error.
+    /// Calls `isl_map_power`. Consumes `self`. Fails if `self` is not in the space of a map or ISL reports an error.
     ///
     /// Returns the result and `exact`.
     #[doc(alias = "isl_map_power")]
     #[inline]
     pub fn power(self) -> Result<(Map, bool)> {
         let call = Call::on(&self, "isl_map_power");
+        call.map_space(&self)?;
         let mut exact = 0;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe {
@@ -1639,34 +1660,37 @@ impl Map {
         }
     }
 
-    /// Calls `isl_map_preimage_domain_multi_aff`. Consumes `self` and `ma`. Fails if the objects belong to different contexts, `ma` is not in the space of a map, or ISL reports an error.
+    /// Calls `isl_map_preimage_domain_multi_aff`. Consumes `self` and `ma`. Fails if the objects belong to different contexts, `self` is not in the space of a map, `ma` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_map_preimage_domain_multi_aff")]
     #[inline]
     pub fn preimage_domain_multi_aff(self, ma: MultiAff) -> Result<Map> {
         let call = Call::on(&self, "isl_map_preimage_domain_multi_aff");
         call.owns(&ma)?;
+        call.map_space(&self)?;
         call.map_space(&ma)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_map_preimage_domain_multi_aff(call.take(self), call.take(ma))) }
     }
 
-    /// Calls `isl_map_preimage_domain_multi_pw_aff`. Consumes `self` and `mpa`. Fails if the objects belong to different contexts, `mpa` is not in the space of a map, or ISL reports an error.
+    /// Calls `isl_map_preimage_domain_multi_pw_aff`. Consumes `self` and `mpa`. Fails if the objects belong to different contexts, `self` is not in the space of a map, `mpa` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_map_preimage_domain_multi_pw_aff")]
     #[inline]
     pub fn preimage_domain_multi_pw_aff(self, mpa: MultiPwAff) -> Result<Map> {
         let call = Call::on(&self, "isl_map_preimage_domain_multi_pw_aff");
         call.owns(&mpa)?;
+        call.map_space(&self)?;
         call.map_space(&mpa)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_map_preimage_domain_multi_pw_aff(call.take(self), call.take(mpa))) }
     }
 
-    /// Calls `isl_map_preimage_domain_pw_multi_aff`. Consumes `self` and `pma`. Fails if the objects belong to different contexts, `pma` is not in the space of a map, or ISL reports an error.
+    /// Calls `isl_map_preimage_domain_pw_multi_aff`. Consumes `self` and `pma`. Fails if the objects belong to different contexts, `self` is not in the space of a map, `pma` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_map_preimage_domain_pw_multi_aff")]
     #[inline]
     pub fn preimage_domain_pw_multi_aff(self, pma: PwMultiAff) -> Result<Map> {
         let call = Call::on(&self, "isl_map_preimage_domain_pw_multi_aff");
         call.owns(&pma)?;
+        call.map_space(&self)?;
         call.map_space(&pma)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_map_preimage_domain_pw_multi_aff(call.take(self), call.take(pma))) }
@@ -1694,21 +1718,24 @@ impl Map {
         unsafe { call.object(sys::isl_map_preimage_range_pw_multi_aff(call.take(self), call.take(pma))) }
     }
 
-    /// Calls `isl_map_product`. Consumes `self` and `map2`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_map_product`. Consumes `self` and `map2`. Fails if the objects belong to different contexts, `self` is not in the space of a map, `map2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_map_product")]
     #[inline]
     pub fn product(self, map2: Map) -> Result<Map> {
         let call = Call::on(&self, "isl_map_product");
         call.owns(&map2)?;
+        call.map_space(&self)?;
+        call.map_space(&map2)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_map_product(call.take(self), call.take(map2))) }
     }
 
-    /// Calls `isl_map_project_out`. Consumes `self`. Fails if `self` has no `n` dimensions from `first` on of kind `type_` or ISL reports an error.
+    /// Calls `isl_map_project_out`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `self` has no `n` dimensions from `first` on of kind `type_`, or ISL reports an error.
     #[doc(alias = "isl_map_project_out")]
     #[inline]
     pub fn project_out(self, type_: DimType, first: usize, n: usize) -> Result<Map> {
         let call = Call::on(&self, "isl_map_project_out");
+        call.input_needs_tuple(&self, type_)?;
         call.range(&self, type_, first, n)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_map_project_out(call.take(self), type_ as _, first as _, n as _)) }
@@ -1788,21 +1815,24 @@ impl Map {
         unsafe { call.flag(sys::isl_map_range_is_wrapping(self.as_raw())) }
     }
 
-    /// Calls `isl_map_range_map`. Consumes `self`. Fails if ISL reports an error.
+    /// Calls `isl_map_range_map`. Consumes `self`. Fails if `self` is not in the space of a map or ISL reports an error.
     #[doc(alias = "isl_map_range_map")]
     #[inline]
     pub fn range_map(self) -> Result<Map> {
         let call = Call::on(&self, "isl_map_range_map");
+        call.map_space(&self)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_map_range_map(call.take(self))) }
     }
 
-    /// Calls `isl_map_range_product`. Consumes `self` and `map2`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_map_range_product`. Consumes `self` and `map2`. Fails if the objects belong to different contexts, `self` has parameters alone, `map2` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_map_range_product")]
     #[inline]
     pub fn range_product(self, map2: Map) -> Result<Map> {
         let call = Call::on(&self, "isl_map_range_product");
         call.owns(&map2)?;
+        call.tupled(&self)?;
+        call.tupled(&map2)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_map_range_product(call.take(self), call.take(map2))) }
     }
@@ -1850,11 +1880,12 @@ impl Map {
         unsafe { call.object(sys::isl_map_read_from_str(ctx.as_raw(), str.as_ptr())) }
     }
 
-    /// Calls `isl_map_remove_dims`. Consumes `self`. Fails if `self` has no `n` dimensions from `first` on of kind `type_` or ISL reports an error.
+    /// Calls `isl_map_remove_dims`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `self` has no `n` dimensions from `first` on of kind `type_`, or ISL reports an error.
     #[doc(alias = "isl_map_remove_dims")]
     #[inline]
     pub fn remove_dims(self, type_: DimType, first: usize, n: usize) -> Result<Map> {
         let call = Call::on(&self, "isl_map_remove_dims");
+        call.input_needs_tuple(&self, type_)?;
         call.range(&self, type_, first, n)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_map_remove_dims(call.take(self), type_ as _, first as _, n as _)) }
@@ -1907,11 +1938,12 @@ impl Map {
         unsafe { call.object(sys::isl_map_remove_unknown_divs(call.take(self))) }
     }
 
-    /// Calls `isl_map_reset_tuple_id`. Consumes `self`. Fails if `type_` is not a tuple of `self` or ISL reports an error.
+    /// Calls `isl_map_reset_tuple_id`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `type_` is not a tuple of `self`, or ISL reports an error.
     #[doc(alias = "isl_map_reset_tuple_id")]
     #[inline]
     pub fn reset_tuple_id(self, type_: DimType) -> Result<Map> {
         let call = Call::on(&self, "isl_map_reset_tuple_id");
+        call.input_needs_tuple(&self, type_)?;
         call.tuple(&self, type_)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_map_reset_tuple_id(call.take(self), type_ as _)) }
@@ -1926,11 +1958,12 @@ impl Map {
         unsafe { call.object(sys::isl_map_reset_user(call.take(self))) }
     }
 
-    /// Calls `isl_map_reverse`. Consumes `self`. Fails if ISL reports an error.
+    /// Calls `isl_map_reverse`. Consumes `self`. Fails if `self` is not in the space of a map or ISL reports an error.
     #[doc(alias = "isl_map_reverse")]
     #[inline]
     pub fn reverse(self) -> Result<Map> {
         let call = Call::on(&self, "isl_map_reverse");
+        call.map_space(&self)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_map_reverse(call.take(self))) }
     }
@@ -1966,12 +1999,13 @@ impl Map {
         unsafe { call.object(sys::isl_map_set_dim_name(call.take(self), type_ as _, pos as _, s.as_ptr())) }
     }
 
-    /// Calls `isl_map_set_domain_tuple_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_map_set_domain_tuple_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts, `self` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_map_set_domain_tuple_id")]
     #[inline]
     pub fn set_domain_tuple_id(self, id: Id) -> Result<Map> {
         let call = Call::on(&self, "isl_map_set_domain_tuple_id");
         call.owns(&id)?;
+        call.map_space(&self)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_map_set_domain_tuple_id(call.take(self), call.take(id))) }
     }
@@ -1986,22 +2020,24 @@ impl Map {
         unsafe { call.object(sys::isl_map_set_range_tuple_id(call.take(self), call.take(id))) }
     }
 
-    /// Calls `isl_map_set_tuple_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts, `type_` is not a tuple of `self`, or ISL reports an error.
+    /// Calls `isl_map_set_tuple_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts, `type_` is `In` while `self` has parameters alone, `type_` is not a tuple of `self`, or ISL reports an error.
     #[doc(alias = "isl_map_set_tuple_id")]
     #[inline]
     pub fn set_tuple_id(self, type_: DimType, id: Id) -> Result<Map> {
         let call = Call::on(&self, "isl_map_set_tuple_id");
         call.owns(&id)?;
+        call.input_needs_tuple(&self, type_)?;
         call.tuple(&self, type_)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_map_set_tuple_id(call.take(self), type_ as _, call.take(id))) }
     }
 
-    /// Calls `isl_map_set_tuple_name`. Consumes `self`. Fails if `type_` is not a tuple of `self`, `s` holds a NUL, or ISL reports an error.
+    /// Calls `isl_map_set_tuple_name`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `type_` is not a tuple of `self`, `s` holds a NUL, or ISL reports an error.
     #[doc(alias = "isl_map_set_tuple_name")]
     #[inline]
     pub fn set_tuple_name(self, type_: DimType, s: &str) -> Result<Map> {
         let call = Call::on(&self, "isl_map_set_tuple_name");
+        call.input_needs_tuple(&self, type_)?;
         call.tuple(&self, type_)?;
         let s = call.c_string(s)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
@@ -2191,11 +2227,12 @@ impl Map {
         unsafe { call.object(sys::isl_map_upper_bound_val(call.take(self), type_ as _, pos as _, call.take(value))) }
     }
 
-    /// Calls `isl_map_wrap`. Consumes `self`. Fails if ISL reports an error.
+    /// Calls `isl_map_wrap`. Consumes `self`. Fails if `self` is not in the space of a map or ISL reports an error.
     #[doc(alias = "isl_map_wrap")]
     #[inline]
     pub fn wrap(self) -> Result<Set> {
         let call = Call::on(&self, "isl_map_wrap");
+        call.map_space(&self)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_map_wrap(call.take(self))) }
     }

@@ -45,11 +45,12 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_add_constant_val(call.take(self), call.take(v))) }
     }
 
-    /// Calls `isl_multi_aff_add_dims`. Consumes `self`. Fails if `n` more dimensions of kind `type_` do not fit `self` or ISL reports an error.
+    /// Calls `isl_multi_aff_add_dims`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `n` more dimensions of kind `type_` do not fit `self`, or ISL reports an error.
     #[doc(alias = "isl_multi_aff_add_dims")]
     #[inline]
     pub fn add_dims(self, type_: DimType, n: usize) -> Result<MultiAff> {
         let call = Call::on(&self, "isl_multi_aff_add_dims");
+        call.input_needs_tuple(&self, type_)?;
         call.growth(&self, type_, n)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_multi_aff_add_dims(call.take(self), type_ as _, n as _)) }
@@ -140,11 +141,12 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_domain_reverse(call.take(self))) }
     }
 
-    /// Calls `isl_multi_aff_drop_dims`. Consumes `self`. Fails if `self` has no `n` dimensions from `first` on of kind `type_` or ISL reports an error.
+    /// Calls `isl_multi_aff_drop_dims`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `self` has no `n` dimensions from `first` on of kind `type_`, or ISL reports an error.
     #[doc(alias = "isl_multi_aff_drop_dims")]
     #[inline]
     pub fn drop_dims(self, type_: DimType, first: usize, n: usize) -> Result<MultiAff> {
         let call = Call::on(&self, "isl_multi_aff_drop_dims");
+        call.input_needs_tuple(&self, type_)?;
         call.range(&self, type_, first, n)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_multi_aff_drop_dims(call.take(self), type_ as _, first as _, n as _)) }
@@ -241,11 +243,12 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_from_aff_list(call.take(space), call.take(list))) }
     }
 
-    /// Calls `isl_multi_aff_from_range`. Consumes `self`. Fails if ISL reports an error.
+    /// Calls `isl_multi_aff_from_range`. Consumes `self`. Fails if `self` has parameters alone or ISL reports an error.
     #[doc(alias = "isl_multi_aff_from_range")]
     #[inline]
     pub fn from_range(self) -> Result<MultiAff> {
         let call = Call::on(&self, "isl_multi_aff_from_range");
+        call.tupled(&self)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_multi_aff_from_range(call.take(self))) }
     }
@@ -423,11 +426,12 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_identity_on_domain_space(call.take(space))) }
     }
 
-    /// Calls `isl_multi_aff_insert_dims`. Consumes `self`. Fails if `first` is past the end of the dimensions of kind `type_` of `self`, `n` more dimensions of kind `type_` do not fit `self`, or ISL reports an error.
+    /// Calls `isl_multi_aff_insert_dims`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `first` is past the end of the dimensions of kind `type_` of `self`, `n` more dimensions of kind `type_` do not fit `self`, or ISL reports an error.
     #[doc(alias = "isl_multi_aff_insert_dims")]
     #[inline]
     pub fn insert_dims(self, type_: DimType, first: usize, n: usize) -> Result<MultiAff> {
         let call = Call::on(&self, "isl_multi_aff_insert_dims");
+        call.input_needs_tuple(&self, type_)?;
         call.gap(&self, type_, first)?;
         call.growth(&self, type_, n)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
@@ -541,33 +545,36 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_mod_multi_val(call.take(self), call.take(mv))) }
     }
 
-    /// Calls `isl_multi_aff_move_dims`. Consumes `self`. Fails if `self` has no `n` dimensions from `src_pos` on of kind `src_type`, `dst_pos` is no place among the dimensions of kind `dst_type` that stay, or ISL reports an error.
+    /// Calls `isl_multi_aff_move_dims`. Consumes `self`. Fails if `dst_type` is `In` while `self` has parameters alone, `self` has no `n` dimensions from `src_pos` on of kind `src_type`, `dst_pos` is no place among the dimensions of kind `dst_type` that stay, or ISL reports an error.
     #[doc(alias = "isl_multi_aff_move_dims")]
     #[inline]
     pub fn move_dims(self, dst_type: DimType, dst_pos: usize, src_type: DimType, src_pos: usize, n: usize) -> Result<MultiAff> {
         let call = Call::on(&self, "isl_multi_aff_move_dims");
+        call.input_needs_tuple(&self, dst_type)?;
         call.range(&self, src_type, src_pos, n)?;
         call.destination(&self, dst_type, dst_pos, src_type, n)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_multi_aff_move_dims(call.take(self), dst_type as _, dst_pos as _, src_type as _, src_pos as _, n as _)) }
     }
 
-    /// Calls `isl_multi_aff_multi_val_on_domain_space`. Consumes `space` and `mv`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_multi_aff_multi_val_on_domain_space`. Consumes `space` and `mv`. Fails if the objects belong to different contexts, `mv` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_multi_aff_multi_val_on_domain_space")]
     #[inline]
     pub fn multi_val_on_domain_space(space: Space, mv: MultiVal) -> Result<MultiAff> {
         let call = Call::on(&space, "isl_multi_aff_multi_val_on_domain_space");
         call.owns(&mv)?;
+        call.tupled(&mv)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_multi_aff_multi_val_on_domain_space(call.take(space), call.take(mv))) }
     }
 
-    /// Calls `isl_multi_aff_multi_val_on_space`. Consumes `space` and `mv`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_multi_aff_multi_val_on_space`. Consumes `space` and `mv`. Fails if the objects belong to different contexts, `mv` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_multi_aff_multi_val_on_space")]
     #[inline]
     pub fn multi_val_on_space(space: Space, mv: MultiVal) -> Result<MultiAff> {
         let call = Call::on(&space, "isl_multi_aff_multi_val_on_space");
         call.owns(&mv)?;
+        call.tupled(&mv)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_multi_aff_multi_val_on_space(call.take(space), call.take(mv))) }
     }
@@ -601,12 +608,14 @@ impl MultiAff {
         unsafe { call.flag(sys::isl_multi_aff_plain_is_equal(self.as_raw(), multi2.as_raw())) }
     }
 
-    /// Calls `isl_multi_aff_product`. Consumes `self` and `multi2`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_multi_aff_product`. Consumes `self` and `multi2`. Fails if the objects belong to different contexts, `self` has parameters alone, `multi2` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_multi_aff_product")]
     #[inline]
     pub fn product(self, multi2: MultiAff) -> Result<MultiAff> {
         let call = Call::on(&self, "isl_multi_aff_product");
         call.owns(&multi2)?;
+        call.tupled(&self)?;
+        call.tupled(&multi2)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_multi_aff_product(call.take(self), call.take(multi2))) }
     }
@@ -676,12 +685,14 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_range_map(call.take(space))) }
     }
 
-    /// Calls `isl_multi_aff_range_product`. Consumes `self` and `multi2`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_multi_aff_range_product`. Consumes `self` and `multi2`. Fails if the objects belong to different contexts, `self` has parameters alone, `multi2` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_multi_aff_range_product")]
     #[inline]
     pub fn range_product(self, multi2: MultiAff) -> Result<MultiAff> {
         let call = Call::on(&self, "isl_multi_aff_range_product");
         call.owns(&multi2)?;
+        call.tupled(&self)?;
+        call.tupled(&multi2)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_multi_aff_range_product(call.take(self), call.take(multi2))) }
     }
@@ -716,11 +727,12 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_reset_range_tuple_id(call.take(self))) }
     }
 
-    /// Calls `isl_multi_aff_reset_tuple_id`. Consumes `self`. Fails if `type_` is not a tuple of `self` or ISL reports an error.
+    /// Calls `isl_multi_aff_reset_tuple_id`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `type_` is not a tuple of `self`, or ISL reports an error.
     #[doc(alias = "isl_multi_aff_reset_tuple_id")]
     #[inline]
     pub fn reset_tuple_id(self, type_: DimType) -> Result<MultiAff> {
         let call = Call::on(&self, "isl_multi_aff_reset_tuple_id");
+        call.input_needs_tuple(&self, type_)?;
         call.tuple(&self, type_)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_multi_aff_reset_tuple_id(call.take(self), type_ as _)) }
@@ -829,22 +841,24 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_set_range_tuple_id(call.take(self), call.take(id))) }
     }
 
-    /// Calls `isl_multi_aff_set_tuple_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts, `type_` is not a tuple of `self`, or ISL reports an error.
+    /// Calls `isl_multi_aff_set_tuple_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts, `type_` is `In` while `self` has parameters alone, `type_` is not a tuple of `self`, or ISL reports an error.
     #[doc(alias = "isl_multi_aff_set_tuple_id")]
     #[inline]
     pub fn set_tuple_id(self, type_: DimType, id: Id) -> Result<MultiAff> {
         let call = Call::on(&self, "isl_multi_aff_set_tuple_id");
         call.owns(&id)?;
+        call.input_needs_tuple(&self, type_)?;
         call.tuple(&self, type_)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_multi_aff_set_tuple_id(call.take(self), type_ as _, call.take(id))) }
     }
 
-    /// Calls `isl_multi_aff_set_tuple_name`. Consumes `self`. Fails if `type_` is not a tuple of `self`, `s` holds a NUL, or ISL reports an error.
+    /// Calls `isl_multi_aff_set_tuple_name`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `type_` is not a tuple of `self`, `s` holds a NUL, or ISL reports an error.
     #[doc(alias = "isl_multi_aff_set_tuple_name")]
     #[inline]
     pub fn set_tuple_name(self, type_: DimType, s: &str) -> Result<MultiAff> {
         let call = Call::on(&self, "isl_multi_aff_set_tuple_name");
+        call.input_needs_tuple(&self, type_)?;
         call.tuple(&self, type_)?;
         let s = call.c_string(s)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
@@ -918,12 +932,13 @@ impl MultiAff {
         unsafe { call.text(sys::isl_multi_aff_to_str(self.as_raw())) }
     }
 
-    /// Calls `isl_multi_aff_unbind_params_insert_domain`. Consumes `self` and `domain`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_multi_aff_unbind_params_insert_domain`. Consumes `self` and `domain`. Fails if the objects belong to different contexts, `domain` is in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_multi_aff_unbind_params_insert_domain")]
     #[inline]
     pub fn unbind_params_insert_domain(self, domain: MultiId) -> Result<MultiAff> {
         let call = Call::on(&self, "isl_multi_aff_unbind_params_insert_domain");
         call.owns(&domain)?;
+        call.set_space(&domain)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_multi_aff_unbind_params_insert_domain(call.take(self), call.take(domain))) }
     }

@@ -63,11 +63,12 @@ impl MultiId {
         unsafe { call.object(sys::isl_multi_id_from_id_list(call.take(space), call.take(list))) }
     }
 
-    /// Calls `isl_multi_id_from_range`. Consumes `self`. Fails if ISL reports an error.
+    /// Calls `isl_multi_id_from_range`. Consumes `self`. Fails if `self` has parameters alone or ISL reports an error.
     #[doc(alias = "isl_multi_id_from_range")]
     #[inline]
     pub fn from_range(self) -> Result<MultiId> {
         let call = Call::on(&self, "isl_multi_id_from_range");
+        call.tupled(&self)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_multi_id_from_range(call.take(self))) }
     }

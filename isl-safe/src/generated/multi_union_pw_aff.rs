@@ -112,22 +112,24 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_domain(call.take(self))) }
     }
 
-    /// Calls `isl_multi_union_pw_aff_drop_dims`. Consumes `self`. Fails if `self` has no `n` dimensions from `first` on of kind `type_` or ISL reports an error.
+    /// Calls `isl_multi_union_pw_aff_drop_dims`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `self` has no `n` dimensions from `first` on of kind `type_`, or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_drop_dims")]
     #[inline]
     pub fn drop_dims(self, type_: DimType, first: usize, n: usize) -> Result<MultiUnionPwAff> {
         let call = Call::on(&self, "isl_multi_union_pw_aff_drop_dims");
+        call.input_needs_tuple(&self, type_)?;
         call.range(&self, type_, first, n)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_multi_union_pw_aff_drop_dims(call.take(self), type_ as _, first as _, n as _)) }
     }
 
-    /// Calls `isl_multi_union_pw_aff_extract_multi_pw_aff`. Consumes `space`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_multi_union_pw_aff_extract_multi_pw_aff`. Consumes `space`. Fails if the objects belong to different contexts, `self` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_extract_multi_pw_aff")]
     #[inline]
     pub fn extract_multi_pw_aff(&self, space: Space) -> Result<MultiPwAff> {
         let call = Call::on(self, "isl_multi_union_pw_aff_extract_multi_pw_aff");
         call.owns(&space)?;
+        call.tupled(self)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_multi_union_pw_aff_extract_multi_pw_aff(self.as_raw(), call.take(space))) }
     }
@@ -213,11 +215,12 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_from_multi_pw_aff(call.take(mpa))) }
     }
 
-    /// Calls `isl_multi_union_pw_aff_from_range`. Consumes `self`. Fails if ISL reports an error.
+    /// Calls `isl_multi_union_pw_aff_from_range`. Consumes `self`. Fails if `self` has parameters alone or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_from_range")]
     #[inline]
     pub fn from_range(self) -> Result<MultiUnionPwAff> {
         let call = Call::on(&self, "isl_multi_union_pw_aff_from_range");
+        call.tupled(&self)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_multi_union_pw_aff_from_range(call.take(self))) }
     }
@@ -464,12 +467,13 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_mod_multi_val(call.take(self), call.take(mv))) }
     }
 
-    /// Calls `isl_multi_union_pw_aff_multi_aff_on_domain`. Consumes `domain` and `ma`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_multi_union_pw_aff_multi_aff_on_domain`. Consumes `domain` and `ma`. Fails if the objects belong to different contexts, `ma` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_multi_aff_on_domain")]
     #[inline]
     pub fn multi_aff_on_domain(domain: UnionSet, ma: MultiAff) -> Result<MultiUnionPwAff> {
         let call = Call::on(&domain, "isl_multi_union_pw_aff_multi_aff_on_domain");
         call.owns(&ma)?;
+        call.tupled(&ma)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_multi_union_pw_aff_multi_aff_on_domain(call.take(domain), call.take(ma))) }
     }
@@ -513,12 +517,13 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_pullback_union_pw_multi_aff(call.take(self), call.take(upma))) }
     }
 
-    /// Calls `isl_multi_union_pw_aff_pw_multi_aff_on_domain`. Consumes `domain` and `pma`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_multi_union_pw_aff_pw_multi_aff_on_domain`. Consumes `domain` and `pma`. Fails if the objects belong to different contexts, `pma` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_pw_multi_aff_on_domain")]
     #[inline]
     pub fn pw_multi_aff_on_domain(domain: UnionSet, pma: PwMultiAff) -> Result<MultiUnionPwAff> {
         let call = Call::on(&domain, "isl_multi_union_pw_aff_pw_multi_aff_on_domain");
         call.owns(&pma)?;
+        call.tupled(&pma)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_multi_union_pw_aff_pw_multi_aff_on_domain(call.take(domain), call.take(pma))) }
     }
@@ -550,12 +555,14 @@ impl MultiUnionPwAff {
         unsafe { call.flag(sys::isl_multi_union_pw_aff_range_is_wrapping(self.as_raw())) }
     }
 
-    /// Calls `isl_multi_union_pw_aff_range_product`. Consumes `self` and `multi2`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_multi_union_pw_aff_range_product`. Consumes `self` and `multi2`. Fails if the objects belong to different contexts, `self` has parameters alone, `multi2` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_range_product")]
     #[inline]
     pub fn range_product(self, multi2: MultiUnionPwAff) -> Result<MultiUnionPwAff> {
         let call = Call::on(&self, "isl_multi_union_pw_aff_range_product");
         call.owns(&multi2)?;
+        call.tupled(&self)?;
+        call.tupled(&multi2)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_multi_union_pw_aff_range_product(call.take(self), call.take(multi2))) }
     }
@@ -590,11 +597,12 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_reset_range_tuple_id(call.take(self))) }
     }
 
-    /// Calls `isl_multi_union_pw_aff_reset_tuple_id`. Consumes `self`. Fails if `type_` is not a tuple of `self` or ISL reports an error.
+    /// Calls `isl_multi_union_pw_aff_reset_tuple_id`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `type_` is not a tuple of `self`, or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_reset_tuple_id")]
     #[inline]
     pub fn reset_tuple_id(self, type_: DimType) -> Result<MultiUnionPwAff> {
         let call = Call::on(&self, "isl_multi_union_pw_aff_reset_tuple_id");
+        call.input_needs_tuple(&self, type_)?;
         call.tuple(&self, type_)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_multi_union_pw_aff_reset_tuple_id(call.take(self), type_ as _)) }
@@ -692,22 +700,24 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_set_range_tuple_id(call.take(self), call.take(id))) }
     }
 
-    /// Calls `isl_multi_union_pw_aff_set_tuple_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts, `type_` is not a tuple of `self`, or ISL reports an error.
+    /// Calls `isl_multi_union_pw_aff_set_tuple_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts, `type_` is `In` while `self` has parameters alone, `type_` is not a tuple of `self`, or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_set_tuple_id")]
     #[inline]
     pub fn set_tuple_id(self, type_: DimType, id: Id) -> Result<MultiUnionPwAff> {
         let call = Call::on(&self, "isl_multi_union_pw_aff_set_tuple_id");
         call.owns(&id)?;
+        call.input_needs_tuple(&self, type_)?;
         call.tuple(&self, type_)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_multi_union_pw_aff_set_tuple_id(call.take(self), type_ as _, call.take(id))) }
     }
 
-    /// Calls `isl_multi_union_pw_aff_set_tuple_name`. Consumes `self`. Fails if `type_` is not a tuple of `self`, `s` holds a NUL, or ISL reports an error.
+    /// Calls `isl_multi_union_pw_aff_set_tuple_name`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `type_` is not a tuple of `self`, `s` holds a NUL, or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_set_tuple_name")]
     #[inline]
     pub fn set_tuple_name(self, type_: DimType, s: &str) -> Result<MultiUnionPwAff> {
         let call = Call::on(&self, "isl_multi_union_pw_aff_set_tuple_name");
+        call.input_needs_tuple(&self, type_)?;
         call.tuple(&self, type_)?;
         let s = call.c_string(s)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.

@@ -25,11 +25,12 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_add(call.take(self), call.take(multi2))) }
     }
 
-    /// Calls `isl_multi_val_add_dims`. Consumes `self`. Fails if `n` more dimensions of kind `type_` do not fit `self` or ISL reports an error.
+    /// Calls `isl_multi_val_add_dims`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `n` more dimensions of kind `type_` do not fit `self`, or ISL reports an error.
     #[doc(alias = "isl_multi_val_add_dims")]
     #[inline]
     pub fn add_dims(self, type_: DimType, n: usize) -> Result<MultiVal> {
         let call = Call::on(&self, "isl_multi_val_add_dims");
+        call.input_needs_tuple(&self, type_)?;
         call.growth(&self, type_, n)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_multi_val_add_dims(call.take(self), type_ as _, n as _)) }
@@ -64,11 +65,12 @@ impl MultiVal {
         unsafe { call.size(sys::isl_multi_val_dim(self.as_raw(), type_ as _)) }
     }
 
-    /// Calls `isl_multi_val_drop_dims`. Consumes `self`. Fails if `self` has no `n` dimensions from `first` on of kind `type_` or ISL reports an error.
+    /// Calls `isl_multi_val_drop_dims`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `self` has no `n` dimensions from `first` on of kind `type_`, or ISL reports an error.
     #[doc(alias = "isl_multi_val_drop_dims")]
     #[inline]
     pub fn drop_dims(self, type_: DimType, first: usize, n: usize) -> Result<MultiVal> {
         let call = Call::on(&self, "isl_multi_val_drop_dims");
+        call.input_needs_tuple(&self, type_)?;
         call.range(&self, type_, first, n)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_multi_val_drop_dims(call.take(self), type_ as _, first as _, n as _)) }
@@ -128,11 +130,12 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_flatten_range(call.take(self))) }
     }
 
-    /// Calls `isl_multi_val_from_range`. Consumes `self`. Fails if ISL reports an error.
+    /// Calls `isl_multi_val_from_range`. Consumes `self`. Fails if `self` has parameters alone or ISL reports an error.
     #[doc(alias = "isl_multi_val_from_range")]
     #[inline]
     pub fn from_range(self) -> Result<MultiVal> {
         let call = Call::on(&self, "isl_multi_val_from_range");
+        call.tupled(&self)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_multi_val_from_range(call.take(self))) }
     }
@@ -264,11 +267,12 @@ impl MultiVal {
         unsafe { call.flag(sys::isl_multi_val_has_tuple_id(self.as_raw(), type_ as _)) }
     }
 
-    /// Calls `isl_multi_val_insert_dims`. Consumes `self`. Fails if `first` is past the end of the dimensions of kind `type_` of `self`, `n` more dimensions of kind `type_` do not fit `self`, or ISL reports an error.
+    /// Calls `isl_multi_val_insert_dims`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `first` is past the end of the dimensions of kind `type_` of `self`, `n` more dimensions of kind `type_` do not fit `self`, or ISL reports an error.
     #[doc(alias = "isl_multi_val_insert_dims")]
     #[inline]
     pub fn insert_dims(self, type_: DimType, first: usize, n: usize) -> Result<MultiVal> {
         let call = Call::on(&self, "isl_multi_val_insert_dims");
+        call.input_needs_tuple(&self, type_)?;
         call.gap(&self, type_, first)?;
         call.growth(&self, type_, n)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
@@ -455,11 +459,12 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_reset_range_tuple_id(call.take(self))) }
     }
 
-    /// Calls `isl_multi_val_reset_tuple_id`. Consumes `self`. Fails if `type_` is not a tuple of `self` or ISL reports an error.
+    /// Calls `isl_multi_val_reset_tuple_id`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `type_` is not a tuple of `self`, or ISL reports an error.
     #[doc(alias = "isl_multi_val_reset_tuple_id")]
     #[inline]
     pub fn reset_tuple_id(self, type_: DimType) -> Result<MultiVal> {
         let call = Call::on(&self, "isl_multi_val_reset_tuple_id");
+        call.input_needs_tuple(&self, type_)?;
         call.tuple(&self, type_)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_multi_val_reset_tuple_id(call.take(self), type_ as _)) }
@@ -557,22 +562,24 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_set_range_tuple_id(call.take(self), call.take(id))) }
     }
 
-    /// Calls `isl_multi_val_set_tuple_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts, `type_` is not a tuple of `self`, or ISL reports an error.
+    /// Calls `isl_multi_val_set_tuple_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts, `type_` is `In` while `self` has parameters alone, `type_` is not a tuple of `self`, or ISL reports an error.
     #[doc(alias = "isl_multi_val_set_tuple_id")]
     #[inline]
     pub fn set_tuple_id(self, type_: DimType, id: Id) -> Result<MultiVal> {
         let call = Call::on(&self, "isl_multi_val_set_tuple_id");
         call.owns(&id)?;
+        call.input_needs_tuple(&self, type_)?;
         call.tuple(&self, type_)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_multi_val_set_tuple_id(call.take(self), type_ as _, call.take(id))) }
     }
 
-    /// Calls `isl_multi_val_set_tuple_name`. Consumes `self`. Fails if `type_` is not a tuple of `self`, `s` holds a NUL, or ISL reports an error.
+    /// Calls `isl_multi_val_set_tuple_name`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `type_` is not a tuple of `self`, `s` holds a NUL, or ISL reports an error.
     #[doc(alias = "isl_multi_val_set_tuple_name")]
     #[inline]
     pub fn set_tuple_name(self, type_: DimType, s: &str) -> Result<MultiVal> {
         let call = Call::on(&self, "isl_multi_val_set_tuple_name");
+        call.input_needs_tuple(&self, type_)?;
         call.tuple(&self, type_)?;
         let s = call.c_string(s)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.

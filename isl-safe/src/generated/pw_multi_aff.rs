@@ -157,11 +157,12 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_domain_reverse(call.take(self))) }
     }
 
-    /// Calls `isl_pw_multi_aff_drop_dims`. Consumes `self`. Fails if `self` has no `n` dimensions from `first` on of kind `type_` or ISL reports an error.
+    /// Calls `isl_pw_multi_aff_drop_dims`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `self` has no `n` dimensions from `first` on of kind `type_`, or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_drop_dims")]
     #[inline]
     pub fn drop_dims(self, type_: DimType, first: usize, n: usize) -> Result<PwMultiAff> {
         let call = Call::on(&self, "isl_pw_multi_aff_drop_dims");
+        call.input_needs_tuple(&self, type_)?;
         call.range(&self, type_, first, n)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_pw_multi_aff_drop_dims(call.take(self), type_ as _, first as _, n as _)) }
@@ -601,12 +602,13 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_min_multi_val(call.take(self))) }
     }
 
-    /// Calls `isl_pw_multi_aff_multi_val_on_domain`. Consumes `domain` and `mv`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_pw_multi_aff_multi_val_on_domain`. Consumes `domain` and `mv`. Fails if the objects belong to different contexts, `mv` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_multi_val_on_domain")]
     #[inline]
     pub fn multi_val_on_domain(domain: Set, mv: MultiVal) -> Result<PwMultiAff> {
         let call = Call::on(&domain, "isl_pw_multi_aff_multi_val_on_domain");
         call.owns(&mv)?;
+        call.tupled(&mv)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_pw_multi_aff_multi_val_on_domain(call.take(domain), call.take(mv))) }
     }
@@ -649,12 +651,14 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_preimage_domain_wrapped_domain_pw_multi_aff(call.take(self), call.take(pma2))) }
     }
 
-    /// Calls `isl_pw_multi_aff_product`. Consumes `self` and `pma2`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_pw_multi_aff_product`. Consumes `self` and `pma2`. Fails if the objects belong to different contexts, `self` has parameters alone, `pma2` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_product")]
     #[inline]
     pub fn product(self, pma2: PwMultiAff) -> Result<PwMultiAff> {
         let call = Call::on(&self, "isl_pw_multi_aff_product");
         call.owns(&pma2)?;
+        call.tupled(&self)?;
+        call.tupled(&pma2)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_pw_multi_aff_product(call.take(self), call.take(pma2))) }
     }
@@ -725,12 +729,14 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_range_map(call.take(space))) }
     }
 
-    /// Calls `isl_pw_multi_aff_range_product`. Consumes `self` and `pma2`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_pw_multi_aff_range_product`. Consumes `self` and `pma2`. Fails if the objects belong to different contexts, `self` has parameters alone, `pma2` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_range_product")]
     #[inline]
     pub fn range_product(self, pma2: PwMultiAff) -> Result<PwMultiAff> {
         let call = Call::on(&self, "isl_pw_multi_aff_range_product");
         call.owns(&pma2)?;
+        call.tupled(&self)?;
+        call.tupled(&pma2)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_pw_multi_aff_range_product(call.take(self), call.take(pma2))) }
     }
@@ -745,11 +751,12 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_read_from_str(ctx.as_raw(), str.as_ptr())) }
     }
 
-    /// Calls `isl_pw_multi_aff_reset_tuple_id`. Consumes `self`. Fails if `type_` is not a tuple of `self` or ISL reports an error.
+    /// Calls `isl_pw_multi_aff_reset_tuple_id`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `type_` is not a tuple of `self`, or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_reset_tuple_id")]
     #[inline]
     pub fn reset_tuple_id(self, type_: DimType) -> Result<PwMultiAff> {
         let call = Call::on(&self, "isl_pw_multi_aff_reset_tuple_id");
+        call.input_needs_tuple(&self, type_)?;
         call.tuple(&self, type_)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_pw_multi_aff_reset_tuple_id(call.take(self), type_ as _)) }
@@ -836,12 +843,13 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_set_range_tuple_id(call.take(self), call.take(id))) }
     }
 
-    /// Calls `isl_pw_multi_aff_set_tuple_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts, `type_` is not a tuple of `self`, or ISL reports an error.
+    /// Calls `isl_pw_multi_aff_set_tuple_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts, `type_` is `In` while `self` has parameters alone, `type_` is not a tuple of `self`, or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_set_tuple_id")]
     #[inline]
     pub fn set_tuple_id(self, type_: DimType, id: Id) -> Result<PwMultiAff> {
         let call = Call::on(&self, "isl_pw_multi_aff_set_tuple_id");
         call.owns(&id)?;
+        call.input_needs_tuple(&self, type_)?;
         call.tuple(&self, type_)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_pw_multi_aff_set_tuple_id(call.take(self), type_ as _, call.take(id))) }

@@ -1418,12 +1418,13 @@ impl Set {
         unsafe { call.object(sys::isl_set_pw_aff_on_domain_val(call.take(self), call.take(v))) }
     }
 
-    /// Calls `isl_set_pw_multi_aff_on_domain_multi_val`. Consumes `self` and `mv`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_set_pw_multi_aff_on_domain_multi_val`. Consumes `self` and `mv`. Fails if the objects belong to different contexts, `mv` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_set_pw_multi_aff_on_domain_multi_val")]
     #[inline]
     pub fn pw_multi_aff_on_domain_multi_val(self, mv: MultiVal) -> Result<PwMultiAff> {
         let call = Call::on(&self, "isl_set_pw_multi_aff_on_domain_multi_val");
         call.owns(&mv)?;
+        call.tupled(&mv)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_set_pw_multi_aff_on_domain_multi_val(call.take(self), call.take(mv))) }
     }
@@ -1677,22 +1678,24 @@ impl Set {
         unsafe { call.size(sys::isl_set_tuple_dim(self.as_raw())) }
     }
 
-    /// Calls `isl_set_unbind_params`. Consumes `self` and `tuple`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_set_unbind_params`. Consumes `self` and `tuple`. Fails if the objects belong to different contexts, `tuple` is in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_set_unbind_params")]
     #[inline]
     pub fn unbind_params(self, tuple: MultiId) -> Result<Set> {
         let call = Call::on(&self, "isl_set_unbind_params");
         call.owns(&tuple)?;
+        call.set_space(&tuple)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_set_unbind_params(call.take(self), call.take(tuple))) }
     }
 
-    /// Calls `isl_set_unbind_params_insert_domain`. Consumes `self` and `domain`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_set_unbind_params_insert_domain`. Consumes `self` and `domain`. Fails if the objects belong to different contexts, `domain` is in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_set_unbind_params_insert_domain")]
     #[inline]
     pub fn unbind_params_insert_domain(self, domain: MultiId) -> Result<Map> {
         let call = Call::on(&self, "isl_set_unbind_params_insert_domain");
         call.owns(&domain)?;
+        call.set_space(&domain)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_set_unbind_params_insert_domain(call.take(self), call.take(domain))) }
     }

@@ -15,13 +15,13 @@ display!(Space, Space::to_str);
 from_str!(Space);
 
 impl Space {
-    /// Calls `isl_space_add_dims`. Consumes `self`. Fails if `n` more dimensions of kind `type_` do not fit `self`, `type_` is `In` while `self` has parameters alone, or ISL reports an error.
+    /// Calls `isl_space_add_dims`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `n` more dimensions of kind `type_` do not fit `self`, or ISL reports an error.
     #[doc(alias = "isl_space_add_dims")]
     #[inline]
     pub fn add_dims(self, type_: DimType, n: usize) -> Result<Space> {
         let call = Call::on(&self, "isl_space_add_dims");
-        call.growth(&self, type_, n)?;
         call.input_needs_tuple(&self, type_)?;
+        call.growth(&self, type_, n)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_space_add_dims(call.take(self), type_ as _, n as _)) }
     }
@@ -245,13 +245,13 @@ impl Space {
         unsafe { call.object(sys::isl_space_drop_all_params(call.take(self))) }
     }
 
-    /// Calls `isl_space_drop_dims`. Consumes `self`. Fails if `self` has no `num` dimensions from `first` on of kind `type_`, `type_` is `In` while `self` has parameters alone, or ISL reports an error.
+    /// Calls `isl_space_drop_dims`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `self` has no `num` dimensions from `first` on of kind `type_`, or ISL reports an error.
     #[doc(alias = "isl_space_drop_dims")]
     #[inline]
     pub fn drop_dims(self, type_: DimType, first: usize, num: usize) -> Result<Space> {
         let call = Call::on(&self, "isl_space_drop_dims");
-        call.range(&self, type_, first, num)?;
         call.input_needs_tuple(&self, type_)?;
+        call.range(&self, type_, first, num)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_space_drop_dims(call.take(self), type_ as _, first as _, num as _)) }
     }
@@ -517,14 +517,14 @@ impl Space {
         unsafe { call.object(sys::isl_space_identity_pw_multi_aff_on_domain(call.take(self))) }
     }
 
-    /// Calls `isl_space_insert_dims`. Consumes `self`. Fails if `pos` is past the end of the dimensions of kind `type_` of `self`, `n` more dimensions of kind `type_` do not fit `self`, `type_` is `In` while `self` has parameters alone, or ISL reports an error.
+    /// Calls `isl_space_insert_dims`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `pos` is past the end of the dimensions of kind `type_` of `self`, `n` more dimensions of kind `type_` do not fit `self`, or ISL reports an error.
     #[doc(alias = "isl_space_insert_dims")]
     #[inline]
     pub fn insert_dims(self, type_: DimType, pos: usize, n: usize) -> Result<Space> {
         let call = Call::on(&self, "isl_space_insert_dims");
+        call.input_needs_tuple(&self, type_)?;
         call.gap(&self, type_, pos)?;
         call.growth(&self, type_, n)?;
-        call.input_needs_tuple(&self, type_)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_space_insert_dims(call.take(self), type_ as _, pos as _, n as _)) }
     }
@@ -634,14 +634,14 @@ impl Space {
         unsafe { call.object(sys::isl_space_map_from_set(call.take(self))) }
     }
 
-    /// Calls `isl_space_move_dims`. Consumes `self`. Fails if `self` has no `n` dimensions from `src_pos` on of kind `src_type`, `dst_pos` is no place among the dimensions of kind `dst_type` that stay, `dst_type` is `In` while `self` has parameters alone, or ISL reports an error.
+    /// Calls `isl_space_move_dims`. Consumes `self`. Fails if `dst_type` is `In` while `self` has parameters alone, `self` has no `n` dimensions from `src_pos` on of kind `src_type`, `dst_pos` is no place among the dimensions of kind `dst_type` that stay, or ISL reports an error.
     #[doc(alias = "isl_space_move_dims")]
     #[inline]
     pub fn move_dims(self, dst_type: DimType, dst_pos: usize, src_type: DimType, src_pos: usize, n: usize) -> Result<Space> {
         let call = Call::on(&self, "isl_space_move_dims");
+        call.input_needs_tuple(&self, dst_type)?;
         call.range(&self, src_type, src_pos, n)?;
         call.destination(&self, dst_type, dst_pos, src_type, n)?;
-        call.input_needs_tuple(&self, dst_type)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_space_move_dims(call.take(self), dst_type as _, dst_pos as _, src_type as _, src_pos as _, n as _)) }
     }
@@ -656,12 +656,13 @@ impl Space {
         unsafe { call.object(sys::isl_space_multi_aff(call.take(self), call.take(list))) }
     }
 
-    /// Calls `isl_space_multi_aff_on_domain_multi_val`. Consumes `self` and `mv`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_space_multi_aff_on_domain_multi_val`. Consumes `self` and `mv`. Fails if the objects belong to different contexts, `mv` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_space_multi_aff_on_domain_multi_val")]
     #[inline]
     pub fn multi_aff_on_domain_multi_val(self, mv: MultiVal) -> Result<MultiAff> {
         let call = Call::on(&self, "isl_space_multi_aff_on_domain_multi_val");
         call.owns(&mv)?;
+        call.tupled(&mv)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_space_multi_aff_on_domain_multi_val(call.take(self), call.take(mv))) }
     }
@@ -869,13 +870,13 @@ impl Space {
         unsafe { call.object(sys::isl_space_read_from_str(ctx.as_raw(), str.as_ptr())) }
     }
 
-    /// Calls `isl_space_reset_tuple_id`. Consumes `self`. Fails if `type_` is not a tuple of `self`, `type_` is `In` while `self` has parameters alone, or ISL reports an error.
+    /// Calls `isl_space_reset_tuple_id`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `type_` is not a tuple of `self`, or ISL reports an error.
     #[doc(alias = "isl_space_reset_tuple_id")]
     #[inline]
     pub fn reset_tuple_id(self, type_: DimType) -> Result<Space> {
         let call = Call::on(&self, "isl_space_reset_tuple_id");
-        call.tuple(&self, type_)?;
         call.input_needs_tuple(&self, type_)?;
+        call.tuple(&self, type_)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_space_reset_tuple_id(call.take(self), type_ as _)) }
     }
@@ -961,25 +962,25 @@ impl Space {
         unsafe { call.object(sys::isl_space_set_range_tuple_id(call.take(self), call.take(id))) }
     }
 
-    /// Calls `isl_space_set_tuple_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts, `type_` is not a tuple of `self`, `type_` is `In` while `self` has parameters alone, or ISL reports an error.
+    /// Calls `isl_space_set_tuple_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts, `type_` is `In` while `self` has parameters alone, `type_` is not a tuple of `self`, or ISL reports an error.
     #[doc(alias = "isl_space_set_tuple_id")]
     #[inline]
     pub fn set_tuple_id(self, type_: DimType, id: Id) -> Result<Space> {
         let call = Call::on(&self, "isl_space_set_tuple_id");
         call.owns(&id)?;
-        call.tuple(&self, type_)?;
         call.input_needs_tuple(&self, type_)?;
+        call.tuple(&self, type_)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_space_set_tuple_id(call.take(self), type_ as _, call.take(id))) }
     }
 
-    /// Calls `isl_space_set_tuple_name`. Consumes `self`. Fails if `type_` is not a tuple of `self`, `type_` is `In` while `self` has parameters alone, `s` holds a NUL, or ISL reports an error.
+    /// Calls `isl_space_set_tuple_name`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `type_` is not a tuple of `self`, `s` holds a NUL, or ISL reports an error.
     #[doc(alias = "isl_space_set_tuple_name")]
     #[inline]
     pub fn set_tuple_name(self, type_: DimType, s: &str) -> Result<Space> {
         let call = Call::on(&self, "isl_space_set_tuple_name");
-        call.tuple(&self, type_)?;
         call.input_needs_tuple(&self, type_)?;
+        call.tuple(&self, type_)?;
         let s = call.c_string(s)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_space_set_tuple_name(call.take(self), type_ as _, s.as_ptr())) }
@@ -1024,11 +1025,12 @@ impl Space {
         unsafe { call.object(sys::isl_space_unit(ctx.as_raw())) }
     }
 
-    /// Calls `isl_space_universe_map`. Consumes `self`. Fails if ISL reports an error.
+    /// Calls `isl_space_universe_map`. Consumes `self`. Fails if `self` is not in the space of a map or ISL reports an error.
     #[doc(alias = "isl_space_universe_map")]
     #[inline]
     pub fn universe_map(self) -> Result<Map> {
         let call = Call::on(&self, "isl_space_universe_map");
+        call.map_space(&self)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_space_universe_map(call.take(self))) }
     }

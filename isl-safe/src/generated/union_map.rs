@@ -189,11 +189,12 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_deltas(call.take(self))) }
     }
 
-    /// Calls `isl_union_map_deltas_map`. Consumes `self`. Fails if ISL reports an error.
+    /// Calls `isl_union_map_deltas_map`. Consumes `self`. Fails if a member of `self` is not in the space of a map or ISL reports an error.
     #[doc(alias = "isl_union_map_deltas_map")]
     #[inline]
     pub fn deltas_map(self) -> Result<UnionMap> {
         let call = Call::on(&self, "isl_union_map_deltas_map");
+        call.only_maps(&self)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_union_map_deltas_map(call.take(self))) }
     }
@@ -243,11 +244,12 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_domain_factor_range(call.take(self))) }
     }
 
-    /// Calls `isl_union_map_domain_map`. Consumes `self`. Fails if ISL reports an error.
+    /// Calls `isl_union_map_domain_map`. Consumes `self`. Fails if a member of `self` is not in the space of a map or ISL reports an error.
     #[doc(alias = "isl_union_map_domain_map")]
     #[inline]
     pub fn domain_map(self) -> Result<UnionMap> {
         let call = Call::on(&self, "isl_union_map_domain_map");
+        call.only_maps(&self)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_union_map_domain_map(call.take(self))) }
     }
@@ -261,12 +263,14 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_domain_map_union_pw_multi_aff(call.take(self))) }
     }
 
-    /// Calls `isl_union_map_domain_product`. Consumes `self` and `umap2`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_union_map_domain_product`. Consumes `self` and `umap2`. Fails if the objects belong to different contexts, a member of `self` is not in the space of a map, a member of `umap2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_union_map_domain_product")]
     #[inline]
     pub fn domain_product(self, umap2: UnionMap) -> Result<UnionMap> {
         let call = Call::on(&self, "isl_union_map_domain_product");
         call.owns(&umap2)?;
+        call.only_maps(&self)?;
+        call.only_maps(&umap2)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_union_map_domain_product(call.take(self), call.take(umap2))) }
     }
@@ -374,22 +378,25 @@ impl UnionMap {
         unsafe { call.index(sys::isl_union_map_find_dim_by_name(self.as_raw(), type_ as _, name.as_ptr())) }
     }
 
-    /// Calls `isl_union_map_fixed_power_val`. Consumes `self` and `exp`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_union_map_fixed_power_val`. Consumes `self` and `exp`. Fails if the objects belong to different contexts, a member of `self` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_union_map_fixed_power_val")]
     #[inline]
     pub fn fixed_power_val(self, exp: Val) -> Result<UnionMap> {
         let call = Call::on(&self, "isl_union_map_fixed_power_val");
         call.owns(&exp)?;
+        call.only_maps(&self)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_union_map_fixed_power_val(call.take(self), call.take(exp))) }
     }
 
-    /// Calls `isl_union_map_flat_domain_product`. Consumes `self` and `umap2`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_union_map_flat_domain_product`. Consumes `self` and `umap2`. Fails if the objects belong to different contexts, a member of `self` is not in the space of a map, a member of `umap2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_union_map_flat_domain_product")]
     #[inline]
     pub fn flat_domain_product(self, umap2: UnionMap) -> Result<UnionMap> {
         let call = Call::on(&self, "isl_union_map_flat_domain_product");
         call.owns(&umap2)?;
+        call.only_maps(&self)?;
+        call.only_maps(&umap2)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_union_map_flat_domain_product(call.take(self), call.take(umap2))) }
     }
@@ -842,12 +849,13 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_lex_ge_at_multi_union_pw_aff(call.take(self), call.take(mupa))) }
     }
 
-    /// Calls `isl_union_map_lex_ge_union_map`. Consumes `self` and `umap2`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_union_map_lex_ge_union_map`. Consumes `self` and `umap2`. Fails if the objects belong to different contexts, a member of `umap2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_union_map_lex_ge_union_map")]
     #[inline]
     pub fn lex_ge_union_map(self, umap2: UnionMap) -> Result<UnionMap> {
         let call = Call::on(&self, "isl_union_map_lex_ge_union_map");
         call.owns(&umap2)?;
+        call.only_maps(&umap2)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_union_map_lex_ge_union_map(call.take(self), call.take(umap2))) }
     }
@@ -862,12 +870,13 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_lex_gt_at_multi_union_pw_aff(call.take(self), call.take(mupa))) }
     }
 
-    /// Calls `isl_union_map_lex_gt_union_map`. Consumes `self` and `umap2`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_union_map_lex_gt_union_map`. Consumes `self` and `umap2`. Fails if the objects belong to different contexts, a member of `umap2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_union_map_lex_gt_union_map")]
     #[inline]
     pub fn lex_gt_union_map(self, umap2: UnionMap) -> Result<UnionMap> {
         let call = Call::on(&self, "isl_union_map_lex_gt_union_map");
         call.owns(&umap2)?;
+        call.only_maps(&umap2)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_union_map_lex_gt_union_map(call.take(self), call.take(umap2))) }
     }
@@ -882,12 +891,13 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_lex_le_at_multi_union_pw_aff(call.take(self), call.take(mupa))) }
     }
 
-    /// Calls `isl_union_map_lex_le_union_map`. Consumes `self` and `umap2`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_union_map_lex_le_union_map`. Consumes `self` and `umap2`. Fails if the objects belong to different contexts, a member of `umap2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_union_map_lex_le_union_map")]
     #[inline]
     pub fn lex_le_union_map(self, umap2: UnionMap) -> Result<UnionMap> {
         let call = Call::on(&self, "isl_union_map_lex_le_union_map");
         call.owns(&umap2)?;
+        call.only_maps(&umap2)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_union_map_lex_le_union_map(call.take(self), call.take(umap2))) }
     }
@@ -902,12 +912,13 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_lex_lt_at_multi_union_pw_aff(call.take(self), call.take(mupa))) }
     }
 
-    /// Calls `isl_union_map_lex_lt_union_map`. Consumes `self` and `umap2`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_union_map_lex_lt_union_map`. Consumes `self` and `umap2`. Fails if the objects belong to different contexts, a member of `umap2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_union_map_lex_lt_union_map")]
     #[inline]
     pub fn lex_lt_union_map(self, umap2: UnionMap) -> Result<UnionMap> {
         let call = Call::on(&self, "isl_union_map_lex_lt_union_map");
         call.owns(&umap2)?;
+        call.only_maps(&umap2)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_union_map_lex_lt_union_map(call.take(self), call.take(umap2))) }
     }
@@ -975,13 +986,14 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_polyhedral_hull(call.take(self))) }
     }
 
-    /// Calls `isl_union_map_power`. Consumes `self`. Fails if ISL reports an error.
+    /// Calls `isl_union_map_power`. Consumes `self`. Fails if a member of `self` is not in the space of a map or ISL reports an error.
     ///
     /// Returns the result and `exact`.
     #[doc(alias = "isl_union_map_power")]
     #[inline]
     pub fn power(self) -> Result<(UnionMap, bool)> {
         let call = Call::on(&self, "isl_union_map_power");
+        call.only_maps(&self)?;
         let mut exact = 0;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe {
@@ -1067,12 +1079,14 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_preimage_range_union_pw_multi_aff(call.take(self), call.take(upma))) }
     }
 
-    /// Calls `isl_union_map_product`. Consumes `self` and `umap2`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_union_map_product`. Consumes `self` and `umap2`. Fails if the objects belong to different contexts, a member of `self` is not in the space of a map, a member of `umap2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_union_map_product")]
     #[inline]
     pub fn product(self, umap2: UnionMap) -> Result<UnionMap> {
         let call = Call::on(&self, "isl_union_map_product");
         call.owns(&umap2)?;
+        call.only_maps(&self)?;
+        call.only_maps(&umap2)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_union_map_product(call.take(self), call.take(umap2))) }
     }
@@ -1152,21 +1166,24 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_range_factor_range(call.take(self))) }
     }
 
-    /// Calls `isl_union_map_range_map`. Consumes `self`. Fails if ISL reports an error.
+    /// Calls `isl_union_map_range_map`. Consumes `self`. Fails if a member of `self` is not in the space of a map or ISL reports an error.
     #[doc(alias = "isl_union_map_range_map")]
     #[inline]
     pub fn range_map(self) -> Result<UnionMap> {
         let call = Call::on(&self, "isl_union_map_range_map");
+        call.only_maps(&self)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_union_map_range_map(call.take(self))) }
     }
 
-    /// Calls `isl_union_map_range_product`. Consumes `self` and `umap2`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_union_map_range_product`. Consumes `self` and `umap2`. Fails if the objects belong to different contexts, `self` has parameters alone, `umap2` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_union_map_range_product")]
     #[inline]
     pub fn range_product(self, umap2: UnionMap) -> Result<UnionMap> {
         let call = Call::on(&self, "isl_union_map_range_product");
         call.owns(&umap2)?;
+        call.tupled(&self)?;
+        call.tupled(&umap2)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_union_map_range_product(call.take(self), call.take(umap2))) }
     }
@@ -1235,11 +1252,12 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_reset_user(call.take(self))) }
     }
 
-    /// Calls `isl_union_map_reverse`. Consumes `self`. Fails if ISL reports an error.
+    /// Calls `isl_union_map_reverse`. Consumes `self`. Fails if a member of `self` is not in the space of a map or ISL reports an error.
     #[doc(alias = "isl_union_map_reverse")]
     #[inline]
     pub fn reverse(self) -> Result<UnionMap> {
         let call = Call::on(&self, "isl_union_map_reverse");
+        call.only_maps(&self)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_union_map_reverse(call.take(self))) }
     }
@@ -1353,11 +1371,12 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_universe(call.take(self))) }
     }
 
-    /// Calls `isl_union_map_wrap`. Consumes `self`. Fails if ISL reports an error.
+    /// Calls `isl_union_map_wrap`. Consumes `self`. Fails if a member of `self` is not in the space of a map or ISL reports an error.
     #[doc(alias = "isl_union_map_wrap")]
     #[inline]
     pub fn wrap(self) -> Result<UnionSet> {
         let call = Call::on(&self, "isl_union_map_wrap");
+        call.only_maps(&self)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_union_map_wrap(call.take(self))) }
     }

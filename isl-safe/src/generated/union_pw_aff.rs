@@ -147,12 +147,13 @@ impl UnionPwAff {
         self.pw_affs()?.every(|a0| test(&a0))
     }
 
-    /// Calls `isl_union_pw_aff_extract_pw_aff`. Consumes `space`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_union_pw_aff_extract_pw_aff`. Consumes `space`. Fails if the objects belong to different contexts, `space` does not have exactly one output, without a name, or ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_extract_pw_aff")]
     #[inline]
     pub fn extract_pw_aff(&self, space: Space) -> Result<PwAff> {
         let call = Call::on(self, "isl_union_pw_aff_extract_pw_aff");
         call.owns(&space)?;
+        call.one_output(&space)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_union_pw_aff_extract_pw_aff(self.as_raw(), call.take(space))) }
     }

@@ -251,11 +251,12 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_from_multi_aff(call.take(ma))) }
     }
 
-    /// Calls `isl_union_pw_multi_aff_from_multi_union_pw_aff`. Consumes `mupa`. Fails if ISL reports an error.
+    /// Calls `isl_union_pw_multi_aff_from_multi_union_pw_aff`. Consumes `mupa`. Fails if `mupa` has parameters alone or ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_from_multi_union_pw_aff")]
     #[inline]
     pub fn from_multi_union_pw_aff(mupa: MultiUnionPwAff) -> Result<UnionPwMultiAff> {
         let call = Call::on(&mupa, "isl_union_pw_multi_aff_from_multi_union_pw_aff");
+        call.tupled(&mupa)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_union_pw_multi_aff_from_multi_union_pw_aff(call.take(mupa))) }
     }
@@ -517,12 +518,14 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_range_factor_range(call.take(self))) }
     }
 
-    /// Calls `isl_union_pw_multi_aff_range_product`. Consumes `self` and `upma2`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_union_pw_multi_aff_range_product`. Consumes `self` and `upma2`. Fails if the objects belong to different contexts, `self` has parameters alone, `upma2` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_range_product")]
     #[inline]
     pub fn range_product(self, upma2: UnionPwMultiAff) -> Result<UnionPwMultiAff> {
         let call = Call::on(&self, "isl_union_pw_multi_aff_range_product");
         call.owns(&upma2)?;
+        call.tupled(&self)?;
+        call.tupled(&upma2)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_union_pw_multi_aff_range_product(call.take(self), call.take(upma2))) }
     }

@@ -99,12 +99,13 @@ impl UnionPwQPolynomialFold {
         self.pw_qpolynomial_folds()?.every(|a0| test(&a0))
     }
 
-    /// Calls `isl_union_pw_qpolynomial_fold_extract_pw_qpolynomial_fold`. Consumes `space`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_union_pw_qpolynomial_fold_extract_pw_qpolynomial_fold`. Consumes `space`. Fails if the objects belong to different contexts, `space` does not have exactly one output, without a name, or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_fold_extract_pw_qpolynomial_fold")]
     #[inline]
     pub fn extract_pw_qpolynomial_fold(&self, space: Space) -> Result<PwQPolynomialFold> {
         let call = Call::on(self, "isl_union_pw_qpolynomial_fold_extract_pw_qpolynomial_fold");
         call.owns(&space)?;
+        call.one_output(&space)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_union_pw_qpolynomial_fold_extract_pw_qpolynomial_fold(self.as_raw(), call.take(space))) }
     }

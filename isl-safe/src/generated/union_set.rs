@@ -189,12 +189,13 @@ impl UnionSet {
         self.sets()?.every(|a0| test(&a0))
     }
 
-    /// Calls `isl_union_set_extract_set`. Consumes `space`. Fails if the objects belong to different contexts or ISL reports an error.
+    /// Calls `isl_union_set_extract_set`. Consumes `space`. Fails if the objects belong to different contexts, `space` is in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_union_set_extract_set")]
     #[inline]
     pub fn extract_set(&self, space: Space) -> Result<Set> {
         let call = Call::on(self, "isl_union_set_extract_set");
         call.owns(&space)?;
+        call.set_space(&space)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
         unsafe { call.object(sys::isl_union_set_extract_set(self.as_raw(), call.take(space))) }
     }

@@ -26,21 +26,27 @@ macro_rules! spaced {
 }
 
 spaced! {
-    LocalSpace Constraint Point BasicSet Set BasicMap Map UnionMap Aff PwAff MultiAff
-    MultiPwAff PwMultiAff MultiVal MultiId MultiUnionPwAff UnionPwAff UnionPwMultiAff QPolynomial
+    LocalSpace Constraint Point BasicSet Set BasicMap Map Aff PwAff MultiAff
+    MultiPwAff PwMultiAff MultiVal MultiId MultiUnionPwAff UnionPwAff QPolynomial
     PwQPolynomial QPolynomialFold PwQPolynomialFold UnionPwQPolynomial UnionPwQPolynomialFold
 }
 
-impl Spaced for UnionSet {
-    #[inline]
-    fn its_space(&self) -> Result<Space> {
-        self.space()
-    }
+macro_rules! unions {
+    ($($name:ident: $members:ident),+) => {$(
+        impl Spaced for $name {
+            #[inline]
+            fn its_space(&self) -> Result<Space> {
+                self.space()
+            }
 
-    fn lacks_tuple(&self) -> Result<bool> {
-        Ok(!self.every_set(|set| Ok(!set.is_params()?))?)
-    }
+            fn lacks_tuple(&self) -> Result<bool> {
+                Ok(!self.$members()?.every(|member| Ok(!member.lacks_tuple()?))?)
+            }
+        }
+    )+};
 }
+
+unions!(UnionSet: sets, UnionMap: maps, UnionPwMultiAff: pw_multi_affs);
 
 impl Spaced for Space {
     #[inline]
@@ -82,21 +88,39 @@ impl Call {
         items.try_for_each(|item| self.map_space(&item))
     }
 
+    pub(crate) fn only_maps(&self, of: &UnionMap) -> Result<()> {
+        self.all_maps(of.maps()?)
+    }
+
     #[inline]
-    pub(crate) fn input_needs_tuple(&self, space: &Space, kind: DimType) -> Result<()> {
-        if kind == In { self.tupled(space) } else { Ok(()) }
+    pub(crate) fn input_needs_tuple(&self, of: &impl Spaced, kind: DimType) -> Result<()> {
+        if kind == In { self.tupled(of) } else { Ok(()) }
     }
 
     /// The space of a function with one value.
     pub(crate) fn one_output(&self, space: &Space) -> Result<()> {
         let plain = space.dim(Out)? == 1 && !space.has_tuple_id(Out)?;
-        self.expect(plain && !space.range_is_wrapping()?, "expected a space with one plain output")
+        let nested = space.range_is_wrapping()? || space.is_wrapping()?;
+        self.expect(plain && !nested, "expected a space with one plain output")
     }
 
     #[inline]
     pub(crate) fn same_tuples(&self, a: &impl Spaced, b: &impl Spaced) -> Result<()> {
         let same = a.its_space()?.has_equal_tuples(&b.its_space()?)?;
         self.expect(same, "the spaces do not match")
+    }
+
+    /// ISL takes any tuple of no dimensions for parameters alone, and then compares no names.
+    #[inline]
+    pub(crate) fn can_meet(&self, a: &impl Spaced, b: &impl Spaced) -> Result<()> {
+        let (a, b) = (a.its_space()?, b.its_space()?);
+        let fits = a.has_equal_tuples(&b)? || a.is_params()? || b.is_params()?;
+        self.expect(fits, "the spaces do not match")
+    }
+
+    #[inline]
+    pub(crate) fn params_only(&self, of: &impl Dims) -> Result<()> {
+        self.expect(of.count(Out)? == 0, "expected a set of parameters")
     }
 
     #[inline]

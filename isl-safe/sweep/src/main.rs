@@ -9,6 +9,7 @@ mod check;
 mod generated;
 mod objects;
 mod scalars;
+mod shape;
 mod supervise;
 mod texts;
 mod trial;

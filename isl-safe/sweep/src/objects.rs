@@ -33,6 +33,16 @@ macro_rules! compared {
     )+};
 }
 
+/// As `compared`, with every eighth sample built in a space that the parser does not give.
+macro_rules! with_lacking_tuples {
+    ($($name:ident: |$ctx:ident, $number:ident| $make:expr;)+) => {$(
+        sample!($name, |$ctx, number| match (number / 8, number % 8) {
+            ($number, 7) => $make,
+            (round, rest) => $name::parse($ctx, text::<$name>(round * 7 + rest)),
+        }, PartialEq::eq);
+    )+};
+}
+
 macro_rules! lists {
     ($($name:ident)+) => {$(sample!($name, |ctx, number| {
         let items = (0..[2, 1, 0, 3][number % 4]).map(|index| make(ctx, number / 4 + index));
@@ -96,6 +106,10 @@ fn space(ctx: &Context, number: usize) -> Result<Space> {
     }
 }
 
+fn parameters(ctx: &Context) -> Result<Space> {
+    space(ctx, 2)
+}
+
 fn ast(ctx: &Context, number: usize) -> Result<AstNode> {
     let text = [
         "[n] -> { A[i, j] -> [i, j] : 0 <= 2j <= i < n, 9 }",
@@ -136,8 +150,28 @@ fn matrix(ctx: &Context, number: usize) -> Result<Mat> {
 }
 
 compared! {
-    Val Id BasicSet Set BasicMap Map UnionSet UnionMap Aff PwAff MultiAff PwMultiAff MultiPwAff UnionPwAff
-    UnionPwMultiAff MultiUnionPwAff MultiVal MultiId
+    Val Id BasicSet Set UnionSet Aff PwAff UnionPwAff MultiVal MultiId
+}
+
+// ISL lets a set stand for a map from its parameters, and parameters alone for a tuple.
+with_lacking_tuples! {
+    BasicMap: |ctx, number| match number % 2 {
+        0 => BasicMap::from_constraint(make(ctx, number)?),
+        _ => BasicMap::identity(parameters(ctx)?),
+    };
+    Map: |ctx, number| match number % 2 {
+        0 => Map::from_domain_and_range(parameters(ctx)?.universe_set()?, make(ctx, 0)?),
+        _ => make::<Set>(ctx, 2)?.identity(),
+    };
+    UnionMap: |ctx, number| make::<UnionMap>(ctx, 0)?.union(make::<Map>(ctx, 8 * number + 7)?.into());
+    MultiAff: |ctx, _number| MultiAff::zero(parameters(ctx)?);
+    MultiPwAff: |ctx, _number| make::<Set>(ctx, 2)?.max_multi_pw_aff();
+    PwMultiAff: |ctx, _number| make::<Set>(ctx, 2)?.lexmin_pw_multi_aff();
+    UnionPwMultiAff: |ctx, _number| Ok(make::<PwMultiAff>(ctx, 7)?.into());
+    MultiUnionPwAff: |ctx, number| match number % 2 {
+        0 => MultiUnionPwAff::from_union_pw_aff_list(parameters(ctx)?, make(ctx, 2)?),
+        _ => make::<MultiUnionPwAff>(ctx, 0)?.from_range(),
+    };
 }
 
 parsed! {

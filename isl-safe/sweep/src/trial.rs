@@ -8,6 +8,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use isl_safe::{Context, Error, ErrorKind, Result};
 
 use crate::check::{AMPLE, finding};
+use crate::shape::is_misshapen;
 use crate::texts::{self, Texts};
 
 /// A type that can be an argument.
@@ -60,7 +61,6 @@ pub struct Trial {
     clones: RefCell<Vec<Box<dyn Fn()>>>,
     case: RefCell<String>,
     outcome: Cell<Option<Outcome>>,
-    chained: Cell<bool>,
 }
 
 impl Trial {
@@ -78,7 +78,6 @@ impl Trial {
             clones: RefCell::default(),
             case: RefCell::default(),
             outcome: Cell::new(None),
-            chained: Cell::new(false),
         }
     }
 
@@ -162,6 +161,9 @@ impl Trial {
         let mut result = None;
         let spent = self.metered(&mut || call.take().unwrap()().map(|value| result = Some(value)));
         if let (Some(spent), Some(value)) = (spent, result) {
+            if is_misshapen(&value) {
+                finding(&format!("the space of {value:?} does not suit it"));
+            }
             self.record(&value, type_name::<T>(), spent);
             self.offer(value);
         }
@@ -184,8 +186,7 @@ impl Trial {
 
     fn record(&self, value: &dyn Debug, kind: &'static str, spent: u64) {
         let text = format!("{value:?}");
-        // The parser lets a set pass for a map, so later calls can have such an argument.
-        if !self.chained.replace(true) && text.contains("#none") {
+        if text.contains("#none") {
             finding("the result has the space of neither a set nor a map");
         }
         let digest = BuildHasherDefault::<DefaultHasher>::new().hash_one(&text);
