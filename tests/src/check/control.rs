@@ -179,7 +179,11 @@ impl Scene<'_> {
             Some((name.as_str(), number.to_i128().ok()?))
         });
         let Some(given) = given.collect::<Option<Vec<_>>>() else { return Ok(()) };
-        let point = self.scop.at(&given)?;
+        let point = match self.scop.at(&given) {
+            // It takes 0 where the setting took another number, and `valid` may tell them apart.
+            Err(scop::Error::OutsideValid) if self.divides_by_zero()? => return Ok(()),
+            point => point?,
+        };
         for (position, statement) in self.scop.statements().iter().enumerate() {
             if statement.is_exact() && statement.loops().last() == Some(&statement.block()) {
                 let ran = self.visit.of(position).len() as u64;
@@ -199,6 +203,17 @@ impl Scene<'_> {
             }
         }
         Ok(())
+    }
+
+    fn divides_by_zero(&self) -> Verdict<bool> {
+        for parameter in self.scop.parameters() {
+            if let scop::ParameterSource::FloorDiv(_, divisor) = parameter.source()
+                && self.setting.at(divisor, &[])?.map_or(Ok(true), |number| number.is_zero())?
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     fn bits(&self, value: Value, instance: &Instance) -> Option<u128> {
