@@ -119,6 +119,7 @@ fn verdict(scop: &Scop, found: &Dependences, parallelism: Parallelism) -> String
         Parallelism::Sequential { carries } => {
             format!("carries {}", describe(scop, &found.all[carries]))
         }
+        Parallelism::NeverValid => "unknown, since no valid run enters it".to_owned(),
         _ => "carries nothing, but data decides when it ends".to_owned(),
     }
 }

@@ -13,7 +13,7 @@ use scop::ir::Function;
 use scop::{Error, ParameterSource, Scop};
 
 use crate::options::ModelArguments;
-use crate::survey::names;
+use crate::survey::{names, selects};
 use crate::text::Plain;
 use crate::{analyze, input, output};
 
@@ -39,6 +39,11 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode> {
     let module = input::read(&arguments.file)?;
+    let given = arguments.function.as_slice();
+    let whole = input::report_unread(&arguments.file, &module, |name| selects(given, name));
+    if !whole && (!given.is_empty() || module.functions().len() == 0) {
+        return Ok(ExitCode::FAILURE);
+    }
     let has_nest = |f: &&Function| LoopForest::new(f).loops().iter().any(|l| l.parent().is_some());
     let f = match &arguments.function {
         Some(given) => (module.functions().find(|f| names(given, f.name())))
@@ -54,7 +59,7 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode> {
     };
     let svg = arguments.draw(f).with_context(|| format!("function {}", Plain(f.name())))?;
     output::write(&arguments.output, &svg, out)?;
-    Ok(ExitCode::SUCCESS)
+    Ok(if whole { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 impl Arguments {

@@ -6,7 +6,9 @@ use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use anyhow::{Context, Result, anyhow, bail};
-use scop::llvm::{ErrorKind, MAX_TEXT_BYTES, Module, ParseError};
+use scop::llvm::{ErrorKind, MAX_TEXT_BYTES, Module, ParseError, UnreadFunction};
+
+use crate::text::Plain;
 
 const HOW_TO_MAKE_IR: &str = "help: scop reads LLVM IR as text. To make a .ll file:
   clang -O1 -S -emit-llvm -fno-discard-value-names file.c
@@ -31,7 +33,17 @@ pub fn read(path: &Path) -> Result<Module> {
         let (line, column) = (lines.clone().count(), lines.next_back().map_or(0, <[u8]>::len) + 1);
         anyhow!("{name}:{line}:{column}: this is not UTF-8 text\n{HOW_TO_MAKE_IR}")
     })?;
-    Module::from_text(text).map_err(|error| explain(&name, &error))
+    Module::from_text_lenient(text).map_err(|error| explain(&name, &error))
+}
+
+/// Prints the error of each `wanted` function that could not be read. Returns whether there is none.
+pub fn report_unread(path: &Path, module: &Module, wanted: impl Fn(&str) -> bool) -> bool {
+    let unread = module.unread().iter().filter(|function| wanted(function.name()));
+    let complain = |function: &UnreadFunction| {
+        let (error, function) = (explain(&name(path), function.error()), Plain(function.name()));
+        crate::complain(&anyhow!("{error}\nnote: the function `{function}` is left out"));
+    };
+    unread.map(complain).count() == 0
 }
 
 fn bytes(path: &Path) -> Result<Vec<u8>> {

@@ -8,13 +8,13 @@ use anyhow::{Context as _, Result, anyhow, bail};
 use clap::Args;
 use isl_safe::Context;
 use scop::cfg::LoopForest;
-use scop::depend::{Nest, Order};
+use scop::depend::{Nest, Order, Test};
 use scop::ir::{Block, Function};
 use scop::llvm::{Goal, Outcome, Rewriter};
 
 use crate::options::ModelArguments;
 use crate::parallel::Jobs;
-use crate::survey::names;
+use crate::survey::{names, selects};
 use crate::text::{self, Plain};
 use crate::{input, output};
 
@@ -44,20 +44,24 @@ pub struct Arguments {
 /// What became of a nest.
 struct Account {
     line: String,
+    /// The run-time tests in words.
+    tests: Vec<String>,
     changed: bool,
 }
 
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode> {
     let (module, file) = (input::read(&arguments.file)?, input::name(&arguments.file));
+    let whole =
+        input::report_unread(&arguments.file, &module, |name| selects(&arguments.functions, name));
     let defined = |given: &&String| module.functions().any(|f| names(given, f.name()));
-    if let Some(name) = arguments.functions.iter().find(|given| !defined(given)) {
+    if let Some(name) = arguments.functions.iter().find(|given| whole && !defined(given)) {
         bail!("no function `{name}` is defined");
     }
-    let selects = |f: &&Function| {
-        arguments.functions.is_empty()
-            || arguments.functions.iter().any(|given| names(given, f.name()))
-    };
-    let chosen: Vec<_> = module.functions().filter(selects).collect();
+    let chosen = module.functions().filter(|f| selects(&arguments.functions, f.name()));
+    let chosen: Vec<_> = chosen.collect();
+    if !whole && chosen.is_empty() {
+        return Ok(ExitCode::FAILURE);
+    }
     let rewriter = Rewriter::new(&module);
     let accounts =
         arguments.jobs.map(&file, &chosen, |ctx, f| match arguments.order.is_empty() {
@@ -68,12 +72,15 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode> {
 
     let out: &mut dyn Write = if arguments.output == *"-" { &mut io::stderr() } else { out };
     let accounts: Vec<_> = accounts.into_iter().flatten().collect();
-    accounts.iter().try_for_each(|account| writeln!(out, "{}", Plain(&account.line)))?;
+    for account in &accounts {
+        writeln!(out, "{}", Plain(&account.line))?;
+        account.tests.iter().try_for_each(|test| writeln!(out, "  if {}", Plain(test)))?;
+    }
     let changed = accounts.iter().filter(|account| account.changed).count();
     let nests = text::counted(accounts.len(), "nest");
     let functions = text::counted(chosen.len(), "function");
     writeln!(out, "{}: {changed} of {nests} rewritten in {functions}", Plain(&file))?;
-    Ok(ExitCode::SUCCESS)
+    Ok(if whole { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 impl Arguments {
@@ -82,8 +89,8 @@ impl Arguments {
         let nests = rewriter.interchange(ctx, f, &self.model.options(), goal)?;
         let accounts = nests.iter().map(|nest| {
             let why = match nest.outcome() {
-                Outcome::Generated { order, guarded, .. } => {
-                    return generated(f, nest.header(), order, *guarded);
+                Outcome::Generated { order, tests, .. } => {
+                    return generated(f, nest.header(), order, tests);
                 }
                 Outcome::Blocked { witness, scop, .. } => {
                     format!("a better order would reverse {}", witness.describe(f, scop))
@@ -91,10 +98,14 @@ impl Arguments {
                 Outcome::Refused(refusal) => {
                     format!("{} ({})", refusal.describe(f), refusal.code())
                 }
+                Outcome::UnknownStrides { access, .. } => {
+                    format!("the strides of {} are unknown", access.describe(f))
+                }
                 _ => "no order has shorter strides".to_owned(),
             };
             Account {
                 line: format!("{}: left alone: {why}", place(f, nest.header())),
+                tests: Vec::new(),
                 changed: false,
             }
         });
@@ -114,14 +125,14 @@ impl Arguments {
         let order = Order::original().then(loops.iter().map(|found| found.header()));
         let apply = || {
             let plan = Nest::new(ctx, f, top, &self.model.options())?.plan(&order)?;
-            let guarded = !plan.tests().is_empty();
-            rewriter.apply(f, [plan]).map(|()| generated(f, top, &order, guarded))
+            let tests = plan.tests().to_vec();
+            rewriter.apply(f, [plan]).map(|()| generated(f, top, &order, &tests))
         };
         apply().map_err(|refusal| anyhow!("{} ({})", Plain(&refusal.describe(f)), refusal.code()))
     }
 }
 
-fn generated(f: &Function, header: Block, order: &Order, guarded: bool) -> Account {
+fn generated(f: &Function, header: Block, order: &Order, tests: &[Test]) -> Account {
     let list =
         |loops: &[Block]| Vec::from_iter(loops.iter().map(|&at| f.block_name(at))).join(", ");
     let what = match order.is_original() {
@@ -131,8 +142,9 @@ fn generated(f: &Function, header: Block, order: &Order, guarded: bool) -> Accou
             Vec::from_iter(order.permutations().map(list)).join(" and to ")
         ),
     };
-    let test = if guarded { ", behind a run-time test" } else { "" };
-    Account { line: format!("{}: {what}{test}", place(f, header)), changed: true }
+    let test = if tests.is_empty() { "" } else { ", behind a run-time test" };
+    let tests = tests.iter().map(|test| test.describe(f)).collect();
+    Account { line: format!("{}: {what}{test}", place(f, header)), tests, changed: true }
 }
 
 fn place(f: &Function, header: Block) -> String {

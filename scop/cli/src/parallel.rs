@@ -50,16 +50,11 @@ impl Jobs {
         // Nothing is sent: the channel closes when the last worker ends.
         let (alive, ended) = mpsc::channel::<()>();
         let worker = |_alive| {
-            let (mut ctx, mut results) = (Context::new(), Vec::new());
+            let (ctx, mut results) = (Context::new(), Vec::new());
             loop {
                 let index = next.fetch_add(1, Ordering::Relaxed);
                 let Some(&function) = functions.get(index) else { return results };
                 results.push((index, work(&ctx, function)));
-                // What a context has cached changes how many operations it counts, so a used one
-                // would make budgets depend on which functions its thread had before.
-                if has_cycle(function) {
-                    ctx = Context::new();
-                }
                 done.fetch_add(1, Ordering::Relaxed);
             }
         };
@@ -89,10 +84,4 @@ impl Jobs {
         let name = |index: usize| format!("{file}: function {}", Plain(functions[index].name()));
         results.into_iter().map(|(index, result)| result.with_context(|| name(index))).collect()
     }
-}
-
-fn has_cycle(function: &Function) -> bool {
-    let cfg = function.cfg();
-    let goes_back = |&block| function.successors(block).any(|to| cfg.rank(to) <= cfg.rank(block));
-    cfg.order().iter().any(goes_back)
 }

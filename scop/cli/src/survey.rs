@@ -42,9 +42,15 @@ pub fn names(given: &str, name: &str) -> bool {
     given == name || given.strip_prefix(['@', '%']).unwrap_or(given).trim_matches('"') == name
 }
 
+/// Whether `--function` selects a name: it selects all if it is not `given`.
+pub fn selects(given: &[String], name: &str) -> bool {
+    given.is_empty() || given.iter().any(|given| names(given, name))
+}
+
 impl Survey {
     /// Analyses each function, lets `complete` add to its report, and writes JSON or has `print`
-    /// write text. A file that cannot be read is reported and costs only itself, and the exit code.
+    /// write text. A file or a function that cannot be read is reported, and costs only itself and
+    /// the exit code.
     pub fn run<W: Write>(
         &self,
         out: &mut W,
@@ -54,7 +60,7 @@ impl Survey {
     ) -> Result<ExitCode> {
         let mut report = Report::default();
         let mut unseen: Vec<_> = self.functions.iter().collect();
-        let (mut failures, mut selected) = (0, 0);
+        let (mut failures, mut readable, mut selected) = (0, 0, 0);
         for (position, path) in self.files.iter().enumerate() {
             // Messages and the progress bar may go to the same terminal.
             out.flush()?;
@@ -66,6 +72,12 @@ impl Survey {
                     continue;
                 }
             };
+            let whole = input::report_unread(path, &module, |name| selects(&self.functions, name));
+            failures += usize::from(!whole);
+            if !whole && module.functions().len() == 0 {
+                continue;
+            }
+            readable += 1;
             unseen
                 .retain(|given| !module.functions().any(|function| names(given, function.name())));
             let file = input::name(path);
@@ -98,7 +110,7 @@ impl Survey {
                 bail!("no loop has the header `{header}`");
             }
         }
-        if self.json && failures < self.files.len() {
+        if self.json && readable > 0 {
             serde_json::to_writer_pretty(&mut *out, &report)?;
             writeln!(out)?;
         }
@@ -106,8 +118,7 @@ impl Survey {
     }
 
     fn selects(&self, function: &Function) -> bool {
-        let named = self.functions.iter().any(|given| names(given, function.name()));
-        (named || self.functions.is_empty())
+        selects(&self.functions, function.name())
             && (self.header.is_none() || self.header_in(function).is_some())
     }
 

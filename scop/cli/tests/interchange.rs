@@ -22,6 +22,7 @@ fn it_accounts_for_each_nest_and_changes_only_those_that_gain() {
     let (account, new) = interchange(NESTS, &[]);
     let expected = "relax: nest rows (line 7): left alone: no order has shorter strides
 copy: nest columns (line 35): reordered to rows, columns, behind a run-time test
+  if %from and %to do not overlap
 shift: nest columns (line 63): left alone: a better order would reverse flow on %a from the store \
 in rows (line 73) to %value in rows (line 71), distance (1, -1)
 tests/data/nests.ll: 1 of 3 nests rewritten in 3 functions\n";

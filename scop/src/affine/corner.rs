@@ -21,13 +21,41 @@ impl Evaluator<'_> {
             if !matches!(vars[deepest].kind, Kind::Counter(_)) {
                 return None;
             }
-            lin = self.without_counter(&lin, deepest, at)?;
+            // Any bound will do. One that cancels other counters is usually the one that is met.
+            let bounds = self.without_counter(&lin, deepest, at);
+            let counters =
+                |bound: &Lin| bound.vars().filter(|&v| self.isl.vars[v].level > 0).count();
+            lin = bounds.into_iter().min_by_key(counters)?;
         }
         None
     }
 
-    /// `lin` with `counter` at that end of its range which makes `lin` least.
-    fn without_counter(&mut self, lin: &Lin, counter: Var, at: PlaceId) -> Option<Lin> {
+    /// Functions of the parameters, each of which is at most the affine `lin` at every point of `at`.
+    /// For `-i` where `i < n` and `i < len`, they are `1 - n` and `1 - len`.
+    pub fn lower_bounds(&mut self, lin: &Lin, at: PlaceId) -> Vec<Lin> {
+        let (mut work, mut bounds) = (vec![lin.clone()], Vec::new());
+        for _ in 0..MAX_STEPS {
+            let Some(lin) = work.pop() else { break };
+            let vars = &self.isl.vars;
+            match vars.top(&lin).filter(|&top| vars[top].level > 0) {
+                None if bounds.contains(&lin) => {}
+                None => bounds.push(lin),
+                Some(top) if matches!(vars[top].kind, Kind::Counter(_)) => {
+                    work.extend(self.without_counter(&lin, top, at));
+                }
+                Some(top) => {
+                    let rises = lin.coefficient(top).is_some_and(|c| *c > Int::ZERO);
+                    let (least, most) = vars[top].interval.clone();
+                    let end = if rises { least } else { most };
+                    work.extend(end.map(|end| lin.replace(top, &Lin::number(end))));
+                }
+            }
+        }
+        bounds
+    }
+
+    /// `lin` with `counter` at that end of its range which makes `lin` least, for each such bound.
+    fn without_counter(&mut self, lin: &Lin, counter: Var, at: PlaceId) -> Vec<Lin> {
         let (mut slope, mut rest) = (Lin::default(), lin.clone());
         for (var, coefficient) in lin.terms() {
             let mut factors = self.isl.vars.factors(*var);
@@ -37,7 +65,8 @@ impl Evaluator<'_> {
                 rest = rest.replace(*var, &Lin::default());
             }
         }
-        let sign = [Int::ONE, Int::NEG_ONE].into_iter().find(|s| self.shows(at, &(&slope * s)))?;
+        let sign = [Int::ONE, Int::NEG_ONE].into_iter().find(|s| self.shows(at, &(&slope * s)));
+        let Some(sign) = sign else { return Vec::new() };
         let facts: Vec<Lin> = self.places.facts(at).cloned().collect();
         let vars = &mut self.isl.vars;
         let mut bounds = Vec::new();
@@ -52,7 +81,6 @@ impl Evaluator<'_> {
                 bounds.extend(vars.product(&slope, &end).map(|part| &part + &rest));
             }
         }
-        // Any bound will do. One that cancels other counters is usually the one that is met.
-        bounds.into_iter().min_by_key(|bound| bound.vars().filter(|&v| vars[v].level > 0).count())
+        bounds
     }
 }

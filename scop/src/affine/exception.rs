@@ -3,7 +3,8 @@
 
 use isl_safe::{BasicSet, DimType, Set, Space, Val};
 
-use super::{Evaluator, Kind, Lin, Outcome, PlaceId, tidy};
+use super::{Evaluator, Kind, Lin, Outcome, PlaceId, power, tidy};
+use crate::model::MEMORY_BITS;
 
 /// An exception keeps its guard while its disjuncts times its parameters are at most this.
 const MAX_EXACT_EXCEPTION: usize = 6;
@@ -32,7 +33,7 @@ impl Evaluator<'_> {
 
     /// Parameter values to assume away so that `goal >= 0` at a place, given its `counterexamples`.
     /// Under an intricate guard it takes those that fail the guard too. Should that cost moderate
-    /// values which are not to blame, it takes all the huge ones instead.
+    /// values which are not to blame, it takes all the huge ones instead, or else just the guilty.
     fn exception(&mut self, at: PlaceId, goal: &Lin, counterexamples: Set) -> Outcome<Set> {
         let exact = counterexamples.drop_unused_params()?;
         let mut coarse = exact.clone();
@@ -60,7 +61,21 @@ impl Evaluator<'_> {
             let within = set.clone().intersect_params(moderate.clone())?;
             self.isl.is_impossible(within)
         };
-        Ok(if !spares(&coarse)? && spares(&exact)? { moderate.complement()? } else { coarse })
+        if spares(&coarse)? || !spares(&exact)? {
+            return Ok(coarse);
+        }
+        // 2^28 is huge for an `int`, but an array of that size fits in memory.
+        let huge = moderate.complement()?;
+        let mut in_memory = Set::universe(huge.space()?)?;
+        let most = self.isl.val(&power(MEMORY_BITS))?;
+        for at in 0..huge.dim(DimType::Param)? {
+            in_memory = in_memory.lower_bound_si(DimType::Param, at, 0)?;
+            in_memory = in_memory.upper_bound_val(DimType::Param, at, most.clone())?;
+        }
+        Ok(match huge.is_disjoint(&in_memory)? {
+            true => huge,
+            false => exact.params()?.remove_unknown_divs()?,
+        })
     }
 
     /// Parameter values that lie in none of `exceptions`.

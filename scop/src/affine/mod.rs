@@ -48,6 +48,7 @@ pub(crate) use linear::{Int, Lin, Var, gcd, power, reduce, type_range};
 pub(crate) use names::Names;
 pub(crate) use pieces::merge_pieces;
 pub(crate) use place::{Doubt, MAX_COALESCED, PlaceId, Side, tidy, widen};
+pub(crate) use poison::SurvivingFreezes;
 pub use recurrence::Induction;
 pub(crate) use recurrence::inductions;
 use signs::Signs;
@@ -56,6 +57,7 @@ pub(crate) use value::Reading;
 pub(crate) use vars::Kind;
 pub(crate) use wrap::Window;
 
+use crate::Options;
 use crate::cfg::{Edge, LoopForest};
 use crate::ir::{Block, Function, Value};
 use crate::model::Cause;
@@ -102,11 +104,18 @@ pub(crate) struct Subject<'a> {
     signs: Signs,
     /// How often a step has run out of its budget.
     pub exhausted: Cell<u32>,
+    surviving_freezes: SurvivingFreezes,
 }
 
 impl<'a> Subject<'a> {
-    pub fn new(ctx: &'a Context, function: &'a Function, forest: LoopForest) -> Self {
-        Self { ctx, function, forest, signs: Signs::new(function), exhausted: Cell::new(0) }
+    pub fn new(
+        ctx: &'a Context,
+        function: &'a Function,
+        forest: LoopForest,
+        options: &Options,
+    ) -> Self {
+        let (signs, surviving_freezes) = (Signs::new(function), options.surviving_freezes);
+        Self { ctx, function, forest, signs, exhausted: Cell::new(0), surviving_freezes }
     }
 }
 
@@ -190,7 +199,7 @@ impl<'a> Evaluator<'a> {
             guesses: Default::default(),
             recurrences: Default::default(),
             solutions: Default::default(),
-            freezes: Default::default(),
+            freezes: poison::Freezes::new(subject.surviving_freezes),
         })
     }
 

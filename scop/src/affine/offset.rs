@@ -61,11 +61,11 @@ impl Evaluator<'_> {
     }
 
     /// Lists each parameter that can take `lin` past `bits` bits, with the bits that it may have.
-    fn limits(&self, lin: &Lin, bits: usize, limits: &mut Vec<(Var, usize)>) {
+    fn limits(&mut self, lin: &Lin, bits: usize, limits: &mut Vec<(Var, usize)>) {
         for (var, coefficient) in lin.terms() {
             let (info, bits) = (&self.isl.vars[*var], bits.saturating_sub(coefficient.bit_len()));
             let fits = |end: &Option<Int>| end.as_ref().is_some_and(|end| end.bit_len() <= bits);
-            match &info.kind {
+            match &info.kind.clone() {
                 _ if fits(&info.interval.0) && fits(&info.interval.1) => {}
                 // Narrow addresses leave so little room that a limit would take ordinary values.
                 Kind::Value(value, _)
@@ -78,15 +78,22 @@ impl Evaluator<'_> {
                 | Kind::When { x, .. }
                 | Kind::Quotient(x, _)
                 | Kind::Remainder(_, x) => self.limits(x, bits, limits),
-                Kind::Product(factors) => {
+                // The product is limited as a whole. For each factor to have a share of the bits
+                // would leave out a matrix of 2 by 2^31.
+                Kind::Product(_) if info.level == 0 && bits >= 16 => limits.push((*var, bits)),
+                Kind::Product(factors) if info.level > 0 => {
                     let fixed = factors.iter().filter(|&&factor| self.isl.vars[factor].level == 0);
-                    let share = bits / fixed.count().max(1);
-                    factors
-                        .iter()
-                        .for_each(|&factor| self.limits(&factor.into(), share + 1, limits));
+                    let fixed = fixed.copied().collect();
+                    let fixed = self.isl.vars.monomial(fixed);
+                    self.limits(&fixed, bits + 1, limits);
+                    for &factor in factors {
+                        if self.isl.vars[factor].level > 0 {
+                            self.limits(&factor.into(), bits + 1, limits);
+                        }
+                    }
                 }
                 Kind::Piecewise(index) => {
-                    for var in self.isl.parameters_of(*index) {
+                    for var in self.isl.parameters_of(*index).collect::<Vec<_>>() {
                         self.limits(&var.into(), bits, limits);
                     }
                 }
@@ -95,9 +102,29 @@ impl Evaluator<'_> {
         }
     }
 
-    /// The parameter values within the limits set since the last call.
-    pub fn take_limits(&mut self) -> Outcome<Set> {
-        let mut limits = std::mem::take(&mut self.limited);
+    /// The parameter values within the limits set since the last call. With `by_factors`, a product
+    /// is also within its limit if each factor has an equal share of the bits: that adds no run, but
+    /// ISL does not know it.
+    pub fn take_limits(&mut self, by_factors: bool) -> Outcome<Set> {
+        let (whole, mut shared) = (std::mem::take(&mut self.limited), Vec::new());
+        for &(var, bits) in &whole {
+            match &self.isl.vars.factors(var)[..] {
+                factors @ [_, _, ..] if by_factors => {
+                    let share = bits / factors.len() + 1;
+                    factors
+                        .iter()
+                        .for_each(|&factor| self.limits(&factor.into(), share, &mut shared));
+                }
+                _ => shared.push((var, bits)),
+            }
+        }
+        if shared == whole {
+            return self.within_limits(whole);
+        }
+        Ok(self.within_limits(shared)?.union(self.within_limits(whole)?)?)
+    }
+
+    fn within_limits(&mut self, mut limits: Vec<(Var, usize)>) -> Outcome<Set> {
         limits.sort_unstable();
         limits.dedup_by_key(|limit| limit.0);
         let sides = limits.into_iter().flat_map(|(var, bits)| {

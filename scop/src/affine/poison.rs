@@ -2,6 +2,10 @@
 //!
 //! Elsewhere a flag is simply trusted: if it is broken and that reaches a branch, the execution is
 //! undefined. A freeze equals its operand only if no flag behind it is broken.
+//!
+//! New code needs more. If `%x` is poison, its bounds come from a new `freeze %x`, with which an old
+//! freeze that still runs need not agree. Such a one is seen through only if the values behind it
+//! are known not to be poison.
 
 use dashu_int::ops::BitTest;
 use rustc_hash::FxHashSet;
@@ -9,11 +13,24 @@ use rustc_hash::FxHashSet;
 use super::linear::{Int, Lin, power, type_range};
 use super::vars::Vars;
 use super::{Evaluator, Outcome, PlaceId, Reading, known};
-use crate::ir::{BinaryOp, Flags, Op, Value};
+use crate::ir::{BinaryOp, Flags, Function, Op, Terminator, Value};
 use crate::model::Reason;
 
 /// A freeze with more values than this behind it is opaque.
 const MAX_SOURCES: usize = 256;
+/// So many of the blocks above a freeze are searched for branches on those values.
+const MAX_DOMINATORS: usize = 32;
+
+/// Which freezes run beside new code that is made from the model.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum SurvivingFreezes {
+    /// There is no new code.
+    #[default]
+    None,
+    /// Those before the nest. The others only decide branches that the new bounds replace.
+    Outside,
+    All,
+}
 
 #[derive(Debug, Default)]
 pub(super) struct Freezes {
@@ -21,9 +38,14 @@ pub(super) struct Freezes {
     uses: Vec<Value>,
     checked: usize,
     opaque: FxHashSet<Value>,
+    surviving: SurvivingFreezes,
 }
 
 impl Freezes {
+    pub fn new(surviving: SurvivingFreezes) -> Self {
+        Self { surviving, ..Self::default() }
+    }
+
     pub fn has_uses(&self) -> bool {
         self.checked < self.uses.len()
     }
@@ -82,6 +104,12 @@ impl Evaluator<'_> {
         let mut work: Vec<_> = self.f.op(freeze).operands().map(|value| (value, false)).collect();
         let mut seen = FxHashSet::default();
         let mut goals = Vec::new();
+        let strict = match self.freezes.surviving {
+            SurvivingFreezes::None => false,
+            SurvivingFreezes::Outside => self.is_fixed(freeze),
+            SurvivingFreezes::All => true,
+        };
+        let tested = if strict { tested_before(self.f, freeze) } else { FxHashSet::default() };
         // Behind a merge, an instruction may have run in any iteration.
         while let Some((v, merged)) = work.pop() {
             if !seen.insert((v, merged)) {
@@ -91,10 +119,16 @@ impl Evaluator<'_> {
             match self.f.op(v) {
                 _ if seen.len() > MAX_SOURCES => return Err(unknown.into()),
                 Op::Undefined => return Err(unknown.into()),
+                _ if strict && (self.f.is_well_defined(v) || (!merged && tested.contains(&v))) => {}
+                Op::Argument(_) | Op::Load { .. } | Op::Opaque(..) if strict => {
+                    return Err(unknown.into());
+                }
                 Op::Param(_) => {
                     let inputs: Vec<_> = self.f.incoming(v).map(|input| input.1).collect();
                     if home.is_some() || inputs.iter().all(|&input| input == inputs[0]) {
                         work.extend(inputs.into_iter().map(|input| (input, true)));
+                    } else if strict {
+                        return Err(unknown.into());
                     }
                 }
                 Op::Load { .. } | Op::Opaque(..) | Op::Freeze(_) => {}
@@ -146,4 +180,25 @@ impl Evaluator<'_> {
         }
         Ok((!flags.contains(Flags::EXACT)).then_some(goals))
     }
+}
+
+/// Values that are not poison at `freeze`, since a branch above it would have been undefined.
+fn tested_before(f: &Function, freeze: Value) -> FxHashSet<Value> {
+    let above = std::iter::successors(f.block_of(freeze), |&at| f.cfg().immediate_dominator(at));
+    let mut work: Vec<_> = (above.skip(1).take(MAX_DOMINATORS))
+        .filter_map(|block| match *f.terminator(block) {
+            Terminator::Branch(condition, _) => Some(condition),
+            _ => None,
+        })
+        .collect();
+    let mut tested = FxHashSet::default();
+    while let Some(value) = work.pop().filter(|_| tested.len() < MAX_SOURCES) {
+        match *f.op(value) {
+            _ if !tested.insert(value) => {}
+            Op::Binary(_, _, a, b) | Op::Compare(_, _, a, b) => work.extend([a, b]),
+            Op::Cast(_, _, a) | Op::Select(a, ..) => work.push(a),
+            _ => {}
+        }
+    }
+    tested
 }

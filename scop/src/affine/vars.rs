@@ -252,7 +252,7 @@ impl Vars {
     }
 
     /// The bits in a form's divisors from 128 up, but for the largest; if it has counters, only in
-    /// floors that do. ISL's numbers grow with their product, which its budget does not count.
+    /// floors that do. ISL's numbers grow with their product, and soon spend any budget.
     pub fn divisor_bits(&self, lin: &Lin) -> usize {
         let (mut work, mut seen) = (lin.vars().collect::<Vec<_>>(), Vec::new());
         let (mut sum, mut most, least_level) = (0, 0, self.level(lin).min(1));

@@ -8,7 +8,7 @@ use super::nest::{Nest, Order};
 use super::region::Region;
 use super::touch::{Place, Touch};
 use super::tree::{Axes, Tree};
-use super::{Dependence, Refusal};
+use super::{Dependence, Refusal, Site};
 use crate::ir::{Block, Value};
 
 /// What a size that is not constant counts as.
@@ -27,6 +27,7 @@ const MAX_PIECES: usize = 4;
 pub struct Choice {
     order: Order,
     obstacle: Option<Dependence>,
+    unknown_stride: Option<Site>,
 }
 
 impl Choice {
@@ -38,6 +39,11 @@ impl Choice {
     /// A dependence that forbids an order with still shorter strides.
     pub fn obstacle(&self) -> Option<&Dependence> {
         self.obstacle.as_ref()
+    }
+
+    /// An access in an inner loop whose stride is not known, and which had no say in the order.
+    pub fn unknown_stride(&self) -> Option<Site> {
+        self.unknown_stride
     }
 }
 
@@ -97,7 +103,8 @@ fn in_addresses(region: &Region) -> FxHashSet<Value> {
 /// the loops around it that lowers the cost of the whole nest.
 pub(super) fn best(nest: &Nest) -> Result<Choice, Refusal> {
     let strides = Strides::new(nest)?;
-    let mut choice = Choice { order: Order::original(), obstacle: None };
+    let mut choice =
+        Choice { order: Order::original(), obstacle: None, unknown_stride: strides.unknown };
     let mut tree = nest.tree.clone();
     let paths = tree.paths();
     let mut leaves: Vec<_> = strides.costs.keys().copied().collect();
@@ -144,6 +151,8 @@ struct Strides {
     costs: FxHashMap<usize, FxHashMap<Block, f64>>,
     /// The loops that step over the blocks of an inner one. Their order was chosen with care.
     tiles: Vec<Block>,
+    /// The first access in an inner loop that has no price.
+    unknown: Option<Site>,
 }
 
 impl Strides {
@@ -163,10 +172,15 @@ impl Strides {
             slopes.insert(header, slope);
         }
         let mut costs = FxHashMap::<_, FxHashMap<_, _>>::default();
+        let mut unknown = None;
         for touch in &nest.lowering(true)?.touches {
             let statement = region.statement(touch.statement);
             let head = nest.units.head(statement.block()).and_then(|head| region.position(head));
             let (Some(head), Some(mut bytes)) = (head, bytes_per_counter(nest, touch)?) else {
+                let in_memory = matches!(touch.place, Place::Array(_) | Place::Memory);
+                if in_memory && statement.loops().len() > 1 {
+                    unknown.get_or_insert(touch.site(region));
+                }
                 continue;
             };
             // An outer loop that advances now leaves the inner axes in place, not the counters.
@@ -178,7 +192,7 @@ impl Strides {
                 *costs.entry(head).or_default().entry(*header).or_default() += price(bytes[depth]);
             }
         }
-        Ok(Self { costs, tiles })
+        Ok(Self { costs, tiles, unknown })
     }
 
     /// The price of each stride, weighted by how often its loop advances.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use isl_safe::{DimType, Map, Result};
+use isl_safe::{Aff, DimType, LocalSpace, Map, Result};
 
 use crate::Scop;
 use crate::ir::{Block, Function, Op, Value};
@@ -215,15 +215,15 @@ impl Pairs {
             return Ok(None);
         }
         let relation = relation.gist_params(known.clone())?;
-        let mut shared = relation.clone();
-        for side in [DimType::In, DimType::Out] {
-            let deeper = shared.dim(side)? - common;
-            shared = shared.project_out(side, common, deeper)?.reset_tuple_id(side)?;
-        }
-        let deltas = shared.deltas()?.project_out_all_params()?;
+        // Optimising over the pairs themselves spares projecting them onto their differences, which
+        // in a deep nest can take exponential time.
+        let (pairs, sink) = (relation.clone().wrap()?, relation.dim(DimType::In)?);
+        let zero = Aff::zero_on_domain(LocalSpace::from_space(pairs.space()?)?)?;
         let distance = |at| {
-            let min = deltas.clone().dim_min_val(at)?.to_i128().ok();
-            Ok(Distance { min, max: deltas.clone().dim_max_val(at)?.to_i128().ok() })
+            let delta = (zero.clone().set_coefficient_si(DimType::In, sink + at, 1)?)
+                .set_coefficient_si(DimType::In, at, -1)?;
+            let [min, max] = [pairs.min_val(&delta)?, pairs.max_val(&delta)?];
+            Ok(Distance { min: min.to_i128().ok(), max: max.to_i128().ok() })
         };
         Ok(Some(Self { relation, distances: (0..common).map(distance).collect::<Result<_>>()? }))
     }

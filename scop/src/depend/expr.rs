@@ -64,6 +64,8 @@ pub(super) type Range = (i128, i128);
 #[derive(Clone, Copy)]
 pub(super) struct Ranges<'a> {
     pub input: &'a dyn Fn(Value, bool) -> Option<Range>,
+    /// Products that a test has shown to lie in this range.
+    pub products: (&'a [Expr], Range),
     pub counters: &'a [Range],
     pub bits: u32,
 }
@@ -111,7 +113,14 @@ impl Expr {
             Self::Input { value, signed } => (ranges.input)(*value, *signed)?,
             Self::Counter(depth) => *ranges.counters.get(*depth)?,
             Self::Binary(op, parts) => {
-                op.range(parts[0].range(ranges)?, parts[1].range(ranges)?)?
+                let range = op.range(parts[0].range(ranges)?, parts[1].range(ranges)?);
+                match ranges.products {
+                    (tested, limit) if *op == ExprOp::Mul && tested.contains(self) => {
+                        let clamp = |end: i128| end.clamp(limit.0, limit.1);
+                        range.map_or(limit, |(low, high)| (clamp(low), clamp(high)))
+                    }
+                    _ => range?,
+                }
             }
             Self::Select(parts) => {
                 parts[0].range(ranges)?;

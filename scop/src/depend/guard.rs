@@ -7,10 +7,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::expr::type_range;
 use super::nest::Nest;
+use super::test::Purpose;
 use super::touch::Place;
 use super::{Cell, Expr, ExprOp, Refusal};
 use crate::ParameterSource;
 use crate::ir::{BinaryOp, Effects, Op, Value};
+
+/// ISL compares up to this many parts of an array's rows. Each further one takes it three to six
+/// times as long.
+const MAX_COMPARED_PARTS: usize = 3;
 
 /// The address of the first row that an array's accesses touch, and of the row after the last. For
 /// parameters with which they touch nothing, these are any numbers.
@@ -37,11 +42,7 @@ pub(super) fn extents(nest: &Nest) -> Result<FxHashMap<usize, Extent>, Refusal> 
         if !rows.is_bounded()? || prologue(nest, &[array.base()]).is_err() {
             continue;
         }
-        let bound = |row: isl_safe::PwAff| {
-            let touching = row.clone().domain()?;
-            nest.translator.function(&row.coalesce()?.gist(touching)?)
-        };
-        let (first, last) = (bound(rows.clone().dim_min(0)?)?, bound(rows.dim_max(0)?)?);
+        let [first, last] = row_bounds(nest, rows)?;
         let mut bytes = Expr::Const(array.element_bytes().into());
         for size in array.inner_sizes() {
             bytes = nest.translator.function(size)?.with(ExprOp::Mul, bytes);
@@ -54,6 +55,40 @@ pub(super) fn extents(nest: &Nest) -> Result<FxHashMap<usize, Extent>, Refusal> 
     Ok(extents)
 }
 
+/// The least and the greatest of `rows`. For `b[j + p0] + b[j + p1] + ...` those are functions with
+/// a case for each order of the offsets, so with many parts the comparing is left to run time.
+fn row_bounds(nest: &Nest, rows: Set) -> Result<[Expr; 2], Refusal> {
+    let of = |rows: Set| {
+        let bound = |row: isl_safe::PwAff| {
+            let touching = row.clone().domain()?;
+            nest.translator.function(&row.coalesce()?.gist(touching)?)
+        };
+        Ok::<_, Refusal>([bound(rows.clone().dim_min(0)?)?, bound(rows.dim_max(0)?)?])
+    };
+    if rows.n_basic_set()? <= MAX_COMPARED_PARTS {
+        return of(rows);
+    }
+    let mut parts = Vec::new();
+    for part in rows.basic_sets()?.map(Set::from) {
+        let touching = part.clone().params()?.gist(nest.assumed.clone())?;
+        let condition = match touching.plain_is_universe()? {
+            true => None,
+            false => Some(nest.translator.condition(touching)?),
+        };
+        parts.push((condition, of(part)?));
+    }
+    // A part that is not touched counts as one that always is, or else as row 0.
+    let always = parts.iter().find(|part| part.0.is_none());
+    let neutral = always.map_or([0, 0].map(Expr::Const), |part| part.1.clone());
+    Ok([(0, ExprOp::Min), (1, ExprOp::Max)].map(|(end, op)| {
+        let bounds = parts.iter().map(|(condition, bounds)| match condition {
+            Some(condition) => condition.clone().select(bounds[end].clone(), neutral[end].clone()),
+            None => bounds[end].clone(),
+        });
+        bounds.reduce(|a, b| a.with(op, b)).unwrap_or(Expr::Const(0))
+    }))
+}
+
 /// The pairs of arrays that may overlap, one of which is written.
 fn overlaps(nest: &Nest) -> BTreeSet<(usize, usize)> {
     let writes = nest.touches.iter().filter(|touch| touch.writes);
@@ -64,7 +99,7 @@ fn overlaps(nest: &Nest) -> BTreeSet<(usize, usize)> {
 }
 
 /// What must hold for the new loops to be right. Only those in a `new_order` rely on the accesses.
-pub(super) fn conditions(nest: &Nest, new_order: bool) -> Result<Vec<Expr>, Refusal> {
+pub(super) fn conditions(nest: &Nest, new_order: bool) -> Result<Vec<(Purpose, Expr)>, Refusal> {
     let scop = nest.scop();
     let mut types = Set::universe(scop.context().space()?)?;
     let mut context = scop.context().clone();
@@ -89,9 +124,14 @@ pub(super) fn conditions(nest: &Nest, new_order: bool) -> Result<Vec<Expr>, Refu
     };
     let rest = if new_order { &nest.assumed } else { &nest.running };
     let mut conditions = Vec::new();
-    for (wanted, known) in [(&context, &types), (scop.valid(), scop.context()), (rest, &entered)] {
+    for (purpose, wanted, known) in [
+        (Purpose::Context, &context, &types),
+        (Purpose::Valid, scop.valid(), scop.context()),
+        (if new_order { Purpose::InBounds } else { Purpose::Ends }, rest, &entered),
+    ] {
         if !known.is_subset(wanted)? {
-            conditions.push(nest.translator.condition(wanted.clone().gist(known.clone())?)?);
+            let condition = nest.translator.condition(wanted.clone().gist(known.clone())?)?;
+            conditions.push((purpose, condition));
         }
     }
     for (a, b) in overlaps(nest).into_iter().filter(|_| new_order) {
@@ -99,7 +139,8 @@ pub(super) fn conditions(nest: &Nest, new_order: bool) -> Result<Vec<Expr>, Refu
             let [Extent([a_start, a_end]), Extent([b_start, b_end])] =
                 [a, b].map(|array| nest.extents[&array].clone());
             let below = a_end.with(ExprOp::Le, b_start);
-            conditions.push(below.with(ExprOp::Or, b_end.with(ExprOp::Le, a_start)));
+            let purpose = Purpose::Apart([a, b].map(|array| scop.arrays()[array].base()));
+            conditions.push((purpose, below.with(ExprOp::Or, b_end.with(ExprOp::Le, a_start))));
         }
     }
     Ok(conditions)
@@ -134,7 +175,9 @@ fn may_run_early(nest: &Nest, value: Value) -> bool {
         f.instructions(nest.blocks[0]).iter().take_while(quiet).any(|&earlier| earlier == value)
     };
     match *f.op(value) {
+        // The nest would run these again, and could get another value.
         Op::Param(_) | Op::Freeze(_) => false,
+        Op::Load { .. } if f.is_unordered(value) => false,
         Op::Binary(SDiv | UDiv | SRem | URem, _, _, divisor) => {
             f.constant(divisor).is_some_and(|divisor| divisor != 0 && divisor != -1) || is_first()
         }

@@ -46,6 +46,7 @@ pub(super) fn of(nest: &Nest, steady: &Steady, web: &Web) -> Result<Option<Value
             && steady.is_at(region, address, writer.block())
     };
     if !(last.exact && end.is_exact() && is_aligned(region, last)?)
+        || f.is_unordered(store)
         || web.members.contains(&address)
         || nest.units.head(block).is_none_or(|head| region.loops(head) != loops)
         || region.statement(start).loops() != loops

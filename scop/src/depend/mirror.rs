@@ -71,6 +71,7 @@ fn of(nest: &Nest, steady: &Steady, block: Block, param: Value) -> Option<Mirror
 fn moved(nest: &Nest, touch: &Touch) -> Option<(Value, Value)> {
     let instruction = touch.instruction.filter(|_| matches!(touch.place, Place::Array(_)))?;
     match *nest.region.f.op(instruction) {
+        _ if nest.region.f.is_unordered(instruction) => None,
         Op::Load { address, ordered: false, .. } => Some((address, instruction)),
         Op::Store { address, value, ordered: false, .. } => Some((address, value)),
         _ => None,

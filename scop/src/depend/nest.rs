@@ -16,8 +16,9 @@ use super::touch::{Touch, touches};
 use super::tree::{Axes, Tree};
 use super::unit::Units;
 use super::{Cell, Dependence, Expr, MAX_ACCESSES, MAX_BLOCKS, Refusal, STEPS, generate};
-use crate::ir::{Block, Function, Value};
-use crate::{Options, Panics, Scop, Wrapping};
+use crate::affine::SurvivingFreezes;
+use crate::ir::{Block, Function, Op, Value};
+use crate::{Options, Panics, Reason, Scop, Wrapping};
 
 /// A formula with a larger number stands for a wrap, which costs less to carry in a variable.
 const MAX_FORMULA_CONSTANT: u128 = 1 << 33;
@@ -101,7 +102,35 @@ impl<'a> Nest<'a> {
     ) -> Result<Self, Refusal> {
         let options = options.clone().with_accesses(true).with_values(true);
         let options = options.with_wrapping(Wrapping::Assume).with_panics(Panics::Assume);
-        let analysis = crate::analyze_loop(ctx, f, header, &options)?;
+        let model = |surviving_freezes| {
+            Self::model(
+                ctx,
+                f,
+                header,
+                &Options { for_rewriting: true, surviving_freezes, ..options },
+            )
+        };
+        let nest = model(SurvivingFreezes::Outside)?;
+        if nest.copies_a_freeze()? { model(SurvivingFreezes::All) } else { Ok(nest) }
+    }
+
+    fn copies_a_freeze(&self) -> Result<bool, Refusal> {
+        let all = self.blocks.iter().flat_map(|&block| self.region.defined(block));
+        for freeze in all.filter(|&value| matches!(self.region.f.op(value), Op::Freeze(_))) {
+            if self.metered(|| self.lowering(false))?.storage.needed.contains(&freeze) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn model(
+        ctx: &Context,
+        f: &'a Function,
+        header: Block,
+        options: &Options,
+    ) -> Result<Self, Refusal> {
+        let analysis = crate::analyze_loop(ctx, f, header, options)?;
         let scop = analysis.find_loop(header).map(|found| found.0);
         let uncounted = |scop: &Scop| {
             let lacks = |l: &&crate::Loop| {
@@ -117,6 +146,9 @@ impl<'a> Nest<'a> {
             (_, culprit) => {
                 let rejection = analysis.rejected().iter().find(|r| Some(r.header()) == culprit);
                 Err(match (rejection, scop) {
+                    (Some(rejection), _) if rejection.reason() == Reason::NeverValid => {
+                        Refusal::NeverValid
+                    }
                     (Some(rejection), _) => {
                         Refusal::NotModelled(rejection.reason(), rejection.message().to_owned())
                     }

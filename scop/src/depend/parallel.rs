@@ -23,6 +23,8 @@ pub enum Parallelism {
     Carries(usize),
     /// It carries no dependence, but each iteration decides from data whether another follows.
     Uncounted,
+    /// Nothing is known: no run for which the dependences hold enters it.
+    NeverValid,
 }
 
 /// What the dependences mean for one loop.
@@ -179,6 +181,7 @@ impl Judge<'_> {
         binding.sort_by_key(|&at| self.all[at].reduction);
         let verdict = |counts: &dyn Fn(usize) -> bool| match binding.iter().find(|&&at| counts(at))
         {
+            _ if found.never_valid => Parallelism::NeverValid,
             Some(&at) => Parallelism::Carries(at),
             None if found.trip_count().is_none() => Parallelism::Uncounted,
             None if carried.iter().any(|&at| counts(at)) => Parallelism::Reductions,

@@ -2,7 +2,7 @@
 
 use isl_safe::{AstNode, Schedule};
 
-use super::Expr;
+use super::{Expr, Test};
 use crate::Induction;
 use crate::cfg::Edge;
 use crate::ir::{Block, Value};
@@ -31,6 +31,8 @@ pub struct Plan {
     pub(super) root: Node,
     pub(super) bodies: Vec<Body>,
     pub(super) reordered: Vec<Value>,
+    /// The loads and stores of each array.
+    pub(super) arrays: Vec<Vec<Value>>,
     pub(super) results: Vec<(Value, usize)>,
     pub(super) exits: Vec<(Edge, Expr)>,
 }
@@ -94,6 +96,13 @@ impl Plan {
         self.reordered.contains(&instruction)
     }
 
+    /// Loads and stores, of which the old nest runs at least one at each address that a
+    /// [`Step::Load`] or [`Step::Store`] takes from `store`. The step has the least of their
+    /// alignments: `store` itself may not run there.
+    pub fn alignment_sources(&self, store: Value) -> &[Value] {
+        self.arrays.iter().find(|array| array.contains(&store)).map_or(&[], Vec::as_slice)
+    }
+
     /// The nest's values that are used after it, each with the variable that then holds it. A
     /// variable is left unset if the exit that is taken does not need it.
     pub fn results(&self) -> &[(Value, usize)] {
@@ -103,25 +112,6 @@ impl Plan {
     /// The edges out of the nest. Take the first whose condition is not 0; the last one's is 1.
     pub fn exits(&self) -> &[(Edge, Expr)] {
         &self.exits
-    }
-}
-
-/// A condition that is checked at run time.
-#[derive(Clone, Debug)]
-pub struct Test {
-    pub(super) condition: Expr,
-    pub(super) bits: u32,
-}
-
-impl Test {
-    /// It is 0 where the old nest must run.
-    pub fn condition(&self) -> &Expr {
-        &self.condition
-    }
-
-    /// The width, 64 or 128, of the signed integers that every part of it fits.
-    pub fn bits(&self) -> u32 {
-        self.bits
     }
 }
 
@@ -227,7 +217,8 @@ impl Piece {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Step {
-    /// Copies an instruction, with the copies of its operands. See [`Plan::voids_flags`].
+    /// Copies an instruction, with the copies of its operands. See [`Plan::voids_flags`]. It may get
+    /// several copies, so leave the nest alone if it is one that must not be duplicated.
     Copy(Value),
     /// Makes the copy of an induction from its formula and the old counter at this depth, with
     /// wrapping. Freeze the values of its step: the first iteration does not depend on them.
@@ -242,10 +233,10 @@ pub enum Step {
     Load {
         /// What is loaded.
         value: Value,
-        /// The store whose address, size and alignment the load has.
+        /// The store whose address and size the load has. See [`Plan::alignment_sources`].
         store: Value,
     },
-    /// Copies a store, with another value to store.
+    /// Copies a store, with another value to store. See [`Plan::alignment_sources`].
     Store {
         /// What is stored.
         value: Value,

@@ -5,7 +5,7 @@ use isl_safe::Result;
 use super::dependence::Cell;
 use super::region::Region;
 use super::touch::{Place, Touch};
-use super::update::{Operator, is_equal, update};
+use super::update::{Combiner, Operator, is_equal, update};
 use super::web::Web;
 use crate::ir::{Block, Effects, Op, Type, Value};
 
@@ -15,7 +15,7 @@ const MAX_CHAIN: u32 = 16;
 /// Updates of one accumulator that give the same result in any order.
 #[derive(Clone, Debug)]
 pub struct Reduction {
-    pub(super) operator: Operator,
+    pub(super) combiner: Combiner,
     pub(super) ty: Type,
     pub(super) cell: Cell,
     pub(super) updates: Vec<Value>,
@@ -23,9 +23,10 @@ pub struct Reduction {
 }
 
 impl Reduction {
-    /// How it combines values.
+    /// How it combines values. For `FMin` and `FMax`, the [`updates`](Self::updates) tell what
+    /// becomes of NaN: they are all of one [`FloatOp`](crate::ir::FloatOp), or all choices.
     pub fn operator(&self) -> Operator {
-        self.operator
+        self.combiner.operator
     }
 
     /// The accumulator: the array, or the parameter of the outermost loop's header.
@@ -48,7 +49,7 @@ impl Reduction {
         let carries =
             |&header: &Block| region.f.params(header).iter().any(|p| web.members.contains(p));
         Some(Self {
-            operator: web.operator?,
+            combiner: web.combiner?,
             ty: region.f.ty(web.root),
             cell: Cell::Scalar(web.root),
             updates: web.updates.clone(),
@@ -59,9 +60,13 @@ impl Reduction {
 
 /// Whether two touches of one place belong to updates that may trade places.
 pub(super) fn commute(reductions: &[Reduction], a: &Touch, b: &Touch) -> bool {
-    let class =
-        |touch: &Touch| touch.reduction.map(|at| (reductions[at].operator, reductions[at].ty));
-    a.place == b.place && class(a).is_some() && class(a) == class(b)
+    let Some((x, y)) = a.reduction.zip(b.reduction).filter(|_| a.place == b.place) else {
+        return false;
+    };
+    let (first, second) = (&reductions[x], &reductions[y]);
+    // Two formats share each of these widths: `half` and `bfloat`, `fp128` and `ppc_fp128`.
+    let one_format = x == y || !matches!(first.ty, Type::Float(16 | 128));
+    first.combiner == second.combiner && first.ty == second.ty && one_format
 }
 
 /// Finds each `a[x] = a[x] op ...` within a block and marks its two touches. No loops are filled in.
@@ -100,14 +105,18 @@ fn memory_update(
         if load.place != store.place || region.uses(value).len() != 1 {
             continue;
         }
-        let Some((operator, updates)) = chain(region, loaded, value) else { continue };
+        // Another order would store other partial results, which an atomic store must not.
+        if f.is_unordered(loaded) || store.instruction.is_some_and(|store| f.is_unordered(store)) {
+            break;
+        }
+        let Some((combiner, updates)) = chain(region, loaded, value) else { continue };
         let same = is_equal(region, Some(block), from, address, &mut 64)
             || (load.exact && store.exact && load.relation.is_equal(&store.relation)?);
         if same && is_aligned(region, store)? {
             let (ty, cell) = (f.ty(value), Cell::Array(array));
             return Ok(Some((
                 position,
-                Reduction { operator, ty, cell, updates, loops: Vec::new() },
+                Reduction { combiner, ty, cell, updates, loops: Vec::new() },
             )));
         }
     }
@@ -116,13 +125,13 @@ fn memory_update(
 
 /// The updates of one operator that lead from `partial` to `end` in one block, and are all that
 /// uses a value on the way.
-fn chain(region: &Region, mut partial: Value, end: Value) -> Option<(Operator, Vec<Value>)> {
+fn chain(region: &Region, mut partial: Value, end: Value) -> Option<(Combiner, Vec<Value>)> {
     use super::region::User::Instruction;
-    let (f, mut operator, mut updates) = (region.f, None, Vec::new());
+    let (f, mut combiner, mut updates) = (region.f, None, Vec::new());
     for _ in 0..MAX_CHAIN {
         let Instruction(user) = region.uses(partial).last()?.user else { return None };
         let step = update(region, user, &|value| value == partial)?;
-        if *operator.get_or_insert(step.operator) != step.operator
+        if *combiner.get_or_insert(step.combiner) != step.combiner
             || region.uses(step.partial).len() != 1 + usize::from(step.compare.is_some())
             || f.block_of(user) != f.block_of(partial)
         {
@@ -130,7 +139,7 @@ fn chain(region: &Region, mut partial: Value, end: Value) -> Option<(Operator, V
         }
         updates.extend([user].into_iter().chain(step.compare));
         if user == end {
-            return Some((step.operator, updates));
+            return Some((step.combiner, updates));
         }
         partial = user;
     }

@@ -15,7 +15,7 @@ pub(super) struct Steady(FxHashMap<Value, Option<Block>>);
 
 impl Steady {
     /// `by_formula` picks the block parameters that come from their formulas, and `unchanged` the
-    /// loads of memory that nothing writes.
+    /// loads of memory that the nest does not write. Another thread may, if the load is atomic.
     pub fn new(
         region: &Region,
         by_formula: &dyn Fn(Value) -> bool,
@@ -27,7 +27,9 @@ impl Steady {
             for value in region.defined(block) {
                 let repeatable = match region.f.op(value) {
                     Op::Param(_) => by_formula(value),
-                    Op::Load { ordered, .. } => !ordered && unchanged(value),
+                    Op::Load { ordered, .. } => {
+                        !ordered && !region.f.is_unordered(value) && unchanged(value)
+                    }
                     Op::Binary(..) => true,
                     // Two copies could pick different values.
                     Op::Freeze(_) => false,

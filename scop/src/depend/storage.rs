@@ -240,7 +240,7 @@ impl Storage {
                         touch.exact = true;
                     }
                     let folds = |web: &&Web| {
-                        web.operator.is_some() && self.only_updates(nest, web, body.pieces[0].block)
+                        web.combiner.is_some() && self.only_updates(nest, web, body.pieces[0].block)
                     };
                     touch.reduction =
                         self.webs.get(variable).filter(folds).map(|_| first + variable);

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::region::Region;
 use crate::ir::{
-    BinaryOp, Block, Effects, Flags, FloatOp, Op, Predicate, Target, Terminator, Value,
+    BinaryOp, Block, Effects, Flags, FloatOp, Op, Predicate, Target, Terminator, Type, Value,
 };
 
 /// An associative and commutative operation.
@@ -46,10 +46,19 @@ impl fmt::Display for Operator {
     }
 }
 
+/// What must agree for two updates to trade places. `fmin` and `fmax` each name four operations,
+/// which treat NaN differently: three intrinsics, and a choice after an `fcmp`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Combiner {
+    pub operator: Operator,
+    /// Which of the intrinsics it is.
+    intrinsic: Option<FloatOp>,
+}
+
 /// A value that is `partial` combined with something else.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Update {
-    pub operator: Operator,
+    pub combiner: Combiner,
     pub partial: Value,
     /// The comparison, if it is a minimum or maximum written as a choice.
     pub compare: Option<Value>,
@@ -67,8 +76,8 @@ pub(super) fn update(
             let operator = match op {
                 FloatOp::Add | FloatOp::Sub => Operator::FAdd,
                 FloatOp::Mul => Operator::FMul,
-                FloatOp::Min => Operator::FMin,
-                FloatOp::Max => Operator::FMax,
+                FloatOp::Min | FloatOp::Minimum | FloatOp::MinimumNum => Operator::FMin,
+                FloatOp::Max | FloatOp::Maximum | FloatOp::MaximumNum => Operator::FMax,
             };
             (operator, a, b, op != FloatOp::Sub)
         }
@@ -79,7 +88,11 @@ pub(super) fn update(
         (false, true) if commutes => b,
         _ => return None,
     };
-    Some(Update { operator, partial, compare: None })
+    let intrinsic = match *region.f.op(result) {
+        Op::Float(op, ..) if matches!(operator, Operator::FMin | Operator::FMax) => Some(op),
+        _ => None,
+    };
+    Some(Update { combiner: Combiner { operator, intrinsic }, partial, compare: None })
 }
 
 fn integer_operator(op: BinaryOp) -> Option<Operator> {
@@ -106,7 +119,8 @@ fn extremum(region: &Region, result: Value, is_partial: &dyn Fn(Value) -> bool) 
         _ => return None,
     };
     let (predicate, a, b) = match *f.op(compare) {
-        Op::Compare(predicate, _, a, b) => (predicate, a, b),
+        // Of two equal pointers, the order would decide into which object the result points.
+        Op::Compare(predicate, _, a, b) if matches!(f.ty(a), Type::Int(_)) => (predicate, a, b),
         Op::FloatLess(flags, a, b) if flags.contains(Flags::REASSOC) => (Predicate::Slt, a, b),
         _ => return None,
     };
@@ -131,7 +145,11 @@ fn extremum(region: &Region, result: Value, is_partial: &dyn Fn(Value) -> bool) 
     };
     let (partial, other) = if is_partial(yes) { (yes, no) } else { (no, yes) };
     let alone = is_partial(partial) && !is_partial(other) && is_partial(a) != is_partial(b);
-    let update = Update { operator, partial, compare: Some(compare) };
+    let update = Update {
+        combiner: Combiner { operator, intrinsic: None },
+        partial,
+        compare: Some(compare),
+    };
     (alone && [a, b].contains(&partial)).then_some(update)
 }
 
@@ -203,7 +221,7 @@ pub(super) fn is_equal(
             x == y && p == q
         }
         (Op::Load { ordered: false, .. }, Op::Load { ordered: false, .. }) => {
-            is_fresh(a) && is_fresh(b)
+            [a, b].into_iter().all(|load| is_fresh(load) && !f.is_unordered(load))
         }
         _ => false,
     };

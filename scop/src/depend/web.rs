@@ -3,14 +3,14 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::region::{Region, User};
-use super::update::{Operator, update};
+use super::update::{Combiner, update};
 use crate::ir::{Block, Effects, Op, Value};
 
 /// The partial results of a reduction or another recurrence, which can share one variable.
 #[derive(Clone, Debug)]
 pub(super) struct Web {
     /// `None` if its updates must keep their order.
-    pub operator: Option<Operator>,
+    pub combiner: Option<Combiner>,
     /// The parameter of the outermost loop's header.
     pub root: Value,
     pub members: FxHashSet<Value>,
@@ -39,7 +39,7 @@ fn add(region: &Region, webs: &mut Vec<Web>, reductions: bool) {
             let is_free = |value: &Value| webs.iter().all(|web| !web.members.contains(value));
             if !region.has_formula(root) && is_free(&root) {
                 let fits = |web: &Web| {
-                    web.operator.is_some() == reductions && web.members.iter().all(is_free)
+                    web.combiner.is_some() == reductions && web.members.iter().all(is_free)
                 };
                 let web = Web::new(region, header, root).filter(fits);
                 webs.extend(web);
@@ -73,7 +73,7 @@ impl Web {
             }
         }
         let is_member = |value| members.contains(&value);
-        let (mut operators, mut updates) = (FxHashSet::default(), Vec::new());
+        let (mut combiners, mut updates) = (FxHashSet::default(), Vec::new());
         for &member in &order {
             let merges = match *f.op(member) {
                 Op::Select(condition, yes, no) => {
@@ -93,16 +93,16 @@ impl Web {
                 if step.is_none() && !is_plain {
                     return None;
                 }
-                operators.insert(step.map(|step| step.operator));
+                combiners.insert(step.map(|step| step.combiner));
                 updates.extend([member].into_iter().chain(step.and_then(|step| step.compare)));
             }
         }
         if !compares.iter().all(|compare| updates.contains(compare) && !is_member(*compare)) {
             return None;
         }
-        let operator = operators.iter().next()?.filter(|_| operators.len() == 1);
+        let combiner = combiners.iter().next()?.filter(|_| combiners.len() == 1);
         let last = FxHashMap::default();
-        Self { operator, root, members, updates, last }.settled(region)
+        Self { combiner, root, members, updates, last }.settled(region)
     }
 
     /// The same web with the parameters through which its result passes after its loop, as far as

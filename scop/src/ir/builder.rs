@@ -299,6 +299,19 @@ impl Builder {
         self.function.unaliased.insert(address);
     }
 
+    /// Promises that an argument or a result is never poison or undefined: LLVM's `noundef`. A
+    /// [plan](crate::depend::Plan) can then take a freeze of it for the value itself.
+    pub fn set_well_defined(&mut self, value: Value) {
+        self.function.well_defined.insert(value);
+    }
+
+    /// Marks a load or store that is atomic but orders nothing else: LLVM's `unordered`, or a
+    /// plain field in Java. A [plan](crate::depend::Plan) may move it, but runs it no more often
+    /// than before, and stores no other values there.
+    pub fn set_unordered(&mut self, access: Value) {
+        self.function.unordered.insert(access);
+    }
+
     /// Checks the function and returns it.
     ///
     /// # Errors

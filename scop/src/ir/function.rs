@@ -95,6 +95,8 @@ pub struct Function {
     pub(super) blocks: Vec<BlockData>,
     pub(super) ranges: FxHashMap<Value, (i128, i128)>,
     pub(super) unaliased: FxHashSet<Value>,
+    pub(super) well_defined: FxHashSet<Value>,
+    pub(super) unordered: FxHashSet<Value>,
     pub(super) cfg: Cfg,
 }
 
@@ -234,6 +236,16 @@ impl Function {
     /// Whether [`Builder::set_unaliased`](super::Builder::set_unaliased) was called on a value.
     pub fn is_unaliased(&self, value: Value) -> bool {
         self.unaliased.contains(&value)
+    }
+
+    /// Whether [`Builder::set_well_defined`](super::Builder::set_well_defined) was called on a value.
+    pub fn is_well_defined(&self, value: Value) -> bool {
+        self.well_defined.contains(&value)
+    }
+
+    /// Whether [`Builder::set_unordered`](super::Builder::set_unordered) was called on an access.
+    pub fn is_unordered(&self, access: Value) -> bool {
+        self.unordered.contains(&access)
     }
 
     /// The value that a block parameter takes on each edge into its block from a reachable one.

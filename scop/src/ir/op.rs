@@ -196,10 +196,18 @@ pub enum FloatOp {
     Sub,
     /// Product.
     Mul,
-    /// Minimum.
+    /// Minimum. Beside a quiet NaN it is the other operand, as with `llvm.minnum`.
     Min,
-    /// Maximum.
+    /// Maximum, likewise.
     Max,
+    /// Minimum that is NaN if either operand is: `llvm.minimum`.
+    Minimum,
+    /// Maximum, likewise.
+    Maximum,
+    /// Minimum that passes over a signalling NaN too: `llvm.minimumnum`.
+    MinimumNum,
+    /// Maximum, likewise.
+    MaximumNum,
 }
 
 /// A conversion between integers and addresses.
@@ -316,7 +324,7 @@ pub enum Op {
         address: Value,
         /// How much; 0 if that is not known.
         bytes: u32,
-        /// Whether it is volatile or atomic.
+        /// Whether it is volatile, or atomic with an ordering.
         ordered: bool,
     },
     /// Writes memory.
@@ -327,7 +335,7 @@ pub enum Op {
         value: Value,
         /// How much; 0 if that is not known.
         bytes: u32,
-        /// Whether it is volatile or atomic.
+        /// Whether it is volatile, or atomic with an ordering.
         ordered: bool,
     },
     /// Fills memory with one byte.

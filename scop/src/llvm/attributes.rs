@@ -6,6 +6,8 @@ use smallvec::SmallVec;
 
 use super::error::Result;
 use super::lexer::{Cursor, Token};
+use super::qualifiers::allows_copies;
+use super::source::Restriction;
 use crate::ir::Effects;
 
 /// What a function is known not to do. Attributes only ever add to it, so a call's are joined
@@ -24,8 +26,10 @@ const NO_UNWIND: u16 = 1 << 6;
 const WILL_RETURN: u16 = 1 << 7;
 const NO_SYNC: u16 = 1 << 8;
 const SPECULATABLE: u16 = 1 << 9;
-/// The one attribute that takes a promise away.
+// These take promises away.
 const CONVERGENT: u16 = 1 << 10;
+const NO_DUPLICATE: u16 = 1 << 11;
+const UNKNOWN_ATTRIBUTE: u16 = 1 << 12;
 
 impl BitOrAssign for Promises {
     fn bitor_assign(&mut self, other: Self) {
@@ -34,6 +38,15 @@ impl BitOrAssign for Promises {
 }
 
 impl Promises {
+    /// Why a call with these attributes must not be copied.
+    pub fn restriction(self) -> Option<Restriction> {
+        if self.0 & (CONVERGENT | NO_DUPLICATE) != 0 {
+            Some(Restriction::NoCopy)
+        } else {
+            (self.0 & UNKNOWN_ATTRIBUTE != 0).then_some(Restriction::Unknown)
+        }
+    }
+
     pub fn effects(self) -> Effects {
         let has = |bits: u16| self.0 & bits == bits;
         // Hidden memory is the state of allocators, devices and the like.
@@ -81,7 +94,9 @@ impl FunctionAttributes {
                     "nosync" => NO_SYNC,
                     "speculatable" => SPECULATABLE,
                     "convergent" => CONVERGENT,
-                    _ => 0,
+                    "noduplicate" | "returns_twice" => NO_DUPLICATE,
+                    word if allows_copies(word) => 0,
+                    _ => UNKNOWN_ATTRIBUTE,
                 };
                 cursor.skip_with_arguments()?;
             }
@@ -132,6 +147,7 @@ pub(super) struct ValueAttributes {
     /// The first and the last value that it can have.
     pub range: Option<(i128, i128)>,
     pub unaliased: bool,
+    pub well_defined: bool,
     /// Whether a call copies what it points to.
     pub copied: bool,
 }
@@ -148,6 +164,7 @@ impl ValueAttributes {
                     inside.advance();
                     found.range = bounds(&mut inside);
                 }
+                "noundef" => found.well_defined = true,
                 "noalias" => found.unaliased = true,
                 "byval" | "inalloca" | "preallocated" => found.copied = true,
                 "align" => cursor.advance(),

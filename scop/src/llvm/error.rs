@@ -96,26 +96,32 @@ impl Fault {
     }
 
     pub fn locate(self, text: &str) -> ParseError {
+        self.locate_after(text, (0, 1))
+    }
+
+    /// The same for a fault that lies after an offset whose line is known, which is quick.
+    pub fn locate_after(self, text: &str, (offset, line): (usize, u32)) -> ParseError {
         let (kind, message, place) = *self.0;
+        let first = text[..offset].rfind(['\r', '\n']).map_or(0, |end| end + 1);
+        let lines = || line_starts(text, first).zip(line as usize..);
         let span = match place {
             Place::Bytes(span) => span,
             Place::Line(line) => {
-                let rest = &text[line_starts(text).nth(line - 1).unwrap_or(text.len())..];
+                let found = lines().find(|found| found.1 >= line);
+                let rest = &text[found.map_or(text.len(), |found| found.0)..];
                 text.len() - rest.trim_start_matches([' ', '\t']).len()..text.len()
             }
         };
         let start = text.floor_char_boundary(span.start);
-        let (index, line_start) = (line_starts(text).enumerate())
-            .take_while(|&(_, line_start)| line_start <= start)
-            .last()
-            .unwrap_or((0, start));
+        let before = lines().take_while(|&(line_start, _)| line_start <= start);
+        let (line_start, line) = before.last().unwrap_or((start, line as usize));
         let line_end = text[start..].find(['\r', '\n']).map_or(text.len(), |length| start + length);
         let from = text.floor_char_boundary(start.saturating_sub(MARGIN)).max(line_start);
         let to = text.floor_char_boundary(start + MARGIN).min(line_end);
         ParseError {
             kind,
             message,
-            line: index + 1,
+            line,
             column: text[line_start..start].chars().count() + 1,
             excerpt: text[from..to].to_owned(),
             mark: start - from..text.floor_char_boundary(span.end).clamp(start, to) - from,
@@ -123,10 +129,11 @@ impl Fault {
     }
 }
 
-fn line_starts(text: &str) -> impl Iterator<Item = usize> {
+/// Where each line starts, from the one that does at `first`.
+fn line_starts(text: &str, first: usize) -> impl Iterator<Item = usize> {
     let bytes = text.as_bytes();
-    let later = (0..bytes.len()).filter(|&at| super::lexer::ends_line(bytes, at));
-    std::iter::once(super::lexer::first_offset(text)).chain(later.map(|at| at + 1))
+    let later = (first..bytes.len()).filter(|&at| super::lexer::ends_line(bytes, at));
+    std::iter::once(first.max(super::lexer::first_offset(text))).chain(later.map(|at| at + 1))
 }
 
 /// The start of a piece of input, short enough for a message.

@@ -31,6 +31,12 @@ pub(super) struct DataLayout {
     pub aggregate_align: u64,
     /// The address space of functions.
     pub program_space: u32,
+    /// That of the stack.
+    pub stack_space: u32,
+    /// That of global variables, unless they say otherwise.
+    global_space: u32,
+    /// The address spaces that have names, as in `p2(global):32:32`.
+    named_spaces: BTreeMap<Vec<u8>, u32>,
 }
 
 impl Default for DataLayout {
@@ -43,6 +49,9 @@ impl Default for DataLayout {
             vectors: BTreeMap::new(),
             aggregate_align: 1,
             program_space: 0,
+            stack_space: 0,
+            global_space: 0,
+            named_spaces: BTreeMap::new(),
         }
     }
 }
@@ -52,16 +61,25 @@ impl DataLayout {
     pub fn parse(text: &str) -> Option<Self> {
         let mut layout = Self::default();
         for part in text.split('-') {
-            let Some((kind @ ("p" | "i" | "f" | "v" | "a" | "P"), rest)) = part.split_at_checked(1)
+            let Some((kind @ ("p" | "i" | "f" | "v" | "a" | "P" | "A" | "G"), rest)) =
+                part.split_at_checked(1)
             else {
                 continue;
             };
             // Letters after `p` mark pointers that are not plain numbers.
             let fields = rest.trim_start_matches(['u', 'e']);
             let marked = fields.len() < rest.len();
+            let (fields, name) = match fields.split_once('(').filter(|_| kind == "p") {
+                Some((space, rest)) => {
+                    let (name, sizes) = rest.split_once(')')?;
+                    ([space, sizes].concat(), Some(name))
+                }
+                None => (fields.to_owned(), None),
+            };
             let numbers = (fields.split(':'))
                 .map(|field| if field.is_empty() { Some(0) } else { field.parse().ok() })
                 .collect::<Option<Vec<u32>>>()?;
+            layout.named_spaces.extend(name.map(|name| (name.into(), numbers[0])));
             let align = |at: usize| numbers.get(at).map(|&bits| u64::from(bits / 8).max(1));
             match kind {
                 "p" => {
@@ -77,10 +95,22 @@ impl DataLayout {
                 "f" => _ = layout.floats.insert(numbers[0].into(), align(1)?),
                 "v" => _ = layout.vectors.insert(numbers[0].into(), align(1)?),
                 "a" => layout.aggregate_align = align(1)?,
+                "A" => layout.stack_space = numbers[0],
+                "G" => layout.global_space = numbers[0],
                 _ => layout.program_space = numbers[0],
             }
         }
         Some(layout)
+    }
+
+    /// The number of the address space in `addrspace("name")`.
+    pub fn named_space(&self, name: &[u8]) -> Option<u32> {
+        match name {
+            b"A" => Some(self.stack_space),
+            b"G" => Some(self.global_space),
+            b"P" => Some(self.program_space),
+            _ => self.named_spaces.get(name).copied(),
+        }
     }
 
     pub fn pointer(&self, space: u32) -> Pointer {

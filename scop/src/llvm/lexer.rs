@@ -1,6 +1,5 @@
 //! Tokens, and a cursor over them that can also leap over what is not needed.
 
-use std::fmt;
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -8,6 +7,7 @@ use logos::{Lexer, Logos};
 use memchr::memmem::Finder;
 
 use super::error::{ErrorKind, Fault, Result, quote};
+use super::name::Name;
 
 /// Keywords, types and numbers are all plain words, so new ones need no change here.
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,44 +105,6 @@ static STRUCTURAL: [bool; 256] = {
     }
     table
 };
-
-/// What identifies a value, block, type or global.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Name<'a> {
-    Number(u32),
-    Text(&'a str),
-}
-
-impl<'a> Name<'a> {
-    /// The name that is written so, without a sigil.
-    pub fn new(written: &'a str) -> Self {
-        match written.as_bytes() {
-            [b'"', .., b'"'] => Self::Text(&written[1..written.len() - 1]),
-            digits @ [b'0'..=b'9', ..] if digits.len() < 10 => {
-                let append = |number: u32, digit: &u8| {
-                    digit.is_ascii_digit().then(|| number * 10 + u32::from(digit - b'0'))
-                };
-                digits.iter().try_fold(0, append).map_or(Self::Text(written), Self::Number)
-            }
-            [b'0'..=b'9', ..] => written.parse().map_or(Self::Text(written), Self::Number),
-            _ => Self::Text(written),
-        }
-    }
-
-    /// Calls `take` with its text.
-    pub fn with_text<T>(self, take: impl FnOnce(&str) -> T) -> T {
-        match self {
-            Self::Number(number) => take(itoa::Buffer::new().format(number)),
-            Self::Text(text) => take(text),
-        }
-    }
-}
-
-impl fmt::Display for Name<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.with_text(|text| f.write_str(&quote(&format!("%{text}"))))
-    }
-}
 
 /// A position in the text, and the token there.
 #[derive(Clone)]

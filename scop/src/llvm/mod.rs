@@ -12,8 +12,8 @@
 //! # Ok::<(), scop::llvm::ParseError>(())
 //! ```
 //!
-//! Names lose their sigil and quotes and keep their escapes; an unnamed value or block is named by
-//! its number. Each `load` and `store` is exactly one operation. An instruction that the reader
+//! Names lose their sigil and quotes and keep their escapes, though `@"\61"` and `@a` are one
+//! global. An unnamed value or block is named by its number. Each `load` and `store` is exactly one operation. An instruction that the reader
 //! does not know is opaque, with every effect.
 
 mod attributes;
@@ -22,7 +22,9 @@ mod layout;
 mod lexer;
 mod lower;
 mod metadata;
+mod name;
 mod outline;
+mod qualifiers;
 pub(crate) mod source;
 #[cfg(test)]
 mod tests;
@@ -31,7 +33,7 @@ mod write;
 
 use crate::ir::Function;
 pub use error::{ErrorKind, ParseError};
-use outline::{Outline, Scan};
+use outline::{Definition, Failure, Outline, Scan};
 pub use write::{Goal, NestReport, Outcome, Rewriter, Rewritten, interchange};
 
 /// The longest text that is read: 2 GiB.
@@ -49,7 +51,29 @@ pub const MAX_WRITTEN_INT_BITS: u32 = 1 << 23;
 pub struct Module {
     text: String,
     functions: Vec<Function>,
+    unread: Vec<UnreadFunction>,
     scan: Scan,
+}
+
+/// A function that [`Module::from_text_lenient`] left out.
+#[derive(Clone, Debug)]
+pub struct UnreadFunction {
+    name: String,
+    error: ParseError,
+    /// Where its `define` or `declare` stands.
+    offset: usize,
+}
+
+impl UnreadFunction {
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The first mistake in it.
+    pub fn error(&self) -> &ParseError {
+        &self.error
+    }
 }
 
 /// Reads a module.
@@ -58,8 +82,7 @@ pub struct Module {
 ///
 /// The place where the text is not LLVM IR, is not well formed, or passes a limit.
 pub fn parse(text: &str) -> Result<Module, ParseError> {
-    let (functions, scan) = read(text)?;
-    Ok(Module { text: text.to_owned(), functions, scan })
+    Ok(Module { text: text.to_owned(), ..read(text)?.whole()? })
 }
 
 impl Module {
@@ -69,8 +92,38 @@ impl Module {
     ///
     /// As for [`parse`].
     pub fn from_text(text: String) -> Result<Self, ParseError> {
-        let (functions, scan) = read(&text)?;
-        Ok(Self { text, functions, scan })
+        Self::from_text_lenient(text)?.whole()
+    }
+
+    /// Like [`from_text`](Self::from_text), but a function that cannot be read costs only itself.
+    /// It is listed in [`unread`](Self::unread), and a rewrite leaves its text as it is.
+    ///
+    /// ```
+    /// let text = "define void @good() {\n ret void\n}\ndefine void @bad() {\n ret i8 %ghost\n}";
+    /// let module = scop::llvm::Module::from_text_lenient(text.to_owned())?;
+    /// assert!(module.function("good").is_some());
+    /// assert_eq!((module.unread()[0].name(), module.unread()[0].error().line()), ("bad", 5));
+    /// # Ok::<(), scop::llvm::ParseError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// A mistake outside the functions, or one that leaves it unclear where a function ends.
+    pub fn from_text_lenient(text: String) -> Result<Self, ParseError> {
+        let module = read(&text)?;
+        Ok(Self { text, ..module })
+    }
+
+    /// The functions that could not be read, in the order of the text.
+    pub fn unread(&self) -> &[UnreadFunction] {
+        &self.unread
+    }
+
+    fn whole(self) -> Result<Self, ParseError> {
+        match self.unread.first() {
+            Some(first) => Err(first.error.clone()),
+            None => Ok(self),
+        }
     }
 
     /// The text that it was read from.
@@ -78,7 +131,7 @@ impl Module {
         &self.text
     }
 
-    /// Every defined function, in the order of the text.
+    /// Every defined function that was read, in the order of the text.
     pub fn functions(
         &self,
     ) -> impl ExactSizeIterator<Item = &Function> + DoubleEndedIterator + Clone {
@@ -91,16 +144,31 @@ impl Module {
     }
 }
 
-fn read(text: &str) -> Result<(Vec<Function>, Scan), ParseError> {
-    let read = |scan| {
-        let (mut outline, definitions) = Outline::read(text, scan)?;
-        let mut functions = Vec::with_capacity(definitions.len());
-        for definition in definitions {
-            functions.push(lower::function(&mut outline, definition, None)?);
-        }
-        Ok((functions, scan))
+/// A module that lacks its text. The quick scan is right if every function can be read after it.
+fn read(text: &str) -> Result<Module, ParseError> {
+    let quick = match read_after(Scan::Margin, text) {
+        Ok(module) if module.unread.is_empty() => return Ok(module),
+        other => other,
     };
-    read(Scan::Margin)
-        .or_else(|_| read(Scan::Brackets))
-        .map_err(|fault: error::Fault| fault.locate(text))
+    // A bracket that is missing in one body derails the careful scan, but not the quick one.
+    read_after(Scan::Brackets, text).or_else(|fault| quick.map_err(|_| fault.locate(text)))
+}
+
+fn read_after(scan: Scan, text: &str) -> Result<Module, error::Fault> {
+    let (mut outline, definitions) = Outline::read(text, scan)?;
+    let mut failures = std::mem::take(&mut outline.failures);
+    let mut functions = Vec::with_capacity(definitions.len());
+    for definition @ Definition { name, start, .. } in definitions {
+        match lower::function(&mut outline, definition, None) {
+            Ok(function) => functions.push(function),
+            Err(fault) => failures.push(Failure { name, start, fault }),
+        }
+    }
+    failures.sort_by_key(|failure| failure.start);
+    let unread = failures.into_iter().map(|Failure { name, start, fault }| UnreadFunction {
+        name: name.with_text(str::to_owned),
+        error: fault.locate_after(text, start),
+        offset: start.0,
+    });
+    Ok(Module { text: String::new(), functions, unread: unread.collect(), scan })
 }

@@ -6,15 +6,33 @@ use super::MAX_TEXT_BYTES;
 use super::attributes::{FunctionAttributes, Promises, ValueAttributes};
 use super::error::{ErrorKind, Fault, Result, quote};
 use super::layout::DataLayout;
-use super::lexer::{Cursor, Name, Token, first_offset};
+use super::lexer::{Cursor, Token, first_offset};
 use super::metadata::{Metadata, node_id};
+use super::name::Name;
+use super::source::Span;
 use super::types::{Types, at_type};
 
 /// What a global name stands for, unless that is a variable.
 pub(super) enum Symbol {
-    Function(Box<(ValueAttributes, FunctionAttributes)>),
+    Function(Box<Declaration>),
     /// Another name for something else, so not an object of its own.
     Alias,
+}
+
+/// What a function's first line says to its callers.
+pub(super) struct Declaration {
+    pub result: ValueAttributes,
+    pub attributes: FunctionAttributes,
+    /// From `define` or `declare` to the end of the arguments.
+    pub signature: Span,
+}
+
+/// A function that cannot be read.
+pub(super) struct Failure<'a> {
+    pub name: Name<'a>,
+    /// The offset of `define` or `declare`, and its line.
+    pub start: (usize, u32),
+    pub fault: Fault,
 }
 
 /// Where a function's definition stands.
@@ -48,6 +66,8 @@ pub(super) struct Outline<'a> {
     pub metadata: Metadata<'a>,
     pub symbols: FxHashMap<Name<'a>, Symbol>,
     groups: FxHashMap<u32, Promises>,
+    /// The functions whose first line cannot be read.
+    pub failures: Vec<Failure<'a>>,
 }
 
 impl<'a> Outline<'a> {
@@ -63,6 +83,7 @@ impl<'a> Outline<'a> {
             metadata: Metadata::new(text),
             symbols: FxHashMap::default(),
             groups: FxHashMap::default(),
+            failures: Vec::new(),
         };
         let mut definitions = Vec::new();
         let cursor = &mut Cursor::new(text, first_offset(text), 1);
@@ -70,7 +91,11 @@ impl<'a> Outline<'a> {
             match (cursor.token, cursor.text) {
                 (Token::End, _) => return Ok((outline, definitions)),
                 (Token::Word, "define" | "declare") => {
-                    definitions.extend(outline.function(cursor)?);
+                    let start = cursor.clone();
+                    match outline.function(cursor) {
+                        Ok(definition) => definitions.extend(definition),
+                        Err(fault) => *cursor = outline.pass_over(start, fault)?,
+                    }
                 }
                 (Token::Word, "attributes") => outline.attribute_group(cursor)?,
                 (Token::Word, "target") => outline.target(cursor)?,
@@ -98,6 +123,31 @@ impl<'a> Outline<'a> {
             promises |= self.groups.get(group).copied().unwrap_or_default();
         }
         promises
+    }
+
+    /// Notes why the function at `cursor` cannot be read, and moves past it. If it has no name or
+    /// no clear end, the fault is the whole text's.
+    fn pass_over(&mut self, mut cursor: Cursor<'a>, fault: Fault) -> Result<Cursor<'a>> {
+        let (start, defined) = ((cursor.start(), cursor.line), cursor.take() == "define");
+        while !matches!(cursor.token, Token::Global | Token::End) && !cursor.starts_line {
+            cursor.advance();
+        }
+        let name = cursor.name();
+        let is_past = cursor.token == Token::Global
+            && !cursor.starts_line
+            && !self.symbols.contains_key(&name)
+            && match defined {
+                true => cursor.skip_to_margin(),
+                false => cursor.skip_statement().is_ok(),
+            };
+        if !is_past {
+            return Err(fault);
+        }
+        if defined {
+            cursor.advance();
+        }
+        self.failures.push(Failure { name, start, fault });
+        Ok(cursor)
     }
 
     fn assignment(&mut self, cursor: &mut Cursor<'a>) -> Result<()> {
@@ -170,8 +220,10 @@ impl<'a> Outline<'a> {
             return Err(cursor.expected("`(`"));
         }
         cursor.skip()?;
+        let signature = start.0..cursor.previous_end;
         let attributes = self.function_attributes(cursor, defined)?;
-        if self.symbols.insert(name, Symbol::Function(Box::new((result, attributes)))).is_some() {
+        let declaration = Box::new(Declaration { result, attributes, signature });
+        if self.symbols.insert(name, Symbol::Function(declaration)).is_some() {
             let message = format!("{} is defined twice", quote(&self.text[span.clone()]));
             return Err(Fault::invalid(span, message));
         }

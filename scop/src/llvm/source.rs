@@ -8,7 +8,8 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::lexer::{Cursor, Name, Token};
+use super::lexer::{Cursor, Token};
+use super::name::Name;
 use super::outline::{Definition, Outline};
 use super::{Module, ParseError, lower};
 use crate::ir::{Block, Function, Type, Value};
@@ -25,8 +26,12 @@ pub(crate) struct Sources<'a> {
 impl Module {
     /// Takes one quick pass over the text, so keep the result for several functions.
     pub(crate) fn sources(&self) -> Result<Sources<'_>, ParseError> {
-        let (outline, definitions) =
+        let (outline, mut definitions) =
             Outline::read(&self.text, self.scan).map_err(|e| e.locate(&self.text))?;
+        let was_read = |definition: &Definition| {
+            self.unread.binary_search_by_key(&definition.start.0, |f| f.offset).is_err()
+        };
+        definitions.retain(was_read);
         Ok(Sources { outline, definitions })
     }
 }
@@ -56,6 +61,12 @@ pub(crate) struct FunctionSource<'a> {
     pub(super) names: FxHashMap<Name<'a>, Local>,
     pub(super) spellings: FxHashMap<Local, Name<'a>>,
     pub(super) types: FxHashMap<Value, Span>,
+    /// Where each global is named, with its sigil.
+    pub(super) globals: FxHashMap<Value, Span>,
+    /// Each run of flags, or of the attributes of a call's result or argument, in order.
+    pub(super) qualifiers: Vec<Span>,
+    /// The address space of the stack.
+    pub stack_space: u32,
     /// The names that are also those of types, and the offsets at which names stand for locals.
     pub(super) shared_names: FxHashSet<Name<'a>>,
     pub(super) local_offsets: FxHashSet<usize>,
@@ -84,6 +95,18 @@ pub(crate) struct InstructionSource {
     pub value: Option<Value>,
     /// Whether it starts with `%name =`.
     pub named: bool,
+    pub restriction: Option<Restriction>,
+}
+
+/// What limits the copying of an instruction, from the mildest up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Restriction {
+    /// A call that is only known to be harmless with the operands that it had.
+    NoSpeculation,
+    /// An instruction or a function attribute that the reader does not know.
+    Unknown,
+    /// A call that is `convergent`, `noduplicate` or `returns_twice`.
+    NoCopy,
 }
 
 /// What a local name stands for.
@@ -121,8 +144,14 @@ impl<'a> FunctionSource<'a> {
             {
                 text.to_owned()
             }
-            Name::Text(text) => format!("\"{text}\""),
+            Name::Text(text) | Name::Escaped(text) => format!("\"{text}\""),
         })
+    }
+
+    /// The runs of flags and attributes within `span`.
+    pub(crate) fn qualifiers(&self, span: Span) -> impl Iterator<Item = Span> {
+        let first = self.qualifiers.partition_point(|run| run.start < span.start);
+        self.qualifiers[first..].iter().take_while(move |run| run.end <= span.end).cloned()
     }
 
     /// Whether a local is unnamed. LLVM wants the numbers of those to rise through the text.

@@ -6,7 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::error::{ErrorKind, Fault, Result};
 use super::layout::DataLayout;
-use super::lexer::{Cursor, Name, Token};
+use super::lexer::{Cursor, Token};
+use super::name::{Name, unescape};
 use super::{MAX_NESTING, MAX_WRITTEN_INT_BITS};
 use crate::ir::{MAX_INT_BITS, Type};
 
@@ -98,13 +99,20 @@ pub(super) fn at_type(cursor: &Cursor) -> bool {
     }
 }
 
-/// Reads `addrspace(N)`, if that is next.
-pub(super) fn address_space(cursor: &mut Cursor) -> Result<Option<u32>> {
+/// Reads `addrspace(N)` or `addrspace("name")`, if that is next.
+pub(super) fn address_space(cursor: &mut Cursor, layout: &DataLayout) -> Result<Option<u32>> {
     if !cursor.eat_word("addrspace") {
         return Ok(None);
     }
     cursor.expect(Token::OpenParen, "`(`")?;
-    let space = cursor.number()?;
+    let space = if cursor.token == Token::String {
+        let named = layout.named_space(&unescape(cursor.text.trim_matches('"')));
+        let space = named.ok_or_else(|| cursor.expected("an address space of the data layout"))?;
+        cursor.advance();
+        space
+    } else {
+        cursor.number()?
+    };
     cursor.expect(Token::CloseParen, "`)`")?;
     Ok(Some(space))
 }
@@ -158,7 +166,7 @@ impl<'a> Types<'a> {
                     Ty::Ptr(0)
                 }
                 Token::Word if cursor.text == "addrspace" => {
-                    let space = address_space(cursor)?.unwrap_or(0);
+                    let space = address_space(cursor, &self.layout)?.unwrap_or(0);
                     cursor.eat(Token::Star);
                     Ty::Ptr(space)
                 }

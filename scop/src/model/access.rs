@@ -3,10 +3,10 @@
 use isl_safe::{DimType, Map, PwAff, Set};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::delinearize::{Footprint, Layout};
+use super::delinearize::{Exceptions, Footprint, Layout};
 use super::region::Region;
 use super::{Access, AccessKind, Array, Error};
-use crate::affine::{Int, Lin, Names, Outcome, PlaceId, Stop, known, underlying};
+use crate::affine::{Int, Lin, Names, Outcome, PlaceId, Stop, known, tidy, underlying};
 use crate::ir::{Effects, Function, Op, Type, Value};
 
 /// The accesses are given up after this many wrong guesses.
@@ -94,8 +94,9 @@ impl Region<'_> {
     }
 
     /// Fills in each statement's accesses. Returns the arrays, and where the relations hold. If that
-    /// exhausts the budget or they hold nowhere, each access may touch the whole of its array.
-    pub fn add_accesses(&mut self) -> Result<Option<(Vec<Array>, Set)>, Error> {
+    /// exhausts the budget, or they hold for no run that is `valid` and enters some loop, each access
+    /// may touch the whole of its array.
+    pub fn add_accesses(&mut self, valid: &Set) -> Result<Option<(Vec<Array>, Set)>, Error> {
         let mut touches = Vec::new();
         for (index, statement) in self.parts.statements.iter().enumerate() {
             list_touches(self.ev.f, index, statement.block, &mut touches);
@@ -107,34 +108,60 @@ impl Region<'_> {
                 (self.options.budget / 16).saturating_mul(size),
                 self.entry,
                 |this| {
-                    let mut out_of_bounds = Vec::new();
-                    let (memory, mut assumed) = this.verified(Some(32), |this| {
-                        out_of_bounds.clear();
-                        this.memory(&touches, precise, &mut out_of_bounds)
-                    })?;
-                    assumed.append(&mut out_of_bounds);
-                    Ok((memory, this.all_but(assumed)?))
+                    let ((memory, exceptions), assumed) =
+                        this.verified(Some(32), |this| this.memory(&touches, precise))?;
+                    Ok((memory, this.in_bounds(assumed, exceptions)?))
                 },
             )?;
-            if let Ok(((arrays, accesses), valid)) = found
-                && !valid.plain_is_empty()?
+            if let Ok(((arrays, accesses), in_bounds)) = found
+                && self.covers_loops(valid, &in_bounds)?
             {
                 for (touch, access) in touches.iter().zip(accesses) {
                     self.parts.statements[touch.statement].accesses.push(access);
                 }
-                return Ok(Some((arrays, valid)));
+                return Ok(Some((arrays, in_bounds)));
             }
             self.ev.rewind(mark, &[]);
         }
         Ok(None)
     }
 
-    fn memory(
-        &mut self,
-        touches: &[Touch],
-        precise: bool,
-        assumed: &mut Vec<Set>,
-    ) -> Outcome<Memory> {
+    /// Whether each loop that a valid run enters is also entered by one that is `in_bounds`. A
+    /// rewrite needs that only of the outermost.
+    fn covers_loops(&mut self, valid: &Set, in_bounds: &Set) -> Result<bool, Error> {
+        if in_bounds.plain_is_universe()? {
+            return Ok(true);
+        }
+        let entered = self.parts.loops.iter().filter(|found| !found.never_valid);
+        let headers: Vec<_> = entered.map(|found| found.header).collect();
+        let mut lost = self.never_valid(&valid.clone().intersect(in_bounds.clone())?, &headers)?;
+        if !lost.is_empty() {
+            // A loop that no run at all enters is no loss.
+            let dead = self.guarded(self.entry, |this| this.never_entered(valid, &lost))?;
+            lost.retain(|header| !dead.as_ref().is_ok_and(|dead| dead.contains(header)));
+        }
+        let lost = self.parts.loops.iter_mut().filter(|found| lost.contains(&found.header));
+        let lost: Vec<_> = lost.collect();
+        let covers = lost.iter().all(|found| self.options.for_rewriting && found.depth > 0)
+            && !in_bounds.plain_is_empty()?;
+        lost.into_iter().for_each(|found| found.never_valid = covers);
+        Ok(covers)
+    }
+
+    /// The parameter values for which the relations hold.
+    fn in_bounds(&mut self, mut assumed: Vec<Set>, exceptions: Exceptions) -> Outcome<Set> {
+        let Exceptions { always, too_large: [by_product, by_size] } = exceptions;
+        assumed.extend(always);
+        let valid = self.all_but(assumed)?;
+        if by_product.is_empty() {
+            return Ok(valid);
+        }
+        let small = self.all_but(by_size)?.union(self.all_but(by_product)?)?;
+        tidy(valid.intersect(small)?)
+    }
+
+    fn memory(&mut self, touches: &[Touch], precise: bool) -> Outcome<(Memory, Exceptions)> {
+        let mut exceptions = Exceptions::default();
         let mut accesses = Vec::new();
         let mut groups: Vec<(Value, Vec<usize>)> = Vec::new();
         let mut positions = FxHashMap::default();
@@ -155,7 +182,8 @@ impl Region<'_> {
                     if precise { known(self.footprint(touch, base))?.ok() } else { None };
                 footprints.push(footprint.flatten());
             }
-            let Layout { element_bytes, sizes, subscripts } = self.layout(footprints, assumed)?;
+            let Layout { element_bytes, sizes, subscripts } =
+                self.layout(footprints, &mut exceptions)?;
             let name = names.prefixed("MemRef_", self.ev.f.value_name(base));
             for (&member, subscripts) in members.iter().zip(subscripts) {
                 let statement = &self.parts.statements[touches[member].statement];
@@ -173,7 +201,7 @@ impl Region<'_> {
             }
             arrays.push(Array { name, base, element_bytes, inner_sizes });
         }
-        Ok((arrays, accesses))
+        Ok(((arrays, accesses), exceptions))
     }
 
     /// `{ [counters] -> [s0, .., sk + e] : 0 <= e < extent }`, or to every element.

@@ -12,7 +12,7 @@ use crate::ir::Block;
 #[derive(Default)]
 pub(super) struct Parts {
     pub statements: Vec<Statement>,
-    loops: Vec<Loop>,
+    pub loops: Vec<Loop>,
     /// The loops that are not exact.
     inexact: Vec<(Block, Cause)>,
     names: Names,
@@ -147,6 +147,7 @@ impl Region<'_> {
             exact: doubt.is_none(),
             counted,
             rotated,
+            never_valid: false,
             bound,
             // The region's own takes its place once all parameters are known.
             context: entered.clone(),
@@ -204,9 +205,25 @@ impl Region<'_> {
     /// The parameter values outside all of `assumed`, and within the limits that offsets have set.
     pub fn all_but(&mut self, assumed: Vec<Set>) -> Outcome<Set> {
         let valid = self.ev.outside(assumed)?;
-        let valid = valid.intersect(self.ev.take_limits()?)?.drop_unused_params()?;
+        let valid = valid
+            .intersect(self.ev.take_limits(!self.options.for_rewriting)?)?
+            .drop_unused_params()?;
         self.parts.note_parameters(valid.space()?)?;
         Ok(valid)
+    }
+
+    /// Takes back what was found of a loop that no valid run enters.
+    fn withdraw(&mut self, header: Block) {
+        let Parts { loops, statements, inexact, .. } = &mut self.parts;
+        let Some(found) = loops.iter_mut().find(|found| found.header == header) else { return };
+        found.never_valid = true;
+        if self.options.for_rewriting && found.depth > 0 {
+            return;
+        }
+        (found.exact, found.counted, found.bound, found.unbounded) = (false, false, None, None);
+        statements.iter_mut().filter(|own| own.block == header).for_each(|own| own.exact = false);
+        inexact.retain(|other| other.0 != header);
+        inexact.push((header, Reason::NeverValid.at_loop(header)));
     }
 
     /// Adds the region and its inexact loops to `analysis`.
@@ -221,10 +238,14 @@ impl Region<'_> {
                 return Ok(());
             }
         };
+        let headers: Vec<_> = self.parts.loops.iter().map(Loop::header).collect();
+        for header in self.never_valid(&valid, &headers)? {
+            self.withdraw(header);
+        }
         if self.options.values {
             self.add_values()?;
         }
-        let memory = if self.options.accesses { self.add_accesses()? } else { None };
+        let memory = if self.options.accesses { self.add_accesses(&valid)? } else { None };
         let (arrays, accesses_valid) = memory.unzip();
 
         let mut parameters = Vec::new();

@@ -12,6 +12,8 @@ use crate::affine::{Int, Kind, Lin, Outcome, PlaceId, Var, gcd, power};
 
 const MAX_RANK: usize = 8;
 const MAX_CANDIDATES: usize = 6;
+/// So many bounds on the first subscript are each given the chance to show that it is small.
+const MAX_BOUNDS: usize = 3;
 /// A constant stride is taken for a row only from this many elements, unless a type says so.
 const MIN_UNTYPED_ROW: u32 = 8;
 /// Such a row also has room for this many steps of each counter.
@@ -39,6 +41,16 @@ pub(super) struct Layout {
     pub subscripts: Vec<Option<(Vec<Lin>, Lin)>>,
 }
 
+/// The parameter values for which the access relations are not claimed.
+#[derive(Default)]
+pub(super) struct Exceptions {
+    pub always: Vec<Set>,
+    /// Two ways to keep offsets from wrapping, of which either is enough. The first limits the number
+    /// of elements, and so admits all that fits in memory. The second limits each size, and so is
+    /// all that someone needs who reasons with ISL alone, where `n * m` is just another parameter.
+    pub too_large: [Vec<Set>; 2],
+}
+
 /// One access divided by a size.
 struct Row {
     outer: Vec<Lin>,
@@ -55,7 +67,7 @@ impl Region<'_> {
     pub fn layout(
         &mut self,
         mut accesses: Vec<Option<Footprint>>,
-        assumed: &mut Vec<Set>,
+        exceptions: &mut Exceptions,
     ) -> Outcome<Layout> {
         let mut bytes = Int::ZERO;
         for access in accesses.iter().flatten() {
@@ -84,7 +96,7 @@ impl Region<'_> {
             for ((access, row), inner) in accesses.iter_mut().zip(rows).zip(&mut inner) {
                 *access = access.take().zip(row).map(|(access, row)| {
                     inner.insert(0, row.subscript);
-                    assumed.extend(row.outside);
+                    exceptions.always.extend(row.outside);
                     let shrink = |scale: &Int| Some(scale / size.as_constant()?);
                     let scales = access.scales.iter().filter_map(shrink).collect();
                     Footprint { parts: row.outer, extent: Lin::number(1), scales, ..access }
@@ -97,8 +109,7 @@ impl Region<'_> {
             let mut found = None;
             if let Some(access) = access {
                 let first = sum(&access.parts);
-                if let Some(outside) = self.fits_address(&access, &first, &sizes, &bytes)? {
-                    assumed.extend(outside);
+                if self.fits_address(&access, &first, &sizes, &bytes, exceptions)? {
                     inner.insert(0, first);
                     found = extent.map(|extent| (inner, extent));
                 }
@@ -108,28 +119,79 @@ impl Region<'_> {
         Ok(Layout { element_bytes, sizes, subscripts })
     }
 
-    /// The parameters for which an offset that may wrap is too large to be sure that it does not.
-    /// The first subscript and the sizes that are not constant share the address's bits equally.
+    /// Assumes away the parameters for which an offset that may wrap is too large to be sure that it
+    /// does not. False if that would be all.
     fn fits_address(
         &mut self,
         access: &Footprint,
         first: &Lin,
         sizes: &[Lin],
         bytes: &Int,
-    ) -> Outcome<Option<Vec<Set>>> {
+        exceptions: &mut Exceptions,
+    ) -> Outcome<bool> {
         if !self.ev.isl.vars.is_affine(first) {
-            return Ok(None);
+            return Ok(false);
         }
-        let Some(bits) = access.modulo_bits else { return Ok(Some(Vec::new())) };
+        let Some(bits) = access.modulo_bits else { return Ok(true) };
         let fixed =
             sizes.iter().filter_map(Lin::as_constant).fold(bytes.clone(), |all, size| all * size);
         let open: Vec<_> = sizes.iter().filter(|size| size.as_constant().is_none()).collect();
-        let share =
-            (bits as usize - 1).saturating_sub((fixed - Int::ONE).bit_len()) / (open.len() + 1);
-        let limit = power(share as u32);
+        let room = (bits as usize - 1).saturating_sub((fixed - Int::ONE).bit_len()) as u32;
+        let mut by_product = self.too_many_elements(access.at, first, &open, room)?;
+        if let Some(all) = by_product.take_if(|all| all.is_empty() || self.options.for_rewriting) {
+            exceptions.always.extend(all);
+            return Ok(true);
+        }
+        // The first subscript and the sizes that are not constant share the bits equally.
+        let limit = power(room / (open.len() as u32 + 1));
         let mut goals = vec![first.clone() + limit.clone(), first.complement() + limit.clone()];
         goals.extend(open.into_iter().map(|size| -size + limit.clone()));
-        self.ev.exceptions(access.at, &goals)
+        match (by_product, self.ev.exceptions(access.at, &goals)?) {
+            (_, Some(by_size)) if by_size.is_empty() => {}
+            (Some(by_product), Some(by_size)) => {
+                exceptions.too_large[0].extend(by_product);
+                exceptions.too_large[1].extend(by_size);
+            }
+            (Some(only), None) | (None, Some(only)) => exceptions.always.extend(only),
+            (None, None) => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    /// The parameters for which the rows from 0 to `first` may hold more than `2^room` elements:
+    /// for `a[i][j][k]` with `i < n`, those with `n * m * p > 2^room`. `None` if all `sizes` are
+    /// constant, or `first` has no bounds.
+    fn too_many_elements(
+        &mut self,
+        at: PlaceId,
+        first: &Lin,
+        sizes: &[&Lin],
+        room: u32,
+    ) -> Outcome<Option<Vec<Set>>> {
+        let vars = &mut self.ev.isl.vars;
+        let row = sizes.iter().try_fold(Lin::number(1), |all, size| vars.product(&all, size));
+        let Some(row) = row.filter(|_| !sizes.is_empty()) else { return Ok(None) };
+        let mut outside = Vec::new();
+        for side in [first.clone(), first.complement()] {
+            // A size is positive wherever a subscript lies within it.
+            if self.ev.shows(at, &side) {
+                continue;
+            }
+            let mut beyond = Vec::new();
+            for bound in self.ev.lower_bounds(&side, at).into_iter().take(MAX_BOUNDS) {
+                let elements = self.ev.isl.vars.product(&bound, &row);
+                beyond.extend(elements.map(|elements| (elements + power(room)).complement()));
+            }
+            if beyond.is_empty() {
+                return Ok(None);
+            }
+            if beyond.iter().all(|form| !self.ev.shows(at, &form.complement())) {
+                let (all, wide) = (self.ev.isl.universe(0)?, self.ev.isl.wide);
+                outside.push(self.ev.isl.constrain(all, &beyond, 0)?.params()?);
+                self.ev.isl.wide = wide;
+            }
+        }
+        Ok(Some(outside))
     }
 
     /// The size that suits the most accesses with the fewest assumptions. A constant one must suit

@@ -59,7 +59,7 @@ pub fn analyze(ctx: &Context, function: &Function, options: &Options) -> Result<
     if forest.loops().is_empty() && forest.irreducible_edges().is_empty() {
         return Ok(Analysis::default());
     }
-    let subject = Subject::new(ctx, function, forest);
+    let subject = Subject::new(ctx, function, forest, options);
     Detector::new(&subject, options).run(None, subject.forest.nodes(None))
 }
 
@@ -85,7 +85,7 @@ pub fn analyze_loop(
     };
     let mut nodes: Vec<_> = std::iter::successors(Some(header), before).take(MAX_GUARDS).collect();
     nodes.reverse();
-    let subject = Subject::new(ctx, function, forest);
+    let subject = Subject::new(ctx, function, forest, options);
     let mut analysis = Detector::new(&subject, options).run(level, &nodes)?;
     analysis.rejected.retain(|rejection| subject.forest.contains(header, rejection.header()));
     Ok(analysis)
@@ -239,9 +239,11 @@ impl<'a> Detector<'a> {
         let assume = self.options.panics == Panics::Assume && has_checks();
         let mut verdict = self.place_nest(level, host, header, assume)?;
         if let Verdict::Rejected { cause, .. } = verdict
-            && (cause.is_cost() || cause.reason == Reason::NonAffine)
-            && (!assume && has_checks())
-            && let Verdict::Kept = self.place_nest(level, host, header, true)?
+            && match assume {
+                true => cause.reason == Reason::NeverValid,
+                false => (cause.is_cost() || cause.reason == Reason::NonAffine) && has_checks(),
+            }
+            && let Verdict::Kept = self.place_nest(level, host, header, !assume)?
         {
             verdict = Verdict::Kept;
         }
@@ -309,6 +311,8 @@ impl<'a> Detector<'a> {
             && (!bounded || has_inner_loop(&self.subject.forest, header))
         {
             Verdict::Rejected { cause, bounded }
+        } else if self.assumes_itself_away(region, &draft, header)? {
+            Verdict::Rejected { cause: Reason::NeverValid.at_loop(header), bounded: false }
         } else {
             return Ok(region.keep(draft)?.map_or_else(failed, |()| Verdict::Kept));
         };
@@ -325,6 +329,22 @@ impl<'a> Detector<'a> {
                 .is_some_and(|block| !self.subject.forest.contains(header, block)),
             _ => false,
         })
+    }
+
+    /// Whether a nest's own assumptions leave no run that enters it.
+    fn assumes_itself_away(
+        &self,
+        region: &mut Region<'_>,
+        draft: &Draft,
+        header: Block,
+    ) -> Result<bool, Error> {
+        if draft.assumed.is_empty() {
+            return Ok(false);
+        }
+        match region.guarded(header, |this| this.ev.outside(draft.assumed.clone()))? {
+            Ok(valid) => Ok(!region.never_valid(&valid, &[header])?.is_empty()),
+            Err(_) => Ok(false),
+        }
     }
 
     /// Why the options forbid a nest.

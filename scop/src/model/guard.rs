@@ -5,11 +5,13 @@ use isl_safe::Context;
 use super::region::Region;
 use super::{Error, Options};
 use crate::affine::{Lin, Outcome, PlaceId, Subject, reduce};
-use crate::cfg::{Edge, LoopForest};
+use crate::cfg::LoopForest;
 use crate::ir::{Block, Function, Predicate, Terminator, Value};
 
 /// Only this many of the nearest branches are looked at.
 const MAX_GUARDS: usize = 16;
+/// And only among this many blocks, so that a long function with many regions takes linear time.
+const MAX_DOMINATORS: usize = 1024;
 
 /// One side of a comparison.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,7 +66,7 @@ pub fn is_entry_guarded_by(
     });
     let bits = widths.next().flatten().filter(|&bits| widths.all(|other| other == Some(bits)));
     let bits = bits.ok_or(Error::BadOperands)?;
-    let subject = Subject::new(ctx, function, forest);
+    let subject = Subject::new(ctx, function, forest, options);
     let mut region = Region::new(&subject, options, header, level)?;
     let Ok(all) = region.reach(header)? else { return Ok(false) };
     let proved = region.guarded(header, |this| {
@@ -85,22 +87,24 @@ pub fn is_entry_guarded_by(
     Ok(proved.unwrap_or(false))
 }
 
+/// The conditions of the edges that dominate `node`, nearest first, and the value that each has.
+pub(super) fn guards(f: &Function, forest: &LoopForest, node: Block) -> Vec<(Value, bool)> {
+    let above = std::iter::successors(Some(node), |&block| f.cfg().immediate_dominator(block));
+    let guard = |block| match super::flow::entering(f, forest, block)[..] {
+        [edge] => match *f.terminator(edge.source()) {
+            Terminator::Branch(condition, _) => Some((condition, edge.position() == 0)),
+            _ => None,
+        },
+        _ => None,
+    };
+    above.take(MAX_DOMINATORS).filter_map(guard).take(MAX_GUARDS).collect()
+}
+
 impl Region<'_> {
     /// The part of `at` where the edges that dominate `header` are taken.
     fn behind_guards(&mut self, header: Block, mut at: PlaceId) -> Outcome<PlaceId> {
-        let (f, forest) = (self.ev.f, self.ev.forest);
-        let above =
-            std::iter::successors(Some(header), |&block| f.cfg().immediate_dominator(block));
-        let guard = |block| match super::flow::entering(f, forest, block)[..] {
-            [edge] => match *f.terminator(edge.source()) {
-                Terminator::Branch(condition, _) => Some((edge, condition)),
-                _ => None,
-            },
-            _ => None,
-        };
-        let guards: Vec<(Edge, Value)> = above.filter_map(guard).take(MAX_GUARDS).collect();
-        for (edge, condition) in guards.into_iter().rev() {
-            let cond = self.ev.condition(condition, at)?.towards(edge.position() == 0);
+        for (condition, holds) in guards(self.ev.f, self.ev.forest, header).into_iter().rev() {
+            let cond = self.ev.condition(condition, at)?.towards(holds);
             at = self.ev.restrict(at, &cond.holds);
         }
         Ok(at)

@@ -16,6 +16,8 @@ pub struct Loop {
     pub(crate) exact: bool,
     pub(crate) counted: bool,
     pub(crate) rotated: bool,
+    /// Whether `valid` or `accesses_valid` leaves out every run that enters it.
+    pub(crate) never_valid: bool,
     pub(crate) bound: Option<PwAff>,
     pub(crate) entered: Set,
     pub(crate) unbounded: Option<Set>,

@@ -6,6 +6,7 @@ mod bounds;
 mod count;
 mod delinearize;
 mod detect;
+mod enumerate;
 mod error;
 mod flow;
 mod guard;
@@ -21,6 +22,7 @@ mod point;
 mod region;
 mod rejection;
 mod scop;
+mod vacuity;
 
 #[cfg(feature = "llvm")]
 pub(crate) use detect::MAX_HEIGHT;
@@ -34,3 +36,6 @@ pub use point::Point;
 pub(crate) use rejection::Cause;
 pub use rejection::{Culprit, Reason, Rejection};
 pub use scop::{Analysis, Parameter, ParameterSource, Scop, Statement};
+
+/// No size that fits in memory has more bits. A limit of our own leaves those in.
+pub(crate) const MEMORY_BITS: u32 = 48;

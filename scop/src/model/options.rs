@@ -1,5 +1,7 @@
 //! What a caller can choose.
 
+use crate::affine::SurvivingFreezes;
+
 /// How domains are built.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -54,6 +56,10 @@ pub struct Options {
     pub(crate) budget: u64,
     pub(crate) accesses: bool,
     pub(crate) values: bool,
+    /// Whether new code is to be made from the model. An inner loop that no valid run enters is then
+    /// simply one that never runs.
+    pub(crate) for_rewriting: bool,
+    pub(crate) surviving_freezes: SurvivingFreezes,
 }
 
 impl Wrapping {
@@ -73,6 +79,8 @@ impl Default for Options {
             budget: Self::DEFAULT_BUDGET,
             accesses: true,
             values: false,
+            for_rewriting: false,
+            surviving_freezes: SurvivingFreezes::None,
         }
     }
 }

@@ -2,10 +2,11 @@
 
 use isl_safe::{DimType, Id, Map, PwAff, Set, Space, Val};
 
-use super::{Error, Loop, ParameterSource, Scop, Statement};
+use super::{Error, Loop, ParameterSource, Scop, Statement, enumerate};
 
-/// Counting walks the outer dimensions point by point. It stops after this many ISL operations.
-const COUNTING_BUDGET: u64 = 50_000_000;
+/// The ISL operations for preparing a count, and for ISL's own walk if ours gives up. That one finds
+/// strides, and so still counts some sets with floors.
+const COUNTING_BUDGET: u64 = 2_000_000;
 
 /// A value for each parameter of a region.
 #[derive(Clone, Debug)]
@@ -78,14 +79,18 @@ impl Point {
     ///
     /// # Errors
     ///
-    /// If there are too many to count: around a million rows of the innermost loop.
+    /// Of the kind `Budget`, if there are too many to count: around two million rows of the
+    /// innermost loop whose lengths have to be worked out one by one.
     pub fn instances(&self, statement: &Statement) -> Result<Option<Val>, Error> {
         let (domain, ctx) = (self.domain(statement)?, self.parameters.ctx());
         if domain.is_empty()? {
             return Ok(Some(Val::zero(&ctx)?));
         }
-        let count = || ctx.with_budget(COUNTING_BUDGET, || domain.count_val());
-        Ok(domain.is_bounded()?.then(count).transpose()?)
+        let count = || match enumerate::count(&domain)? {
+            Some(count) => Val::parse(&ctx, &count.to_string()),
+            None => domain.count_val(),
+        };
+        Ok(domain.is_bounded()?.then(|| ctx.with_budget(COUNTING_BUDGET, count)).transpose()?)
     }
 
     /// A loop's [trip count](Loop::trip_count) here: a function of the outer counters alone.

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use super::assemble::Parts;
 use super::bounds::ExitTest;
 use super::count::Count;
+use super::vacuity::Guards;
 use super::{Cause, Error, Method, Options, Reason, Wrapping};
 use crate::affine::{Evaluator, Mark, Outcome, PlaceId, Side, Stop, Subject};
 use crate::cfg::Edge;
@@ -25,7 +26,7 @@ pub(super) struct Region<'a> {
     pub options: &'a Options,
     pub entry: Block,
     /// The header of the loop around the region.
-    level: Option<Block>,
+    pub level: Option<Block>,
     /// The outermost loop that is being walked.
     pub nest: Option<Block>,
     pub counts: FxHashMap<Block, Count>,
@@ -34,6 +35,8 @@ pub(super) struct Region<'a> {
     pub sides: FxHashMap<Edge, Side>,
     /// The parameter values that were assumed away.
     pub assumed: Vec<Set>,
+    /// The branches above it, once an assumption has made them matter.
+    pub guards: Option<Guards>,
     pub parts: Parts,
 }
 
@@ -67,6 +70,7 @@ impl<'a> Region<'a> {
             exit_tests: Default::default(),
             sides: Default::default(),
             assumed: Vec::new(),
+            guards: None,
             parts: Parts::default(),
         })
     }

@@ -52,6 +52,7 @@ reasons! {
     VariantBound "variant-bound" "is compared with a counter but is not invariant in the region",
     NonAffineCount "non-affine-count" "has a count that is computable but not affine",
     PatchInexact "patch-inexact" "gets a set from the patch that differs from what runs",
+    NeverValid "never-valid" "is entered only in runs that were assumed away, lest a value wrap or a check fail",
 }
 
 /// The instruction that a [`Rejection`] blames.

@@ -65,6 +65,9 @@ pub enum Parallelism {
     },
     /// Each iteration decides from data whether another follows.
     Uncounted,
+    /// No run for which the dependences hold enters it.
+    #[serde(rename = "never-valid")]
+    NeverValid,
 }
 
 /// See [`depend::Reduction`].
@@ -208,6 +211,7 @@ impl Writer<'_> {
             depend::Parallelism::Reductions => Parallelism::Reductions,
             depend::Parallelism::Carries(carries) => Parallelism::Sequential { carries },
             depend::Parallelism::Uncounted => Parallelism::Uncounted,
+            depend::Parallelism::NeverValid => Parallelism::NeverValid,
         };
         Loop {
             header: self.f.block_name(found.header()).to_owned(),

@@ -50,12 +50,21 @@ impl Scop {
             report.trip_count_at = text(point.trip_count(found)?)?;
             report.max_trip_count_at = text(point.max_trip_count(found)?)?;
         }
+        // The loops around each statement that had too many instances. Those inside have more.
+        let mut uncountable = Vec::<&[_]>::new();
         for (report, found) in self.statements.iter_mut().zip(scop.statements()) {
-            report.instances = Some(match point.instances(found) {
-                Ok(Some(count)) => count.to_str()?,
-                Ok(None) => "unbounded".to_owned(),
-                Err(Error::Isl(error)) if error.kind() == ErrorKind::Budget => "unknown".to_owned(),
-                Err(error) => return Err(error),
+            let is_hopeless = uncountable.iter().any(|loops| found.loops().starts_with(loops));
+            report.instances = Some(match (!is_hopeless).then(|| point.instances(found)) {
+                Some(Ok(Some(count))) => count.to_str()?,
+                Some(Ok(None)) => "unbounded".to_owned(),
+                Some(Err(Error::Isl(error))) if error.kind() == ErrorKind::Budget => {
+                    // Under a condition, it says little about its neighbours.
+                    uncountable
+                        .extend(Some(found.loops()).filter(|l| l.last() == Some(&found.block())));
+                    "unknown".to_owned()
+                }
+                Some(Err(error)) => return Err(error),
+                None => "unknown".to_owned(),
             });
         }
         Ok(())

@@ -7,8 +7,11 @@ use super::{Lowered, Lowering};
 use crate::ir::{Effects, Op, Value};
 use crate::llvm::attributes::{FunctionAttributes, ValueAttributes};
 use crate::llvm::error::Result;
-use crate::llvm::lexer::{Name, Token};
+use crate::llvm::lexer::{Cursor, Token};
+use crate::llvm::name::Name;
 use crate::llvm::outline::Symbol;
+use crate::llvm::qualifiers::demands_of_values;
+use crate::llvm::source::Restriction;
 use crate::llvm::types::{Shape, Ty, at_type};
 
 enum Callee<'a> {
@@ -21,7 +24,7 @@ impl<'a> Lowering<'a, '_> {
     /// Reads what follows `call`, or `invoke` or `callbr` up to their `to`.
     pub(super) fn call(&mut self) -> Result<Lowered> {
         let flags = self.flags()?;
-        let mut result = ValueAttributes::read(&mut self.cursor, at_type)?;
+        let mut result = self.call_attributes(at_type)?;
         let written = self.ty()?;
         let ty = match self.outline.types.shape(written) {
             Some(&Shape::Function(result)) => self.outline.types.resolve(result),
@@ -39,18 +42,29 @@ impl<'a> Lowering<'a, '_> {
         let bundled = self.bundles(&mut arguments)?;
 
         let mut promises = self.outline.promises(&attributes);
+        let mut is_speculatable = false;
+        self.restriction = self.restriction.max(promises.restriction());
         if let Callee::Named(name) = callee {
             if let Some(Symbol::Function(declared)) = self.outline.symbols.get(&name) {
-                promises |= self.outline.promises(&declared.1);
-                result.range = result.range.or(declared.0.range);
-                result.unaliased |= declared.0.unaliased;
+                let own = self.outline.promises(&declared.attributes);
+                promises |= own;
+                result.range = result.range.or(declared.result.range);
+                result.unaliased |= declared.result.unaliased;
+                result.well_defined |= declared.result.well_defined;
+                is_speculatable = self.source.is_some()
+                    && own.effects() == Effects::NONE
+                    && !demands_of_values(self.outline.text, declared.signature.clone());
             }
-            if let Name::Text(name) = name
-                && let Some(name) = name.strip_prefix("llvm.")
+            if let Some(name) = name.decoded()
+                && let Some(Ok(name)) = name.strip_prefix(b"llvm.").map(str::from_utf8)
                 && let Some(op) = self.intrinsic(name, ty, flags, &arguments[..direct])
             {
-                return Ok(Lowered { ty: Some(ty), op, attributes: result });
+                return Ok(Lowered { attributes: result, ..Lowered::new(ty, op) });
             }
+        }
+        self.restriction = self.restriction.max(promises.restriction());
+        if !is_speculatable {
+            self.restrict(Restriction::NoSpeculation);
         }
         let mut effects = promises.effects();
         if copies {
@@ -66,7 +80,15 @@ impl<'a> Lowering<'a, '_> {
         }
         let computed = if let Callee::Computed(value) = callee { Some(value) } else { None };
         let uses = arguments.iter().map(|argument| argument.value).chain(computed).collect();
-        Ok(Lowered { ty: Some(ty), op: Op::Opaque(effects, uses), attributes: result })
+        Ok(Lowered { attributes: result, ..Lowered::new(ty, Op::Opaque(effects, uses)) })
+    }
+
+    /// Reads the attributes of a call's result or of one argument.
+    fn call_attributes(&mut self, ends: fn(&Cursor) -> bool) -> Result<ValueAttributes> {
+        let start = self.cursor.start();
+        let attributes = ValueAttributes::read(&mut self.cursor, ends)?;
+        self.note_qualifiers(start);
+        Ok(attributes)
     }
 
     /// Whether it is a vector of pointers, which the analysis would not see as pointer operands.
@@ -110,7 +132,7 @@ impl<'a> Lowering<'a, '_> {
                 }
             } else {
                 let ty = self.ty()?;
-                copies |= ValueAttributes::read(&mut self.cursor, at_constant)?.copied;
+                copies |= self.call_attributes(at_constant)?.copied;
                 arguments.push(self.operand(ty)?);
             }
             if !self.cursor.eat(Token::Comma) {

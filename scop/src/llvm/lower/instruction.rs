@@ -103,7 +103,7 @@ impl Lowering<'_, '_> {
 
     /// Reads the flags after an opcode.
     pub(super) fn flags(&mut self) -> Result<Flags> {
-        let mut flags = Flags::NONE;
+        let (start, mut flags) = (self.cursor.start(), Flags::NONE);
         loop {
             flags = flags
                 | match self.cursor.text {
@@ -119,7 +119,10 @@ impl Lowering<'_, '_> {
                         continue;
                     }
                     word if FLOAT_FLAGS.contains(&word) => Flags::NONE,
-                    _ => return Ok(flags),
+                    _ => {
+                        self.note_qualifiers(start);
+                        return Ok(flags);
+                    }
                 };
             self.cursor.advance();
         }
@@ -170,13 +173,14 @@ impl Lowering<'_, '_> {
     }
 
     fn float_compare(&mut self) -> Result<Lowered> {
-        let mut words = SmallVec::<[&str; 8]>::new();
+        let (start, mut words) = (self.cursor.start(), SmallVec::<[&str; 8]>::new());
         while self.cursor.text == "reassoc"
             || self.cursor.text == "fast"
             || FLOAT_FLAGS.contains(&self.cursor.text)
         {
             words.push(self.cursor.take());
         }
+        self.note_qualifiers(start);
         // Which of two zeros is chosen depends on the order, and so does a choice beside a NaN.
         let any_order =
             words.contains(&"fast") || ["reassoc", "nnan", "nsz"].iter().all(|w| words.contains(w));
@@ -239,7 +243,8 @@ impl Lowering<'_, '_> {
         while self.cursor.eat_list_comma() {
             if self.cursor.eat_word("align") {
                 self.cursor.number::<u64>()?;
-            } else if let Some(given) = address_space(&mut self.cursor)? {
+            } else if let Some(given) = address_space(&mut self.cursor, &self.outline.types.layout)?
+            {
                 space = given;
             } else {
                 self.typed()?;
@@ -254,7 +259,8 @@ impl Lowering<'_, '_> {
         self.expect_comma_after_type("load")?;
         let address = self.typed()?.value;
         let ordered = (atomic && self.ordering()?) | volatile;
-        Ok(Lowered::new(ty, Op::Load { address, bytes: self.stored_bytes(ty), ordered }))
+        let op = Op::Load { address, bytes: self.stored_bytes(ty), ordered };
+        Ok(Lowered { unordered: atomic && !ordered, ..Lowered::new(ty, op) })
     }
 
     fn store(&mut self) -> Result<Lowered> {
@@ -263,8 +269,8 @@ impl Lowering<'_, '_> {
         self.cursor.comma()?;
         let address = self.typed()?.value;
         let ordered = (atomic && self.ordering()?) | volatile;
-        let bytes = self.stored_bytes(ty);
-        Ok(Lowered::new(Ty::Void, Op::Store { address, value, bytes, ordered }))
+        let op = Op::Store { address, value, bytes: self.stored_bytes(ty), ordered };
+        Ok(Lowered { unordered: atomic && !ordered, ..Lowered::new(Ty::Void, op) })
     }
 
     /// Reads an atomic access's scope and ordering. False for `unordered`, which only forbids

@@ -28,6 +28,19 @@ fn integer_op(family: &str, variant: &str) -> Option<BinaryOp> {
     })
 }
 
+/// Each treats NaN in its own way, so no two of them make one reduction.
+fn float_op(family: &str) -> Option<FloatOp> {
+    Some(match family {
+        "minnum" => FloatOp::Min,
+        "maxnum" => FloatOp::Max,
+        "minimum" => FloatOp::Minimum,
+        "maximum" => FloatOp::Maximum,
+        "minimumnum" => FloatOp::MinimumNum,
+        "maximumnum" => FloatOp::MaximumNum,
+        _ => return None,
+    })
+}
+
 /// The operations that give the fields of `*.with.overflow`.
 fn overflow_ops(family: &str) -> Option<[BinaryOp; 2]> {
     Some(match family {
@@ -78,11 +91,8 @@ impl Lowering<'_, '_> {
                 let promised = least_is_poison.literal.is_some_and(|flag| flag != 0);
                 Some(Op::Abs(if promised { Flags::NSW } else { Flags::NONE }, value.value))
             }
-            ("minnum" | "minimum" | "minimumnum", Type::Float(_), [a, b]) => {
-                Some(Op::Float(FloatOp::Min, flags, a.value, b.value))
-            }
-            ("maxnum" | "maximum" | "maximumnum", Type::Float(_), [a, b]) => {
-                Some(Op::Float(FloatOp::Max, flags, a.value, b.value))
+            (_, Type::Float(_), [a, b]) if let Some(op) = float_op(family) => {
+                Some(Op::Float(op, flags, a.value, b.value))
             }
             // LLVM may fuse the two or not, and the sum can be part of a reduction.
             ("fmuladd" | "fma", Type::Float(_), [a, b, c])

@@ -11,14 +11,15 @@ mod operand;
 mod table;
 mod terminator;
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::attributes::ValueAttributes;
 use super::error::{Fault, Result};
-use super::lexer::{Cursor, Name, Token};
+use super::lexer::{Cursor, Token};
 use super::metadata::node_id;
+use super::name::Name;
 use super::outline::{Definition, Outline};
-use super::source::{BlockSource, FunctionSource, InstructionSource, Span};
+use super::source::{BlockSource, FunctionSource, InstructionSource, Restriction, Span};
 use super::types::Ty;
 use crate::ir::{Block, Builder, Effects, Function, Location, Op, Type, Value};
 use aggregate::Aggregates;
@@ -48,6 +49,8 @@ pub(super) fn function<'a>(
         source,
         names: Names::new(statements, bytes / 24),
         constants: FxHashMap::with_capacity_and_hasher(statements / 8, FxBuildHasher),
+        untyped_globals: FxHashSet::default(),
+        restriction: None,
         edges: Edges::default(),
         aggregates: Aggregates::default(),
         block: None,
@@ -66,6 +69,7 @@ pub(super) fn function<'a>(
     }
     if let Some(source) = &mut lowering.source {
         (source.span, source.body) = (start..end.end, definition.body.0 + 1..end.start);
+        source.stack_space = lowering.outline.types.layout.stack_space;
     }
     lowering.check_names()?;
     lowering.resolve_extractions();
@@ -80,6 +84,10 @@ struct Lowering<'a, 'o> {
     source: Option<&'o mut FunctionSource<'a>>,
     names: Names<'a>,
     constants: FxHashMap<Constant<'a>, Value>,
+    /// The globals that only unknown instructions have named so far.
+    untyped_globals: FxHashSet<Value>,
+    /// What limits the copying of the instruction that is being read.
+    restriction: Option<Restriction>,
     edges: Edges,
     aggregates: Aggregates,
     /// Where helpers go, if anywhere can take them.
@@ -96,11 +104,13 @@ struct Lowered {
     ty: Option<Ty>,
     op: Op,
     attributes: ValueAttributes,
+    /// Whether it is a load or a store that is `atomic` and `unordered`.
+    unordered: bool,
 }
 
 impl Lowered {
     fn new(ty: impl Into<Option<Ty>>, op: Op) -> Self {
-        Self { ty: ty.into(), op, attributes: ValueAttributes::default() }
+        Self { ty: ty.into(), op, attributes: ValueAttributes::default(), unordered: false }
     }
 
     fn pure(ty: impl Into<Option<Ty>>, uses: &[Value]) -> Self {
@@ -113,6 +123,7 @@ impl Lowered {
 struct Attachments {
     source_line: u32,
     range: Option<u32>,
+    well_defined: bool,
 }
 
 /// What is known of the block being read.
@@ -144,6 +155,9 @@ impl<'a> Lowering<'a, '_> {
     }
 
     fn apply(&mut self, value: Value, attributes: ValueAttributes) {
+        if attributes.well_defined {
+            self.builder.set_well_defined(value);
+        }
         match (self.builder.ty(value), attributes.range) {
             (Type::Int(_), Some((first, last))) => self.builder.set_range(value, first, last),
             (Type::Ptr(_), _) if attributes.unaliased => self.builder.set_unaliased(value),
@@ -245,7 +259,13 @@ impl<'a> Lowering<'a, '_> {
             Some(mut lowered) => {
                 let range = attachments.range.and_then(|id| self.outline.metadata.range(id));
                 lowered.attributes.range = range.or(lowered.attributes.range);
-                Some(self.place(block, name, span.clone(), lowered)?)
+                lowered.attributes.well_defined |= attachments.well_defined;
+                let unordered = lowered.unordered;
+                let value = self.place(block, name, span.clone(), lowered)?;
+                if unordered {
+                    self.builder.set_unordered(value);
+                }
+                Some(value)
             }
             None => None,
         };
@@ -265,7 +285,7 @@ impl<'a> Lowering<'a, '_> {
         span: Span,
         lowered: Lowered,
     ) -> Result<Value> {
-        let Lowered { ty, op, attributes } = lowered;
+        let Lowered { ty, op, attributes, .. } = lowered;
         if ty == Some(Ty::Void) {
             return Ok(self.builder.push(block, Type::Void, op));
         }
@@ -298,6 +318,7 @@ impl<'a> Lowering<'a, '_> {
             match (kind, node_id(&self.cursor)) {
                 ("!dbg", Some(id)) => found.source_line = self.outline.metadata.source_line(id),
                 ("!range", id) => found.range = id,
+                ("!noundef", _) => found.well_defined = true,
                 _ => {}
             }
             if self.cursor.text == "!" {
@@ -309,13 +330,27 @@ impl<'a> Lowering<'a, '_> {
     }
 
     fn note_statement(&mut self, start: usize, value: Option<Value>, named: bool, last: bool) {
+        let restriction = self.restriction.take();
         let Some(block) = self.source.as_mut().and_then(|source| source.blocks.last_mut()) else {
             return;
         };
         let span = start..self.cursor.previous_end;
         block.span.end = span.end;
-        let statement = InstructionSource { span, value, named };
+        let statement = InstructionSource { span, value, named, restriction };
         if last { block.terminator = statement } else { block.instructions.push(statement) }
+    }
+
+    fn restrict(&mut self, restriction: Restriction) {
+        self.restriction = self.restriction.max(Some(restriction));
+    }
+
+    /// Notes that what was read since `start` is flags or attributes.
+    fn note_qualifiers(&mut self, start: usize) {
+        if let Some(source) = &mut self.source
+            && self.cursor.previous_end > start
+        {
+            source.qualifiers.push(start..self.cursor.previous_end);
+        }
     }
 
     /// Notes that a value has the type that was read last.

@@ -4,7 +4,8 @@ use super::Lowering;
 use super::table::Table;
 use crate::ir::{Block, Value};
 use crate::llvm::error::{Fault, Result};
-use crate::llvm::lexer::{Name, Token};
+use crate::llvm::lexer::Token;
+use crate::llvm::name::Name;
 use crate::llvm::source::{Local, Span};
 use crate::llvm::types::Ty;
 

@@ -3,7 +3,8 @@
 use super::{Lowered, Lowering};
 use crate::ir::{Op, Type, Value};
 use crate::llvm::error::Result;
-use crate::llvm::lexer::{Cursor, Name, Token};
+use crate::llvm::lexer::{Cursor, Token};
+use crate::llvm::name::Name;
 use crate::llvm::outline::Symbol;
 use crate::llvm::types::{Ty, check_nesting};
 
@@ -67,22 +68,33 @@ impl<'a> Lowering<'a, '_> {
         *self.constants.entry(Constant::Number(ty, number)).or_insert_with(make)
     }
 
-    pub(super) fn global(&mut self, ty: Type) -> Value {
-        let name = self.cursor.name();
+    /// Reads a global. An unknown instruction does not tell its type, and leaves that to any other.
+    pub(super) fn global(&mut self, ty: Option<Type>) -> Value {
+        let (name, span) = (self.cursor.name(), self.cursor.span());
         self.cursor.advance();
-        *self.constants.entry(Constant::Global(name)).or_insert_with(|| {
+        let guess = self.lower(Ty::Ptr(0));
+        let value = *self.constants.entry(Constant::Global(name)).or_insert_with(|| {
             let alias = matches!(self.outline.symbols.get(&name), Some(Symbol::Alias));
-            let value = self.builder.constant(ty, if alias { Op::OpaqueConst } else { Op::Global });
+            let op = if alias { Op::OpaqueConst } else { Op::Global };
+            let value = self.builder.constant(ty.unwrap_or(guess), op);
             name.with_text(|text| self.builder.set_name(value, text));
+            self.untyped_globals.extend(ty.is_none().then_some(value));
             value
-        })
+        });
+        if let Some(ty) = ty.filter(|_| self.untyped_globals.remove(&value)) {
+            self.builder.set_type(value, ty);
+        }
+        if let Some(source) = &mut self.source {
+            source.globals.insert(value, span);
+        }
+        value
     }
 
     fn nested_operand(&mut self, ty: Ty, depth: u32) -> Result<Typed> {
         let (lowered, mut literal) = (self.lower(ty), None);
         let value = match (self.cursor.token, lowered) {
             (Token::Local, _) if depth == 0 => self.local(Some(ty))?,
-            (Token::Global, Type::Ptr(_)) => self.global(lowered),
+            (Token::Global, Type::Ptr(_)) => self.global(Some(lowered)),
             (Token::Word, Type::Int(_)) if let Some(number) = self.cursor.integer() => {
                 literal = Some(number);
                 self.number(lowered, number)

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::llvm::lexer::Name;
+use crate::llvm::name::Name;
 
 /// Gives each name a position, in the order in which they are first met.
 pub(super) struct Table<'a> {

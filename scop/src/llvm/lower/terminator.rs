@@ -6,6 +6,7 @@ use super::{Lowered, Lowering};
 use crate::ir::{Effects, Op, Type, Value};
 use crate::llvm::error::Result;
 use crate::llvm::lexer::Token;
+use crate::llvm::source::Restriction;
 use crate::llvm::types::Ty;
 
 /// What a statement computes, and how it ends its block.
@@ -72,6 +73,9 @@ impl Lowering<'_, '_> {
     /// Atomics, exception handling, and whatever a later LLVM adds. One that names a block is
     /// taken to end its own.
     fn unknown(&mut self, opcode: &str, named: bool) -> Result<Statement> {
+        if !matches!(opcode, "atomicrmw" | "cmpxchg" | "fence" | "va_arg") {
+            self.restrict(Restriction::Unknown);
+        }
         let (uses, targets) = self.loose_operands()?;
         let ends = !targets.is_empty() || matches!(opcode, "resume" | "cleanupret" | "indirectbr");
         let has_result =
@@ -105,7 +109,7 @@ impl Lowering<'_, '_> {
                 {
                     uses.push(self.local(None)?);
                 }
-                Token::Global => uses.push(self.global(self.lower(Ty::Ptr(0)))),
+                Token::Global => uses.push(self.global(None)),
                 Token::CloseBrace if depth == 0 => break,
                 Token::CloseParen | Token::CloseSquare | Token::CloseBrace | Token::CloseAngle => {
                     depth =

@@ -7,7 +7,7 @@ use super::syntax;
 use crate::Induction;
 use crate::depend::{Body, Piece, Plan, Refusal, Step};
 use crate::ir::{Block, Effects, Op, Type, Value, sign_extend};
-use crate::llvm::source::{Local, Span};
+use crate::llvm::source::{Local, Restriction, Span};
 
 type Result<T> = std::result::Result<T, Refusal>;
 
@@ -125,7 +125,8 @@ impl Generator<'_> {
         Ok(())
     }
 
-    /// The type that a store writes, its address with type and alignment, and its metadata.
+    /// The type that a store writes, its address with type and alignment, and its metadata. The
+    /// store itself may never run, so its own alignment is not enough.
     fn place(&mut self, store: Value, copies: &mut Copies) -> Result<(String, String, String)> {
         let names = self.out.names;
         let (&Op::Store { address, value, .. }, Some(line)) =
@@ -134,8 +135,17 @@ impl Generator<'_> {
             return Err(UNWRITTEN);
         };
         let operand = self.operand(address, copies, 0)?;
-        let (span, metadata) = syntax::without_metadata(&names.source, line.span.clone());
-        let align = syntax::alignment(&names.source, span);
+        let (_, metadata) = syntax::without_metadata(&names.source, line.span.clone());
+        let stated =
+            |&access: &Value| syntax::alignment(&names.source, names.line(access)?.span.clone());
+        let stated: Vec<_> = self.plan.alignment_sources(store).iter().map(stated).collect();
+        // Where none is stated, it is that of the type.
+        let align = match stated.iter().min() {
+            Some(least) if stated.iter().any(Option::is_some) => {
+                format!(", align {}", least.unwrap_or(1))
+            }
+            _ => String::new(),
+        };
         Ok((names.ty(value)?.into(), format!("{} {operand}{align}", names.ty(address)?), metadata))
     }
 
@@ -150,6 +160,16 @@ impl Generator<'_> {
     ) -> Result<()> {
         let names = self.out.names;
         let Some(line) = names.line(value) else { return Ok(()) };
+        match line.restriction {
+            Some(Restriction::NoCopy) => {
+                return Err(Refusal::Text(
+                    "a call that is `convergent`, `noduplicate` or `returns_twice`",
+                ));
+            }
+            Some(Restriction::Unknown) => return Err(syntax::UNKNOWN),
+            Some(Restriction::NoSpeculation) if voided => return Err(Refusal::Unavailable(value)),
+            _ => {}
+        }
         let span = syntax::operation(&names.source, line);
         let operation = self.operation(span, voided, copies, &|block| names.label(block), depth)?;
         if names.f.ty(value) == Type::Void {
@@ -171,8 +191,7 @@ impl Generator<'_> {
     ) -> Result<String> {
         let source = &self.out.names.source;
         let (span, metadata) = syntax::without_metadata(source, span);
-        let mut edits =
-            if voided { syntax::without_promises(source, span.clone()) } else { Vec::new() };
+        let mut edits = syntax::without_promises(source, span.clone(), !voided)?;
         for (at, local) in source.locals(span.clone()) {
             let new = match local {
                 Local::Value(value) => self.operand(value, copies, depth)?,

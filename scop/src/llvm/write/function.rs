@@ -12,7 +12,7 @@ use super::names::Names;
 use super::surroundings::Surroundings;
 use super::syntax;
 use crate::depend::{Plan, Refusal};
-use crate::ir::{Block, Effects, Function, Op, Value};
+use crate::ir::{Block, Function, Op, Value};
 use crate::llvm::source::{FunctionSource, InstructionSource, Local, Span};
 
 const LIFETIME: &str = "llvm.lifetime.";
@@ -67,7 +67,7 @@ impl<'a> Writer<'a> {
         self.check_nest(&plan, surroundings)?;
         self.check_rest(&plan, &blocks)?;
         let mut allocas = Emitter::new(names);
-        let (mut slots, space) = (Vec::new(), surroundings.stack_space);
+        let (mut slots, space) = (Vec::new(), names.source.stack_space);
         let [place, pointer] = [", ", " "].map(|before| {
             if space == 0 { String::new() } else { format!("{before}addrspace({space})") }
         });
@@ -156,13 +156,8 @@ impl<'a> Writer<'a> {
 
     /// Refuses a nest that must stay as it is.
     fn check_nest(&self, plan: &Plan, surroundings: &Surroundings) -> Result<(), Refusal> {
-        let f = self.names.f;
-        let mut instructions = plan.blocks().iter().flat_map(|&block| f.instructions(block));
-        let is_call = |&value: &Value| matches!(f.op(value), Op::Opaque(effects, _) if effects.contains(Effects::ORDERED));
-        if surroundings.pins(f.name()) {
+        if surroundings.pins(self.names.f.name()) {
             Err(Refusal::Text("a `blockaddress` or `uselistorder`"))
-        } else if surroundings.restricts_calls && instructions.any(is_call) {
-            Err(Refusal::Text("a call that may be `convergent` or `noduplicate`"))
         } else if plan.blocks().iter().any(|block| self.owners.contains_key(block)) {
             Err(Refusal::Text("two plans for one block"))
         } else {

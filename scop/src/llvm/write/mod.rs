@@ -12,7 +12,7 @@ mod syntax;
 use isl_safe::Context;
 
 use super::Module;
-use crate::depend::{Dependence, Order, Refusal};
+use crate::depend::{Dependence, Order, Refusal, Site, Test};
 use crate::ir::Block;
 use crate::{Error, Options, Scop};
 pub use rewriter::Rewriter;
@@ -83,6 +83,8 @@ pub enum Outcome {
         order: Order,
         /// Whether the old ones remain, for when a run-time test fails.
         guarded: bool,
+        /// The run-time tests.
+        tests: Vec<Test>,
     },
     /// No order has shorter strides.
     AlreadyBest,
@@ -96,6 +98,12 @@ pub enum Outcome {
     },
     /// It cannot be generated again. The nests inside it have reports of their own.
     Refused(Refusal),
+    /// No order is better for the accesses whose strides are known, but some are not.
+    #[non_exhaustive]
+    UnknownStrides {
+        /// The first of those.
+        access: Site,
+    },
 }
 
 /// Generates the loop nests of a module again, in the order that `goal` asks for.

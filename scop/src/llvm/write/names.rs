@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::syntax;
 use crate::depend::Refusal;
 use crate::ir::{Block, Function, Op, Type, Value};
+use crate::llvm::name::unescape;
 use crate::llvm::source::{FunctionSource, InstructionSource, Local};
 
 /// A function's text, and names for the old and new things in it. All come without their `%`.
@@ -25,9 +26,9 @@ pub(super) struct Names<'a> {
 
 impl<'a> Names<'a> {
     pub fn new(f: &'a Function, source: FunctionSource<'a>) -> Self {
-        let text = &source.text[source.span.clone()];
+        let text = unescape(&source.text[source.span.clone()]);
         let mut prefix = "scop.".to_owned();
-        while text.contains(&prefix) {
+        while memchr::memmem::find(&text, prefix.as_bytes()).is_some() {
             prefix.insert(prefix.len() - 1, '_');
         }
         let (mut lines, mut constants) = (FxHashMap::default(), FxHashMap::default());
@@ -83,7 +84,6 @@ impl<'a> Names<'a> {
 
     /// How a constant is written, with any sigil.
     pub fn constant(&self, value: Value) -> Option<String> {
-        let name = self.f.value_name(value);
         Some(match (self.f.op(value), self.f.ty(value)) {
             (Op::Const(number), Type::Int(_)) => number.to_string(),
             (Op::Const(0), _) => "null".to_owned(),
@@ -93,9 +93,7 @@ impl<'a> Names<'a> {
             // Unlike poison, this refines either.
             (Op::Undefined, _) => "undef".to_owned(),
             _ if let Some(text) = self.constants.get(&value) => (*text).to_owned(),
-            (Op::Global | Op::OpaqueConst, _) if name.parse::<u32>().is_ok() => format!("@{name}"),
-            (Op::Global | Op::OpaqueConst, _) if !name.is_empty() => format!("@\"{name}\""),
-            _ => return None,
+            _ => self.source.text[self.source.globals.get(&value)?.clone()].to_owned(),
         })
     }
 }

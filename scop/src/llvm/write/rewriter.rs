@@ -190,11 +190,12 @@ fn nest(
                 witness: Box::new(obstacle.clone()),
                 scop: Box::new(nest.scop().clone()),
             };
-            return Ok(choice.obstacle().map_or(Outcome::AlreadyBest, blocked));
+            let unknown = choice.unknown_stride().map(|access| Outcome::UnknownStrides { access });
+            return Ok(choice.obstacle().map(blocked).or(unknown).unwrap_or(Outcome::AlreadyBest));
         }
     }
     let plan = nest.plan(&order)?;
-    let guarded = !plan.tests().is_empty();
+    let tests = plan.tests().to_vec();
     write(plan)?;
-    Ok(Outcome::Generated { order, guarded })
+    Ok(Outcome::Generated { order, guarded: !tests.is_empty(), tests })
 }

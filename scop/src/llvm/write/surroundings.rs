@@ -4,17 +4,14 @@ use memchr::memmem;
 use rustc_hash::FxHashSet;
 
 use crate::llvm::lexer::{Cursor, Token};
+use crate::llvm::name::unescape;
 
 #[derive(Debug)]
 pub(super) struct Surroundings {
     /// The functions whose blocks have their address taken.
-    addressed: FxHashSet<String>,
+    addressed: FxHashSet<Vec<u8>>,
     /// Whether a directive lists the uses of a global, which new code would add to.
     lists_uses: bool,
-    /// Whether some call may depend on the control flow around it.
-    pub restricts_calls: bool,
-    /// The address space of the stack.
-    pub stack_space: u32,
 }
 
 impl Surroundings {
@@ -26,23 +23,16 @@ impl Surroundings {
         };
         let addressed = after("blockaddress").filter_map(|mut cursor| {
             let named = cursor.eat(Token::OpenParen) && cursor.token == Token::Global;
-            named.then(|| cursor.name().with_text(str::to_owned))
+            named.then(|| cursor.name().with_text(|name| unescape(name).into_owned()))
         });
-        let stack_space = after("target datalayout").find_map(|mut cursor| {
-            let mut parts = cursor.eat(Token::Equals).then(|| cursor.text.split(['"', '-']))?;
-            parts.find_map(|part| part.strip_prefix('A')?.parse().ok())
-        });
-        let has = |word| after(word).next().is_some();
         Self {
             addressed: addressed.collect(),
-            lists_uses: has("\nuselistorder"),
-            restricts_calls: has(" convergent") || has(" noduplicate"),
-            stack_space: stack_space.unwrap_or(0),
+            lists_uses: after("\nuselistorder").next().is_some(),
         }
     }
 
     /// Whether text outside a function's body can refer to its blocks or to the order of its uses.
     pub fn pins(&self, function: &str) -> bool {
-        self.lists_uses || self.addressed.contains(function)
+        self.lists_uses || self.addressed.contains(&*unescape(function))
     }
 }

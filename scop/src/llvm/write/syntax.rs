@@ -1,18 +1,11 @@
 //! Finding the parts of one instruction's text.
 
+use crate::depend::Refusal;
 use crate::ir::Block;
 use crate::llvm::lexer::{Cursor, Token};
+use crate::llvm::name::{Name, unescape};
+use crate::llvm::qualifiers::{FAST_WITHOUT_POISON, KEPT_METADATA, Keep, keep};
 use crate::llvm::source::{FunctionSource, InstructionSource, Local, Span};
-
-/// The flags and attributes that make a result poison for some operands.
-const PROMISES: [&str; 9] =
-    ["nsw", "nuw", "disjoint", "samesign", "nnan", "ninf", "range", "nofpclass", "noundef"];
-
-/// What `fast` allows, less `nnan` and `ninf`.
-const FAST_WITHOUT_POISON: &str = "reassoc nsz arcp contract afn";
-
-/// The attachments that stay true of a copy in another place and order.
-const KEPT_METADATA: [&str; 2] = ["!dbg", "!tbaa"];
 
 const SCOPES: [&str; 2] = ["!alias.scope", "!noalias"];
 
@@ -76,37 +69,60 @@ fn attachments<'a>(source: &FunctionSource<'a>, span: Span) -> Vec<(&'a str, Spa
     commas.zip(ends).map(|(pair, end)| (pair[1].text, pair[0].span.start..end)).collect()
 }
 
+fn is_among(kind: &str, kinds: [&str; 2]) -> bool {
+    kinds.iter().any(|known| unescape(kind) == known.as_bytes())
+}
+
 /// An operation without its attached metadata, and the attachments that a copy keeps.
 pub(super) fn without_metadata(source: &FunctionSource, span: Span) -> (Span, String) {
     let all = attachments(source, span.clone());
     let end = all.first().map_or(span.end, |first| first.1.start);
-    let kept = all.into_iter().filter(|found| KEPT_METADATA.contains(&found.0));
+    let kept = all.into_iter().filter(|found| is_among(found.0, KEPT_METADATA));
     (span.start..end, kept.map(|found| &source.text[found.1]).collect())
 }
 
 /// The edits that take an operation out of all alias scopes.
 pub(super) fn without_scopes(source: &FunctionSource, span: Span) -> Vec<Edit> {
-    let scopes = attachments(source, span).into_iter().filter(|found| SCOPES.contains(&found.0));
+    let scopes = attachments(source, span).into_iter().filter(|found| is_among(found.0, SCOPES));
     scopes.map(|found| (found.1, String::new())).collect()
 }
 
-/// The edits that take every promise out of an operation.
-pub(super) fn without_promises(source: &FunctionSource, span: Span) -> Vec<Edit> {
-    let words = words(source, span);
+/// The edits that leave an operation only the flags and attributes that are true of a copy.
+pub(super) fn without_promises(
+    source: &FunctionSource,
+    span: Span,
+    same_operands: bool,
+) -> Result<Vec<Edit>, Refusal> {
     let mut edits = Vec::new();
-    for (at, word) in words.iter().enumerate().skip(1).filter(|(_, w)| w.token == Token::Word) {
-        if word.text == "fast" {
-            edits.push((word.span.clone(), FAST_WITHOUT_POISON.to_owned()));
-        } else if PROMISES.contains(&word.text) {
-            let rest = &words[at + 1..];
-            let close = |next: &&Word| next.token == Token::CloseParen && next.depth == word.depth;
-            let argued = rest.first().is_some_and(|next| next.token == Token::OpenParen);
-            let last = rest.iter().find(close).filter(|_| argued).unwrap_or(word);
-            edits.push((words[at - 1].span.end..last.span.end, String::new()));
+    for run in source.qualifiers(span) {
+        let words = words(source, run.clone());
+        // On a copy that the call makes of an argument, `align` is part of the convention.
+        let by_value = words.iter().any(|word| matches!(word.text, "byval" | "byref" | "sret"));
+        let mut cursor = Cursor::new(&source.text[..run.end], run.start, 0);
+        while cursor.token != Token::End {
+            let (start, word, token) = (cursor.start(), cursor.text, cursor.token);
+            cursor.eat_word("align");
+            cursor.skip_with_arguments().map_err(|_| UNKNOWN)?;
+            // What is no word is part of `"key"="value"`, which means nothing to LLVM itself.
+            let kept = match if token == Token::Word { keep(word) } else { Some(Keep::Always) } {
+                Some(Keep::Always) => true,
+                Some(Keep::WithSameOperands) => same_operands || (by_value && word == "align"),
+                Some(Keep::Never) => false,
+                None => return Err(UNKNOWN),
+            };
+            if word == "fast" && !kept {
+                edits.push((start..cursor.previous_end, FAST_WITHOUT_POISON.to_owned()));
+            } else if !kept {
+                let space = usize::from(source.text[cursor.previous_end..].starts_with(' '));
+                edits.push((start..cursor.previous_end + space, String::new()));
+            }
         }
     }
-    edits
+    Ok(edits)
 }
+
+pub(super) const UNKNOWN: Refusal =
+    Refusal::Text("an instruction or attribute that is not known to be safe to copy");
 
 /// The value and the block in each of a phi's entries.
 pub(super) fn entries(source: &FunctionSource, phi: Span) -> Vec<(Span, Block)> {
@@ -120,17 +136,18 @@ pub(super) fn entries(source: &FunctionSource, phi: Span) -> Vec<(Span, Block)> 
     source.locals(phi).into_iter().filter_map(entry).collect()
 }
 
-/// A load's or store's `, align 4`, or nothing.
-pub(super) fn alignment(source: &FunctionSource, span: Span) -> String {
+/// The alignment that a load or store states.
+pub(super) fn alignment(source: &FunctionSource, span: Span) -> Option<u64> {
     let words = words(source, span);
     let pair = words.windows(2).find(|pair| pair[0].depth == 0 && pair[0].text == "align");
-    pair.map_or_else(String::new, |pair| format!(", align {}", pair[1].text))
+    pair?[1].text.parse().ok()
 }
 
 /// Whether an instruction calls an intrinsic whose name starts with `family`.
 pub(super) fn calls(source: &FunctionSource, span: Span, family: &str) -> bool {
-    source.text[span.clone()].contains(family)
-        && words(source, span).iter().any(|word| {
-            word.token == Token::Global && word.text[1..].trim_matches('"').starts_with(family)
-        })
+    let text = &source.text[span.clone()];
+    let is_member = |name: Name| name.decoded().is_some_and(|n| n.starts_with(family.as_bytes()));
+    (text.contains(family) || text.contains('\\'))
+        && (words(source, span).iter())
+            .any(|word| word.token == Token::Global && is_member(Name::new(&word.text[1..])))
 }
