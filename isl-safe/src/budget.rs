@@ -7,7 +7,11 @@ use isl_sys as sys;
 use crate::{Context, Error, ErrorKind, Result};
 
 impl Context {
-    /// Runs `work`, letting ISL do at most `operations` allocations and pivots.
+    /// Runs `work`, letting ISL do at most so many `operations`.
+    ///
+    /// An operation is an allocation or a pivot. Arithmetic on long numbers or large tableaus counts
+    /// as more, so that an operation takes about half a microsecond at most, on average. The count
+    /// is the same on every machine, and in a used context as in a new one.
     ///
     /// Once the budget is spent, calls that need another operation fail with
     /// [`ErrorKind::Budget`], and so does this one, even if `work` ignored the failure. Afterwards

@@ -76,7 +76,7 @@ impl CancelHandle {
 impl Context {
     /// Runs `work` so that `handle` can stop it.
     ///
-    /// After [`CancelHandle::cancel`], ISL fails at its next allocation or pivot with
+    /// After [`CancelHandle::cancel`], ISL fails at its next allocation, pivot or long row with
     /// [`ErrorKind::Cancelled`], and so does this call, even if `work` ignored the failure.
     /// Afterwards the context is as usable as before. [`CancelHandle`] has an example.
     #[doc(alias = "isl_ctx_resume")]

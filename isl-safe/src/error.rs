@@ -91,6 +91,9 @@ impl ErrorKind {
 impl Error {
     /// Wraps an error of your own, so that a closure can return it through ISL.
     ///
+    /// It is this error's [`source`](std::error::Error::source), so it can still be found in the
+    /// chain of an `anyhow::Error`.
+    ///
     /// ```
     /// use isl_safe::{Error, Set};
     ///
@@ -180,6 +183,6 @@ impl fmt::Debug for Error {
 
 impl std::error::Error for Error {
     fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
-        self.0.custom.as_ref()?.source()
+        Some(&**self.0.custom.as_ref()?)
     }
 }

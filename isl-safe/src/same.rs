@@ -5,7 +5,8 @@ use crate::internal::*;
 /// Asserts that two sets, maps or affine functions have the same elements.
 ///
 /// Either side may be text in ISL's notation. Both are only borrowed, and their types may differ.
-/// A function stands for its graph. On failure, the message shows an element of only one side.
+/// A function stands for its graph. On failure, the message shows an element of only one side,
+/// and names any ids that print alike but differ in their data.
 ///
 /// ```
 /// use isl_safe::{Set, assert_same};
@@ -123,11 +124,48 @@ fn compare(left: Side, right: Side) -> Result<Option<String>> {
             let only = one.clone().subtract(other.clone())?;
             if !only.is_empty()? {
                 let point = show(only.sample_point()?.into())?;
+                let notes = namesakes(&ids(&left)?, &ids(&right)?)?;
                 let (left, right) = (show(left.clone())?, show(right.clone())?);
-                let report = format!("only in {name}: {point}\n  left: {left}\n right: {right}");
-                return Ok(Some(report));
+                let sides = format!("  left: {left}\n right: {right}");
+                return Ok(Some(format!("only in {name}: {point}\n{sides}{notes}")));
             }
         }
         Ok(None)
     })
+}
+
+/// The ids that count in a comparison: those of parameters and tuples.
+fn ids(set: &UnionSet) -> Result<Vec<Id>> {
+    let (params, mut found) = (set.space()?, Vec::new());
+    for at in 0..params.dim(DimType::Param)? {
+        found.extend(params.dim_id(DimType::Param, at)?);
+    }
+    let mut spaces = set.sets()?.map(|set| set.space()).collect::<Result<Vec<_>>>()?;
+    while let Some(space) = spaces.pop() {
+        if !space.is_params()? {
+            found.extend(space.tuple_id(DimType::Set)?.filter(|id| !found.contains(id)));
+        }
+        if space.is_wrapping()? {
+            let pair = space.unwrap()?;
+            spaces.extend([pair.clone().domain()?, pair.range()?]);
+        }
+    }
+    Ok(found)
+}
+
+/// A line for each name that stands for different ids on the two sides, which print alike.
+fn namesakes(left: &[Id], right: &[Id]) -> Result<String> {
+    let mut notes = String::new();
+    for (a, b) in left.iter().flat_map(|a| right.iter().map(move |b| (a, b))) {
+        if !(right.contains(a) && left.contains(b)) && a.name()? == b.name()? {
+            let cause = match (a.has_data(), b.has_data()) {
+                (true, false) => "only the left one carries data",
+                (false, true) => "only the right one carries data",
+                _ => "each carries data of its own",
+            };
+            let name = a.name()?.unwrap_or_default();
+            notes += &format!("\n  note: the two ids `{name}` differ: {cause} (see `reset_user`)");
+        }
+    }
+    Ok(notes)
 }

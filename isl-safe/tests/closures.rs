@@ -129,3 +129,10 @@ fn dataflow_for_one_sink_can_be_restricted() -> Result<()> {
     assert_eq!(kind(info(1).compute_flow()), ErrorKind::OutOfRange);
     Ok(())
 }
+
+#[test]
+fn an_error_of_the_callers_stays_in_the_chain() {
+    let walk = of::<Set>("{ [0:3] }").foreach_point(|_| Err(Error::custom(std::fmt::Error)));
+    let boxed: Box<dyn std::error::Error> = walk.unwrap_err().into();
+    assert!(boxed.source().is_some_and(|source| source.is::<std::fmt::Error>()));
+}

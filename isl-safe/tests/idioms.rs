@@ -177,3 +177,21 @@ fn polynomials_closures_and_polytopes() -> Result<()> {
     assert_eq!(odd.simple_fixed_box_hull()?.size()?.at(0)?, Val::from(9));
     Ok(())
 }
+
+#[test]
+fn a_failed_assertion_names_ids_that_print_alike() -> Result<()> {
+    let id = |name| Id::with_data(&Context::for_thread(), name, 1);
+    let tuple = || of::<Set>("{ [0] }").set_tuple_id(id("S")?);
+    let nested = Map::from_domain_and_range(tuple()?, of("{ T[1] }"))?.wrap()?;
+    let parameter = of::<Set>("[n] -> { [n] }").set_dim_id(DimType::Param, 0, id("n")?)?;
+    for (left, right, note) in [
+        (tuple()?, tuple()?, "ids `S` differ: each carries data"),
+        (of("{ [S[0] -> T[1]] }"), nested, "ids `S` differ: only the right one"),
+        (parameter, of("[n] -> { [n] }"), "ids `n` differ: only the left one"),
+    ] {
+        let failure = catch_unwind(std::panic::AssertUnwindSafe(|| assert_same!(left, right)));
+        let message = failure.unwrap_err().downcast::<String>().unwrap();
+        assert!(message.contains(note) && message.matches("note:").count() == 1, "{message}");
+    }
+    Ok(())
+}

@@ -7,8 +7,12 @@ mod hazards;
 mod idioms;
 mod parser;
 mod portable;
+#[cfg(feature = "vendored")]
+mod reset_user;
 mod stencil;
 mod upstream;
+#[cfg(feature = "vendored")]
+mod work;
 
 use std::fmt::Debug;
 use std::str::FromStr;
