@@ -25,7 +25,8 @@ fn run_all(workers: &mut [Worker], index: usize, case: &Case, first: usize) -> R
 
 pub fn check(release: bool) -> Result<()> {
     let cases = cases::load(&inputs())?;
-    let mut workers = [Variant::Default.start(release)?, Variant::Untuned.start(release)?];
+    let mut workers =
+        [Variant::Default.start(release, true)?, Variant::Untuned.start(release, true)?];
     let (mut operations, mut ran_out) = (0, 0);
     for (index, case) in cases.iter().enumerate() {
         let counted = run_all(&mut workers, index, case, 0)?[0].operations.unwrap_or(0);
@@ -40,7 +41,8 @@ pub fn check(release: bool) -> Result<()> {
 pub fn time(others: &[Variant], rounds: u16) -> Result<()> {
     let cases = cases::load(&inputs())?;
     let variants = [Variant::Default].into_iter().chain(others.iter().copied());
-    let mut workers = variants.map(|variant| variant.start(true)).collect::<Result<Vec<_>>>()?;
+    let mut workers =
+        variants.map(|variant| variant.start(true, false)).collect::<Result<Vec<_>>>()?;
 
     println!("CPU time of the default build, and how many times as long the others take");
     print!("{:<10}", "");

@@ -39,7 +39,12 @@ enum Command {
     Cold,
     /// Run the cases that standard input names
     #[command(hide = true)]
-    Worker { inputs: PathBuf },
+    Worker {
+        inputs: PathBuf,
+        /// Count the operations
+        #[arg(long)]
+        count: bool,
+    },
 }
 
 fn main() -> anyhow::Result<()> {
@@ -49,6 +54,8 @@ fn main() -> anyhow::Result<()> {
         Command::Overhead => overhead::time(),
         #[cfg(unix)]
         Command::Cold => cold::time(),
-        Command::Worker { inputs } => serve::serve(&inputs, worker::run),
+        Command::Worker { inputs, count } => {
+            serve::serve(&inputs, if count { worker::count } else { worker::time })
+        }
     }
 }

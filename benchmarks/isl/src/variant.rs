@@ -63,10 +63,11 @@ impl Variant {
         Ok(copy)
     }
 
-    pub fn start(self, release: bool) -> Result<Worker> {
+    pub fn start(self, release: bool, count: bool) -> Result<Worker> {
         let mut child = Command::new(self.build(release)?)
             .arg("worker")
             .arg(inputs())
+            .args(count.then_some("--count"))
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()?;

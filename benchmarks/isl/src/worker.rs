@@ -9,7 +9,12 @@ use isl_safe::{
 use crate::cases::{Case, Sets, Task};
 use crate::serve::{Outcome, Timer};
 
-pub fn run(case: &Case, timer: &mut Timer) -> Result<Outcome> {
+/// Runs a case without a budget, under which ISL would also work out the price of each step.
+pub fn time(case: &Case, timer: &mut Timer) -> Result<Outcome> {
+    Ok(Outcome { printed: perform(&Context::new(), &case.task, timer)?, operations: None })
+}
+
+pub fn count(case: &Case, timer: &mut Timer) -> Result<Outcome> {
     let ctx = Context::new();
     let counted = ctx.with_budget(case.budget, || -> Result<_> {
         Ok((perform(&ctx, &case.task, timer)?, ctx.budget_left()))
