@@ -6,7 +6,7 @@ use std::io::Write;
 use rstest::rstest;
 use scop::report::Report;
 
-use crate::{LOOPS, command, printed, refusal, run};
+use crate::{LOOPS, NESTS, command, printed, refusal, run};
 
 #[test]
 fn the_way_a_file_is_saved_changes_nothing() {
@@ -81,4 +81,30 @@ fn a_closed_pipe_is_quiet(#[values("--json", "--no-accesses")] flag: &str) {
     child.stdin.take().unwrap().write_all(&fs::read(LOOPS).unwrap()).unwrap();
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), &*output.stderr), (Some(0), &[][..]));
+}
+
+#[rstest]
+#[case::in_its_body("define void @broken() {\n  ret i32 %ghost\n}\n", "2:11")]
+#[case::a_bracket("define void @broken() {\n  call void @g(\n}\n", "3:1")]
+#[case::in_its_arguments("define void @broken(b8 %x) {\n  ret void\n}\n", "1:21")]
+#[case::in_its_result("define b8 @broken() {\n  unreachable\n}\n", "1:11")]
+#[case::a_declaration("declare b8 @broken()\n", "1:12")]
+fn a_function_that_cannot_be_read_costs_only_itself(#[case] broken: &str, #[case] place: &str) {
+    let clean = fs::read_to_string(NESTS).unwrap();
+    let blank = "\n".repeat(broken.lines().count());
+    for arguments in [&["analyze", "--json"][..], &["deps"], &["interchange", "-o", "-"]] {
+        let arguments = [arguments, &["-"]].concat();
+        let [whole, partial] =
+            [&blank, broken].map(|start| run(&arguments, format!("{start}{clean}")));
+        let message = String::from_utf8(partial.stderr).unwrap();
+        assert!(message.starts_with(&format!("error: <stdin>:{place}: ")), "{message}");
+        assert!(message.contains("`broken` is left out"), "{message}");
+        assert_eq!([whole.status.code(), partial.status.code()], [Some(0), Some(1)]);
+        let partial = String::from_utf8(partial.stdout).unwrap().replacen(broken, &blank, 1);
+        assert_eq!(partial, String::from_utf8(whole.stdout).unwrap());
+    }
+    assert!(
+        printed(&["deps", "--function=copy", "-"], format!("{broken}{clean}")).contains("copy")
+    );
+    assert!(scop::llvm::parse(&format!("{broken}{clean}")).is_err());
 }

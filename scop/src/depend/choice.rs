@@ -127,7 +127,10 @@ pub(super) fn best(nest: &Nest) -> Result<Choice, Refusal> {
                     (choice.order, tree) = (order, new);
                     break;
                 }
-                Err(witness) => drop(choice.obstacle.get_or_insert(witness)),
+                Err(violation) if choice.obstacle.is_none() => {
+                    choice.obstacle = Some(violation.witness(nest)?);
+                }
+                Err(_) => {}
             }
         }
     }

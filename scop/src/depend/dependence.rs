@@ -214,6 +214,11 @@ impl Pairs {
         if relation.clone().intersect_params(known.clone())?.is_empty()? {
             return Ok(None);
         }
+        Self::of(relation, known, common).map(Some)
+    }
+
+    /// The same for a relation that has such pairs.
+    pub fn of(relation: Map, known: &isl_safe::Set, common: usize) -> Result<Self> {
         let relation = relation.gist_params(known.clone())?;
         // Optimising over the pairs themselves spares projecting them onto their differences, which
         // in a deep nest can take exponential time.
@@ -225,6 +230,6 @@ impl Pairs {
             let [min, max] = [pairs.min_val(&delta)?, pairs.max_val(&delta)?];
             Ok(Distance { min: min.to_i128().ok(), max: max.to_i128().ok() })
         };
-        Ok(Some(Self { relation, distances: (0..common).map(distance).collect::<Result<_>>()? }))
+        Ok(Self { relation, distances: (0..common).map(distance).collect::<Result<_>>()? })
     }
 }

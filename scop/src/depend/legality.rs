@@ -14,7 +14,7 @@ use super::region::{same_iteration, shared_prefix};
 use super::storage::Storage;
 use super::touch::{Place, Touch};
 use super::tree::{Axes, Path, Tree};
-use super::{Dependence, Refusal, body};
+use super::{Cell, Dependence, Refusal, body};
 use crate::ir::{Block, Value};
 
 /// The nest's code apart from its loops, and all that this code reads and writes.
@@ -46,10 +46,27 @@ pub(super) struct Arrangement<'a> {
 }
 
 /// What was wanted of a legal order, or the pairs that an illegal one would reverse.
-pub(super) type Verdict<T> = Result<Result<T, Dependence>, Refusal>;
+pub(super) type Verdict<'a, T> = Result<Result<T, Violation<'a>>, Refusal>;
+
+/// Two accesses, and the pairs of their instances that an order would reverse.
+pub(super) struct Violation<'a> {
+    ends: [&'a Touch; 2],
+    cell: Cell,
+    pairs: Map,
+}
+
+impl Violation<'_> {
+    /// It as a dependence. The distances cost far more than finding it did.
+    pub fn witness(self, nest: &Nest) -> Result<Dependence, Refusal> {
+        let [a, b] = self.ends;
+        let common = nest.region.common(a.statement, b.statement);
+        let pairs = Pairs::of(self.pairs.coalesce()?, &nest.assumed, common)?;
+        Ok(between(&nest.region, a, b, self.cell, pairs))
+    }
+}
 
 impl<'a> Arrangement<'a> {
-    pub fn new(nest: &'a Nest, order: &Order) -> Verdict<Self> {
+    pub fn new(nest: &'a Nest, order: &Order) -> Verdict<'a, Self> {
         let mut tree = nest.tree.clone();
         for loops in order.permutations() {
             tree = tree.permuted(loops).ok_or(Refusal::NoSuchLoops)?;
@@ -91,7 +108,7 @@ struct Check<'a> {
 impl Check<'_> {
     /// Looks at all pairs of accesses, not only at direct dependences: once the updates of a
     /// reduction may trade places, the direct ones no longer imply the rest.
-    fn run(&mut self, lowering: &Lowering) -> Verdict<Vec<Value>> {
+    fn run<'l>(&mut self, lowering: &'l Lowering) -> Verdict<'l, Vec<Value>> {
         let (nest, touches) = (self.nest, &lowering.touches);
         let private = self.private_depths(lowering);
         let mut reordered = vec![false; lowering.reductions.len()];
@@ -121,12 +138,11 @@ impl Check<'_> {
             if violated.is_empty()? {
                 continue;
             }
-            let common = nest.region.common(a.statement, b.statement);
-            if let Some((a, b)) = updates {
-                (reordered[a], reordered[b]) = (true, true);
-            } else if let Some(pairs) = Pairs::new(violated, &nest.assumed, common)? {
-                return Ok(Err(between(&nest.region, a, b, cell, pairs)));
-            }
+            // The reversed pairs are those for the parameters that are assumed.
+            let Some((a, b)) = updates else {
+                return Ok(Err(Violation { ends: [a, b], cell, pairs: violated }));
+            };
+            (reordered[a], reordered[b]) = (true, true);
         }
         let moved = lowering.reductions.iter().zip(&reordered).filter(|(_, moved)| **moved);
         // A select that only passes a partial result on can make promises about it too.

@@ -232,7 +232,10 @@ impl<'a> Nest<'a> {
     /// If the nest has no such loops, or the budget runs out.
     pub fn legality(&self, order: &Order) -> Result<Legality, Refusal> {
         self.metered(|| {
-            Ok(Arrangement::new(self, order)?.map_or_else(Legality::Illegal, |_| Legality::Legal))
+            Ok(match Arrangement::new(self, order)? {
+                Ok(_) => Legality::Legal,
+                Err(violation) => Legality::Illegal(violation.witness(self)?),
+            })
         })
     }
 
@@ -253,7 +256,9 @@ impl<'a> Nest<'a> {
     pub fn plan(&self, order: &Order) -> Result<Plan, Refusal> {
         self.metered(|| match Arrangement::new(self, order)? {
             Ok(arrangement) => generate::plan(self, &arrangement),
-            Err(witness) => Err(Refusal::Illegal(witness.describe(self.region.f, self.scop()))),
+            Err(violation) => {
+                Err(Refusal::Illegal(violation.witness(self)?.describe(self.region.f, self.scop())))
+            }
         })
     }
 

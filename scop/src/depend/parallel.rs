@@ -111,6 +111,11 @@ impl Dependences {
     }
 
     /// Every dependence between two different statement instances.
+    ///
+    /// **This is no validity relation: a schedule that respects it can still be wrong.** A scalar
+    /// has only flow dependences here, as if each instance had a variable of its own. New code that
+    /// keeps it in one variable has anti and output dependences too. To reorder loops, ask
+    /// [`Nest::legality`](super::Nest::legality).
     pub fn all(&self) -> &[Dependence] {
         &self.all
     }

@@ -260,14 +260,15 @@ impl Builder {
         }
     }
 
-    /// Attaches the front end's own id to a value.
+    /// Attaches the front end's own id to a value. Without one, its tag is its index.
     pub fn set_value_tag(&mut self, value: Value, tag: u64) {
         if let Some(data) = self.value_data(value) {
             data.tag = tag;
         }
     }
 
-    /// Attaches the front end's own id to a block.
+    /// Attaches the front end's own id to a block. Without one, its tag is its index, which may be
+    /// another block's id: tag all blocks or none.
     pub fn set_block_tag(&mut self, block: Block, tag: u64) {
         if let Some(data) = self.block_data(block) {
             data.tag = tag;

@@ -13,8 +13,8 @@
 //! ```
 //!
 //! Names lose their sigil and quotes and keep their escapes, though `@"\61"` and `@a` are one
-//! global. An unnamed value or block is named by its number. Each `load` and `store` is exactly one operation. An instruction that the reader
-//! does not know is opaque, with every effect.
+//! global. An unnamed value or block is named by its number. Each `load` and `store` is exactly one
+//! operation. An instruction that the reader does not know is opaque, with every effect.
 
 mod attributes;
 mod error;

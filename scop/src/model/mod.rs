@@ -33,6 +33,8 @@ pub use loops::Loop;
 pub use memory::{Access, AccessKind, Array};
 pub use options::{Method, Options, Panics, Wrapping};
 pub use point::Point;
+#[cfg(feature = "llvm")]
+pub(crate) use region::MIN_BUDGET;
 pub(crate) use rejection::Cause;
 pub use rejection::{Culprit, Reason, Rejection};
 pub use scop::{Analysis, Parameter, ParameterSource, Scop, Statement};

@@ -18,7 +18,7 @@ const MAX_ATTEMPTS: usize = 24;
 /// the region's parameters exceeds this. All work on a nest is repeated for each disjunct.
 const MAX_GUARD_SIZE: usize = 32;
 /// The budget halves each time it runs out in a function, but not to less than this.
-const MIN_BUDGET: u64 = 25_000;
+pub(crate) const MIN_BUDGET: u64 = 25_000;
 
 pub(super) struct Region<'a> {
     pub subject: &'a Subject<'a>,

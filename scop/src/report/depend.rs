@@ -21,7 +21,8 @@ pub struct Dependences {
     pub loops: Vec<Loop>,
     /// The reductions that some loop carries.
     pub reductions: Vec<Reduction>,
-    /// Every dependence between two different statement instances.
+    /// Every dependence between two different statement instances. Scalars have only flow
+    /// dependences, so it is no validity relation: see [`depend::Dependences::all`].
     pub all: Vec<Dependence>,
 }
 

@@ -1,5 +1,7 @@
 mod calls;
 mod mistakes;
+mod names;
+mod spaces;
 mod structure;
 mod values;
 

@@ -15,7 +15,7 @@ use crate::depend::{Dependence, Nest, Order, Plan, Refusal};
 use crate::ir::{Block, Function};
 use crate::llvm::Module;
 use crate::llvm::source::{Sources, Span};
-use crate::model::MAX_HEIGHT;
+use crate::model::{MAX_HEIGHT, MIN_BUDGET};
 use crate::{Error, Options};
 
 /// Collects new bodies for some of a module's functions. Threads can share it, each with a
@@ -64,6 +64,7 @@ impl<'a> Rewriter<'a> {
         let mut work: Vec<_> = inner(None).map(|header| (header, false)).collect();
         let heights = heights(forest);
         let (mut reports, mut writer, mut position) = (Vec::new(), None, None);
+        let mut options = options.clone();
         while let Some((header, second_look)) = work.pop() {
             if goal == Goal::BestOrder && inner(Some(header)).next().is_none() {
                 continue;
@@ -76,10 +77,14 @@ impl<'a> Rewriter<'a> {
             }
             let function = *position.get_or_insert_with(|| self.position(f));
             let write = |plan| self.add(&mut writer, function, plan);
-            let outcome = match nest(ctx, f, header, options, goal, write) {
+            let outcome = match nest(ctx, f, header, &options, goal, write) {
                 Ok(outcome) => outcome,
                 Err(refusal) => Outcome::Refused(refusal.unless_interrupted(ctx)?),
             };
+            if let Outcome::Refused(Refusal::Budget) = outcome {
+                // Each level of a deep nest would spend as much again.
+                options.budget = (options.budget / 4).max(options.budget.min(MIN_BUDGET));
+            }
             let generated = matches!(outcome, Outcome::Generated { .. });
             if !generated {
                 let seen = second_look || !matches!(outcome, Outcome::Refused(_));
