@@ -36,9 +36,11 @@ pub enum Mode {
 
 impl Mode {
     /// The mode of a seed. Kernels go mostly to dependences and rewrites, and the rest to the model.
-    pub fn of(seed: u64) -> Self {
+    pub fn of(seed: u64, theme: Theme) -> Self {
         use Mode::*;
-        let weights: &[_] = match Theme::of(seed) {
+        let weights: &[_] = match theme {
+            Theme::Optimised => &[(10, Depend), (40, Interchange), (40, Permute), (10, Regenerate)],
+            Theme::Costly => &[(50, Depend), (25, Interchange), (20, Permute), (5, Regenerate)],
             Theme::Kernel => {
                 &[(25, Exact), (25, Depend), (20, Interchange), (27, Permute), (3, Regenerate)]
             }

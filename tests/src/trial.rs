@@ -10,7 +10,7 @@ use scop::ir::Function;
 use scop::llvm::Module;
 use scop::{Options, Reason};
 
-use crate::check::{self, Bodies, Failure, Run, Tally, Verdict};
+use crate::check::{self, Bodies, Failure, Run, Tally, Verdict, Written};
 use crate::dice::{Dice, shrink};
 use crate::generate::{Program, Theme, program};
 use crate::mode::Mode;
@@ -21,6 +21,8 @@ use crate::rewrite::rewrite;
 pub struct Trial {
     /// Decides the program and its inputs.
     pub seed: u64,
+    /// What its program is about.
+    pub theme: Theme,
     /// How to call the library.
     pub mode: Mode,
     /// The most loops that its program may have.
@@ -52,17 +54,23 @@ impl Remarks {
 impl Trial {
     /// The trial of a seed.
     pub fn new(seed: u64) -> Self {
-        Self { seed, mode: Mode::of(seed), loops: 4, runs: 6, budget: Options::DEFAULT_BUDGET }
+        Self::about(Theme::of(seed), seed)
+    }
+
+    /// The same with another theme.
+    pub fn about(theme: Theme, seed: u64) -> Self {
+        let (mode, budget) = (Mode::of(seed, theme), Options::DEFAULT_BUDGET);
+        Self { seed, theme, mode, loops: 4, runs: 6, budget }
     }
 
     /// Its program.
     pub fn program(&self) -> Program {
-        program(&mut Dice::new(self.seed), Theme::of(self.seed), self.loops)
+        program(&mut Dice::new(self.seed), self.theme, self.loops)
     }
 
     /// A simpler program for which `keep` still holds.
     pub fn shrink(&self, mut keep: impl FnMut(&Program) -> bool) -> Program {
-        let theme = Theme::of(self.seed);
+        let theme = self.theme;
         let forced = shrink(self.seed, |dice| keep(&program(dice, theme, self.loops)));
         program(&mut Dice::forcing(self.seed, forced), theme, self.loops)
     }
@@ -89,11 +97,12 @@ impl Trial {
         for (position, f) in module.functions().enumerate() {
             let verdict = catch(|| match &rewritten {
                 Some((new, changed)) => match new.functions().nth(position) {
-                    Some(new) if changed.contains(&position) => check::rewritten(
-                        new,
-                        &check::runs(f, self.seed, 2 * self.runs, tally),
-                        tally,
-                    ),
+                    Some(after) if changed.contains(&position) => {
+                        let runs = check::runs(f, self.seed, 2 * self.runs, tally);
+                        check::rewritten(after, &runs, tally)?;
+                        let old = Written::new(f, module.text());
+                        check::promises(&old, &Written::new(after, new.text()), &runs)
+                    }
                     Some(_) => Ok(()),
                     None => Err(Failure::new("rewrite-syntax", "the function is gone")),
                 },
@@ -111,7 +120,6 @@ impl Trial {
     fn rewrite(
         &self,
         module: &Module,
-
         remarks: &mut Remarks,
         tally: &mut Tally,
     ) -> Verdict<(Module, Vec<usize>)> {
@@ -191,7 +199,8 @@ fn catch<T>(work: impl FnOnce() -> Verdict<T>) -> Verdict<T> {
 
 impl fmt::Display for Trial {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { seed, mode, loops, runs, budget } = self;
-        write!(f, "--from {seed} --mode {mode} --loops {loops} --runs {runs} --budget {budget}")
+        let Self { seed, theme, mode, loops, runs, budget } = self;
+        write!(f, "--from {seed} --theme {} ", format!("{theme:?}").to_lowercase())?;
+        write!(f, "--mode {mode} --loops {loops} --runs {runs} --budget {budget}")
     }
 }

@@ -3,7 +3,9 @@
 use isl_safe::Context;
 use rstest::rstest;
 use scop::Options;
-use scop_tests::check::{self, Bodies, Tally};
+use scop_tests::check::{self, Bodies, Tally, Written};
+use scop_tests::generate::Theme;
+use scop_tests::mode::Mode;
 use scop_tests::trial::Trial;
 
 #[rstest]
@@ -20,6 +22,72 @@ fn random_programs_keep_every_promise(#[values(0, 100)] first: u64) {
     let [exact, costly] = ["exact", "budget"].map(|kind| tally.get(&format!("{group}: {kind}")));
     assert!(exact > costly && 10 * (exact + costly) > 9 * tally.get(group), "{tally}");
     assert!(tally.get("instances") > 10_000, "{tally}");
+}
+
+#[rstest]
+#[case(Theme::Optimised, Mode::Permute, 150)]
+#[case(Theme::Optimised, Mode::Regenerate, 40)]
+#[case(Theme::Kernel, Mode::Interchange, 50)]
+#[case(Theme::Kernel, Mode::Permute, 50)]
+fn enough_nests_are_rewritten_and_all_rightly(
+    #[case] theme: Theme,
+    #[case] mode: Mode,
+    #[case] count: u64,
+) {
+    let mut tally = Tally::default();
+    for trial in (0..count).map(|seed| Trial { mode, budget: 8000, ..Trial::about(theme, seed) }) {
+        if let Err(failure) = trial.check(&trial.program(), &mut tally) {
+            panic!("{failure}\nshrink it with: scop-check {trial} --count 1");
+        }
+    }
+    check::enough_rewritten(&tally).unwrap_or_else(|failure| panic!("{failure}\n{tally}"));
+}
+
+#[test]
+fn refusing_every_nest_is_caught() {
+    let mut tally = Tally::default();
+    let starved =
+        |seed| Trial { mode: Mode::Permute, budget: 1, ..Trial::about(Theme::Kernel, seed) };
+    for trial in (0..50).map(starved) {
+        trial.check(&trial.program(), &mut tally).unwrap();
+    }
+    assert_eq!(check::enough_rewritten(&tally).unwrap_err().kind, "rewrite-share");
+}
+
+#[test]
+fn costly_programs_end_with_their_budget() {
+    let mut tally = Tally::default();
+    for trial in (0..16).map(|seed| Trial { budget: 8000, ..Trial::about(Theme::Costly, seed) }) {
+        trial.check(&trial.program(), &mut tally).unwrap_or_else(|f| panic!("{trial}: {f}"));
+    }
+    assert!(tally.get("regions with dependences") > 0, "{tally}");
+}
+
+/// A function is passed off as the rewritten form of a slightly different one.
+#[rstest]
+#[case("%at, align 4", "%at, align 8", "rewrite-alignment")]
+#[case("(ptr %a)", "(ptr dereferenceable(4) %a)", "rewrite-attribute")]
+#[case("load i32, ptr %at,", "load atomic i32, ptr %at unordered,", "rewrite-atomic")]
+#[case("%w = add i32 %v, 1", "%w = call i32 @once()", "rewrite-duplicate")]
+fn a_promise_that_a_rewrite_adds_is_caught(
+    #[case] old: &str,
+    #[case] new: &str,
+    #[case] kind: &str,
+) {
+    let before = "define void @f(ptr %a) {
+          %at = getelementptr i32, ptr %a, i64 1
+          %v = load i32, ptr %at, align 4
+          %w = add i32 %v, 1
+          call void @g(ptr %a)
+          ret void
+        }
+        declare i32 @once() noduplicate";
+    let texts = [before, &before.replace(old, new)];
+    let modules = texts.map(|text| scop::llvm::parse(text).unwrap());
+    let [old, new] = modules.each_ref().map(|m| Written::new(m.function("f").unwrap(), m.text()));
+    let runs = check::runs(modules[0].function("f").unwrap(), 0, 4, &mut Tally::default());
+    check::promises(&old, &old, &runs).unwrap();
+    assert_eq!(check::promises(&old, &new, &runs).unwrap_err().kind, kind);
 }
 
 const NEST: &str = "

@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use clap::Parser;
-use scop_tests::check::{Tally, Verdict};
-use scop_tests::generate::Program;
+use scop_tests::check::{Tally, Verdict, enough_rewritten};
+use scop_tests::generate::{Program, Theme};
 use scop_tests::mode::Mode;
 use scop_tests::trial::{Remarks, Trial};
 
@@ -23,6 +23,9 @@ struct Arguments {
     /// How many programs to check
     #[arg(long, default_value_t = 1000)]
     count: u64,
+    /// What the programs are about [default: chosen by each seed]
+    #[arg(long)]
+    theme: Option<Theme>,
     /// How to call the library [default: chosen by each seed; for files, exact]
     #[arg(long)]
     mode: Option<Mode>,
@@ -54,13 +57,9 @@ struct Arguments {
 
 impl Arguments {
     fn trial(&self, seed: u64) -> Trial {
-        Trial {
-            seed,
-            mode: self.mode.unwrap_or(Mode::of(seed)),
-            loops: self.loops,
-            runs: self.runs,
-            budget: self.budget,
-        }
+        let own = Trial::about(self.theme.unwrap_or(Theme::of(seed)), seed);
+        let (mode, loops) = (self.mode.unwrap_or(own.mode), self.loops);
+        Trial { mode, loops, runs: self.runs, budget: self.budget, ..own }
     }
 
     /// The kind and the story of what is worth a file, if anything is.
@@ -123,6 +122,7 @@ fn main() -> Result<ExitCode> {
         tally.add("failures", failures);
     }
     let count = if arguments.files.is_empty() { arguments.count } else { 0 };
+    let mut slowest: Option<(Duration, Trial)> = None;
     for trial in (arguments.from..).take(count as usize).map(|seed| arguments.trial(seed)) {
         let program = trial.program();
         if arguments.print {
@@ -132,7 +132,9 @@ fn main() -> Result<ExitCode> {
         let verdict = trial.check(&program, &mut tally);
         tally.add("programs", 1);
         tally.add("failures", verdict.is_err());
-        tally.add("microseconds of analysis", verdict.as_ref().map_or(0, |r| r.time.as_micros()));
+        let time = verdict.as_ref().map_or(Duration::ZERO, |remarks| remarks.time);
+        tally.add("microseconds of analysis", time.as_micros());
+        slowest = slowest.filter(|slowest| slowest.0 >= time).or(Some((time, trial)));
         if let Some((kind, _)) = arguments.finding(&trial, &program, verdict) {
             let name = format!("found: {kind}");
             tally.add(&name, 1);
@@ -144,6 +146,15 @@ fn main() -> Result<ExitCode> {
             eprintln!("{} programs, {} failures", tally.get("programs"), tally.get("failures"));
         }
     }
+    // The floors are for the seeds' own mix of programs.
+    let is_mixed = count > 0 && arguments.theme.is_none() && arguments.mode.is_none();
+    if let Some(failure) = enough_rewritten(&tally).err().filter(|_| is_mixed) {
+        println!("{failure}");
+        tally.add("failures", 1);
+    }
     print!("{tally}");
+    if let Some((time, trial)) = slowest {
+        println!("slowest: {time:.2?} of CPU for {trial}");
+    }
     Ok(if tally.get("failures") == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -4,6 +4,7 @@ mod accesses;
 mod control;
 mod depend;
 mod guards;
+mod promises;
 mod rewrite;
 mod setting;
 mod shape;
@@ -13,7 +14,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 pub use guards::guards;
-pub use rewrite::rewritten;
+pub use promises::{Written, promises};
+pub use rewrite::{enough_rewritten, rewritten};
 use scop::ir::{Block, Function};
 use scop::{Analysis, Rejection, Scop};
 pub use setting::Setting;
@@ -92,6 +94,11 @@ impl Tally {
     /// A count.
     pub fn get(&self, name: &str) -> u64 {
         self.0.get(name).copied().unwrap_or(0)
+    }
+
+    /// The sum of the counts whose names start so.
+    pub fn sum(&self, start: &str) -> u64 {
+        self.0.iter().filter(|(name, _)| name.starts_with(start)).map(|(_, count)| count).sum()
     }
 }
 

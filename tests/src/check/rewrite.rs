@@ -5,11 +5,14 @@ use scop::ir::Function;
 use super::{Failure, Run, STEP_LIMIT, Tally, Verdict, require};
 use crate::run::{Trace, is_local, run};
 
+/// Fewer nests than this say too little about a share.
+const MIN_NESTS: u64 = 30;
+
 /// Where the original finishes, the new function must finish with the same result, memory and
 /// calls. It may replace poison with anything.
 pub fn rewritten(new: &Function, runs: &[Run], tally: &mut Tally) -> Verdict {
     let mut reordered = false;
-    for old in runs.iter().filter(|old| old.trace.finished && !old.trace.froze_poison) {
+    for old in runs.iter().filter(|old| old.trace.is_repeatable()) {
         let trace = run(new, &old.input, 30 * STEP_LIMIT)
             .map_err(|cause| Failure::new("rewrite-undefined", format!("{cause:?}")).in_run(old))?;
         refines(&old.trace, &trace).map_err(|failure| failure.in_run(old))?;
@@ -21,6 +24,22 @@ pub fn rewritten(new: &Function, runs: &[Run], tally: &mut Tally) -> Verdict {
     }
     tally.add("rewritten programs", 1);
     tally.add("rewritten programs: seen in a new order", reordered);
+    Ok(())
+}
+
+/// Fails if too few nests were rewritten: to refuse them all would break no promise. The seeds give
+/// about 21%, 34% and 73%: the rest are mostly illegal, or have their best order already.
+pub fn enough_rewritten(tally: &Tally) -> Verdict {
+    for (mode, percent) in [("interchange", 12), ("permute", 12), ("regenerate", 45)] {
+        let all = tally.sum(&format!("nests, {mode}: "));
+        let generated = tally.sum(&format!("nests, {mode}: generated"));
+        let enough = all < MIN_NESTS || 100 * generated >= percent * all;
+        require!(enough, "rewrite-share", "{mode} rewrote only {generated} of {all} nests");
+    }
+    let [all, seen] =
+        ["", ": seen in a new order"].map(|s| tally.get(&format!("rewritten programs{s}")));
+    let enough = all < MIN_NESTS || 100 * seen >= 25 * all;
+    require!(enough, "rewrite-share", "only {seen} of {all} rewritten programs ran in a new order");
     Ok(())
 }
 

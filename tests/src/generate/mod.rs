@@ -2,8 +2,10 @@
 
 mod c;
 mod conditions;
+mod costly;
 mod loops;
 mod memory;
+mod optimised;
 mod recurrences;
 mod statements;
 mod strides;
@@ -26,7 +28,7 @@ pub struct Program {
 }
 
 /// What a program is mostly about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Theme {
     /// Bounds, exits and branches.
     Control,
@@ -34,13 +36,18 @@ pub enum Theme {
     Kernel,
     /// One or two loops at narrow widths, whose branches depend on what they compute and carry.
     Values,
+    /// Nests with hoisted and promoted values, alignments, attributes, freezes and atomic accesses.
+    Optimised,
+    /// Nests whose dependences are dear. No seed chooses these by itself.
+    Costly,
 }
 
 impl Theme {
     /// The theme of a seed.
     pub fn of(seed: u64) -> Self {
-        [Self::Kernel, Self::Control, Self::Values, Self::Control, Self::Values]
-            [(seed % 5) as usize]
+        use Theme::*;
+        [Kernel, Control, Values, Control, Values, Kernel, Control, Values, Control, Optimised]
+            [(seed % 10) as usize]
     }
 }
 
@@ -83,6 +90,8 @@ struct Generator<'a> {
 /// Generates a program with at most so many loops.
 pub fn program(dice: &mut Dice, theme: Theme, most_loops: usize) -> Program {
     let width = match theme {
+        Theme::Optimised => return optimised::program(dice),
+        Theme::Costly => return costly::program(dice),
         Theme::Control => dice.weighted(&WIDTHS),
         Theme::Values => dice.weighted(&[(5, 8), (3, 7), (3, 4), (1, 3), (4, 32), (1, 64)]),
         Theme::Kernel => dice.weighted(&[(50, 64), (42, 32), (8, 8)]),
@@ -106,7 +115,7 @@ pub fn program(dice: &mut Dice, theme: Theme, most_loops: usize) -> Program {
     let loops: &[(u32, usize)] = match theme {
         Theme::Control => &[(10, 1), (8, 2), (1, 3)],
         Theme::Kernel => &[(12, 2), (4, 3), (1, 4)],
-        Theme::Values => &[(3, 1), (1, 2)],
+        _ => &[(3, 1), (1, 2)],
     };
     let mut generator = Generator {
         cursor,

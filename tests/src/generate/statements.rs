@@ -14,8 +14,8 @@ impl Generator<'_> {
             (Theme::Control, false) => (35, Self::work),
             (Theme::Values, true) => (20, Self::inner_loop),
             (Theme::Values, false) => (25, Self::probe),
-            (Theme::Kernel, true) => (self.spice + 3, Self::inner_loop),
-            (Theme::Kernel, false) => (20, Self::work),
+            (_, true) => (self.spice + 3, Self::inner_loop),
+            (_, false) => (20, Self::work),
         };
         self.maybe(around, Self::statement);
         self.scoped(main);

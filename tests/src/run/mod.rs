@@ -81,6 +81,8 @@ impl<'a> Machine<'a> {
             touches: Vec::new(),
             finished: false,
             froze_poison: false,
+            froze_poison_late: false,
+            stores: Vec::new(),
             returned: None,
             calls: Vec::new(),
             memory: Memory::new(input.seed),
@@ -93,10 +95,7 @@ impl<'a> Machine<'a> {
                 Op::Argument(position) => input.arguments[position as usize],
                 Op::Const(number) => Datum::number(Some(number as u128)),
                 Op::OpaqueConst => Datum::number(Some(0)),
-                Op::Global => {
-                    let name = f.value_name(value).bytes().map(u64::from).fold(0, mix);
-                    object(LOCALS.end + 1 + name % 0x1_0000)
-                }
+                Op::Global => object(LOCALS.end + 1 + name_digest(f.value_name(value)) % 0x1_0000),
                 _ => continue,
             };
             machine.define(value, datum);
@@ -171,7 +170,11 @@ impl<'a> Machine<'a> {
             Op::Freeze(a) if self.bits(a).is_some() => return Ok(self.datum(a)),
             Op::Freeze(_) => {
                 self.trace.froze_poison = true;
-                Some((i128::from(self.noise() % 12) - 4) as u128)
+                // One in the entry block chooses the same before and after a rewrite.
+                let is_late = self.f.block_of(value) != Some(self.f.entry());
+                self.trace.froze_poison_late |= is_late;
+                let own = mix(self.input.seed, name_digest(self.f.value_name(value)));
+                Some((i128::from(if is_late { self.noise() } else { own } % 12) - 4) as u128)
             }
             Op::Offset { base, index, scale, flags } => {
                 let bits = self.bits(base).zip(self.bits(index)).and_then(|(address, steps)| {
@@ -195,6 +198,7 @@ impl<'a> Machine<'a> {
             Op::Store { address, value: stored, bytes, .. } => {
                 let at = self.touch(value, Write, self.datum(address), bytes.into())?;
                 self.trace.memory.store(at, bytes.into(), self.bits(stored));
+                self.trace.stores.push((at, self.bits(stored)));
                 None
             }
             Op::MemSet { address, value: byte, length } => {
@@ -304,14 +308,28 @@ fn object(slot: u64) -> Datum {
     Datum { bits: Some(object.into()), object }
 }
 
+/// A number for a name, which is the same for `a` and `\61`.
+fn name_digest(name: &str) -> u64 {
+    let mut parts = name.split('\\');
+    let plain = parts.next().unwrap_or_default().bytes();
+    let escaped = parts.flat_map(|part| {
+        let byte = part.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok());
+        byte.into_iter().chain(part.bytes().skip(if byte.is_some() { 2 } else { 0 }))
+    });
+    plain.chain(escaped).map(u64::from).fold(0, mix)
+}
+
 /// Stands in for floating point: exact where the IR allows reassociation, and otherwise scrambled,
-/// so that any change of order shows.
+/// so that any change of order shows. To a minimum or maximum, 7 is NaN.
 fn float(op: FloatOp, flags: Flags, a: u128, b: u128) -> u128 {
+    const NAN: u128 = 7;
     let exact = match op {
         FloatOp::Add => a.wrapping_add(b),
         FloatOp::Sub => a.wrapping_sub(b),
         FloatOp::Mul => a.wrapping_mul(b),
-        FloatOp::Min => return a.min(b),
+        FloatOp::Minimum | FloatOp::Maximum if a == NAN || b == NAN => return NAN,
+        _ if a == NAN || b == NAN => return a ^ b ^ NAN,
+        FloatOp::Min | FloatOp::Minimum | FloatOp::MinimumNum => return a.min(b),
         _ => return a.max(b),
     };
     if flags.contains(Flags::REASSOC) { exact } else { mix(exact as u64, 0).into() }

@@ -58,6 +58,10 @@ pub struct Trace {
     pub finished: bool,
     /// Whether a `freeze` had to invent a value.
     pub froze_poison: bool,
+    /// Whether one outside the entry block did, which a rewrite may copy or leave out.
+    pub(super) froze_poison_late: bool,
+    /// The address and the value of each store, in their order.
+    pub stores: Vec<(u64, Option<u128>)>,
     /// What it returned.
     pub returned: Option<Datum>,
     /// The operands of each call that must keep its order.
@@ -70,6 +74,11 @@ pub struct Trace {
 }
 
 impl Trace {
+    /// Whether a rewritten function must end in the same way.
+    pub fn is_repeatable(&self) -> bool {
+        self.finished && !self.froze_poison_late
+    }
+
     /// The last step up to `step` in which `block` ran.
     pub fn last_run(&self, block: Block, step: usize) -> Option<usize> {
         self.steps[..=step].iter().rposition(|earlier| earlier.block == block)

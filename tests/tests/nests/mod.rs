@@ -1,6 +1,8 @@
 //! Dependences and interchange on nests that are written out in the tests.
 
+mod copies;
 mod dependences;
+mod limits;
 mod orders;
 mod promoted;
 mod reductions;
@@ -12,7 +14,7 @@ use scop::Options;
 use scop::depend::Dependences;
 use scop::ir::{Block, Function};
 use scop::llvm::{Goal, Module, Outcome, Rewritten};
-use scop_tests::check::{self, Tally};
+use scop_tests::check::{self, Tally, Written};
 
 /// The header of the loop with this counter.
 fn header(f: &Function, counter: &str) -> Block {
@@ -44,12 +46,15 @@ fn compare(module: &Module, text: &str) -> Tally {
     let [old, new] = [module, &new].map(|module| module.functions().next().unwrap());
     let mut tally = Tally::default();
     let runs = check::runs(old, 1, 24, &mut tally);
-    check::rewritten(new, &runs, &mut tally).unwrap_or_else(|failure| panic!("{failure}\n{text}"));
+    let written = [Written::new(old, module.text()), Written::new(new, text)];
+    (check::rewritten(new, &runs, &mut tally))
+        .and_then(|()| check::promises(&written[0], &written[1], &runs))
+        .unwrap_or_else(|failure| panic!("{failure}\n{text}"));
     assert!(tally.get("rewritten runs") > 0, "{tally}");
     tally
 }
 
-/// What became of the first nest: its new order, `best`, `blocked`, or the code of a refusal.
+/// What became of the first nest: its new order, `best`, `blocked`, `unknown`, or the code of a refusal.
 fn outcome(module: &Module, new: &Rewritten) -> String {
     let f = module.functions().next().unwrap();
     match new.nests()[0].outcome() {
@@ -60,6 +65,7 @@ fn outcome(module: &Module, new: &Rewritten) -> String {
         }
         Outcome::Blocked { .. } => "blocked".to_owned(),
         Outcome::Refused(refusal) => refusal.code().to_owned(),
+        Outcome::UnknownStrides { .. } => "unknown".to_owned(),
         _ => "best".to_owned(),
     }
 }
