@@ -59,6 +59,24 @@ fn a_budget_may_end_while_a_band_takes_its_options() -> Result<()> {
 }
 
 #[test]
+#[cfg(feature = "vendored")]
+fn a_budget_may_end_while_a_hull_is_wrapped() {
+    let set: Set = of("{ [-9:-8, y] : y >= 9; [0:1, 0:1]; [3:4, 3:5]; [7:9, 0:2] }");
+    starve(|| Ok(set.clone().polyhedral_hull()?.into()));
+}
+
+#[test]
+#[cfg(feature = "vendored")]
+fn a_budget_may_end_between_two_remainders_of_an_expression() {
+    let known: Set = of("[n, m] -> { : n >= 0 and m >= 0 }");
+    let sum: PwAff = of("[n, m] -> { [(n mod 3) + (m mod 5)] }");
+    starve(|| {
+        AstBuild::from_context(known.clone())?.expr_from_pw_aff(sum.clone())?;
+        Ok(known.clone())
+    });
+}
+
+#[test]
 fn a_failure_that_is_ignored_still_fails_the_budget() {
     let ctx = Context::for_thread();
     assert_eq!(kind(ctx.with_budget(20, || Ok::<_, Error>(work().ok()))), ErrorKind::Budget);

@@ -75,13 +75,35 @@ fn any_budget_gives_the_right_result_or_an_error() -> Result<()> {
     let [a, b] = [power(&ctx, 5, 300, 1), power(&ctx, 7, 250, 4)];
     let plane = BasicSet::parse(&ctx, &format!("{{ [x, y] : {a} * x = {b} * y }}"))?;
     let set = pentagon(&ctx, 700);
-    let work = || set.clone().intersect(plane.clone())?.remove_redundancies()?.lexmax();
-    let (needed, expected) = (cost(&ctx, work), work()?);
-    for budget in (0..needed).step_by(needed as usize / 50) {
-        assert_eq!(kind(ctx.with_budget(budget, work)), ErrorKind::Budget);
-    }
-    assert_same!(ctx.with_budget(needed, work)?, expected);
+    starve(&ctx, || set.clone().intersect(plane.clone())?.remove_redundancies()?.lexmax());
     Ok(())
+}
+
+/// Tries 300 budgets that are too small, and then one that is enough.
+#[track_caller]
+fn starve(ctx: &Context, work: impl Fn() -> Result<Set>) {
+    let (needed, expected) = (cost(ctx, &work), work().unwrap());
+    for budget in (0..needed).step_by(needed.div_ceil(300) as usize) {
+        assert_eq!(kind(ctx.with_budget(budget, &work)), ErrorKind::Budget);
+    }
+    assert_same!(ctx.with_budget(needed, &work).unwrap(), expected);
+}
+
+#[test]
+fn a_budget_may_end_in_the_lattice_of_two_strides() {
+    let ctx = Context::new();
+    let [p, q] = [power(&ctx, 3, 90, 2), power(&ctx, 2, 150, 1)];
+    let strides = format!("3x + 5y + z = {p} * a and 7x + 2y - z = {q} * b");
+    starve(&ctx, || Set::parse(&ctx, &format!("{{ [x, y, z] : exists a, b : {strides} }}")));
+}
+
+#[test]
+fn a_budget_may_end_in_a_linear_program_that_is_borrowed() {
+    let ctx = Context::new();
+    let p = power(&ctx, 3, 700, 2);
+    let rows = format!("(y = 0 and 0 <= x <= {p}) or (y = 1 and 3 <= x <= 2 * {p})");
+    let text = format!("{{ [x, y] : {rows} }}");
+    starve(&ctx, || Ok(Set::parse(&ctx, &text)?.polyhedral_hull()?.into()));
 }
 
 #[test]
