@@ -77,12 +77,12 @@ impl<'a> Rewriter<'a> {
             }
             let function = *position.get_or_insert_with(|| self.position(f));
             let write = |plan| self.add(&mut writer, function, plan);
-            let outcome = match nest(ctx, f, header, &options, goal, write) {
-                Ok(outcome) => outcome,
-                Err(refusal) => Outcome::Refused(refusal.unless_interrupted(ctx)?),
-            };
-            if let Outcome::Refused(Refusal::Budget) = outcome {
-                // Each level of a deep nest would spend as much again.
+            let (outcome, spent) = counting(ctx, || {
+                nest(ctx, f, header, &options, goal, write)
+                    .or_else(|refusal| refusal.unless_interrupted(ctx).map(Outcome::Refused))
+            })?;
+            // Each level of a deep nest would spend as much again.
+            if spent / 4 > options.budget || matches!(outcome, Outcome::Refused(Refusal::Budget)) {
                 options.budget = (options.budget / 4).max(options.budget.min(MIN_BUDGET));
             }
             let generated = matches!(outcome, Outcome::Generated { .. });
@@ -175,6 +175,15 @@ fn heights(forest: &LoopForest) -> FxHashMap<Block, usize> {
         }
     }
     heights
+}
+
+/// The result of `work`, and the ISL operations that it took.
+fn counting<T>(ctx: &Context, work: impl FnOnce() -> Result<T, Error>) -> Result<(T, u64), Error> {
+    ctx.with_budget(u64::MAX, || {
+        let before = ctx.budget_left().unwrap_or(0);
+        let result = work()?;
+        Ok((result, before - ctx.budget_left().unwrap_or(0)))
+    })
 }
 
 fn nest(
