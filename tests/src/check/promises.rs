@@ -9,6 +9,9 @@ use scop::ir::{Function, Value};
 use super::{Failure, Run, STEP_LIMIT, Verdict, require};
 use crate::run::{Trace, run};
 
+/// An address, and the value unless it is poison.
+type Store = (u64, Option<u128>);
+
 /// A function, and the text that it was read from.
 pub struct Written<'a> {
     f: &'a Function,
@@ -45,7 +48,7 @@ impl<'a> Written<'a> {
     }
 
     /// How often each address is loaded atomically, and what is stored where some store is atomic.
-    fn atomics(&self, trace: &Trace) -> (BTreeMap<u64, usize>, Vec<(u64, Option<u128>)>) {
+    fn atomics(&self, trace: &Trace) -> (BTreeMap<u64, usize>, Vec<Store>) {
         let atomic = trace.touches.iter().filter(|t| self.line(t.instruction).contains(" atomic "));
         let mut loads = BTreeMap::new();
         for touch in atomic.clone().filter(|touch| touch.kind == AccessKind::Read) {
@@ -92,9 +95,8 @@ fn compare([old, new]: [&Written; 2], [before, after]: [&Trace; 2]) -> Verdict {
         let allowed = old_loads.get(&address).is_some_and(|&old| count <= old);
         require!(allowed, "rewrite-atomic", "{address:#x} is loaded {count} times");
     }
-    let keeps = |(old, new): (&(u64, Option<u128>), &(u64, Option<u128>))| {
-        old.0 == new.0 && (old.1.is_none() || old.1 == new.1)
-    };
+    let keeps =
+        |(old, new): (&Store, &Store)| old.0 == new.0 && (old.1.is_none() || old.1 == new.1);
     let same = old_stores.len() == stores.len() && old_stores.iter().zip(&stores).all(keeps);
     require!(same, "rewrite-atomic", "it stores {stores:x?}, not {old_stores:x?}");
     Ok(())
