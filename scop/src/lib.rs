@@ -12,7 +12,9 @@ struct Readme;
 mod affine;
 pub mod cfg;
 pub mod depend;
+mod function;
 pub mod ir;
+mod limits;
 #[cfg(feature = "llvm")]
 pub mod llvm;
 mod model;

@@ -4,7 +4,7 @@
 use isl_safe::{BasicSet, DimType, Set, Space, Val};
 
 use super::{Evaluator, Kind, Lin, Outcome, PlaceId, power, tidy};
-use crate::model::MEMORY_BITS;
+use crate::limits::MEMORY_BITS;
 
 /// An exception keeps its guard while its disjuncts times its parameters are at most this.
 const MAX_EXACT_EXCEPTION: usize = 6;

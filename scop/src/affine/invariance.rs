@@ -1,26 +1,8 @@
 //! Which values are the same throughout a visit, so that they can be parameters.
 
 use super::Evaluator;
-use crate::ir::{Block, CastOp, Effects, Function, Op, Value};
-
-/// The address that `address` is an offset of, as far as offsets and copies show.
-pub(crate) fn underlying(f: &Function, mut address: Value) -> Value {
-    loop {
-        match *f.op(address) {
-            Op::Offset { base, .. } => address = base,
-            Op::Cast(CastOp::Reinterpret, _, x) if f.ty(x) == f.ty(address) => address = x,
-            _ => return address,
-        }
-    }
-}
-
-/// Whether the IR says that two addresses lie in different objects.
-fn are_apart(f: &Function, a: Value, b: Value) -> bool {
-    let own = |value| matches!(f.op(value), Op::Global | Op::Alloca) || f.is_unaliased(value);
-    let given = |value| matches!(f.op(value), Op::Argument(_));
-    let hidden = |value| own(value) && *f.op(value) != Op::Global;
-    a != b && ((own(a) && own(b)) || (hidden(a) && given(b)) || (hidden(b) && given(a)))
-}
+use crate::function::alias::may_alias;
+use crate::ir::{Block, Effects, Op, Value};
 
 impl Evaluator<'_> {
     /// Takes the blocks of a nest, in order, into the region.
@@ -37,7 +19,7 @@ impl Evaluator<'_> {
                 | Op::MemSet { address, .. }
                 | Op::MemCopy { to: address, .. } => {
                     written = written.filter(|bases| bases.len() < MAX_STORES);
-                    written.iter_mut().for_each(|bases| bases.push(underlying(f, address)));
+                    written.iter_mut().for_each(|bases| bases.push(address));
                 }
                 ref op if op.effects().contains(Effects::WRITES_ARGUMENTS) => written = None,
                 _ => {}
@@ -46,10 +28,9 @@ impl Evaluator<'_> {
         for &value in instructions() {
             let op = f.op(value);
             let repeatable = match *op {
-                Op::Load { address, ordered: false, .. } => written.as_ref().is_some_and(|bases| {
-                    let base = underlying(f, address);
-                    bases.iter().all(|&other| are_apart(f, base, other))
-                }),
+                Op::Load { address, ordered: false, .. } => written
+                    .as_ref()
+                    .is_some_and(|bases| bases.iter().all(|&other| !may_alias(f, address, other))),
                 Op::Freeze(_) => false,
                 _ => Effects::TRAPS.contains(op.effects()),
             };

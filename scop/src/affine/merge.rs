@@ -5,7 +5,7 @@ use isl_safe::{DimType, PwAff};
 use super::linear::Lin;
 use super::value::Term;
 use super::{Cond, Evaluator, Last, Outcome, PlaceId, Reading, Side, known, tidy};
-use crate::cfg::Edge;
+use crate::ir::cfg::Edge;
 use crate::ir::{Block, Terminator, Value};
 use crate::model::Reason;
 

@@ -43,7 +43,6 @@ use isl_safe::{Context, PwAff, Set};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use condition::Cond;
-pub(crate) use invariance::underlying;
 pub(crate) use linear::{Int, Lin, Var, gcd, power, reduce, type_range};
 pub(crate) use names::Names;
 pub(crate) use pieces::merge_pieces;
@@ -58,7 +57,7 @@ pub(crate) use vars::Kind;
 pub(crate) use wrap::Window;
 
 use crate::Options;
-use crate::cfg::{Edge, LoopForest};
+use crate::ir::cfg::{Edge, LoopForest};
 use crate::ir::{Block, Function, Value};
 use crate::model::Cause;
 

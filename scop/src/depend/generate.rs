@@ -8,8 +8,8 @@ use super::overflow::Arithmetic;
 use super::plan::{Node, Plan};
 use super::tree::Axes;
 use super::{Expr, Refusal, body, guard, idle};
-use crate::cfg::Edge;
 use crate::ir::Value;
+use crate::ir::cfg::Edge;
 
 pub(super) fn plan(nest: &Nest, arrangement: &Arrangement) -> Result<Plan, Refusal> {
     let Arrangement { tree, lowering, reordered } = arrangement;

@@ -9,7 +9,7 @@ use super::nest::Nest;
 use super::steady::Steady;
 use super::touch::{Place, Touch};
 use super::update::is_equal;
-use crate::cfg::Edge;
+use crate::ir::cfg::Edge;
 use crate::ir::{Block, Op, Value};
 
 /// Where a parameter's value can be loaded from, at the start of its block.

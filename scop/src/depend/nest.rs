@@ -16,8 +16,8 @@ use super::touch::{Touch, touches};
 use super::tree::{Axes, Tree};
 use super::unit::Units;
 use super::{Cell, Dependence, Expr, MAX_ACCESSES, MAX_BLOCKS, Refusal, STEPS, generate};
-use crate::affine::SurvivingFreezes;
 use crate::ir::{Block, Function, Op, Value};
+use crate::model::SurvivingFreezes;
 use crate::{Options, Panics, Reason, Scop, Wrapping};
 
 /// A formula with a larger number stands for a wrap, which costs less to carry in a variable.

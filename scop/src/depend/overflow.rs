@@ -14,9 +14,9 @@ use super::plan::{Body, Node, Step};
 use super::test::Purpose;
 use super::{Expr, ExprOp, Test};
 use crate::ParameterSource;
-use crate::cfg::Edge;
+use crate::ir::cfg::Edge;
 use crate::ir::{Type, Value};
-use crate::model::MEMORY_BITS;
+use crate::limits::MEMORY_BITS;
 
 /// The bits that parameters may have, in the order in which they are tried, and whether products
 /// are limited too. 127 is no limit, and 60 leaves room for a sum of eight.

@@ -4,7 +4,7 @@ use isl_safe::{AstNode, Schedule};
 
 use super::{Expr, Test};
 use crate::Induction;
-use crate::cfg::Edge;
+use crate::ir::cfg::Edge;
 use crate::ir::{Block, Value};
 
 /// A program that does what a nest does, in a new order.

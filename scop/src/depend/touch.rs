@@ -5,7 +5,8 @@ use isl_safe::{Map, Result};
 use super::dependence::{Cell, Kind, Site};
 use super::region::Region;
 use crate::AccessKind;
-use crate::ir::{Effects, Function, Op, Value};
+use crate::function::alias::may_alias;
+use crate::ir::{Effects, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Place {
@@ -66,7 +67,7 @@ impl Touch {
             (Place::Array(a), Place::Array(b)) if a == b => Some(Cell::Array(a)),
             (Place::Array(a), Place::Array(b)) => {
                 let base = |array: usize| region.scop.arrays()[array].base();
-                may_overlap(region.f, base(a), base(b)).then_some(Cell::Overlap(a.min(b), a.max(b)))
+                may_alias(region.f, base(a), base(b)).then_some(Cell::Overlap(a.min(b), a.max(b)))
             }
             (Place::Memory | Place::Array(_), Place::Memory | Place::Array(_)) => {
                 Some(Cell::Memory)
@@ -142,22 +143,4 @@ pub(super) fn touches(region: &Region, positions: &[usize]) -> Result<Vec<Touch>
         }
     }
     Ok(found)
-}
-
-/// Whether the IR leaves it open that two addresses point into one object.
-///
-/// Only objects that can be told apart count: an address that was loaded, chosen or returned by a
-/// call may have been derived from any other, even an unaliased one.
-fn may_overlap(f: &Function, a: Value, b: Value) -> bool {
-    let root = |mut address| {
-        while let (Op::Offset { base, .. }, false) = (f.op(address), f.is_unaliased(address)) {
-            address = *base;
-        }
-        address
-    };
-    let (a, b) = (root(a), root(b));
-    let global = |root| matches!(f.op(root), Op::Global);
-    let own = |root| f.is_unaliased(root) || matches!(f.op(root), Op::Alloca);
-    let known = |root| own(root) || global(root) || matches!(f.op(root), Op::Argument(_));
-    a == b || !(known(a) && known(b) && (own(a) || own(b) || (global(a) && global(b))))
 }

@@ -332,7 +332,7 @@ impl Builder {
             return Err(InvalidIr::at_block(InvalidKind::NoTerminator, &function, block));
         }
         verify::shapes(&function)?;
-        function.cfg = crate::cfg::Cfg::new(&function);
+        function.cfg = crate::ir::cfg::Cfg::new(&function);
         verify::dominance(&function)?;
         function.values.shrink_to_fit();
         function.blocks.shrink_to_fit();

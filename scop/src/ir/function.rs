@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::{Op, Terminator, Type};
-use crate::cfg::Cfg;
+use crate::ir::cfg::Cfg;
 
 macro_rules! index_type {
     ($(#[$doc:meta])* $name:ident) => {
@@ -249,7 +249,7 @@ impl Function {
     }
 
     /// The value that a block parameter takes on each edge into its block from a reachable one.
-    pub fn incoming(&self, param: Value) -> impl Iterator<Item = (crate::cfg::Edge, Value)> {
+    pub fn incoming(&self, param: Value) -> impl Iterator<Item = (crate::ir::cfg::Edge, Value)> {
         let (edges, position) = match (self.op(param), self.block_of(param)) {
             (&Op::Param(position), Some(block)) => (self.cfg.edges_into(block), position as usize),
             _ => (&[][..], 0),

@@ -5,6 +5,7 @@
 //! only from [`Builder::finish`], so it is always well formed.
 
 mod builder;
+pub(crate) mod cfg;
 mod function;
 mod op;
 mod terminator;

@@ -6,7 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::delinearize::{Exceptions, Footprint, Layout};
 use super::region::Region;
 use super::{Access, AccessKind, Array, Error};
-use crate::affine::{Int, Lin, Names, Outcome, PlaceId, Stop, known, tidy, underlying};
+use crate::affine::{Int, Lin, Names, Outcome, PlaceId, Stop, known, tidy};
+use crate::function::alias::underlying_object;
 use crate::ir::{Effects, Function, Op, Type, Value};
 
 /// The accesses are given up after this many wrong guesses.
@@ -240,7 +241,7 @@ impl Region<'_> {
         let f = self.ev.f;
         let search = |through_fixed: bool| {
             let (mut work, mut seen, mut base) = (vec![address], FxHashSet::default(), None);
-            while let Some(value) = work.pop().map(|value| underlying(f, value)) {
+            while let Some(value) = work.pop().map(|value| underlying_object(f, value)) {
                 let inside =
                     f.block_of(value).is_some_and(|block| self.ev.blocks.contains_key(&block));
                 let open = inside && (through_fixed || !self.ev.is_fixed(value));

@@ -11,7 +11,7 @@ use super::region::Region;
 use crate::affine::{
     Cond, Int, Lin, Outcome, PlaceId, Reading, Side, Var, Window, known, power, type_range,
 };
-use crate::cfg::Edge;
+use crate::ir::cfg::Edge;
 use crate::ir::{BinaryOp, Block, Function, Op, Predicate, Terminator, Value};
 
 /// A test is split into at most this many comparisons.

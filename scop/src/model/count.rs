@@ -9,8 +9,8 @@ use super::Cause;
 use super::bounds::Bounds;
 use super::region::Region;
 use crate::affine::{Last, Lin, LoopState, Outcome, PlaceId, merge_pieces, tidy};
-use crate::cfg::Edge;
 use crate::ir::Block;
+use crate::ir::cfg::Edge;
 
 /// A minimum over divisions of large numbers may use this part of the budget. Its operations can
 /// take a hundred times as long as others.

@@ -12,11 +12,10 @@ use super::panics::can_panic;
 use super::region::{Draft, Region};
 use super::{Analysis, Cause, Culprit, Error, Method, Options, Panics, Reason, Rejection, Scop};
 use crate::affine::Subject;
-use crate::cfg::LoopForest;
+use crate::ir::cfg::LoopForest;
 use crate::ir::{Block, Function, Terminator};
+use crate::limits::MAX_HEIGHT;
 
-/// A nest may be this many loops deep.
-pub(crate) const MAX_HEIGHT: usize = 32;
 /// A region with this many parameters ends where edges next meet, and with twice as many at once.
 /// Every ISL operation grows with their number.
 const MAX_PARAMETERS: usize = 16;
@@ -136,18 +135,12 @@ impl<'a> Detector<'a> {
                 own.map(|own| own.header()).or(forest.headed_by(target).and_then(|l| l.parent()));
             unwalkable.extend(around.map(|header| (header, cause)));
         }
-        let mut heights: FxHashMap<Block, usize> = FxHashMap::default();
         for found in forest.loops().iter().rev() {
-            let height = heights.get(&found.header()).map_or(1, |below| below + 1);
-            if height > MAX_HEIGHT {
+            if found.height() > MAX_HEIGHT {
                 unwalkable.entry(found.header()).or_insert(Reason::TooDeep.at_loop(found.header()));
             }
-            if let Some(parent) = found.parent() {
-                let below = heights.entry(parent).or_default();
-                *below = height.max(*below);
-                if let Some(&cause) = unwalkable.get(&found.header()) {
-                    unwalkable.entry(parent).or_insert(cause);
-                }
+            if let Some((parent, &cause)) = found.parent().zip(unwalkable.get(&found.header())) {
+                unwalkable.entry(parent).or_insert(cause);
             }
         }
         Self { subject, options, analysis, unwalkable, pending: Vec::new() }

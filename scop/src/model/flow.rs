@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::region::Region;
 use super::{Method, Reason};
 use crate::affine::{Cond, Doubt, Int, Outcome, PlaceId, Reading, Side, known, tidy};
-use crate::cfg::{Edge, LoopForest};
+use crate::ir::cfg::{Edge, LoopForest};
 use crate::ir::{Block, Function, Op, Terminator, Value};
 
 /// A switch with more cases than this takes any of its edges.

@@ -5,7 +5,7 @@ use isl_safe::Context;
 use super::region::Region;
 use super::{Error, Options};
 use crate::affine::{Lin, Outcome, PlaceId, Subject, reduce};
-use crate::cfg::LoopForest;
+use crate::ir::cfg::LoopForest;
 use crate::ir::{Block, Function, Predicate, Terminator, Value};
 
 /// Only this many of the nearest branches are looked at.

@@ -24,8 +24,6 @@ mod rejection;
 mod scop;
 mod vacuity;
 
-#[cfg(feature = "llvm")]
-pub(crate) use detect::MAX_HEIGHT;
 pub use detect::{analyze, analyze_loop};
 pub use error::Error;
 pub use guard::{Operand, is_entry_guarded_by};
@@ -33,11 +31,8 @@ pub use loops::Loop;
 pub use memory::{Access, AccessKind, Array};
 pub use options::{Method, Options, Panics, Wrapping};
 pub use point::Point;
-#[cfg(feature = "llvm")]
-pub(crate) use region::MIN_BUDGET;
 pub(crate) use rejection::Cause;
 pub use rejection::{Culprit, Reason, Rejection};
 pub use scop::{Analysis, Parameter, ParameterSource, Scop, Statement};
 
-/// No size that fits in memory has more bits. A limit of our own leaves those in.
-pub(crate) const MEMORY_BITS: u32 = 48;
+pub(crate) use crate::affine::SurvivingFreezes;

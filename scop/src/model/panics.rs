@@ -6,7 +6,7 @@
 use super::bounds::split;
 use super::region::Region;
 use crate::affine::{Cond, Int, Lin, Outcome, PlaceId, Reading, known, power};
-use crate::cfg::LoopForest;
+use crate::ir::cfg::LoopForest;
 use crate::ir::{Block, Function, Op, Predicate, Terminator, Value};
 
 /// A panic ends in `unreachable` within so many blocks.

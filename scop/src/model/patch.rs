@@ -31,7 +31,7 @@ use isl_safe::{DimType, Map, MultiAff, PwAff, Result, Set, Space};
 use rustc_hash::FxHashSet;
 
 use super::{Cause, Reason, Rejection};
-use crate::cfg::{Edge, LoopForest};
+use crate::ir::cfg::{Edge, LoopForest};
 use crate::ir::{Block, Effects, Function, Op, Predicate, Terminator, Value};
 
 /// Whether ISL may count the loop at `header`, as part of the region made of the blocks `region`.

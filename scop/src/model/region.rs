@@ -9,16 +9,15 @@ use super::count::Count;
 use super::vacuity::Guards;
 use super::{Cause, Error, Method, Options, Reason, Wrapping};
 use crate::affine::{Evaluator, Mark, Outcome, PlaceId, Side, Stop, Subject};
-use crate::cfg::Edge;
 use crate::ir::Block;
+use crate::ir::cfg::Edge;
+use crate::limits::MIN_BUDGET;
 
 /// A nest is given up after this many wrong guesses.
 const MAX_ATTEMPTS: usize = 24;
 /// A region takes no further node whose place has several disjuncts, if their number times that of
 /// the region's parameters exceeds this. All work on a nest is repeated for each disjunct.
 const MAX_GUARD_SIZE: usize = 32;
-/// The budget halves each time it runs out in a function, but not to less than this.
-pub(crate) const MIN_BUDGET: u64 = 25_000;
 
 pub(super) struct Region<'a> {
     pub subject: &'a Subject<'a>,

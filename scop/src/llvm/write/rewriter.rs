@@ -5,17 +5,16 @@ use std::fmt;
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use isl_safe::Context;
-use rustc_hash::FxHashMap;
 
 use super::function::Writer;
 use super::surroundings::Surroundings;
 use super::{Goal, NestReport, Outcome};
-use crate::cfg::LoopForest;
 use crate::depend::{Dependence, Nest, Order, Plan, Refusal};
+use crate::ir::cfg::LoopForest;
 use crate::ir::{Block, Function};
+use crate::limits::{MAX_HEIGHT, MIN_BUDGET};
 use crate::llvm::Module;
 use crate::llvm::source::{Sources, Span};
-use crate::model::{MAX_HEIGHT, MIN_BUDGET};
 use crate::{Error, Options};
 
 /// Collects new bodies for some of a module's functions. Threads can share it, each with a
@@ -62,7 +61,6 @@ impl<'a> Rewriter<'a> {
         // A nest inside one that keeps its order can still gain when it is modelled alone, where
         // more of its values are parameters. Only that is worth a report.
         let mut work: Vec<_> = inner(None).map(|header| (header, false)).collect();
-        let heights = heights(forest);
         let (mut reports, mut writer, mut position) = (Vec::new(), None, None);
         let mut options = options.clone();
         while let Some((header, second_look)) = work.pop() {
@@ -70,8 +68,8 @@ impl<'a> Rewriter<'a> {
                 continue;
             }
             // Of the levels that are too deep, the outermost speaks for all.
-            let is_outermost = forest.headed_by(header).is_some_and(|found| found.depth() == 0);
-            if heights[&header] > MAX_HEIGHT && !is_outermost {
+            let found = forest.headed_by(header);
+            if found.is_some_and(|found| found.height() > MAX_HEIGHT && found.depth() > 0) {
                 work.extend(inner(Some(header)).map(|header| (header, second_look)));
                 continue;
             }
@@ -162,19 +160,6 @@ impl fmt::Debug for Rewriter<'_> {
 /// What another thread left behind when it panicked is whole: each change is one insertion.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// By header: how many levels of loops its nest has.
-fn heights(forest: &LoopForest) -> FxHashMap<Block, usize> {
-    let mut heights = FxHashMap::default();
-    for found in forest.loops().iter().rev() {
-        let own = *heights.entry(found.header()).or_insert(1);
-        if let Some(parent) = found.parent() {
-            let above = heights.entry(parent).or_default();
-            *above = (own + 1).max(*above);
-        }
-    }
-    heights
 }
 
 /// The result of `work`, and the ISL operations that it took.

@@ -10,6 +10,7 @@ pub struct NaturalLoop {
     header: Block,
     parent: Option<Block>,
     depth: usize,
+    height: usize,
     nodes: Vec<Block>,
     back_edges: Vec<Edge>,
     /// Its subtree of the forest, in preorder.
@@ -30,6 +31,11 @@ impl NaturalLoop {
     /// How many loops of the function surround it.
     pub fn depth(&self) -> usize {
         self.depth
+    }
+
+    /// How many levels of loops its nest has: 1 for an innermost loop.
+    pub(crate) fn height(&self) -> usize {
+        self.height
     }
 
     /// The edges from inside it to its header.
@@ -64,8 +70,15 @@ impl LoopForest {
                 .partition(|edge| cfg.dominates(header, edge.source()));
             forest.irreducible.extend(others);
             if !back_edges.is_empty() {
-                let (parent, depth, nodes, span) = (None, 0, Vec::new(), 0..1);
-                forest.loops.push(NaturalLoop { header, parent, depth, nodes, back_edges, span });
+                forest.loops.push(NaturalLoop {
+                    header,
+                    parent: None,
+                    depth: 0,
+                    height: 1,
+                    nodes: Vec::new(),
+                    back_edges,
+                    span: 0..1,
+                });
             }
         }
         forest.claim_blocks(function);
@@ -93,6 +106,8 @@ impl LoopForest {
                     outermost[inner as usize] = id;
                     self.loops[id as usize].span.end += self.loops[inner as usize].span.end;
                     self.loops[inner as usize].parent = Some(header);
+                    let height = self.loops[inner as usize].height + 1;
+                    self.loops[id as usize].height = height.max(self.loops[id as usize].height);
                     block = self.loops[inner as usize].header;
                 } else {
                     self.innermost[block.index()] = Some(id);

@@ -1,0 +1,3 @@
+//! Facts of one function that follow from its IR alone, and never change.
+
+pub(crate) mod alias;
