@@ -11,15 +11,19 @@ struct Readme;
 
 mod affine;
 pub mod cfg;
+pub mod codegen;
 pub mod depend;
+mod dependence;
 mod function;
 pub mod ir;
 mod limits;
 #[cfg(feature = "llvm")]
 pub mod llvm;
 mod model;
-#[cfg(feature = "serde")]
+pub mod optimize;
+pub mod program;
 pub mod report;
+pub mod schedule;
 
 pub use affine::Induction;
 pub use isl_safe;

@@ -4,6 +4,8 @@ pub mod check;
 pub mod dice;
 pub mod generate;
 pub mod mode;
+mod reschedule;
 mod rewrite;
 pub mod run;
+mod schedules;
 pub mod trial;

@@ -32,6 +32,8 @@ pub enum Mode {
     Regenerate,
     /// A random permutation of each nest, if that is legal.
     Permute,
+    /// A random schedule of each program, if that is legal, and otherwise its witness.
+    Schedule,
 }
 
 impl Mode {
@@ -74,7 +76,7 @@ impl Mode {
 
     /// Whether it writes a new module.
     pub(crate) fn rewrites(self) -> bool {
-        matches!(self, Self::Interchange | Self::Regenerate | Self::Permute)
+        matches!(self, Self::Interchange | Self::Regenerate | Self::Permute | Self::Schedule)
     }
 }
 

@@ -14,6 +14,7 @@ use crate::check::{self, Bodies, Failure, Run, Tally, Verdict, Written};
 use crate::dice::{Dice, shrink};
 use crate::generate::{Program, Theme, program};
 use crate::mode::Mode;
+use crate::reschedule::reschedule;
 use crate::rewrite::rewrite;
 
 /// A seed, and how to check its program.
@@ -43,7 +44,7 @@ pub struct Remarks {
 }
 
 impl Remarks {
-    fn timed<T>(&mut self, work: impl FnOnce() -> T) -> T {
+    pub(crate) fn timed<T>(&mut self, work: impl FnOnce() -> T) -> T {
         let start = ThreadTime::now();
         let result = work();
         self.time += start.elapsed();
@@ -99,9 +100,8 @@ impl Trial {
                 Some((new, changed)) => match new.functions().nth(position) {
                     Some(after) if changed.contains(&position) => {
                         let runs = check::runs(f, self.seed, 2 * self.runs, tally);
-                        check::rewritten(after, &runs, tally)?;
                         let old = Written::new(f, module.text());
-                        check::promises(&old, &Written::new(after, new.text()), &runs)
+                        check::rewritten(&old, &Written::new(after, new.text()), &runs, tally)
                     }
                     Some(_) => Ok(()),
                     None => Err(Failure::new("rewrite-syntax", "the function is gone")),
@@ -125,8 +125,10 @@ impl Trial {
     ) -> Verdict<(Module, Vec<usize>)> {
         let options = self.mode.options(self.seed, self.budget);
         let mut dice = Dice::new(self.seed);
-        let (text, changed) =
-            remarks.timed(|| rewrite(module, self.mode, &options, &mut dice, tally))?;
+        let (text, changed) = match self.mode {
+            Mode::Schedule => reschedule(module, self, &options, remarks, tally)?,
+            mode => remarks.timed(|| rewrite(module, mode, &options, &mut dice, tally))?,
+        };
         let parsed = scop::llvm::parse(&text);
         Ok((parsed.map_err(|error| Failure::new("rewrite-syntax", error.to_string()))?, changed))
     }

@@ -86,8 +86,8 @@ fn a_promise_that_a_rewrite_adds_is_caught(
     let modules = texts.map(|text| scop::llvm::parse(text).unwrap());
     let [old, new] = modules.each_ref().map(|m| Written::new(m.function("f").unwrap(), m.text()));
     let runs = check::runs(modules[0].function("f").unwrap(), 0, 4, &mut Tally::default());
-    check::promises(&old, &old, &runs).unwrap();
-    assert_eq!(check::promises(&old, &new, &runs).unwrap_err().kind, kind);
+    check::rewritten(&old, &old, &runs, &mut Tally::default()).unwrap();
+    assert_eq!(check::rewritten(&old, &new, &runs, &mut Tally::default()).unwrap_err().kind, kind);
 }
 
 const NEST: &str = "

@@ -1,242 +1,29 @@
-//! Translates Cranelift IR through scop's builder.
-//!
-//! Blocks and values are tagged with Cranelift's own numbers, so results lead back to them.
-//! Cranelift's arithmetic wraps, so no operation gets a flag. Its addresses are plain integers
-//! without a base, so loads and stores are opaque and only control flow is modelled.
+//! A front end for scop that reads Cranelift IR, and writes tiled loops back into it.
 
-use std::collections::HashMap;
+mod pointers;
+mod read;
+mod run;
+mod write;
 
-use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{self as clif, BlockArg, InstructionData, Opcode};
-use scop::ir::{
-    BinaryOp, Block, Builder, CastOp, Effects, Flags, Function, InvalidIr, Op, Predicate, Target,
-    Terminator, Type, Value,
-};
+use std::num::NonZeroU32;
 
-/// Translates a function that has passed Cranelift's verifier.
+use cranelift_codegen::ir as clif;
+pub use read::translate;
+pub use run::run;
+use scop::optimize::{Rescheduled, reschedule};
+use scop::program::Program;
+
+/// Gives each program of a function ISL's schedule, in tiles of `size`. Returns what became of each,
+/// by the number of its entry.
 ///
 /// # Errors
 ///
-/// If the result is not well formed.
-pub fn translate(source: &clif::Function) -> Result<Function, InvalidIr> {
-    let builder = Builder::new(source.name.to_string());
-    let mut t = Translator { source, builder, blocks: HashMap::new(), values: HashMap::new() };
-    for block in source.layout.blocks() {
-        t.declare(block);
-    }
-    for block in source.layout.blocks() {
-        for inst in source.layout.block_insts(block) {
-            match source.dfg.insts[inst].opcode().is_terminator() {
-                true => t.terminator(t.blocks[&block], inst),
-                false => t.instruction(t.blocks[&block], inst),
-            }
-        }
-    }
-    t.builder.finish()
-}
-
-struct Translator<'a> {
-    source: &'a clif::Function,
-    builder: Builder,
-    blocks: HashMap<clif::Block, Block>,
-    values: HashMap<clif::Value, Value>,
-}
-
-impl Translator<'_> {
-    /// Makes a block and all of its values known, since a use may stand before its definition.
-    fn declare(&mut self, source: clif::Block) {
-        let (dfg, layout) = (&self.source.dfg, &self.source.layout);
-        let block = self.builder.block(&source.to_string());
-        self.builder.set_block_tag(block, source.as_u32().into());
-        self.blocks.insert(source, block);
-        for &param in dfg.block_params(source) {
-            let value = match layout.entry_block() == Some(source) {
-                true => self.builder.argument("", self.ty(param)),
-                false => self.builder.param(block, "", self.ty(param)),
-            };
-            self.bind(param, value);
-        }
-        for &result in layout.block_insts(source).flat_map(|inst| dfg.inst_results(inst)) {
-            let value = match self.constant(result) {
-                Some(number) => self.builder.constant(self.ty(result), Op::Const(number)),
-                None => self.builder.reserve(),
-            };
-            self.bind(result, value);
-        }
-    }
-
-    fn bind(&mut self, source: clif::Value, value: Value) {
-        self.builder.set_name(value, &source.to_string());
-        self.builder.set_value_tag(value, source.as_u32().into());
-        self.values.insert(source, value);
-    }
-
-    fn instruction(&mut self, block: Block, inst: clif::Inst) {
-        let dfg = &self.source.dfg;
-        let (opcode, results) = (dfg.insts[inst].opcode(), dfg.inst_results(inst));
-        if opcode == Opcode::Iconst {
-            return;
-        }
-        if let &[result] = results
-            && let Some(op) = self.integer_op(block, inst, result)
-        {
-            return self.builder.define(self.value(result), block, self.ty(result), op);
-        }
-        // Each result comes from an instruction of its own, with all of the effects.
-        let uses = dfg.inst_args(inst).iter().map(|&used| self.value(used)).collect();
-        let op = Op::Opaque(effects(opcode), uses);
-        for &result in results {
-            self.builder.define(self.value(result), block, self.ty(result), op.clone());
-        }
-        if results.is_empty() {
-            self.builder.push(block, Type::Void, op);
-        }
-    }
-
-    /// The operation that computes `result`, if scop has one with the same meaning.
-    fn integer_op(&mut self, block: Block, inst: clif::Inst, result: clif::Value) -> Option<Op> {
-        let (data, ty) = (self.source.dfg.insts[inst], self.ty(result));
-        let (arguments, bits) = (self.source.dfg.inst_args(inst), ty.bits()?);
-        arguments.iter().try_for_each(|&argument| self.ty(argument).bits().map(drop))?;
-        let operands: Vec<_> = arguments.iter().map(|&argument| self.value(argument)).collect();
-        let right = arguments.get(1).and_then(|&argument| self.constant(argument));
-        let binary = |op, a, b| Op::Binary(op, Flags::NONE, a, b);
-        Some(match (data.opcode(), &operands[..]) {
-            (Opcode::Ireduce, &[a]) => Op::Cast(CastOp::Trunc, Flags::NONE, a),
-            (Opcode::Uextend, &[a]) => Op::Cast(CastOp::ZExt, Flags::NONE, a),
-            (Opcode::Sextend, &[a]) => Op::Cast(CastOp::SExt, Flags::NONE, a),
-            (Opcode::Iabs, &[a]) => Op::Abs(Flags::NONE, a),
-            (Opcode::Ineg, &[a]) => binary(BinaryOp::Sub, self.builder.int(bits, 0), a),
-            (Opcode::Bnot, &[a]) => binary(BinaryOp::Xor, a, self.builder.int(bits, -1)),
-            (Opcode::Select, &[_, yes, no]) => {
-                Op::Select(self.nonzero(block, arguments[0]), yes, no)
-            }
-            (Opcode::Icmp, &[a, b]) => {
-                let holds = self.builder.compare(block, predicate(data.cond_code()?), a, b);
-                Op::Cast(CastOp::ZExt, Flags::NONE, holds)
-            }
-            // Cranelift takes a shift's amount modulo the width.
-            (opcode @ (Opcode::Ishl | Opcode::Ushr | Opcode::Sshr), &[a, _]) => {
-                binary(binary_op(opcode)?, a, self.builder.int(bits, right? & i128::from(bits - 1)))
-            }
-            // A division that traps in Cranelift would be undefined in scop.
-            (opcode @ (Opcode::Udiv | Opcode::Sdiv | Opcode::Urem | Opcode::Srem), &[a, b]) => {
-                right.filter(|&divisor| divisor > 0 && divisor >> (bits - 1) == 0)?;
-                binary(binary_op(opcode)?, a, b)
-            }
-            (opcode, &[a, b]) => binary(binary_op(opcode)?, a, b),
-            _ => return None,
-        })
-    }
-
-    fn terminator(&mut self, block: Block, inst: clif::Inst) {
-        let dfg = &self.source.dfg;
-        let calls = dfg.insts[inst].branch_destination(&dfg.jump_tables, &dfg.exception_tables);
-        let mut targets: Vec<_> = calls.iter().map(|&call| self.target(block, call)).collect();
-        let terminator = match (dfg.insts[inst], &targets[..]) {
-            (InstructionData::Jump { .. }, [to]) => Terminator::Jump(to.clone()),
-            (InstructionData::Brif { arg, .. }, [yes, no]) => {
-                Terminator::Branch(self.nonzero(block, arg), [yes.clone(), no.clone()])
-            }
-            (InstructionData::BranchTable { arg, .. }, _) => {
-                // The default edge comes first in Cranelift, and last in scop.
-                targets.rotate_left(1);
-                let cases = (0..targets.len() as i128 - 1).collect();
-                Terminator::Switch(self.value(arg), cases, targets.into())
-            }
-            (InstructionData::Trap { .. }, _) => Terminator::Unreachable,
-            (data, _) => {
-                let uses: Vec<_> =
-                    dfg.inst_args(inst).iter().map(|&used| self.value(used)).collect();
-                if data.opcode().is_call() {
-                    self.builder.opaque(block, Type::Void, Effects::UNKNOWN, &uses);
-                }
-                Terminator::Opaque(uses.into(), targets.into())
-            }
-        };
-        self.builder.terminate(block, terminator);
-    }
-
-    fn target(&mut self, from: Block, call: clif::BlockCall) -> Target {
-        let dfg = &self.source.dfg;
-        let to = call.block(&dfg.value_lists);
-        let pairs = call.args(&dfg.value_lists).zip(dfg.block_params(to));
-        let arguments = pairs.map(|(argument, &param)| match argument {
-            BlockArg::Value(value) => self.value(value),
-            _ => self.builder.opaque(from, self.ty(param), Effects::UNKNOWN, &[]),
-        });
-        let arguments: Vec<_> = arguments.collect();
-        Target::new(self.blocks[&to], arguments)
-    }
-
-    /// Cranelift's conditions are integers of any width.
-    fn nonzero(&mut self, block: Block, condition: clif::Value) -> Value {
-        let zero = self.builder.constant(self.ty(condition), Op::Const(0));
-        self.builder.compare(block, Predicate::Ne, self.value(condition), zero)
-    }
-
-    fn constant(&self, value: clif::Value) -> Option<i128> {
-        let dfg = &self.source.dfg;
-        match dfg.insts[dfg.value_def(dfg.resolve_aliases(value)).inst()?] {
-            InstructionData::UnaryImm { opcode: Opcode::Iconst, imm } => Some(imm.bits().into()),
-            _ => None,
-        }
-    }
-
-    fn value(&self, value: clif::Value) -> Value {
-        self.values[&self.source.dfg.resolve_aliases(value)]
-    }
-
-    fn ty(&self, value: clif::Value) -> Type {
-        let ty = self.source.dfg.value_type(value);
-        if ty.is_int() { Type::Int(ty.bits()) } else { Type::Other }
-    }
-}
-
-fn effects(opcode: Opcode) -> Effects {
-    let ordered = opcode.is_call() || opcode.can_trap() || opcode.other_side_effects();
-    match (ordered, opcode.can_store(), opcode.can_load()) {
-        (true, ..) => Effects::UNKNOWN,
-        (_, true, _) => Effects::READS | Effects::WRITES | Effects::TRAPS,
-        (_, _, true) => Effects::READS | Effects::TRAPS,
-        _ => Effects::NONE,
-    }
-}
-
-fn binary_op(opcode: Opcode) -> Option<BinaryOp> {
-    Some(match opcode {
-        Opcode::Iadd => BinaryOp::Add,
-        Opcode::Isub => BinaryOp::Sub,
-        Opcode::Imul => BinaryOp::Mul,
-        Opcode::Udiv => BinaryOp::UDiv,
-        Opcode::Sdiv => BinaryOp::SDiv,
-        Opcode::Urem => BinaryOp::URem,
-        Opcode::Srem => BinaryOp::SRem,
-        Opcode::Ishl => BinaryOp::Shl,
-        Opcode::Ushr => BinaryOp::LShr,
-        Opcode::Sshr => BinaryOp::AShr,
-        Opcode::Band => BinaryOp::And,
-        Opcode::Bor => BinaryOp::Or,
-        Opcode::Bxor => BinaryOp::Xor,
-        Opcode::Smin => BinaryOp::SMin,
-        Opcode::Smax => BinaryOp::SMax,
-        Opcode::Umin => BinaryOp::UMin,
-        Opcode::Umax => BinaryOp::UMax,
-        _ => return None,
-    })
-}
-
-fn predicate(code: IntCC) -> Predicate {
-    match code {
-        IntCC::Equal => Predicate::Eq,
-        IntCC::NotEqual => Predicate::Ne,
-        IntCC::SignedLessThan => Predicate::Slt,
-        IntCC::SignedLessThanOrEqual => Predicate::Sle,
-        IntCC::SignedGreaterThan => Predicate::Sgt,
-        IntCC::SignedGreaterThanOrEqual => Predicate::Sge,
-        IntCC::UnsignedLessThan => Predicate::Ult,
-        IntCC::UnsignedLessThanOrEqual => Predicate::Ule,
-        IntCC::UnsignedGreaterThan => Predicate::Ugt,
-        IntCC::UnsignedGreaterThanOrEqual => Predicate::Uge,
-    }
+/// If the function's translation is not well formed.
+pub fn tile(source: &mut clif::Function, size: NonZeroU32) -> anyhow::Result<Vec<(u64, Rescheduled)>> {
+    let translation = read::translation(source)?;
+    let (ctx, f) = (isl_safe::Context::new(), &translation.function);
+    let choose = |program: &Program| Ok(Some(scop::schedule::tile(program.compute_schedule()?, size)?));
+    let build = |plan| write::build(source, &translation, &plan);
+    let outcomes = reschedule(&ctx, f, &scop::Options::default(), choose, build)?;
+    Ok(outcomes.into_iter().map(|(entry, outcome)| (f.block_tag(entry), outcome)).collect())
 }

@@ -1,6 +1,9 @@
-//! Trip counts for Cranelift IR.
+//! Trip counts and tiling for Cranelift IR.
 
+use cranelift_codegen::cursor::{Cursor, FuncCursor};
+use cranelift_codegen::ir::InstBuilder;
 use isl_safe::{Context, Map, Set, assert_same};
+use scop::optimize::Rescheduled;
 use scop::{Analysis, Options, Reason};
 
 fn analyze(ctx: &Context, text: &str) -> anyhow::Result<Analysis> {
@@ -72,5 +75,30 @@ fn a_search_is_rejected_by_its_own_block_number() -> anyhow::Result<()> {
     let [rejection] = analysis.rejected() else { panic!("there is not one rejection") };
     assert_eq!(rejection.tag(), 7);
     assert!(matches!(rejection.reason(), Reason::OpaqueValue | Reason::DataDependent));
+    Ok(())
+}
+
+/// The first call passes the run-time test, and the second, in place, takes the old loops.
+#[test]
+fn a_tiled_product_is_written_back_and_gives_the_same_result() -> anyhow::Result<()> {
+    let text = include_str!("../product.clif");
+    let mut functions = cranelift_reader::parse_functions(text)?;
+    let before = scop_cranelift::run(&functions)?;
+    let outcomes = scop_cranelift::tile(&mut functions[0], 3.try_into()?)?;
+    assert!(matches!(outcomes[..], [(1, Rescheduled::Generated { .. })]), "{outcomes:?}");
+    let flags = cranelift_codegen::settings::Flags::new(cranelift_codegen::settings::builder());
+    cranelift_codegen::verify_function(&functions[0], &flags)?;
+    assert_eq!(scop_cranelift::run(&functions)?, before);
+
+    // With a trap in the old loops, only the call that is not in place gets through.
+    let old_store = cranelift_codegen::ir::Block::from_u32(5);
+    let mut at = FuncCursor::new(&mut functions[0]).at_first_inst(old_store);
+    let always = at.ins().iconst(cranelift_codegen::ir::types::I8, 1);
+    at.ins().trapnz(always, cranelift_codegen::ir::TrapCode::unwrap_user(1));
+    assert!(scop_cranelift::run(&functions).is_err());
+    let mut once = cranelift_reader::parse_functions(&text.replace("call fn0(v0, v0, v20)", ""))?;
+    let expected = scop_cranelift::run(&once)?;
+    once[0] = functions.swap_remove(0);
+    assert_eq!(scop_cranelift::run(&once)?, expected);
     Ok(())
 }

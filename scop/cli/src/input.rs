@@ -6,8 +6,10 @@ use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use anyhow::{Context, Result, anyhow, bail};
+use scop::ir::Function;
 use scop::llvm::{ErrorKind, MAX_TEXT_BYTES, Module, ParseError, UnreadFunction};
 
+use crate::survey::{names, selects};
 use crate::text::Plain;
 
 const HOW_TO_MAKE_IR: &str = "help: scop reads LLVM IR as text. To make a .ll file:
@@ -34,6 +36,27 @@ pub fn read(path: &Path) -> Result<Module> {
         anyhow!("{name}:{line}:{column}: this is not UTF-8 text\n{HOW_TO_MAKE_IR}")
     })?;
     Module::from_text_lenient(text).map_err(|error| explain(&name, &error))
+}
+
+/// Reads a small text file, or standard input if `path` is `-`, without any byte order mark.
+pub fn text(path: &Path) -> Result<String> {
+    let text =
+        bytes(path).and_then(|bytes| String::from_utf8(bytes).context("this is not UTF-8 text"));
+    Ok(text.with_context(|| name(path))?.trim_start_matches('\u{feff}').to_owned())
+}
+
+/// The functions that `--function` selects, and whether all of them could be read.
+pub fn functions<'a>(
+    path: &Path,
+    module: &'a Module,
+    given: &[String],
+) -> Result<(Vec<&'a Function>, bool)> {
+    let whole = report_unread(path, module, |name| selects(given, name));
+    let defined = |given: &&String| module.functions().any(|f| names(given, f.name()));
+    if let Some(name) = given.iter().find(|given| whole && !defined(given)) {
+        bail!("no function `{name}` is defined");
+    }
+    Ok((module.functions().filter(|f| selects(given, f.name())).collect(), whole))
 }
 
 /// Prints the error of each `wanted` function that could not be read. Returns whether there is none.

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context as _, Result, anyhow, bail};
+use anyhow::{Context as _, Result, anyhow};
 use clap::Args;
 use isl_safe::Context;
 use scop::cfg::LoopForest;
@@ -14,7 +14,7 @@ use scop::llvm::{Goal, Outcome, Rewriter};
 
 use crate::options::ModelArguments;
 use crate::parallel::Jobs;
-use crate::survey::{names, selects};
+use crate::survey::names;
 use crate::text::{self, Plain};
 use crate::{input, output};
 
@@ -51,14 +51,7 @@ struct Account {
 
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode> {
     let (module, file) = (input::read(&arguments.file)?, input::name(&arguments.file));
-    let whole =
-        input::report_unread(&arguments.file, &module, |name| selects(&arguments.functions, name));
-    let defined = |given: &&String| module.functions().any(|f| names(given, f.name()));
-    if let Some(name) = arguments.functions.iter().find(|given| whole && !defined(given)) {
-        bail!("no function `{name}` is defined");
-    }
-    let chosen = module.functions().filter(|f| selects(&arguments.functions, f.name()));
-    let chosen: Vec<_> = chosen.collect();
+    let (chosen, whole) = input::functions(&arguments.file, &module, &arguments.functions)?;
     if !whole && chosen.is_empty() {
         return Ok(ExitCode::FAILURE);
     }

@@ -8,6 +8,7 @@ mod interchange;
 mod options;
 mod output;
 mod parallel;
+mod schedule;
 mod survey;
 mod text;
 
@@ -33,6 +34,8 @@ enum Command {
     Deps(deps::Arguments),
     /// Write the module again with each loop nest in the legal order that has the shortest strides
     Interchange(interchange::Arguments),
+    /// Print loop nests as polyhedral programs for a scheduler, or apply a schedule to one
+    Schedule(schedule::Arguments),
     /// Draw the iterations of two loops and the dependences between them, as SVG
     Draw(draw::Arguments),
 }
@@ -44,6 +47,7 @@ fn main() -> ExitCode {
         Command::Analyze(arguments) => analyze::run(&arguments, out),
         Command::Deps(arguments) => deps::run(&arguments, out),
         Command::Interchange(arguments) => interchange::run(&arguments, out),
+        Command::Schedule(arguments) => schedule::run(&arguments, out),
         Command::Draw(arguments) => draw::run(&arguments, out),
     };
     match outcome.and_then(|code| Ok(out.flush().map(|()| code)?)) {

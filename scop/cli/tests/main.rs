@@ -6,6 +6,7 @@ mod draw;
 mod files;
 mod interchange;
 mod report;
+mod schedule;
 
 use std::io::Write;
 use std::process::{Command, Output, Stdio};

@@ -8,6 +8,7 @@ mod builder;
 pub(crate) mod cfg;
 mod function;
 mod op;
+mod structured;
 mod terminator;
 mod verify;
 

@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lexer::{Cursor, Token};
 use super::name::Name;
-use super::outline::{Definition, Outline};
+use super::outline::{Definition, Outline, Symbol};
 use super::{Module, ParseError, lower};
 use crate::ir::{Block, Function, Type, Value};
 
@@ -43,8 +43,39 @@ impl<'a> Sources<'a> {
         let mut source = FunctionSource { text, ..FunctionSource::default() };
         lower::function(&mut self.outline, self.definitions[index], Some(&mut source))
             .map_err(|fault| fault.locate(text))?;
+        source.allocator = self.allocator();
         Ok(source)
     }
+
+    fn allocator(&self) -> Allocator {
+        let size_bits = self.outline.types.layout.pointer(0).bits;
+        let mut allocator = Allocator { size_bits, ..Allocator::default() };
+        for (name, declaration) in [
+            ("malloc", format!("declare noalias ptr @malloc(i{size_bits}) nounwind")),
+            ("free", "declare void @free(ptr) nounwind".to_owned()),
+        ] {
+            let name = Name::new(name);
+            match self.outline.symbols.get(&name) {
+                None => allocator.undeclared.push(declaration),
+                Some(Symbol::Alias) => allocator.is_defined_here = true,
+                Some(Symbol::Function(_)) => {
+                    allocator.is_defined_here |= self.definitions.iter().any(|f| f.name == name);
+                }
+            }
+        }
+        allocator
+    }
+}
+
+/// What new code has to know to call C's `malloc` and `free`.
+#[derive(Debug, Default)]
+pub(crate) struct Allocator {
+    /// The width of `size_t`.
+    pub size_bits: u32,
+    /// The declarations that the module lacks.
+    pub undeclared: Vec<String>,
+    /// Whether the module defines either, which may then be anything, or the function at hand.
+    pub is_defined_here: bool,
 }
 
 /// One function's text.
@@ -67,6 +98,7 @@ pub(crate) struct FunctionSource<'a> {
     pub(super) qualifiers: Vec<Span>,
     /// The address space of the stack.
     pub stack_space: u32,
+    pub allocator: Allocator,
     /// The names that are also those of types, and the offsets at which names stand for locals.
     pub(super) shared_names: FxHashSet<Name<'a>>,
     pub(super) local_offsets: FxHashSet<usize>,

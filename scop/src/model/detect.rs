@@ -74,20 +74,36 @@ pub fn analyze_loop(
     header: Block,
     options: &Options,
 ) -> Result<Analysis, Error> {
-    const MAX_GUARDS: usize = 16;
     let forest = LoopForest::new(function);
     let level = forest.headed_by(header).ok_or(Error::NotALoop)?.parent();
+    let inside: FxHashSet<_> = forest.blocks(header).into_iter().collect();
+    let mut analysis = analyze_nodes(ctx, function, forest, level, &[header], options)?;
+    analysis.rejected.retain(|rejection| inside.contains(&rejection.header()));
+    Ok(analysis)
+}
+
+/// Models some blocks and nests of the loop `level`, in the order of [`LoopForest::nodes`], with the
+/// unbroken chain of blocks that guards the first.
+pub(crate) fn analyze_nodes(
+    ctx: &Context,
+    function: &Function,
+    forest: LoopForest,
+    level: Option<Block>,
+    nodes: &[Block],
+    options: &Options,
+) -> Result<Analysis, Error> {
+    const MAX_GUARDS: usize = 16;
     let before = |&node: &Block| match entering(function, &forest, node)[..] {
         [edge] if Some(node) != level => Some(edge.source())
             .filter(|&source| forest.around(source).map(|around| around.header()) == level),
         _ => None,
     };
-    let mut nodes: Vec<_> = std::iter::successors(Some(header), before).take(MAX_GUARDS).collect();
-    nodes.reverse();
+    let chain = std::iter::successors(nodes.first().copied(), before).take(MAX_GUARDS);
+    let mut all: Vec<_> = chain.skip(1).collect();
+    all.reverse();
+    all.extend(nodes);
     let subject = Subject::new(ctx, function, forest, options);
-    let mut analysis = Detector::new(&subject, options).run(level, &nodes)?;
-    analysis.rejected.retain(|rejection| subject.forest.contains(header, rejection.header()));
-    Ok(analysis)
+    Detector::new(&subject, options).run(level, &all)
 }
 
 struct Detector<'a> {

@@ -12,7 +12,7 @@ use crate::ir::{Block, Function, Op, Terminator, Value};
 const MAX_CASES: usize = 256;
 
 /// The node of the loop headed by `level`, or of the function, that holds `block`.
-pub(super) fn node_of(forest: &LoopForest, level: Option<Block>, block: Block) -> Block {
+pub(crate) fn node_of(forest: &LoopForest, level: Option<Block>, block: Block) -> Block {
     let mut node = block;
     let mut around = forest.around(block);
     while let Some(inner) = around.filter(|inner| Some(inner.header()) != level) {

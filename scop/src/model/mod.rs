@@ -24,8 +24,10 @@ mod rejection;
 mod scop;
 mod vacuity;
 
+pub(crate) use detect::analyze_nodes;
 pub use detect::{analyze, analyze_loop};
 pub use error::Error;
+pub(crate) use flow::node_of;
 pub use guard::{Operand, is_entry_guarded_by};
 pub use loops::Loop;
 pub use memory::{Access, AccessKind, Array};

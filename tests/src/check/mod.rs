@@ -4,23 +4,27 @@ mod accesses;
 mod control;
 mod depend;
 mod guards;
+mod plan;
 mod promises;
 mod rewrite;
 mod setting;
 mod shape;
 mod visit;
+mod witness;
 
 use std::collections::BTreeMap;
 use std::fmt;
 
 pub use guards::guards;
-pub use promises::{Written, promises};
+pub use plan::plan;
+pub use promises::Written;
 pub use rewrite::{enough_rewritten, rewritten};
 use scop::ir::{Block, Function};
 use scop::{Analysis, Rejection, Scop};
 pub use setting::Setting;
 pub use shape::Bodies;
 pub use visit::{Instance, Visit};
+pub use witness::{agrees_with_validity, witness};
 
 use crate::run::{Input, Trace, run};
 

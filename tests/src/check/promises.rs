@@ -6,15 +6,15 @@ use std::collections::BTreeMap;
 use scop::AccessKind;
 use scop::ir::{Function, Value};
 
-use super::{Failure, Run, STEP_LIMIT, Verdict, require};
-use crate::run::{Trace, run};
+use super::{Failure, Verdict, require};
+use crate::run::{Heap, Trace};
 
 /// An address, and the value unless it is poison.
 type Store = (u64, Option<u128>);
 
 /// A function, and the text that it was read from.
 pub struct Written<'a> {
-    f: &'a Function,
+    pub(super) f: &'a Function,
     lines: Vec<&'a str>,
 }
 
@@ -22,6 +22,10 @@ impl<'a> Written<'a> {
     /// `text` is that of the whole module.
     pub fn new(f: &'a Function, text: &'a str) -> Self {
         Self { f, lines: text.lines().collect() }
+    }
+
+    pub(super) fn heap(&self) -> Heap {
+        Heap::new(self.f, &self.lines)
     }
 
     fn line(&self, instruction: Value) -> &'a str {
@@ -70,17 +74,13 @@ impl<'a> Written<'a> {
     }
 }
 
-/// Holds a rewritten function against the runs of its original.
-pub fn promises(old: &Written, new: &Written, runs: &[Run]) -> Verdict {
+pub(super) fn no_duplicate(old: &Written, new: &Written) -> Verdict {
     require!(new.unique_calls() <= old.unique_calls(), "rewrite-duplicate", "a call is duplicated");
-    for before in runs.iter().filter(|run| run.trace.is_repeatable()) {
-        let Ok(after) = run(new.f, &before.input, 30 * STEP_LIMIT) else { continue };
-        compare([old, new], [&before.trace, &after]).map_err(|failure| failure.in_run(before))?;
-    }
     Ok(())
 }
 
-fn compare([old, new]: [&Written; 2], [before, after]: [&Trace; 2]) -> Verdict {
+/// Holds a run of the new function against that of the old one.
+pub(super) fn compare([old, new]: [&Written; 2], [before, after]: [&Trace; 2]) -> Verdict {
     if old.misaligned(before).is_some() {
         return Ok(());
     }

@@ -1,21 +1,22 @@
 //! A rewritten function against its original.
 
-use scop::ir::Function;
-
-use super::{Failure, Run, STEP_LIMIT, Tally, Verdict, require};
-use crate::run::{Trace, is_local, run};
+use super::{Failure, Run, STEP_LIMIT, Tally, Verdict, Written, promises, require};
+use crate::run::{Trace, is_local, run_with};
 
 /// Fewer nests than this say too little about a share.
 const MIN_NESTS: u64 = 30;
 
 /// Where the original finishes, the new function must finish with the same result, memory and
-/// calls. It may replace poison with anything.
-pub fn rewritten(new: &Function, runs: &[Run], tally: &mut Tally) -> Verdict {
-    let mut reordered = false;
+/// calls, and keep its [promises](promises). It may replace poison with anything.
+pub fn rewritten(before: &Written, after: &Written, runs: &[Run], tally: &mut Tally) -> Verdict {
+    promises::no_duplicate(before, after)?;
+    let (mut reordered, heap) = (false, after.heap());
     for old in runs.iter().filter(|old| old.trace.is_repeatable()) {
-        let trace = run(new, &old.input, 30 * STEP_LIMIT)
+        let trace = run_with(after.f, &old.input, 200 * STEP_LIMIT, heap.clone())
             .map_err(|cause| Failure::new("rewrite-undefined", format!("{cause:?}")).in_run(old))?;
-        refines(&old.trace, &trace).map_err(|failure| failure.in_run(old))?;
+        promises::compare([before, after], [&old.trace, &trace])
+            .and_then(|()| refines(&old.trace, &trace))
+            .map_err(|failure| failure.in_run(old))?;
         let differs = addresses(&old.trace).ne(addresses(&trace));
         reordered |= differs;
         tally.add("rewritten runs", 1);
@@ -30,7 +31,7 @@ pub fn rewritten(new: &Function, runs: &[Run], tally: &mut Tally) -> Verdict {
 /// Fails if too few nests were rewritten: to refuse them all would break no promise. The seeds give
 /// about 21%, 34% and 73%: the rest are mostly illegal, or have their best order already.
 pub fn enough_rewritten(tally: &Tally) -> Verdict {
-    for (mode, percent) in [("interchange", 12), ("permute", 12), ("regenerate", 45)] {
+    for (mode, percent) in [("interchange", 12), ("permute", 12), ("regenerate", 45), ("schedule", 30)] {
         let all = tally.sum(&format!("nests, {mode}: "));
         let generated = tally.sum(&format!("nests, {mode}: generated"));
         let enough = all < MIN_NESTS || 100 * generated >= percent * all;
@@ -52,6 +53,7 @@ fn refines(old: &Trace, new: &Trace) -> Verdict {
         old.is_none() || old == new
     }
     require!(new.finished, "rewrite-endless", "the new function does not end");
+    require!(new.heap.is_empty(), "rewrite-leak", "a temporary is not freed");
     let [before, after] = [old, new].map(|trace| trace.returned.and_then(|datum| datum.bits));
     require!(keeps(before, after), "rewrite-result", "it returns {after:?}, not {before:?}");
     for address in old.memory.written().chain(new.memory.written()).filter(|&at| !is_local(at)) {

@@ -5,11 +5,13 @@
 //! a failed assumption, a bad division and an access outside its object are undefined behaviour.
 
 mod arithmetic;
+mod heap;
 mod input;
 mod memory;
 mod trace;
 
 pub use arithmetic::{holds, signed, truncate};
+pub use heap::Heap;
 pub use input::Input;
 pub use memory::Memory;
 use scop::AccessKind::{self, Read, Write};
@@ -46,7 +48,16 @@ pub enum Undefined {
 ///
 /// If the run has undefined behaviour.
 pub fn run(f: &Function, input: &Input, limit: usize) -> Result<Trace, Undefined> {
-    let mut machine = Machine::new(f, input);
+    run_with(f, input, limit, Heap::default())
+}
+
+/// The same for a function that calls `malloc`. One call in eight fails.
+///
+/// # Errors
+///
+/// If the run has undefined behaviour.
+pub fn run_with(f: &Function, input: &Input, limit: usize, heap: Heap) -> Result<Trace, Undefined> {
+    let mut machine = Machine::new(f, input, heap);
     let mut block = f.entry();
     let mut arguments = Vec::new();
     while machine.trace.steps.len() < limit {
@@ -62,7 +73,7 @@ pub fn run(f: &Function, input: &Input, limit: usize) -> Result<Trace, Undefined
     Ok(machine.trace)
 }
 
-/// Whether an address lies on the stack, where it does not outlive the run.
+/// Whether an address lies on the stack or in a temporary, where it does not outlive the run.
 pub fn is_local(address: u64) -> bool {
     LOCALS.contains(&(address / OBJECT_SPACING))
 }
@@ -75,7 +86,7 @@ struct Machine<'a> {
 }
 
 impl<'a> Machine<'a> {
-    fn new(f: &'a Function, input: &'a Input) -> Self {
+    fn new(f: &'a Function, input: &'a Input, heap: Heap) -> Self {
         let trace = Trace {
             steps: Vec::new(),
             touches: Vec::new(),
@@ -86,6 +97,7 @@ impl<'a> Machine<'a> {
             returned: None,
             calls: Vec::new(),
             memory: Memory::new(input.seed),
+            heap,
             results: Vec::new(),
             values: vec![Datum::default(); f.values().len()],
         };
@@ -217,6 +229,18 @@ impl<'a> Machine<'a> {
             }
             Op::Assume(condition) if self.bits(condition) == Some(1) => None,
             Op::Assume(_) => return Err(Undefined::Assumption),
+            Op::Opaque(_, ref operands) if let Some(allocates) = self.trace.heap.allocates(value) => {
+                let argument = self.bits(operands[0]).ok_or(Undefined::Address)? as u64;
+                if !allocates {
+                    self.trace.heap.free(argument)?;
+                } else if !self.noise().is_multiple_of(8) {
+                    self.allocas += 1;
+                    let block = object(LOCALS.start + 1 + self.allocas);
+                    self.trace.heap.add(block.object, argument);
+                    return Ok(block);
+                }
+                Some(0)
+            }
             Op::Opaque(effects, ref operands) => self.call(value, effects, operands)?,
             _ => return Err(Undefined::Unsupported),
         };
@@ -271,7 +295,7 @@ impl<'a> Machine<'a> {
         }
         let at = address.bits.ok_or(Undefined::Address)? as u64;
         let strays = address.object != 0 && at.abs_diff(address.object) > OBJECT_SPACING / 16;
-        if strays || at.checked_add(bytes).is_none() {
+        if strays || at.checked_add(bytes).is_none() || self.trace.heap.forbids(at, bytes) {
             return Err(Undefined::Address);
         }
         self.trace.touches.push(Touch { instruction, kind, address: at, bytes });

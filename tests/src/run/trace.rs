@@ -5,7 +5,7 @@ use std::ops::Range;
 use scop::AccessKind;
 use scop::ir::{Block, Function, Op, Value};
 
-use super::Memory;
+use super::{Heap, Memory};
 
 /// A value at run time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -68,6 +68,8 @@ pub struct Trace {
     pub calls: Vec<Vec<Option<u128>>>,
     /// Memory at the end.
     pub memory: Memory,
+    /// The heap at the end.
+    pub heap: Heap,
     pub(super) results: Vec<Datum>,
     /// The last value of everything, and the only one of arguments and constants.
     pub(super) values: Vec<Datum>,

@@ -1,11 +1,13 @@
-//! Dependences and interchange on nests that are written out in the tests.
+//! Dependences, interchange and schedules on nests that are written out in the tests.
 
 mod copies;
 mod dependences;
 mod limits;
 mod orders;
+mod programs;
 mod promoted;
 mod reductions;
+mod schedules;
 mod sketch;
 mod text;
 
@@ -47,8 +49,7 @@ fn compare(module: &Module, text: &str) -> Tally {
     let mut tally = Tally::default();
     let runs = check::runs(old, 1, 24, &mut tally);
     let written = [Written::new(old, module.text()), Written::new(new, text)];
-    (check::rewritten(new, &runs, &mut tally))
-        .and_then(|()| check::promises(&written[0], &written[1], &runs))
+    check::rewritten(&written[0], &written[1], &runs, &mut tally)
         .unwrap_or_else(|failure| panic!("{failure}\n{text}"));
     assert!(tally.get("rewritten runs") > 0, "{tally}");
     tally

@@ -274,7 +274,7 @@ fn the_old_nest_stays_only_behind_a_test_that_is_needed(
 /// Runs the old and the new function on `n`, `m` and the addresses `p` and `q`, and says whether the
 /// order of accesses changed.
 fn reorders(sketch: &str, [n, m, p, q]: [i128; 4]) -> bool {
-    use scop_tests::check::{Run, Tally, rewritten};
+    use scop_tests::check::{Run, Tally, Written, rewritten};
     use scop_tests::run::{Input, run};
     let module = module(sketch, Shape::Plain);
     let new = scop::llvm::parse(rewrite(&module, Goal::BestOrder).0.text()).unwrap();
@@ -282,7 +282,8 @@ fn reorders(sketch: &str, [n, m, p, q]: [i128; 4]) -> bool {
     input.arguments[6].object = input.arguments[5].object;
     let trace = run(module.function("f").unwrap(), &input, 5000).unwrap();
     let mut tally = Tally::default();
-    rewritten(new.function("f").unwrap(), &[Run { input, trace }], &mut tally).unwrap();
+    let [old, new] = [&module, &new].map(|m| Written::new(m.function("f").unwrap(), m.text()));
+    rewritten(&old, &new, &[Run { input, trace }], &mut tally).unwrap();
     assert_eq!(tally.get("rewritten runs"), 1);
     tally.get("rewritten runs: in a new order") == 1
 }

@@ -5,9 +5,10 @@ use rustc_hash::FxHashMap;
 use super::emit::{COUNTER_BITS, Emitter};
 use super::syntax;
 use crate::Induction;
-use crate::depend::{Body, Piece, Plan, Refusal, Step};
+use crate::codegen::{Body, Piece, Plan, Step};
 use crate::ir::{Block, Effects, Op, Type, Value, sign_extend};
 use crate::llvm::source::{Local, Restriction, Span};
+use crate::program::Refusal;
 
 type Result<T> = std::result::Result<T, Refusal>;
 
@@ -23,7 +24,7 @@ pub(super) struct Generator<'a> {
     pub plan: &'a Plan,
     /// Whether a value can be used by its old name.
     pub is_outside: &'a dyn Fn(Value) -> bool,
-    /// Each variable's address, with its type.
+    /// The address of each variable or of its temporary, with its type.
     pub slots: Vec<String>,
 }
 
@@ -95,6 +96,16 @@ impl Generator<'_> {
                 Step::Write(value, variable) => {
                     let operand = self.operand(value, copies, 0)?;
                     self.write(variable, &operand)?;
+                    continue;
+                }
+                Step::ReadElement { value, variable, ref index } => {
+                    let (ty, place) = self.element(variable, index, counters)?;
+                    (value, self.out.value(format_args!("load {ty}, {place}")))
+                }
+                Step::WriteElement { value, variable, ref index } => {
+                    let operand = self.operand(value, copies, 0)?;
+                    let (ty, place) = self.element(variable, index, counters)?;
+                    self.out.line(format_args!("store {ty} {operand}, {place}"));
                     continue;
                 }
                 Step::Load { value, store } => {

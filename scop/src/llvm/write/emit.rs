@@ -5,7 +5,7 @@ use std::fmt::{Arguments, Write};
 use rustc_hash::FxHashMap;
 
 use super::names::Names;
-use crate::depend::{Expr, ExprOp};
+use crate::codegen::{Expr, ExprOp};
 use crate::ir::Value;
 
 /// The width of counters and of every expression but the tests.

@@ -2,18 +2,21 @@
 //!
 //! The code around a nest keeps its names. The header's label goes to a block in front of the
 //! tests, and the names of the values that are used later go to phis in a block where the old and
-//! the new loops meet. Only the phis behind its exits learn new labels.
+//! the new loops meet. Only the phis behind its exits learn new labels. If a plan starts at a branch,
+//! the tests take that branch's place, and the branch moves to the block that they fail to.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::body::Generator;
 use super::emit::Emitter;
 use super::names::Names;
+use super::storage::slots;
 use super::surroundings::Surroundings;
 use super::syntax;
-use crate::depend::{Plan, Refusal};
+use crate::codegen::{Plan, Temporary};
 use crate::ir::{Block, Function, Op, Value};
 use crate::llvm::source::{FunctionSource, InstructionSource, Local, Span};
+use crate::program::Refusal;
 
 const LIFETIME: &str = "llvm.lifetime.";
 
@@ -34,11 +37,22 @@ struct NewNest {
     renamed: FxHashMap<Local, String>,
 }
 
+/// A rewritten function.
+pub(super) struct NewBody {
+    /// That of the old body.
+    pub span: Span,
+    pub text: String,
+    /// What it calls and the module does not declare.
+    pub declarations: Vec<String>,
+}
+
 pub(super) struct Writer<'a> {
     names: Names<'a>,
     nests: Vec<NewNest>,
     /// By block: the position of its nest.
     owners: FxHashMap<Block, usize>,
+    /// The same for a block whose branch a nest starts at.
+    branches: FxHashMap<Block, usize>,
     /// The blocks that the entry does not reach.
     dead: Vec<Block>,
     /// By block: each of its values that another block's text names, and that block.
@@ -54,9 +68,19 @@ impl<'a> Writer<'a> {
     pub fn new(f: &'a Function, source: FunctionSource<'a>) -> Self {
         let names = Names::new(f, source);
         let dead = f.blocks().filter(|&block| f.cfg().rank(block).is_none()).collect();
-        let (nests, owners, mentions, allocas, drops_lifetimes, drops_scopes) = Default::default();
-        let writer =
-            Self { names, nests, owners, dead, mentions, allocas, drops_lifetimes, drops_scopes };
+        let (nests, owners, branches, mentions, allocas) = Default::default();
+        let (drops_lifetimes, drops_scopes) = (false, false);
+        let writer = Self {
+            names,
+            nests,
+            owners,
+            branches,
+            dead,
+            mentions,
+            allocas,
+            drops_lifetimes,
+            drops_scopes,
+        };
         Self { mentions: writer.find_mentions(), ..writer }
     }
 
@@ -67,23 +91,19 @@ impl<'a> Writer<'a> {
         self.check_nest(&plan, surroundings)?;
         self.check_rest(&plan, &blocks)?;
         let mut allocas = Emitter::new(names);
-        let (mut slots, space) = (Vec::new(), names.source.stack_space);
-        let [place, pointer] = [", ", " "].map(|before| {
-            if space == 0 { String::new() } else { format!("{before}addrspace({space})") }
-        });
-        for variable in plan.variables() {
-            let slot = allocas.value(format_args!("alloca {}{place}", names.ty(variable.like())?));
-            slots.push(format!("ptr{pointer} {slot}"));
-        }
+        let slots = slots(&plan, &mut allocas)?;
         let mut entering = Vec::new();
-        for &param in f.params(plan.header()) {
+        for &param in f.params(plan.header()).iter().filter(|_| !plan.starts_at_branch()) {
             entering.push((param, names.ty(param)?.into_owned(), names.fresh("in")));
         }
         let results = plan.results().iter().map(|result| Local::Value(result.0));
         let renamed =
             results.chain([Local::Block(plan.header())]).map(|old| (old, names.fresh("old")));
-        let renamed: FxHashMap<_, _> = renamed.collect();
+        let mut renamed: FxHashMap<_, _> = renamed.collect();
         let [fallback, merge] = ["fallback", "merge"].map(|hint| names.fresh(hint));
+        if plan.starts_at_branch() {
+            renamed.insert(Local::Block(plan.header()), fallback.clone());
+        }
 
         let is_outside = &|value| {
             f.block_of(value).is_none_or(|block| !blocks.contains(&block))
@@ -92,18 +112,20 @@ impl<'a> Writer<'a> {
         let mut new = Generator { out: Emitter::new(names), plan: &plan, is_outside, slots };
         new.out.block = names.label(plan.header());
         new.tests(&fallback)?;
+        let heap = new.allocate(&fallback)?;
         for (at, variable) in plan.variables().iter().enumerate() {
             if let Some(entry) = entering.iter().find(|entry| Some(entry.0) == variable.initial()) {
                 new.write(at, &format!("%{}", entry.2))?;
             }
         }
         new.node(plan.root(), &mut Vec::new())?;
+        new.free(&heap);
         let results = plan.results().iter().map(|result| new.read(result.1));
         let (results, exit) = (results.collect::<Result<Vec<_>, _>>()?, new.exit());
         new.out.jump(&merge);
 
         let mut out = Emitter::new(names);
-        let old_exits = if plan.tests().is_empty() { &[] } else { plan.exits() };
+        let old_exits = if plan.can_fall_back() { plan.exits() } else { &[] };
         let entries = |fresh: &str, old: &dyn Fn(usize, Block) -> String| {
             let olds = old_exits.iter().enumerate().map(|(at, (edge, _))| {
                 let label = renamed.get(&Local::Block(edge.source())).cloned();
@@ -149,6 +171,7 @@ impl<'a> Writer<'a> {
         self.drops_scopes |= scopes;
         self.allocas.push_str(&allocas.text);
         self.owners.extend(blocks.iter().map(|&block| (block, self.nests.len())));
+        self.branches.extend(plan.starts_at_branch().then_some((plan.header(), self.nests.len())));
         let stubs = stubs.into_iter().map(|(edge, stub)| (edge.source(), stub)).collect();
         self.nests.push(NewNest { plan, blocks, entering, code, fallback, merge, stubs, renamed });
         Ok(())
@@ -156,9 +179,11 @@ impl<'a> Writer<'a> {
 
     /// Refuses a nest that must stay as it is.
     fn check_nest(&self, plan: &Plan, surroundings: &Surroundings) -> Result<(), Refusal> {
+        let is_taken = |block| self.owners.contains_key(block) || self.branches.contains_key(block);
+        let header = plan.header();
         if surroundings.pins(self.names.f.name()) {
             Err(Refusal::Text("a `blockaddress` or `uselistorder`"))
-        } else if plan.blocks().iter().any(|block| self.owners.contains_key(block)) {
+        } else if plan.blocks().iter().chain([&header]).any(is_taken) {
             Err(Refusal::Text("two plans for one block"))
         } else {
             Ok(())
@@ -217,8 +242,8 @@ impl<'a> Writer<'a> {
         line.value.is_some_and(|value| matches!(self.names.f.op(value), Op::Param(_)))
     }
 
-    /// The span of the function's body and its new text, if any nest was added.
-    pub fn finish(self) -> Option<(Span, String)> {
+    /// The function's new body, if any nest was added.
+    pub fn finish(self) -> Option<NewBody> {
         let (names, f, source) = (&self.names, self.names.f, &self.names.source);
         self.nests.first()?;
         let stays =
@@ -232,7 +257,7 @@ impl<'a> Writer<'a> {
             if let Some(nest) = entered {
                 self.new_version(nest, &mut out);
             }
-            if nest.is_some_and(|nest| nest.plan.tests().is_empty()) {
+            if nest.is_some_and(|nest| !nest.plan.can_fall_back()) {
                 continue;
             }
             if block != f.entry() || text.label.is_some() {
@@ -250,12 +275,23 @@ impl<'a> Writer<'a> {
                 };
                 out.line(format_args!("{line}"));
             }
-            out.line(format_args!("{}", self.line(&text.terminator, nest, true)));
+            let started = self.branches.get(&block).map(|&at| &self.nests[at]);
+            if let Some(nest) = started {
+                self.new_code(nest, &mut out);
+            }
+            if started.is_none_or(|nest| nest.plan.can_fall_back()) {
+                out.line(format_args!("{}", self.line(&text.terminator, started.or(nest), true)));
+            }
         }
         if source.text[source.body.clone()].contains("\r\n") {
             out.text = out.text.replace("\r\n", "\n").replace('\n', "\r\n");
         }
-        Some((source.body.clone(), out.text))
+        let mut temporaries = self.nests.iter().flat_map(|nest| nest.plan.temporaries());
+        let declarations = match temporaries.all(Temporary::is_on_stack) {
+            true => Vec::new(),
+            false => source.allocator.undeclared.clone(),
+        };
+        Some(NewBody { span: source.body.clone(), text: out.text, declarations })
     }
 
     fn new_version(&self, nest: &NewNest, out: &mut Emitter) {
@@ -264,13 +300,20 @@ impl<'a> Writer<'a> {
             let entries = self.entries(*param, None, &|from| !nest.blocks.contains(&from));
             out.line(format_args!("%{name} = phi {ty} {}", entries.join(", ")));
         }
+        self.new_code(nest, out);
+        if nest.plan.can_fall_back() {
+            out.jump(&self.name(Local::Block(nest.plan.header()), Some(nest)));
+        }
+    }
+
+    /// From the tests to the start of the block that they fail to, if there is one.
+    fn new_code(&self, nest: &NewNest, out: &mut Emitter) {
         self.forget_variables(nest, out);
         out.text.push_str(&nest.code);
         out.start(&nest.merge.0);
         out.text.push_str(&nest.merge.1);
-        if !nest.plan.tests().is_empty() {
+        if nest.plan.can_fall_back() {
             out.start(&nest.fallback);
-            out.jump(&self.name(Local::Block(nest.plan.header()), Some(nest)));
         }
     }
 
@@ -365,7 +408,9 @@ impl<'a> Writer<'a> {
     }
 
     fn predecessor(&self, from: Block, within: Option<&NewNest>) -> String {
-        let stub = self.other_nest(Some(from), within).and_then(|nest| nest.stubs.get(&from));
+        let nest = self.owners.get(&from).or(self.branches.get(&from)).map(|&at| &self.nests[at]);
+        let other = nest.filter(|&nest| within.is_none_or(|own| !std::ptr::eq(own, nest)));
+        let stub = other.and_then(|nest| nest.stubs.get(&from));
         stub.cloned().unwrap_or_else(|| self.name(Local::Block(from), within))
     }
 

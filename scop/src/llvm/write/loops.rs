@@ -2,7 +2,8 @@
 
 use super::body::{Copies, Generator};
 use super::emit::COUNTER_BITS;
-use crate::depend::{Node, Refusal};
+use crate::codegen::Node;
+use crate::program::Refusal;
 
 impl Generator<'_> {
     /// Computes the inputs and runs the tests, which fail to the label `fallback`.
@@ -64,6 +65,7 @@ impl Generator<'_> {
                 out.jump(&header);
                 out.start(&after);
             }
+            Node::Parallel { body, .. } | Node::Mark { body, .. } => self.node(body, iterators)?,
             Node::Run { body, counters } => {
                 let counters =
                     counters.iter().map(|c| self.out.integer(c, COUNTER_BITS, iterators));

@@ -6,27 +6,17 @@ mod function;
 mod loops;
 mod names;
 mod rewriter;
+mod storage;
 mod surroundings;
 mod syntax;
 
 use isl_safe::Context;
 
 use super::Module;
-use crate::depend::{Dependence, Order, Refusal, Site, Test};
 use crate::ir::Block;
-use crate::{Error, Options, Scop};
+pub use crate::optimize::{Goal, Outcome};
+use crate::{Error, Options};
 pub use rewriter::Rewriter;
-
-/// Which order [`interchange`] gives each nest.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Goal {
-    /// The legal one with the shortest strides. A nest that has it already is left alone.
-    #[default]
-    BestOrder,
-    /// The one that it has. Every loop that can be is generated again.
-    KeepOrder,
-}
 
 /// The result of [`interchange`].
 #[derive(Debug)]
@@ -70,40 +60,6 @@ impl NestReport {
     pub fn outcome(&self) -> &Outcome {
         &self.outcome
     }
-}
-
-/// What was done with a nest.
-#[derive(Debug)]
-#[non_exhaustive]
-pub enum Outcome {
-    /// It has new loops.
-    #[non_exhaustive]
-    Generated {
-        /// Their order.
-        order: Order,
-        /// Whether the old ones remain, for when a run-time test fails.
-        guarded: bool,
-        /// The run-time tests.
-        tests: Vec<Test>,
-    },
-    /// No order has shorter strides.
-    AlreadyBest,
-    /// A dependence forbids the best order, and no legal one is better than the present.
-    #[non_exhaustive]
-    Blocked {
-        /// The pairs that the best order would reverse.
-        witness: Box<Dependence>,
-        /// The nest's model, whose arrays and parameters the witness refers to.
-        scop: Box<Scop>,
-    },
-    /// It cannot be generated again. The nests inside it have reports of their own.
-    Refused(Refusal),
-    /// No order is better for the accesses whose strides are known, but some are not.
-    #[non_exhaustive]
-    UnknownStrides {
-        /// The first of those.
-        access: Site,
-    },
 }
 
 /// Generates the loop nests of a module again, in the order that `goal` asks for.

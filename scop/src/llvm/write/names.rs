@@ -6,10 +6,10 @@ use std::cell::Cell;
 use rustc_hash::FxHashMap;
 
 use super::syntax;
-use crate::depend::Refusal;
 use crate::ir::{Block, Function, Op, Type, Value};
 use crate::llvm::name::unescape;
 use crate::llvm::source::{FunctionSource, InstructionSource, Local};
+use crate::program::Refusal;
 
 /// A function's text, and names for the old and new things in it. All come without their `%`.
 pub(super) struct Names<'a> {

@@ -1,21 +1,20 @@
 //! Rewriting a module function by function.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use isl_safe::Context;
 
-use super::function::Writer;
+use super::function::{NewBody, Writer};
 use super::surroundings::Surroundings;
-use super::{Goal, NestReport, Outcome};
-use crate::depend::{Dependence, Nest, Order, Plan, Refusal};
-use crate::ir::cfg::LoopForest;
-use crate::ir::{Block, Function};
-use crate::limits::{MAX_HEIGHT, MIN_BUDGET};
+use super::{Goal, NestReport};
+use crate::codegen::Plan;
+use crate::ir::Function;
 use crate::llvm::Module;
-use crate::llvm::source::{Sources, Span};
-use crate::{Error, Options};
+use crate::llvm::source::Sources;
+use crate::program::Refusal;
+use crate::{Error, Options, optimize};
 
 /// Collects new bodies for some of a module's functions. Threads can share it, each with a
 /// [`Context`] of its own.
@@ -26,8 +25,8 @@ pub struct Rewriter<'a> {
     module: &'a Module,
     sources: Mutex<Option<Sources<'a>>>,
     surroundings: OnceLock<Surroundings>,
-    /// By the function's position: the span of its old body, and the new one.
-    bodies: Mutex<BTreeMap<usize, (Span, String)>>,
+    /// By the function's position: its new body.
+    bodies: Mutex<BTreeMap<usize, NewBody>>,
 }
 
 impl<'a> Rewriter<'a> {
@@ -53,50 +52,17 @@ impl<'a> Rewriter<'a> {
         options: &Options,
         goal: Goal,
     ) -> Result<Vec<NestReport>, Error> {
-        let forest = &LoopForest::new(f);
-        let inner = |header: Option<Block>| {
-            let nodes = forest.nodes(header).iter().rev().copied();
-            nodes.filter(move |&node| Some(node) != header && forest.headed_by(node).is_some())
-        };
-        // A nest inside one that keeps its order can still gain when it is modelled alone, where
-        // more of its values are parameters. Only that is worth a report.
-        let mut work: Vec<_> = inner(None).map(|header| (header, false)).collect();
-        let (mut reports, mut writer, mut position) = (Vec::new(), None, None);
-        let mut options = options.clone();
-        while let Some((header, second_look)) = work.pop() {
-            if goal == Goal::BestOrder && inner(Some(header)).next().is_none() {
-                continue;
-            }
-            // Of the levels that are too deep, the outermost speaks for all.
-            let found = forest.headed_by(header);
-            if found.is_some_and(|found| found.height() > MAX_HEIGHT && found.depth() > 0) {
-                work.extend(inner(Some(header)).map(|header| (header, second_look)));
-                continue;
-            }
-            let function = *position.get_or_insert_with(|| self.position(f));
-            let write = |plan| self.add(&mut writer, function, plan);
-            let (outcome, spent) = counting(ctx, || {
-                nest(ctx, f, header, &options, goal, write)
-                    .or_else(|refusal| refusal.unless_interrupted(ctx).map(Outcome::Refused))
-            })?;
-            // Each level of a deep nest would spend as much again.
-            if spent / 4 > options.budget || matches!(outcome, Outcome::Refused(Refusal::Budget)) {
-                options.budget = (options.budget / 4).max(options.budget.min(MIN_BUDGET));
-            }
-            let generated = matches!(outcome, Outcome::Generated { .. });
-            if !generated {
-                let seen = second_look || !matches!(outcome, Outcome::Refused(_));
-                work.extend(inner(Some(header)).map(|header| (header, seen)));
-            }
-            if generated || !second_look {
-                reports.push(NestReport { function, header, outcome });
-            }
-        }
+        let (mut writer, mut position) = (None, None);
+        let mut function = || *position.get_or_insert_with(|| self.position(f));
+        let build = |plan| self.add(&mut writer, function(), plan);
+        let outcomes = optimize::interchange(ctx, f, options, goal, build)?;
+        let report = |(header, outcome)| NestReport { function: function(), header, outcome };
+        let reports = outcomes.into_iter().map(report).collect();
         lock(&self.bodies).extend(position.zip(writer.and_then(Writer::finish)));
         Ok(reports)
     }
 
-    /// Builds these plans of nests of `f`.
+    /// Builds these plans of nests or programs of `f`.
     ///
     /// # Errors
     ///
@@ -121,14 +87,20 @@ impl<'a> Rewriter<'a> {
     }
 
     /// The new module. Outside the bodies of rewritten functions it is the old text, byte for byte.
+    /// If a plan has a temporary on the heap, any missing declarations of `malloc` and `free` follow.
     pub fn finish(self) -> String {
-        let old = self.module.text();
+        let (old, bodies) = (self.module.text(), lock(&self.bodies));
         let (mut text, mut copied) = (String::with_capacity(old.len()), 0);
-        for (span, body) in lock(&self.bodies).values() {
-            text.extend([&old[copied..span.start], body]);
-            copied = span.end;
+        for body in bodies.values() {
+            text.extend([&old[copied..body.span.start], &body.text]);
+            copied = body.span.end;
         }
-        text + &old[copied..]
+        text.push_str(&old[copied..]);
+        let declarations: BTreeSet<_> =
+            bodies.values().flat_map(|body| &body.declarations).collect();
+        let newline = if old.ends_with("\r\n") { "\r\n" } else { "\n" };
+        text.extend(declarations.into_iter().flat_map(|line| [newline, line, newline]));
+        text
     }
 
     fn position(&self, f: &Function) -> usize {
@@ -160,41 +132,4 @@ impl fmt::Debug for Rewriter<'_> {
 /// What another thread left behind when it panicked is whole: each change is one insertion.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// The result of `work`, and the ISL operations that it took.
-fn counting<T>(ctx: &Context, work: impl FnOnce() -> Result<T, Error>) -> Result<(T, u64), Error> {
-    ctx.with_budget(u64::MAX, || {
-        let before = ctx.budget_left().unwrap_or(0);
-        let result = work()?;
-        Ok((result, before - ctx.budget_left().unwrap_or(0)))
-    })
-}
-
-fn nest(
-    ctx: &Context,
-    f: &Function,
-    header: Block,
-    options: &Options,
-    goal: Goal,
-    write: impl FnOnce(Plan) -> Result<(), Refusal>,
-) -> Result<Outcome, Refusal> {
-    let nest = Nest::new(ctx, f, header, options)?;
-    let mut order = Order::original();
-    if goal == Goal::BestOrder {
-        let choice = nest.best_order()?;
-        order = choice.order().clone();
-        if order.is_original() {
-            let blocked = |obstacle: &Dependence| Outcome::Blocked {
-                witness: Box::new(obstacle.clone()),
-                scop: Box::new(nest.scop().clone()),
-            };
-            let unknown = choice.unknown_stride().map(|access| Outcome::UnknownStrides { access });
-            return Ok(choice.obstacle().map(blocked).or(unknown).unwrap_or(Outcome::AlreadyBest));
-        }
-    }
-    let plan = nest.plan(&order)?;
-    let tests = plan.tests().to_vec();
-    write(plan)?;
-    Ok(Outcome::Generated { order, guarded: !tests.is_empty(), tests })
 }

@@ -1,11 +1,11 @@
 //! Finding the parts of one instruction's text.
 
-use crate::depend::Refusal;
 use crate::ir::Block;
 use crate::llvm::lexer::{Cursor, Token};
 use crate::llvm::name::{Name, unescape};
 use crate::llvm::qualifiers::{FAST_WITHOUT_POISON, KEPT_METADATA, Keep, keep};
 use crate::llvm::source::{FunctionSource, InstructionSource, Local, Span};
+use crate::program::Refusal;
 
 const SCOPES: [&str; 2] = ["!alias.scope", "!noalias"];
 

@@ -1,0 +1,127 @@
+//! Puts a plan together.
+
+use isl_safe::{AstBuild, Schedule};
+use rustc_hash::FxHashMap;
+
+use super::ast::{self, Tree};
+use super::conditions::conditions;
+use super::overflow::Arithmetic;
+use super::parallel::Races;
+use super::plan::{Node, Plan};
+use super::temporary::{expand, temporaries, within_limit};
+use super::test::Purpose;
+use crate::ir::Value;
+use crate::program::original::Original;
+use crate::program::scalars::Freedom;
+use crate::program::{Body, Program, Refusal, lower};
+use crate::schedule::{LegalSchedule, Verdict};
+
+impl Program<'_> {
+    /// [Checks](Self::check) a schedule and generates its code.
+    ///
+    /// # Errors
+    ///
+    /// As `check` and [`LegalSchedule::plan`], and [`Refusal::Illegal`] with the witness in words.
+    pub fn plan(&self, schedule: &Schedule) -> Result<Plan, Refusal> {
+        match self.check(schedule)? {
+            Verdict::Legal(legal) => legal.plan(),
+            Verdict::Illegal(witness) => {
+                Err(Refusal::Illegal(witness.describe(self.function(), self.scop())))
+            }
+        }
+    }
+}
+
+impl LegalSchedule<'_> {
+    /// How to build the program in this order.
+    ///
+    /// # Errors
+    ///
+    /// If its loops and tests cannot be built safely, or the budget runs out.
+    pub fn plan(&self) -> Result<Plan, Refusal> {
+        self.program.original.metered(|| self.generate())
+    }
+
+    fn generate(&self) -> Result<Plan, Refusal> {
+        let (program, original) = (&self.program, &*self.program.original);
+        let scalars = &program.statements.scalars;
+        let is_free = program.statements.freedom == Freedom::Expansion;
+        let temporaries = match &self.order {
+            Some(order) if is_free => temporaries(program, order)?,
+            _ => Vec::new(),
+        };
+        let mut bodies: Vec<_> = program.statements().iter().map(|s| s.body().clone()).collect();
+        bodies.iter_mut().for_each(|body| expand(body, &temporaries));
+
+        let races = is_free.then(|| Races::new(program, &temporaries)).transpose()?;
+        // Whoever writes a schedule gets its loops, however sparse. Our own permutations do not.
+        let must_be_dense = self.order.is_some() && !is_free;
+        let ast = ast::build(&self.schedule, &original.running, must_be_dense, races.as_ref())?;
+        let positions = program.statements().iter().map(|s| (s.name(), s.id().index())).collect();
+        let root = Tree::new(&original.translator, positions).node(&ast, &original.running)?;
+        let root = with_epilogue(program, root, &mut bodies)?;
+
+        let exits = original.exits()?;
+        let mut conditions = conditions(original, self.order.is_some())?;
+        conditions.extend(within_limit(&temporaries).map(|fits| (Purpose::Temporaries, fits)));
+        let arithmetic = Arithmetic {
+            original,
+            root: &root,
+            bodies: &bodies,
+            temporaries: &temporaries,
+            exits: &exits,
+            conditions: &conditions,
+        };
+        let tests = arithmetic.tests().ok_or(Refusal::TooWide)?;
+        let mut inputs: Vec<_> = arithmetic.inputs().into_iter().map(|input| input.0).collect();
+        inputs.dedup();
+        Ok(Plan {
+            header: original.entry(),
+            blocks: original.region.blocks().collect(),
+            prologue: original.prologue(&inputs)?,
+            variables: scalars.variables.clone(),
+            results: scalars.results.clone(),
+            reordered: self.reordered.clone(),
+            arrays: loads_and_stores(original),
+            schedule: self.schedule.clone(),
+            bodies,
+            temporaries,
+            ast,
+            inputs,
+            tests,
+            root,
+            exits,
+        })
+    }
+}
+
+/// Appends the bodies that compute results after the loops, each at its block's last instance.
+fn with_epilogue(
+    program: &Program,
+    mut root: Node,
+    bodies: &mut Vec<Body>,
+) -> Result<Node, Refusal> {
+    let original = &*program.original;
+    for body in lower::epilogue(original, &program.statements.scalars) {
+        let block = body.pieces()[0].block();
+        let last = Schedule::from_domain(original.last_instance(block)?.into())?;
+        let last = AstBuild::from_context(original.running.clone())?.node_from_schedule(last)?;
+        let name = original.region.statement(block).name();
+        let mut tree =
+            Tree::new(&original.translator, FxHashMap::from_iter([(name, bodies.len())]));
+        root = Node::Sequence(vec![root, tree.node(&last, &original.running)?]);
+        bodies.push(body);
+    }
+    Ok(root)
+}
+
+/// The loads and stores of each array.
+fn loads_and_stores(original: &Original) -> Vec<Vec<Value>> {
+    let (region, mut arrays) = (&original.region, vec![Vec::new(); original.scop().arrays().len()]);
+    for access in region.blocks().flat_map(|block| region.statement(block).accesses()) {
+        if let Some(array) = access.array().filter(|_| access.index().is_some()) {
+            arrays[array].push(access.instruction());
+        }
+    }
+    arrays
+}

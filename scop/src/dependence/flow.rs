@@ -1,0 +1,207 @@
+//! The dependences between a SCoP's blocks, for each pair of instructions.
+
+use std::collections::hash_map::Entry;
+
+use isl_safe::{DimType, Map, Result, Set};
+use rustc_hash::FxHashMap;
+
+use super::dataflow::{Link, Tagged, direct};
+use super::pairs::{Dependence, Pairs};
+use crate::ir::{Block, Value};
+use crate::program::access::{Location, MemoryAccess};
+use crate::program::reduction::commute;
+use crate::program::region::{Region, User, same_iteration};
+use crate::program::rematerialize::Rematerializable;
+use crate::program::tree::LoopTree;
+use crate::program::web::Web;
+use crate::program::{Cell, Kind, Reduction, Site};
+
+pub(super) struct Flow<'a> {
+    region: &'a Region<'a>,
+    known: &'a Set,
+    /// When each statement's instances run.
+    times: FxHashMap<Block, Map>,
+    /// What the dataflow analysis of one array or one value may take.
+    budget: u64,
+    pub found: Vec<Dependence>,
+}
+
+impl<'a> Flow<'a> {
+    pub fn new(region: &'a Region, known: &'a Set, budget: u64) -> Result<Self> {
+        let statements = region.scop.statements();
+        let paths = LoopTree::new(region, region.scop.blocks()).paths();
+        let depth = statements.iter().map(|s| s.loops().len()).max().unwrap_or(0);
+        let time =
+            |s: &crate::Statement| Ok((s.block(), paths[&s.block()].time(s.domain(), depth)?));
+        let times = statements.iter().map(time).collect::<Result<_>>()?;
+        Ok(Self { region, known, times, budget, found: Vec::new() })
+    }
+
+    /// Adds the dependences within each array.
+    pub fn arrays(&mut self, accesses: &[MemoryAccess], reductions: &[Reduction]) -> Result<()> {
+        let region = self.region;
+        let elsewhere =
+            accesses.iter().any(|access| access.writes && access.location == Location::Memory);
+        for array in 0..region.scop.arrays().len() {
+            let own: Vec<_> =
+                accesses.iter().filter(|t| t.location == Location::Array(array)).collect();
+            let kinds = [Kind::Flow, Kind::Anti, Kind::Output];
+            let (links, exact) = self.links(&own, &kinds, Cell::Array(array))?;
+            for (source, sink, pairs) in links {
+                let (source, sink) = (own[source], own[sink]);
+                let pairs = pairs.intersect(region.before(source.block, sink.block)?)?;
+                let common = region.common(source.block, sink.block);
+                if let Some(pairs) = Pairs::new(pairs, self.known, common)? {
+                    self.found.push(Dependence {
+                        exact: exact && !elsewhere,
+                        reduction: commute(reductions, source, sink),
+                        ..Dependence::new(source, sink, Cell::Array(array), pairs)
+                    });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds the dependences for which nothing is known but the order of their ends.
+    pub fn unknowns(&mut self, accesses: &[MemoryAccess]) -> Result<()> {
+        let region = self.region;
+        let mut ordered = FxHashMap::<_, Option<Pairs>>::default();
+        for (source, sink) in accesses.iter().flat_map(|a| accesses.iter().map(move |b| (a, b))) {
+            let Some(cell) = source.meets(sink, region).filter(|c| !matches!(c, Cell::Array(_)))
+            else {
+                continue;
+            };
+            let (a, b) = (source.block, sink.block);
+            if let Entry::Vacant(free) = ordered.entry((a, b)) {
+                let pairs = (region.before(a, b)?)
+                    .intersect_domain(region.statement(a).domain().clone())?
+                    .intersect_range(region.statement(b).domain().clone())?;
+                free.insert(Pairs::new(pairs, self.known, region.common(a, b))?);
+            }
+            let pairs = ordered[&(a, b)].clone();
+            self.found.extend(pairs.map(|pairs| Dependence::new(source, sink, cell, pairs)));
+        }
+        Ok(())
+    }
+
+    /// Adds the flow of the values that are not functions of the counters.
+    pub fn scalars(&mut self, webs: &[Web]) -> Result<()> {
+        let region = self.region;
+        let in_web = |value| webs.iter().any(|web| web.members.contains(&value));
+        let available =
+            Rematerializable::new(region, &|param| region.has_formula(param), &|_| false);
+        for block in region.blocks() {
+            for value in region.defined(block).filter(|&value| !available.contains(value)) {
+                let site = |block, instruction| Site { block, instruction };
+                let mut uses: Vec<_> = (region.uses(value).iter())
+                    .filter(|found| found.block != block)
+                    .map(|found| match found.user {
+                        User::Instruction(user) => site(found.block, Some(user)),
+                        _ => site(found.block, None),
+                    })
+                    .collect();
+                uses.sort_unstable();
+                uses.dedup();
+                self.scalar(value, &[site(block, Some(value))], &uses, in_web(value))?;
+                // An induction's next value need not wait for the one before.
+                let counted = region.induction(value).is_some() && !in_web(value);
+                let mut sources: Vec<_> = (region.f.incoming(value))
+                    .map(|(edge, _)| site(edge.source(), None))
+                    .filter(|source| !counted || !region.is_in_loop(block, source.block))
+                    .collect();
+                sources.dedup();
+                self.scalar(value, &sources, &[site(block, Some(value))], in_web(value))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds the flow through one variable. A write at the end of a block stands for an edge.
+    fn scalar(
+        &mut self,
+        value: Value,
+        writes: &[Site],
+        reads: &[Site],
+        reduction: bool,
+    ) -> Result<()> {
+        let (region, cell) = (self.region, Cell::Scalar(value));
+        let mut accesses = Vec::new();
+        for (sites, writes) in [(reads, false), (writes, true)] {
+            for site in sites.iter().filter(|site| region.rank(site.block).is_some()) {
+                let at = site.block;
+                let access = MemoryAccess::whole(
+                    region,
+                    at,
+                    site.instruction,
+                    writes,
+                    Location::Variable(0, value),
+                )?;
+                accesses.push(MemoryAccess { exact: true, ..access });
+            }
+        }
+        let own: Vec<_> = accesses.iter().collect();
+        let (links, exact) = self.links(&own, &[Kind::Flow], cell)?;
+        for (source, sink, pairs) in links {
+            let (source, sink) = (own[source], own[sink]);
+            let common = region.common(source.block, sink.block);
+            let edge = source.instruction.is_none().then(|| sink.block);
+            let pairs = self.in_step(pairs, common, edge)?;
+            if let Some(pairs) = Pairs::new(pairs, self.known, common)? {
+                let dependence = Dependence::new(source, sink, cell, pairs);
+                self.found.push(Dependence { exact, reduction, ..dependence });
+            }
+        }
+        Ok(())
+    }
+
+    /// Keeps the pairs that SSA form allows: a value stays within the iteration, except that an
+    /// edge into a header starts the first one or the next.
+    fn in_step(&self, pairs: Map, common: usize, edge_into: Option<Block>) -> Result<Map> {
+        let Some(header) = edge_into.filter(|&block| self.region.is_header(block)) else {
+            return same_iteration(pairs, common);
+        };
+        let depth = self.region.loops(header).len() - 1;
+        let pairs = same_iteration(pairs, depth)?;
+        if common == depth {
+            return pairs.fix_si(DimType::Out, depth, 0);
+        }
+        let next = isl_safe::Constraint::alloc_equality(pairs.space()?.into())?
+            .set_coefficient_si(DimType::In, depth, 1)?
+            .set_coefficient_si(DimType::Out, depth, -1)?
+            .set_constant_si(1)?;
+        pairs.add_constraint(next)
+    }
+
+    /// The dependences of these kinds among the accesses of one cell, and whether they are exact. If
+    /// dataflow analysis gives up, they are all pairs in order, with or without a write between.
+    fn links(
+        &self,
+        accesses: &[&MemoryAccess],
+        kinds: &[Kind],
+        cell: Cell,
+    ) -> Result<(Vec<Link>, bool)> {
+        let indexed = || accesses.iter().copied().enumerate();
+        let candidates: Vec<_> = (indexed().flat_map(|a| indexed().map(move |b| (a, b))))
+            .filter(|((_, a), (_, b))| (a.writes || b.writes) && kinds.contains(&a.kind(b)))
+            .collect();
+        if candidates.is_empty() {
+            return Ok((Vec::new(), true));
+        }
+        let tagged = |access: &&MemoryAccess| Tagged {
+            relation: access.relation.clone(),
+            time: self.times[&access.block].clone(),
+            writes: access.writes,
+            must: access.exact && self.region.statement(access.block).is_exact(),
+        };
+        let tagged: Vec<_> = accesses.iter().map(tagged).collect();
+        if let Some(links) = direct(&tagged, kinds, self.known.space()?, self.budget)? {
+            return Ok((links, tagged.iter().all(|access| access.must)));
+        }
+        let link = |((from, a), (to, b)): ((usize, &MemoryAccess), (usize, &MemoryAccess))| {
+            let before = self.region.before(a.block, b.block)?;
+            Ok((from, to, a.pairs(b, cell)?.intersect(before)?))
+        };
+        Ok((candidates.into_iter().map(link).collect::<Result<_>>()?, false))
+    }
+}

@@ -1,0 +1,12 @@
+//! Dependences: those of a SCoP's blocks for people and reports, and those of a program's statements
+//! for a scheduler.
+
+pub(crate) mod conflict;
+mod constraints;
+mod dataflow;
+mod flow;
+mod pairs;
+mod parallel;
+
+pub use pairs::{Dependence, Distance};
+pub use parallel::{Dependences, LoopDependences, Parallelism};

@@ -1,0 +1,156 @@
+//! One dependence, as callers see it.
+
+use std::fmt;
+
+use isl_safe::{Aff, DimType, LocalSpace, Map, Result};
+
+use crate::Scop;
+use crate::ir::Function;
+use crate::program::access::MemoryAccess;
+use crate::program::{Cell, Kind, Site};
+
+/// Bounds on how many iterations of one loop lie between a source and its sink.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Distance {
+    min: Option<i128>,
+    max: Option<i128>,
+}
+
+impl Distance {
+    /// The lower bound, if there is one for all parameters.
+    pub fn min(self) -> Option<i128> {
+        self.min
+    }
+
+    /// The upper bound, if there is one for all parameters.
+    pub fn max(self) -> Option<i128> {
+        self.max
+    }
+
+    /// The distance, if it is always the same.
+    pub fn constant(self) -> Option<i128> {
+        self.min.filter(|_| self.min == self.max)
+    }
+}
+
+impl fmt::Display for Distance {
+    /// The number if it is constant, and otherwise the direction: `+`, `0+`, `-`, `0-` or `*`.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.constant(), self.min, self.max) {
+            (Some(distance), ..) => distance.fmt(f),
+            (_, Some(1..), _) => f.write_str("+"),
+            (_, Some(0), _) => f.write_str("0+"),
+            (_, _, Some(..0)) => f.write_str("-"),
+            (_, _, Some(0)) => f.write_str("0-"),
+            _ => f.write_str("*"),
+        }
+    }
+}
+
+/// Pairs of statement instances that must keep their order, for one pair of instructions.
+#[derive(Clone, Debug)]
+pub struct Dependence {
+    pub(super) kind: Kind,
+    pub(super) cell: Cell,
+    pub(super) source: Site,
+    pub(super) sink: Site,
+    pub(super) pairs: Pairs,
+    pub(super) exact: bool,
+    pub(super) reduction: bool,
+}
+
+impl Dependence {
+    /// One that is neither exact nor part of a reduction.
+    pub(super) fn new(a: &MemoryAccess, b: &MemoryAccess, cell: Cell, pairs: Pairs) -> Self {
+        let (kind, source, sink) = (a.kind(b), a.site(), b.site());
+        Self { kind, cell, source, sink, pairs, exact: false, reduction: false }
+    }
+
+    /// Flow, anti or output.
+    pub fn kind(&self) -> Kind {
+        self.kind
+    }
+
+    /// What both ends touch.
+    pub fn cell(&self) -> Cell {
+        self.cell
+    }
+
+    /// The end that runs first.
+    pub fn source(&self) -> Site {
+        self.source
+    }
+
+    /// The end that runs later.
+    pub fn sink(&self) -> Site {
+        self.sink
+    }
+
+    /// From instances of the source's statement to instances of the sink's. It says nothing outside
+    /// the region's context, `valid` and `accesses_valid`.
+    pub fn relation(&self) -> &Map {
+        &self.pairs.relation
+    }
+
+    /// The sink's counter less the source's, for each loop around both, outermost first.
+    pub fn distances(&self) -> &[Distance] {
+        &self.pairs.distances
+    }
+
+    /// Whether every pair does occur, with no write between its ends, as long as no arrays overlap.
+    pub fn is_exact(&self) -> bool {
+        self.exact
+    }
+
+    /// Whether it only passes on the accumulator of a reduction.
+    pub fn is_reduction(&self) -> bool {
+        self.reduction
+    }
+
+    /// It in words, such as `flow on %a from the store in body to %old in body, distance (1, -1)`.
+    pub fn describe(&self, f: &Function, scop: &Scop) -> String {
+        let (source, sink) = (self.source.describe(f), self.sink.describe(f));
+        let distances: Vec<_> = self.distances().iter().map(Distance::to_string).collect();
+        let text =
+            format!("{} on {} from {source} to {sink}", self.kind, self.cell.describe(f, scop));
+        match distances.is_empty() {
+            true => text,
+            false => format!("{text}, distance ({})", distances.join(", ")),
+        }
+    }
+}
+
+/// A relation and its summary.
+#[derive(Clone, Debug)]
+pub(super) struct Pairs {
+    pub relation: Map,
+    distances: Vec<Distance>,
+}
+
+impl Pairs {
+    /// The pairs, without the constraints that are `known` of the parameters; `None` if there are none
+    /// for those. `common` loops surround both ends.
+    pub fn new(relation: Map, known: &isl_safe::Set, common: usize) -> Result<Option<Self>> {
+        let relation = relation.coalesce()?;
+        if relation.clone().intersect_params(known.clone())?.is_empty()? {
+            return Ok(None);
+        }
+        Self::of(relation, known, common).map(Some)
+    }
+
+    /// The same for a relation that has such pairs.
+    pub fn of(relation: Map, known: &isl_safe::Set, common: usize) -> Result<Self> {
+        let relation = relation.gist_params(known.clone())?;
+        // Optimising over the pairs themselves spares projecting them onto their differences, which
+        // in a deep nest can take exponential time.
+        let (pairs, sink) = (relation.clone().wrap()?, relation.dim(DimType::In)?);
+        let zero = Aff::zero_on_domain(LocalSpace::from_space(pairs.space()?)?)?;
+        let distance = |at| {
+            let delta = (zero.clone().set_coefficient_si(DimType::In, sink + at, 1)?)
+                .set_coefficient_si(DimType::In, at, -1)?;
+            let [min, max] = [pairs.min_val(&delta)?, pairs.max_val(&delta)?];
+            Ok(Distance { min: min.to_i128().ok(), max: max.to_i128().ok() })
+        };
+        Ok(Self { relation, distances: (0..common).map(distance).collect::<Result<_>>()? })
+    }
+}

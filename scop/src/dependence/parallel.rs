@@ -1,0 +1,237 @@
+//! A region's dependences, and what they mean for each loop.
+
+use isl_safe::{Map, Result, Set};
+
+use super::flow::Flow;
+use super::pairs::Dependence;
+use crate::ir::{Block, Function};
+use crate::program::access::{Location, MemoryAccess, accesses};
+use crate::program::reduction::{self, commute};
+use crate::program::region::{Region, carried};
+use crate::program::{
+    Cell, MAX_ACCESSES, MAX_BLOCKS, Reduction, Refusal, Site, request_budget, web,
+};
+use crate::{Loop, Options, Scop};
+
+/// Whether a loop's iterations may run in any order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Parallelism {
+    /// They may.
+    Parallel,
+    /// They may, but some update one accumulator: see [`Reduction::loops`].
+    Reductions,
+    /// It carries the dependence at this position of [`Dependences::all`].
+    Carries(usize),
+    /// It carries no dependence, but each iteration decides from data whether another follows.
+    Uncounted,
+    /// Nothing is known: no run for which the dependences hold enters it.
+    NeverValid,
+}
+
+/// What the dependences mean for one loop.
+#[derive(Clone, Debug)]
+pub struct LoopDependences {
+    header: Block,
+    carried: Vec<usize>,
+    parallelism: Parallelism,
+    if_apart: Parallelism,
+}
+
+impl LoopDependences {
+    /// The loop's header.
+    pub fn header(&self) -> Block {
+        self.header
+    }
+
+    /// The positions in [`Dependences::all`] of those that join two of its iterations within one
+    /// iteration of the loops around it.
+    pub fn carried(&self) -> &[usize] {
+        &self.carried
+    }
+
+    /// Whether it is parallel.
+    pub fn parallelism(&self) -> Parallelism {
+        self.parallelism
+    }
+
+    /// Whether it is parallel where no two arrays overlap.
+    pub fn parallelism_if_apart(&self) -> Parallelism {
+        self.if_apart
+    }
+}
+
+/// The dependences, reductions and parallel loops of a region.
+///
+/// The promise holds for parameters in the region's context, `valid` and `accesses_valid`.
+#[derive(Clone, Debug)]
+pub struct Dependences {
+    all: Vec<Dependence>,
+    loops: Vec<LoopDependences>,
+    reductions: Vec<Reduction>,
+}
+
+impl Dependences {
+    /// Analyses a region of `f`. Of the options, only the budget matters here. A region that was
+    /// analysed with [`Options::with_values`] can have fewer scalar dependences.
+    ///
+    /// # Errors
+    ///
+    /// If the region is too large, or the budget runs out.
+    pub fn new(f: &Function, scop: &Scop, options: &Options) -> Result<Self, Refusal> {
+        if scop.statements().len() > MAX_BLOCKS {
+            return Err(Refusal::TooLarge);
+        }
+        let region = &Region::of_loops(f, scop.clone());
+        scop.context().ctx().with_budget(request_budget(options.budget()), || {
+            let mut accesses = accesses(region, scop.blocks())?;
+            if accesses.len() > MAX_ACCESSES {
+                return Err(Refusal::TooLarge);
+            }
+            let mut known = scop.context().clone().intersect(scop.valid().clone())?;
+            if let Some(in_bounds) = scop.accesses_valid() {
+                known = known.intersect(in_bounds.clone())?.coalesce()?;
+            }
+            let mut reductions = reduction::in_memory(region, &mut accesses)?;
+            let webs = web::webs(region);
+
+            let mut flow = Flow::new(region, &known, options.budget())?;
+            flow.arrays(&accesses, &reductions)?;
+            flow.scalars(&webs)?;
+            flow.unknowns(&accesses)?;
+            let mut all = flow.found;
+            let rank = |site: Site| (region.rank(site.block), site.instruction);
+            all.sort_by_key(|d| (precision(d.cell), d.kind, rank(d.source), rank(d.sink)));
+
+            let judge = Judge { region, known: &known, accesses: &accesses, all: &all };
+            let loops = scop.loops().iter().map(|found| judge.verdict(found, &mut reductions));
+            let loops = loops.collect::<Result<_>>()?;
+            reductions.retain(|reduction| !reduction.loops.is_empty());
+            reductions.extend(webs.iter().filter_map(|web| Reduction::in_registers(region, web)));
+            Ok(Self { all, loops, reductions })
+        })
+    }
+
+    /// Every dependence between two different statement instances.
+    ///
+    /// **This is no validity relation: a schedule that respects it can still be wrong.** A scalar
+    /// has only flow dependences here, as if each instance had a variable of its own. New code that
+    /// keeps it in one variable has anti and output dependences too. To reorder loops, take
+    /// [`Program::validity`](crate::program::Program::validity).
+    pub fn all(&self) -> &[Dependence] {
+        &self.all
+    }
+
+    /// One entry for each of the region's loops, in the same order.
+    pub fn loops(&self) -> &[LoopDependences] {
+        &self.loops
+    }
+
+    /// The entry of the loop with this header.
+    pub fn find_loop(&self, header: Block) -> Option<&LoopDependences> {
+        self.loops.iter().find(|found| found.header == header)
+    }
+
+    /// The reductions that some loop carries.
+    pub fn reductions(&self) -> &[Reduction] {
+        &self.reductions
+    }
+}
+
+/// Sorts what is known before what is only feared, so that a loop is blamed on the former.
+fn precision(cell: Cell) -> u8 {
+    match cell {
+        Cell::Array(_) => 0,
+        Cell::Scalar(_) => 1,
+        Cell::Memory => 2,
+        Cell::Order => 3,
+        Cell::Overlap(..) => 4,
+    }
+}
+
+struct Judge<'a> {
+    region: &'a Region<'a>,
+    known: &'a Set,
+    accesses: &'a [MemoryAccess],
+    all: &'a [Dependence],
+}
+
+impl Judge<'_> {
+    /// Also adds the loop to the reductions in memory that it carries.
+    fn verdict(&self, found: &Loop, reductions: &mut [Reduction]) -> Result<LoopDependences> {
+        let (header, depth) = (found.header(), found.depth());
+        let mut carried = Vec::new();
+        for (at, dependence) in self.all.iter().enumerate() {
+            let ends = [dependence.source.block, dependence.sink.block];
+            if ends.iter().all(|&block| self.region.is_in_loop(header, block))
+                && dependence.distances()[depth].constant() != Some(0)
+                && self.is_carried(dependence.relation().clone(), depth)?
+            {
+                carried.push(at);
+            }
+        }
+        let mut binding = Vec::new();
+        let mut judged = Vec::new();
+        for &at in &carried {
+            let dependence = &self.all[at];
+            match dependence.cell {
+                _ if !dependence.reduction => binding.push(at),
+                Cell::Array(array) if !judged.contains(&array) => {
+                    judged.push(array);
+                    if !self.only_updates_meet(found, array, reductions)? {
+                        binding.push(at);
+                    }
+                }
+                _ => {}
+            }
+        }
+        binding.sort_by_key(|&at| self.all[at].reduction);
+        let verdict = |counts: &dyn Fn(usize) -> bool| match binding.iter().find(|&&at| counts(at))
+        {
+            _ if found.never_valid => Parallelism::NeverValid,
+            Some(&at) => Parallelism::Carries(at),
+            None if found.trip_count().is_none() => Parallelism::Uncounted,
+            None if carried.iter().any(|&at| counts(at)) => Parallelism::Reductions,
+            None => Parallelism::Parallel,
+        };
+        let parallelism = verdict(&|_| true);
+        let if_apart = verdict(&|at| !matches!(self.all[at].cell, Cell::Overlap(..)));
+        Ok(LoopDependences { header, carried, parallelism, if_apart })
+    }
+
+    /// Whether all accesses that reach one element from two iterations are updates that commute.
+    /// Direct dependences do not show that: a read depends on the last update alone, yet needs all.
+    fn only_updates_meet(
+        &self,
+        found: &Loop,
+        array: usize,
+        reductions: &mut [Reduction],
+    ) -> Result<bool> {
+        let header = found.header();
+        let inside: Vec<_> = (self.accesses.iter())
+            .filter(|access| access.location == Location::Array(array))
+            .filter(|access| self.region.is_in_loop(header, access.block))
+            .collect();
+        let mut involved = Vec::new();
+        for (a, b) in inside.iter().flat_map(|a| inside.iter().map(move |b| (a, b))) {
+            if (a.writes || b.writes)
+                && self.is_carried(a.pairs(b, Cell::Array(array))?, found.depth())?
+            {
+                if !commute(reductions, a, b) {
+                    return Ok(false);
+                }
+                involved.extend(a.reduction.into_iter().chain(b.reduction));
+            }
+        }
+        involved.sort_unstable();
+        involved.dedup();
+        for at in involved {
+            reductions[at].loops.push(header);
+        }
+        Ok(true)
+    }
+
+    fn is_carried(&self, pairs: Map, depth: usize) -> Result<bool> {
+        Ok(!carried(pairs, depth)?.intersect_params(self.known.clone())?.is_empty()?)
+    }
+}

@@ -1,0 +1,102 @@
+//! Where a plan's variables and temporaries live: on the stack, or in a block from `malloc`.
+
+use super::body::Generator;
+use super::emit::{COUNTER_BITS, Emitter};
+use crate::codegen::{Expr, Plan};
+use crate::ir::Type;
+use crate::program::Refusal;
+
+/// Writes an `alloca` for each variable and each temporary on the stack. Returns the addresses with
+/// their types, by variable. One on the heap gets its own later.
+pub(super) fn slots(plan: &Plan, allocas: &mut Emitter) -> Result<Vec<String>, Refusal> {
+    let (names, mut slots) = (allocas.names, Vec::new());
+    let space = names.source.stack_space;
+    let [place, pointer] = [", ", " "].map(|before| {
+        if space == 0 { String::new() } else { format!("{before}addrspace({space})") }
+    });
+    for (at, variable) in plan.variables().iter().enumerate() {
+        let ty = names.ty(variable.like())?;
+        let slot = match plan.temporaries().iter().find(|temporary| temporary.variable() == at) {
+            None => allocas.value(format_args!("alloca {ty}{place}")),
+            Some(temporary) if temporary.is_on_stack() => {
+                let count = allocas.integer(temporary.elements(), COUNTER_BITS, &[]);
+                allocas.value(format_args!("alloca {ty}, i32 {count}{place}"))
+            }
+            Some(_) => "null".to_owned(),
+        };
+        slots.push(format!("ptr{pointer} {slot}"));
+    }
+    Ok(slots)
+}
+
+impl Generator<'_> {
+    /// Allocates the temporaries that are not on the stack. If one fails, it frees the others and goes
+    /// to the label `fallback`. Returns their addresses.
+    pub fn allocate(&mut self, fallback: &str) -> Result<Vec<String>, Refusal> {
+        let (names, mut blocks, mut failed) = (self.out.names, Vec::new(), None::<String>);
+        let allocator = &names.source.allocator;
+        for temporary in self.plan.temporaries().iter().filter(|own| !own.is_on_stack()) {
+            if allocator.is_defined_here {
+                return Err(Refusal::Text("a temporary array in a module that defines `malloc`"));
+            }
+            let ty = names.ty(self.plan.variables()[temporary.variable()].like())?;
+            let out = &mut self.out;
+            let count = out.integer(temporary.elements(), COUNTER_BITS, &[]);
+            let second = out.value(format_args!("getelementptr {ty}, ptr null, i32 1"));
+            let each = out.value(format_args!("ptrtoint ptr {second} to i{COUNTER_BITS}"));
+            let mut bytes = out.value(format_args!("mul i{COUNTER_BITS} {count}, {each}"));
+            let bits = allocator.size_bits;
+            if bits < COUNTER_BITS {
+                // No allocator has the whole address space to give.
+                let most = (1_u64 << bits) - 1;
+                let fits = out.value(format_args!("icmp ult i{COUNTER_BITS} {bytes}, {most}"));
+                bytes = out.select(&fits, &bytes, &most.to_string(), COUNTER_BITS);
+            }
+            let bytes = out.resize(&bytes, COUNTER_BITS, bits, false);
+            let block = out.value(format_args!("call ptr @malloc(i{bits} {bytes})"));
+            let is_null = out.value(format_args!("icmp eq ptr {block}, null"));
+            failed = Some(match failed {
+                Some(earlier) => out.value(format_args!("or i1 {earlier}, {is_null}")),
+                None => is_null,
+            });
+            self.slots[temporary.variable()] = format!("ptr {block}");
+            blocks.push(block);
+        }
+        if let Some(failed) = failed {
+            let [without, with] = ["unallocated", "allocated"].map(|hint| names.fresh(hint));
+            self.out.branch(&failed, &without, &with);
+            self.out.start(&without);
+            self.free(&blocks);
+            self.out.jump(fallback);
+            self.out.start(&with);
+        }
+        Ok(blocks)
+    }
+
+    pub fn free(&mut self, blocks: &[String]) {
+        for block in blocks {
+            self.out.line(format_args!("call void @free(ptr {block})"));
+        }
+    }
+
+    /// The type of a temporary's elements, and the address of one with its type and alignment.
+    pub fn element(
+        &mut self,
+        variable: usize,
+        index: &Expr,
+        counters: &[String],
+    ) -> Result<(String, String), Refusal> {
+        let like = self.plan.variables()[variable].like();
+        let (ty, array) = (self.out.names.ty(like)?, &self.slots[variable]);
+        let index = self.out.integer(index, COUNTER_BITS, counters);
+        let at = format_args!("getelementptr inbounds {ty}, {array}, i{COUNTER_BITS} {index}");
+        let at = self.out.value(at);
+        let pointer = array.rsplit_once(' ').map_or("ptr", |parts| parts.0);
+        // A vector or a wide integer may want more alignment than `malloc` gives.
+        let align = match self.out.names.f.ty(like) {
+            Type::Int(..=64) | Type::Float(..=64) | Type::Ptr(..=64) => "",
+            _ => ", align 1",
+        };
+        Ok((ty.into_owned(), format!("{pointer} {at}{align}")))
+    }
+}
