@@ -8,4 +8,5 @@ mod reschedule;
 mod rewrite;
 pub mod run;
 mod schedules;
+pub mod sketch;
 pub mod trial;

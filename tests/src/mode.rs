@@ -41,11 +41,21 @@ impl Mode {
     pub fn of(seed: u64, theme: Theme) -> Self {
         use Mode::*;
         let weights: &[_] = match theme {
-            Theme::Optimised => &[(10, Depend), (40, Interchange), (40, Permute), (10, Regenerate)],
-            Theme::Costly => &[(50, Depend), (25, Interchange), (20, Permute), (5, Regenerate)],
-            Theme::Kernel => {
-                &[(25, Exact), (25, Depend), (20, Interchange), (27, Permute), (3, Regenerate)]
+            Theme::Optimised => {
+                &[(10, Depend), (40, Interchange), (40, Permute), (10, Regenerate), (40, Schedule)]
             }
+            Theme::Costly => {
+                &[(50, Depend), (25, Interchange), (20, Permute), (5, Regenerate), (20, Schedule)]
+            }
+            Theme::Pipeline => &[(1, Schedule)],
+            Theme::Kernel => &[
+                (25, Exact),
+                (25, Depend),
+                (20, Interchange),
+                (27, Permute),
+                (3, Regenerate),
+                (30, Schedule),
+            ],
             _ => &[
                 (50, Exact),
                 (14, Assume),
@@ -55,6 +65,7 @@ impl Mode {
                 (5, Starved),
                 (3, Depend),
                 (3, Regenerate),
+                (3, Schedule),
             ],
         };
         Dice::new(mix(seed, 1)).weighted(weights)

@@ -38,10 +38,16 @@ pub(crate) fn reschedule(
                 Ok(Some(_)) => "generated",
                 Ok(None) => "illegal",
                 Err(Refusal::Malformed(fault)) => {
-                    return Err(Failure::new("schedule-malformed", format!("{fault}\n{}", schedule.tree)));
+                    return Err(Failure::new(
+                        "schedule-malformed",
+                        format!("{fault}\n{}", schedule.tree),
+                    ));
                 }
                 Err(Refusal::Failed(error)) => {
-                    return Err(Failure::new("schedule-failed", format!("{error}\n{}", schedule.tree)));
+                    return Err(Failure::new(
+                        "schedule-failed",
+                        format!("{error}\n{}", schedule.tree),
+                    ));
                 }
                 Err(refusal) => refusal.code(),
             };
@@ -73,7 +79,10 @@ fn judge(
         Ok(verdict) => verdict,
         Err(refusal) => return Ok(Err(refusal)),
     };
-    let (with_sets, is_legal) = (kinds.contains("set") || kinds.contains("scheduler"), matches!(verdict, Legality::Legal(_)));
+    let (with_sets, is_legal) = (
+        kinds.contains("set") || kinds.contains("scheduler"),
+        matches!(verdict, Legality::Legal(_)),
+    );
     if !is_legal && kinds.iter().eq(&["scheduler"]) {
         return Err(Failure::new("validity-insufficient", format!("ISL's own schedule {tree}")));
     }

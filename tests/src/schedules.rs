@@ -24,15 +24,17 @@ pub struct RandomSchedule {
 
 /// One to three transformations of the original order, or up to one of ISL's own.
 pub fn random_schedule(program: &Program, dice: &mut Dice) -> Result<Option<RandomSchedule>> {
-    let computed = dice.chance(25).then(|| program.compute_schedule().ok()).flatten();
+    // With its components apart, ISL distributes all that it can, which takes temporaries.
+    program.context().ctx().set_schedule_serialize_sccs(dice.chance(60))?;
+    let computed = dice.chance(30).then(|| program.compute_schedule().ok()).flatten();
     let steps = if computed.is_some() { dice.below(2) } else { 1 + dice.below(3) };
-    let mut maker = Maker { dice, kinds: computed.iter().map(|_| "scheduler").collect() };
+    let mut maker = Maker { program, dice, kinds: computed.iter().map(|_| "scheduler").collect() };
     let Some(mut tree) = computed.or_else(|| program.schedule().ok()) else { return Ok(None) };
     for _ in 0..steps {
         let Some(node) = maker.node(&tree, |_| true)? else { break };
         tree = match maker.dice.below(10) {
-            0..6 => maker.band(node)?,
-            6..9 => maker.distribute(node)?,
+            0..5 => maker.band(node)?,
+            5..9 => maker.distribute(node)?,
             _ => {
                 maker.kinds.insert("mark");
                 node.insert_mark(Id::new(&tree.ctx(), "a \"mark\"")?)?
@@ -49,6 +51,7 @@ pub fn random_schedule(program: &Program, dice: &mut Dice) -> Result<Option<Rand
 }
 
 struct Maker<'a> {
+    program: &'a Program<'a>,
     dice: &'a mut Dice,
     kinds: BTreeSet<&'static str>,
 }
@@ -70,19 +73,22 @@ impl Maker<'_> {
             Ok(true)
         })?;
         // The outer nodes have more to reorder.
-        let at = (!nodes.is_empty()).then(|| self.dice.below(nodes.len()).min(self.dice.below(nodes.len())));
+        let at = (!nodes.is_empty())
+            .then(|| self.dice.below(nodes.len()).min(self.dice.below(nodes.len())));
         Ok(at.map(|at| nodes.swap_remove(at)))
     }
 
     /// Orders all below a node by `sign * counter + skew * another + shift`, perhaps in strips.
     fn band(&mut self, node: ScheduleNode) -> Result<ScheduleNode> {
-        let (statements, depth) = (statements(&node)?, node.schedule_depth()?);
-        let deepest = statements.iter().map(|set| set.dim(DimType::Set)).collect::<Result<Vec<_>>>()?;
+        let (statements, depth) = (statements(self.program, &node)?, node.schedule_depth()?);
+        let deepest =
+            statements.iter().map(|set| set.dim(DimType::Set)).collect::<Result<Vec<_>>>()?;
         let deepest = deepest.into_iter().max().unwrap_or(0).max(1);
         let first = depth.min(deepest - 1);
         let (counter, other) = (first + self.dice.below(deepest - first), self.dice.below(deepest));
         let sign = if self.dice.chance(20) { -1 } else { 1 };
-        let skew = if other != counter && self.dice.chance(35) { self.dice.pick(&[1, 2, -1]) } else { 0 };
+        let skew =
+            if other != counter && self.dice.chance(35) { self.dice.pick(&[1, 2, -1]) } else { 0 };
         let shifts = statements.len() > 1 && self.dice.chance(35);
         let strip = if self.dice.chance(25) { self.dice.pick(&[2, 3]) } else { 1 };
         let is_fork = matches!(node.type_()?, ScheduleNodeType::Sequence | ScheduleNodeType::Set);
@@ -93,6 +99,7 @@ impl Maker<'_> {
             ("skew", skew != 0),
             ("shift", shifts),
             ("tile", strip > 1),
+            ("a new band", true),
         ] {
             self.kinds.extend(applies.then_some(kind));
         }
@@ -112,9 +119,13 @@ impl Maker<'_> {
 
     /// Runs some statements, or the early iterations of all, before the others.
     fn distribute(&mut self, node: ScheduleNode) -> Result<ScheduleNode> {
-        let statements = statements(&node)?;
-        let splits_indices = statements.len() == 1 || self.dice.chance(15);
-        let (cut, in_any_order) = (self.dice.below(statements.len().max(2) - 1), self.dice.chance(30));
+        let statements = statements(self.program, &node)?;
+        let splits_indices = self.dice.chance(15);
+        if statements.len() == 1 && !splits_indices {
+            return self.band(node);
+        }
+        let (cut, in_any_order) =
+            (self.dice.below(statements.len().max(2) - 1), self.dice.chance(30));
         let mut first = UnionSet::empty_ctx(&node.ctx())?;
         for (at, set) in statements.into_iter().enumerate() {
             match set.dim(DimType::Set)?.checked_sub(1) {
@@ -151,7 +162,9 @@ impl Maker<'_> {
                 ("unroll", points.band_member_set_ast_loop_type(members - 1, AstLoopType::Unroll)?)
             }
             3 => {
-                let list = |letter, count| Vec::from_iter((0..count).map(|at| format!("{letter}{at}"))).join(", ");
+                let list = |letter, count| {
+                    Vec::from_iter((0..count).map(|at| format!("{letter}{at}"))).join(", ")
+                };
                 let (outer, own) = (list('o', tiles.schedule_depth()?), list('t', members));
                 let option = format!("{{ isolate[[{outer}] -> [{own}]] : 1 <= t0 <= 4 }}");
                 ("isolate", tiles.band_set_ast_build_options(UnionSet::parse(&ctx, &option)?)?)
@@ -163,12 +176,13 @@ impl Maker<'_> {
     }
 }
 
-/// All points in the space of each statement below a node, in the order of their names.
-fn statements(node: &ScheduleNode) -> Result<Vec<Set>> {
+/// All points in the space of each statement below a node, in the order of the program.
+fn statements(program: &Program, node: &ScheduleNode) -> Result<Vec<Set>> {
     let mut named = Vec::new();
     for set in node.universe_domain()?.sets()? {
-        named.push((set.tuple_name()?, Set::universe(set.space()?)?));
+        let id = program.statement(&set.tuple_name()?.unwrap_or_default()).map(|own| own.id());
+        named.push((id, Set::universe(set.space()?)?));
     }
-    named.sort_by(|a, b| a.0.cmp(&b.0));
+    named.sort_by_key(|own| own.0);
     Ok(named.into_iter().map(|(_, set)| set).collect())
 }

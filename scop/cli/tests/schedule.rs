@@ -20,8 +20,10 @@ fn programs(file: &str, flags: &[&str]) -> Programs {
 /// What another tool would do: ISL's scheduler on the domain and validity alone, in tiles of 3.
 fn tiled(program: &Program) -> String {
     let ctx = Context::new();
-    let constraints = ScheduleConstraints::on_domain(UnionSet::parse(&ctx, &program.domain).unwrap());
-    let constraints = constraints.unwrap().set_validity(UnionMap::parse(&ctx, &program.validity).unwrap());
+    let constraints =
+        ScheduleConstraints::on_domain(UnionSet::parse(&ctx, &program.domain).unwrap());
+    let constraints =
+        constraints.unwrap().set_validity(UnionMap::parse(&ctx, &program.validity).unwrap());
     let schedule = constraints.unwrap().compute_schedule().unwrap();
     scop::schedule::tile(schedule, 3.try_into().unwrap()).unwrap().to_str().unwrap()
 }
@@ -36,13 +38,25 @@ fn json_has_all_that_a_scheduler_needs() {
     let domain = UnionSet::parse(&ctx, &program.domain).unwrap();
     assert_same!(domain.clone(), &*format!("{{ Stmt_rows[j, i] : {square} }}"));
     assert_same!(Set::parse(&ctx, &program.context).unwrap(), "{ : }");
-    assert_same!(map(&program.reads), &*format!("{{ Stmt_rows[j, i] -> MemRef_a[i + 1, j] : {square} }}"));
-    assert_same!(map(&program.writes), &*format!("{{ Stmt_rows[j, i] -> MemRef_a[i, j + 1] : {square} }}"));
+    assert_same!(
+        map(&program.reads),
+        &*format!("{{ Stmt_rows[j, i] -> MemRef_a[i + 1, j] : {square} }}")
+    );
+    assert_same!(
+        map(&program.writes),
+        &*format!("{{ Stmt_rows[j, i] -> MemRef_a[i, j + 1] : {square} }}")
+    );
     for relation in [&program.validity, &program.proximity, &program.coincidence] {
-        assert_same!(map(relation), "{ Stmt_rows[j, i] -> Stmt_rows[j + 1, i - 1] : 0 <= j < 7 and 0 < i < 8 }");
+        assert_same!(
+            map(relation),
+            "{ Stmt_rows[j, i] -> Stmt_rows[j + 1, i - 1] : 0 <= j < 7 and 0 < i < 8 }"
+        );
     }
     let order = Schedule::parse(&ctx, &program.schedule).unwrap().map().unwrap();
-    assert_same!(order.intersect_domain(domain).unwrap(), &*format!("{{ Stmt_rows[j, i] -> [j, i] : {square} }}"));
+    assert_same!(
+        order.intersect_domain(domain).unwrap(),
+        &*format!("{{ Stmt_rows[j, i] -> [j, i] : {square} }}")
+    );
 }
 
 #[test]
@@ -51,7 +65,10 @@ fn a_stored_report_opens_and_loses_nothing() {
     let report: Programs = serde_json::from_str(stored).unwrap();
     assert!(!report.programs.is_empty() && !report.refused.is_empty());
     assert_holds(&serde_json::to_value(report).unwrap(), &serde_json::from_str(stored).unwrap());
-    assert!(serde_json::from_str::<Programs>(&stored.replace("\"format\": 1", "\"format\": 2")).is_err());
+    assert!(
+        serde_json::from_str::<Programs>(&stored.replace("\"format\": 1", "\"format\": 2"))
+            .is_err()
+    );
 }
 
 #[test]
@@ -70,7 +87,9 @@ fn text_shows_the_loops_as_c() {
     "# skewed\r\ndomain: \"{ Stmt_rows[j, i] }\"\r\nchild:\r\n  schedule: \"[{ Stmt_rows[j, i] -> [(i + j)] }, { Stmt_rows[j, i] -> [(j)] }]\"\r\n"
 )]
 fn a_tree_and_a_map_give_the_same_module(#[case] schedule: &str) {
-    let apply = |schedule| run(&["schedule", NESTS, "--function", "shift", "--apply", "-", "-o", "-"], schedule);
+    let apply = |schedule| {
+        run(&["schedule", NESTS, "--function", "shift", "--apply", "-", "-o", "-"], schedule)
+    };
     let output = apply(schedule);
     assert_eq!(String::from_utf8_lossy(&output.stderr), "shift: program columns: rescheduled\n");
     assert!(output.status.success() && output.stdout != fs::read(NESTS).unwrap());
@@ -79,7 +98,10 @@ fn a_tree_and_a_map_give_the_same_module(#[case] schedule: &str) {
 }
 
 #[rstest]
-#[case("{ Stmt_rows[j, i] -> [i, j] }", "does not keep flow on %a from the store in rows (line 73)")]
+#[case(
+    "{ Stmt_rows[j, i] -> [i, j] }",
+    "does not keep flow on %a from the store in rows (line 73)"
+)]
 #[case("{ Stmt_rows[j, i] -> [j, i] : i > 0 }", "drops instances of Stmt_rows")]
 #[case("{ Stmt_rows[j, i] -> [j, t] : i <= t <= 8 }", "repeats instances of Stmt_rows")]
 #[case("{ Stmt_rows[j, i] -> [j, i]; S[i] -> [i] }", "that the program does not: S[i0]")]
@@ -103,7 +125,9 @@ fn a_function_with_several_programs_needs_an_entry() {
     assert_eq!(Vec::from_iter(found.programs.iter().map(|p| &*p.entry)), ["first", "second"]);
     let apply = ["schedule", file, "--apply", "-", "-o", "-"];
     assert!(refusal(&apply, "{ }").contains("give --entry one of first, second"));
-    assert!(refusal(&[&apply[..], &["--entry", "scan"]].concat(), "{ }").contains("is in no program"));
+    assert!(
+        refusal(&[&apply[..], &["--entry", "scan"]].concat(), "{ }").contains("is in no program")
+    );
     let output = run(&[&apply[..], &["--entry", "%second"]].concat(), tiled(&found.programs[1]));
     assert!(String::from_utf8_lossy(&output.stderr).contains("program second: rescheduled"));
 }
@@ -123,7 +147,10 @@ fn llvm_accepts_tiles_of_clangs_output(#[values("-O1", "-O2")] level: &str) {
     assert!(!found.is_empty());
     for program in found {
         let which = ["--function", &program.function, "--entry", &program.entry];
-        printed(&[&["schedule", old, "--apply", "-", "-o", new], &which[..]].concat(), tiled(&program));
+        printed(
+            &[&["schedule", old, "--apply", "-", "-o", new], &which[..]].concat(),
+            tiled(&program),
+        );
         call("opt-22", &["-passes=verify", "-disable-output", new]);
     }
 }

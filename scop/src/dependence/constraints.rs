@@ -126,7 +126,10 @@ fn direct_dependences(program: &Program, location: Location) -> Result<Option<Ve
         });
     }
     let kinds = [Kind::Flow, Kind::Anti, Kind::Output];
-    let Some(links) = direct(&tagged, &kinds, program.context().space()?, program.original.budget)? else { return Ok(None) };
+    let Some(links) = direct(&tagged, &kinds, program.context().space()?, program.original.budget)?
+    else {
+        return Ok(None);
+    };
     let between_instances = |(from, to, pairs): (usize, usize, Map)| {
         possible(program, pairs.intersect(Program::before(own[from].0, own[to].0)?)?)
     };

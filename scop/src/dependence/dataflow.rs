@@ -20,7 +20,12 @@ pub(super) type Link = (usize, usize, Map);
 
 /// The dependences of these kinds that have no must-write between their ends. Some may join two
 /// accesses of one instance. `None` if that takes more than `budget`, or a loop never ends.
-pub(super) fn direct(accesses: &[Tagged], kinds: &[Kind], parameters: Space, budget: u64) -> Result<Option<Vec<Link>>> {
+pub(super) fn direct(
+    accesses: &[Tagged],
+    kinds: &[Kind],
+    parameters: Space,
+    budget: u64,
+) -> Result<Option<Vec<Link>>> {
     match parameters.ctx().with_budget(budget, || compute(accesses, kinds, parameters)) {
         Ok(links) => Ok(Some(links)),
         // A loop that never ends has no last write, which ISL calls an invalid request.

@@ -33,8 +33,14 @@ pub fn plan(program: &Program, plan: &Plan, runs: &[Run], tally: &mut Tally) -> 
     })?;
     tally.add("plans", 1);
     tally.add("plans: chosen by their tests in a run", chosen);
-    tally.add("plans: of several nests", program.scop().loops().iter().filter(|l| l.depth() == 0).count() > 1);
-    tally.add("plans: with an inner graph", plan.bodies().iter().any(|body| body.pieces().len() > 1));
+    tally.add(
+        "plans: of several nests",
+        program.scop().loops().iter().filter(|l| l.depth() == 0).count() > 1,
+    );
+    tally.add(
+        "plans: with an inner graph",
+        plan.bodies().iter().any(|body| body.pieces().len() > 1),
+    );
     for on_stack in [true, false] {
         let place = if on_stack { "stack" } else { "heap" };
         let has_one = plan.temporaries().iter().any(|own| own.is_on_stack() == on_stack);
@@ -88,14 +94,30 @@ impl<'a> Walk<'a> {
         for statement in program.statements() {
             let sites = statement.accesses().iter().map(|access| access.site().block());
             let blocks: FxHashSet<_> = sites.chain([statement.block()]).collect();
-            for instance in scene.visit.instances.iter().filter(|own| blocks.contains(&block(own.step))) {
-                let counters = instance.counters[..statement.loops().len()].iter().map(|&c| c.into());
-                waiting.entry((statement.id().index(), counters.collect())).or_default().push(instance.step);
+            for instance in
+                scene.visit.instances.iter().filter(|own| blocks.contains(&block(own.step)))
+            {
+                let counters =
+                    instance.counters[..statement.loops().len()].iter().map(|&c| c.into());
+                waiting
+                    .entry((statement.id().index(), counters.collect()))
+                    .or_default()
+                    .push(instance.step);
             }
         }
         let (loops, around, writers) = Default::default();
         let statements = program.statements().len();
-        let walk = Self { plan, scene, statements, inputs, waiting, loops, around, writers, iterations: 0 };
+        let walk = Self {
+            plan,
+            scene,
+            statements,
+            inputs,
+            waiting,
+            loops,
+            around,
+            writers,
+            iterations: 0,
+        };
         Ok(scene.visit.steps().any(|step| block(step) == program.entry()).then_some(walk))
     }
 
@@ -119,7 +141,12 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn repeat(&mut self, node: &'a Node, iterators: &mut Vec<i128>, parallel: Option<usize>) -> Verdict {
+    fn repeat(
+        &mut self,
+        node: &'a Node,
+        iterators: &mut Vec<i128>,
+        parallel: Option<usize>,
+    ) -> Verdict {
         let Node::For { start, end, step, body } = node else {
             return Err(Failure::new("plan-node", "a parallel node holds no loop"));
         };
@@ -145,7 +172,9 @@ impl<'a> Walk<'a> {
             let writes = matches!(step, Step::Write(..) | Step::WriteElement { .. });
             match *step {
                 Step::Copy(value) => {
-                    let all = steps.iter().flat_map(|&at| &trace.touches[trace.steps[at].touches.clone()]);
+                    let all = steps
+                        .iter()
+                        .flat_map(|&at| &trace.touches[trace.steps[at].touches.clone()]);
                     for touch in all.filter(|touch| touch.instruction == value) {
                         for byte in touch.address..touch.address + touch.bytes {
                             self.touch(Place::Byte(byte), touch.kind == AccessKind::Write)?;
@@ -157,7 +186,8 @@ impl<'a> Walk<'a> {
                 }
                 Step::ReadElement { variable, ref index, .. }
                 | Step::WriteElement { variable, ref index, .. } => {
-                    let temporary = self.plan.temporaries().iter().find(|own| own.variable() == variable);
+                    let temporary =
+                        self.plan.temporaries().iter().find(|own| own.variable() == variable);
                     let size = temporary.map_or(0, |own| self.value(own.elements(), &[]));
                     let index = self.value(index, &counters);
                     require!((0..size).contains(&index), "plan-element", "{index} of {size}");
@@ -177,11 +207,16 @@ impl<'a> Walk<'a> {
         if writes {
             self.writers.insert(place, self.around.clone());
         } else if let Some(writer) = self.writers.get(&place) {
-            require!(private(writer) == private(&self.around), "plan-private", "{place:?} passes a value");
+            require!(
+                private(writer) == private(&self.around),
+                "plan-private",
+                "{place:?} passes a value"
+            );
         }
         for &(id, iteration) in &self.around {
             if !is_private(&self.loops[id]) {
-                let state = self.loops[id].touched.entry(place).or_insert((iteration, false, false));
+                let state =
+                    self.loops[id].touched.entry(place).or_insert((iteration, false, false));
                 *state = (state.0, state.1 || state.0 != iteration, state.2 || writes);
                 require!(!(state.1 && state.2), "plan-race", "on {place:?}");
             }
@@ -201,7 +236,9 @@ impl<'a> Walk<'a> {
                 let chosen = if self.value(&parts[0], counters) != 0 { 1 } else { 2 };
                 return self.value(&parts[chosen], counters);
             }
-            Expr::Binary(op, parts) => (op, parts.each_ref().map(|part| self.value(part, counters))),
+            Expr::Binary(op, parts) => {
+                (op, parts.each_ref().map(|part| self.value(part, counters)))
+            }
             _ => panic!("an unknown expression: {expr:?}"),
         };
         match op {

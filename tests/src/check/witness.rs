@@ -53,7 +53,11 @@ pub fn witness(
     let instances = UnionMap::from_domain_and_range(domain.clone(), domain)?;
     require!(!all.is_empty()? && all.is_subset(&instances)?, "witness-empty", "{pairs}");
     require!(all.is_subset(&kept(all.clone(), &program.schedule()?)?)?, "witness-order", "{pairs}");
-    require!(with_sets || kept(all, schedule)?.is_empty()?, "witness-kept", "{pairs} in {schedule}");
+    require!(
+        with_sets || kept(all, schedule)?.is_empty()?,
+        "witness-kept",
+        "{pairs} in {schedule}"
+    );
 
     let ends = ends(program, witness, &pairs)?;
     let class = match witness.cell() {
@@ -89,7 +93,8 @@ fn ends<'a>(program: &'a Program, witness: &Dependence, pairs: &Map) -> Verdict<
             let [from, to] = [source, sink].map(|end| UnionMap::from(end.relation().clone()));
             if !is_one_cell
                 || (source.cell() == witness.cell()
-                    && UnionMap::from(pairs.clone()).is_subset(&from.apply_range(to.reverse()?)?)?)
+                    && UnionMap::from(pairs.clone())
+                        .is_subset(&from.apply_range(to.reverse()?)?)?)
             {
                 return Ok([source, sink]);
             }
@@ -115,7 +120,10 @@ impl Scene<'_> {
             touches.iter().find(is_own).map(|touch| touch.address..touch.address + touch.bytes)
         };
         let mut seen = false;
-        for (a, b) in instances(ends[0]).into_iter().flat_map(|a| instances(ends[1]).into_iter().map(move |b| (a, b))) {
+        for (a, b) in instances(ends[0])
+            .into_iter()
+            .flat_map(|a| instances(ends[1]).into_iter().map(move |b| (a, b)))
+        {
             let point = [&a.counters[..depths[0]], &b.counters[..depths[1]]].concat();
             if probe.holds(&point)? {
                 seen = true;

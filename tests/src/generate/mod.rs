@@ -6,6 +6,7 @@ mod costly;
 mod loops;
 mod memory;
 mod optimised;
+mod pipeline;
 mod recurrences;
 mod statements;
 mod strides;
@@ -40,6 +41,8 @@ pub enum Theme {
     Optimised,
     /// Nests whose dependences are dear. No seed chooses these by itself.
     Costly,
+    /// Several nests in a row that pass arrays and scalars. No seed chooses these by itself either.
+    Pipeline,
 }
 
 impl Theme {
@@ -92,6 +95,7 @@ pub fn program(dice: &mut Dice, theme: Theme, most_loops: usize) -> Program {
     let width = match theme {
         Theme::Optimised => return optimised::program(dice),
         Theme::Costly => return costly::program(dice),
+        Theme::Pipeline => return pipeline::program(dice),
         Theme::Control => dice.weighted(&WIDTHS),
         Theme::Values => dice.weighted(&[(5, 8), (3, 7), (3, 4), (1, 3), (4, 32), (1, 64)]),
         Theme::Kernel => dice.weighted(&[(50, 64), (42, 32), (8, 8)]),

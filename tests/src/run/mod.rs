@@ -229,7 +229,9 @@ impl<'a> Machine<'a> {
             }
             Op::Assume(condition) if self.bits(condition) == Some(1) => None,
             Op::Assume(_) => return Err(Undefined::Assumption),
-            Op::Opaque(_, ref operands) if let Some(allocates) = self.trace.heap.allocates(value) => {
+            Op::Opaque(_, ref operands)
+                if let Some(allocates) = self.trace.heap.allocates(value) =>
+            {
                 let argument = self.bits(operands[0]).ok_or(Undefined::Address)? as u64;
                 if !allocates {
                     self.trace.heap.free(argument)?;

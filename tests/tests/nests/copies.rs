@@ -4,8 +4,8 @@ use rstest::rstest;
 use scop::depend::{Operator, Parallelism};
 use scop::llvm::Goal;
 
-use super::sketch::{Shape, text};
 use super::{dependences, header, outcome, rewrite};
+use scop_tests::sketch::{Shape, text};
 
 const PURE: &str = "memory(none) nounwind willreturn";
 
@@ -142,7 +142,7 @@ fn a_freeze_in_the_nest_is_seen_through_only_if_it_has_no_copy() {
 fn an_atomic_access_is_neither_repeated_nor_split(#[case] sketch: &str) {
     let order = |words: [&str; 2]| {
         let sketch = sketch.replace("ATOMIC", words[0]).replace("UNORDERED", words[1]);
-        let module = super::sketch::module(&sketch, Shape::Rotated);
+        let module = scop_tests::sketch::module(&sketch, Shape::Rotated);
         outcome(&module, &rewrite(&module, Goal::BestOrder).0)
     };
     assert_eq!(order(["", ""]), "i j");
@@ -174,7 +174,7 @@ fn two_minima_make_one_reduction_only_if_they_treat_nan_alike(
             format!("for i 0 %n s float 0.0; {term}; {t}; {u}; next %u; ret float %s.out")
         }
     };
-    let module = super::sketch::module(&sketch, Shape::Plain);
+    let module = scop_tests::sketch::module(&sketch, Shape::Plain);
     let f = module.function("f").unwrap();
     let found = dependences(f, "i").1;
     let verdict = found.find_loop(header(f, "i")).unwrap().parallelism();
@@ -192,7 +192,7 @@ fn two_minima_make_one_reduction_only_if_they_treat_nan_alike(
      %c = icmp ult ptr %v, %s; %t = select i1 %c, ptr %v, ptr %s; next %t; ret ptr %s.out"
 )]
 fn other_lookalikes_are_no_reduction(#[case] sketch: &str) {
-    let module = super::sketch::module(sketch, Shape::Plain);
+    let module = scop_tests::sketch::module(sketch, Shape::Plain);
     let found = dependences(module.function("f").unwrap(), "i").1;
     assert!(matches!(found.loops()[0].parallelism(), Parallelism::Carries(_)));
 }

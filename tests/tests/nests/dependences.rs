@@ -6,7 +6,7 @@ use scop::Options;
 use scop::depend::{Cell, Dependence, Dependences, Kind, MAX_ACCESSES, Parallelism, Refusal};
 
 use super::dependences;
-use super::sketch::{SHAPES, Shape, module, text};
+use scop_tests::sketch::{SHAPES, Shape, module, text};
 
 fn on_arrays(found: &Dependences) -> impl Iterator<Item = &Dependence> {
     found.all().iter().filter(|dependence| matches!(dependence.cell(), Cell::Array(_)))

@@ -7,8 +7,8 @@ use scop::ir::Function;
 use scop::llvm::Goal;
 use scop::{Options, Panics, Reason, Wrapping};
 
-use super::sketch::{Shape, module};
 use super::{header, outcome, rewrite};
+use scop_tests::sketch::{Shape, module};
 
 /// The value of an expression, none of whose parts may overflow its width.
 fn value(f: &Function, expr: &Expr, bits: u32, inputs: &[(&str, i128)]) -> i128 {

@@ -8,7 +8,6 @@ mod programs;
 mod promoted;
 mod reductions;
 mod schedules;
-mod sketch;
 mod text;
 
 use isl_safe::Context;

@@ -7,8 +7,8 @@ use scop::depend::{Kind, Legality, Nest, Node, Order, Refusal};
 use scop::ir::Function;
 use scop::llvm::{Goal, Outcome, Rewriter};
 
-use super::sketch::{SHAPES, Shape, module};
 use super::{compare, header, outcome, rewrite};
+use scop_tests::sketch::{SHAPES, Shape, module};
 
 const BUMP: &str = "get v %a %i %j; %w = add i32 %v, 1; put %w %a %i %j";
 

@@ -8,7 +8,7 @@ use scop::llvm::Module;
 use scop::program::{Detection, Program, Refusal, detect};
 
 use crate::nests::header;
-use crate::nests::sketch::{SHAPES, Shape, module};
+use scop_tests::sketch::{SHAPES, Shape, module};
 
 pub fn programs(module: &Module) -> Detection<'_> {
     detect(&Context::new(), module.functions().next().unwrap(), &Options::default()).unwrap()
@@ -23,7 +23,9 @@ pub fn only_program(module: &Module) -> Program<'_> {
 /// Writes the name of each statement for `S0`, `S1` and so on.
 pub fn named(program: &Program, text: &str) -> String {
     let statements = program.statements().iter().enumerate();
-    statements.fold(text.to_owned(), |text, (at, own)| text.replace(&format!("S{at}["), &format!("{}[", own.name())))
+    statements.fold(text.to_owned(), |text, (at, own)| {
+        text.replace(&format!("S{at}["), &format!("{}[", own.name()))
+    })
 }
 
 /// Compares two relations where each size is at least 1 and every subscript stays in its row.
@@ -32,7 +34,8 @@ fn assert_relation(program: &Program, actual: UnionMap, expected: &str) {
     let ctx = program.context().ctx();
     let sizes = Set::parse(&ctx, "[n, m] -> { : 1 <= n, m <= 15 }").unwrap();
     let expected = UnionMap::parse(&ctx, &named(program, &format!("[n, m] -> {{ {expected} }}")));
-    let [actual, expected] = [actual, expected.unwrap()].map(|map| map.intersect_params(sizes.clone()).unwrap());
+    let [actual, expected] =
+        [actual, expected.unwrap()].map(|map| map.intersect_params(sizes.clone()).unwrap());
     assert_same!(actual, expected);
 }
 
@@ -73,14 +76,20 @@ fn a_triangle_is_tested_in_the_variables_of_its_source() {
         let module = module("for i 1 %n; for j %i %n; put 0 %a %i %j; next; next", shape);
         let program = only_program(&module);
         let [statement] = program.statements() else { panic!("{program:?}") };
-        assert_same!(statement.source_domain().unwrap(), &*named(&program, "[n] -> { S0[i, j] : 1 <= i <= j < n }"));
+        assert_same!(
+            statement.source_domain().unwrap(),
+            &*named(&program, "[n] -> { S0[i, j] : 1 <= i <= j < n }")
+        );
         let loops = program.loops().unwrap();
-        let names = loops.iter().map(|found| program.function().value_name(found.induction().unwrap()));
+        let names =
+            loops.iter().map(|found| program.function().value_name(found.induction().unwrap()));
         assert_eq!(Vec::from_iter(names), ["i", "j"]);
 
         // The header of a loop that tests at the top runs once more than its body.
         let header = if shape == Shape::Plain { "n - c" } else { "n - c - 1" };
-        for (count, expected) in [(loops[1].body_count(), "n - c - 1"), (loops[1].header_count(), header)] {
+        for (count, expected) in
+            [(loops[1].body_count(), "n - c - 1"), (loops[1].header_count(), header)]
+        {
             let count = Map::from_pw_aff(count.clone()).unwrap();
             assert_same!(count, &*format!("[n] -> {{ [c] -> [{expected}] : 0 <= c < n - 1 }}"));
         }
@@ -101,7 +110,10 @@ fn an_iteration_that_breaks_after_its_work_counts_as_a_run_of_the_body() {
 #[case::one_loaded_value("get x %a %i 0; put %x %a %i 1; put %x %b %i 1", 1)]
 #[case::one_after_the_other("put 1 %a %i 0; get x %a %i 0; put %x %b %i 0", 2)]
 #[case::a_swap("get x %a %i 0; get y %b %i 0; put %x %b %i 0; put %y %a %i 0", 1)]
-fn stores_that_can_be_ordered_apart_are_statements_of_their_own(#[case] body: &str, #[case] count: usize) {
+fn stores_that_can_be_ordered_apart_are_statements_of_their_own(
+    #[case] body: &str,
+    #[case] count: usize,
+) {
     let module = module(&format!("for i 0 %n; {body}; next"), Shape::Plain);
     assert_eq!(only_program(&module).statements().len(), count);
 }
@@ -112,7 +124,11 @@ fn nests_that_follow_each_other_are_one_program() {
     for shape in SHAPES {
         let module = module(sketch, shape);
         let program = only_program(&module);
-        assert_relation(&program, program.validity().unwrap(), "S0[i] -> S1[i] : 0 <= i < n and i < m");
+        assert_relation(
+            &program,
+            program.validity().unwrap(),
+            "S0[i] -> S1[i] : 0 <= i < n and i < m",
+        );
         let entry = if shape == Shape::Plain { "i.head" } else { "entry" };
         assert_eq!(program.function().block_name(program.entry()), entry);
     }
@@ -137,7 +153,9 @@ fn the_loops_inside_one_that_data_ends_are_a_program() {
         get x %b 0 0; %more = icmp eq i32 %x, %d; br i1 %more, label %again, label %done; done:";
     let module = module(sketch, Shape::Plain);
     let (found, f) = (programs(&module), module.functions().next().unwrap());
-    assert!(matches!(found.refused(), [(at, Refusal::NotModelled(..))] if *at == header(f, "again")));
+    assert!(
+        matches!(found.refused(), [(at, Refusal::NotModelled(..))] if *at == header(f, "again"))
+    );
     assert_eq!(Vec::from_iter(found.programs().iter().map(Program::entry)), [header(f, "i")]);
 }
 
@@ -150,7 +168,11 @@ fn a_search_is_the_inner_graph_of_a_statement() {
     let program = only_program(&module);
     let [statement] = program.statements() else { panic!("{program:?}") };
     assert!(statement.loops().len() == 1 && statement.body().pieces().len() > 1);
-    assert_relation(&program, program.writes().unwrap(), "S0[i] -> MemRef_a[i, j] : 0 <= i < n and 0 <= j < m");
+    assert_relation(
+        &program,
+        program.writes().unwrap(),
+        "S0[i] -> MemRef_a[i, j] : 0 <= i < n and 0 <= j < m",
+    );
     assert_relation(&program, program.must_writes().unwrap(), "");
     assert_relation(&program, program.validity().unwrap(), "");
 }
@@ -164,7 +186,11 @@ fn a_loop_that_may_never_end_keeps_the_iterations_around_it_in_order() {
     let module = module(sketch, Shape::Plain);
     let program = only_program(&module);
     assert!(program.statements()[0].accesses().iter().any(|access| access.cell() == Cell::Order));
-    assert_relation(&program, program.validity().unwrap(), "S0[i] -> S0[later] : 0 <= i < later < n");
+    assert_relation(
+        &program,
+        program.validity().unwrap(),
+        "S0[i] -> S0[later] : 0 <= i < later < n",
+    );
 }
 
 #[rstest]
@@ -179,8 +205,10 @@ fn a_value_that_is_used_afterwards_is_in_validity(#[case] update: &str, #[case] 
     );
     let module = module(&sketch, Shape::Plain);
     let program = only_program(&module);
-    let own = program.statements().iter().find(|s| s.accesses().iter().any(|a| a.is_scalar())).unwrap();
-    let validity = program.validity().unwrap().intersect_domain(own.domain().clone().into()).unwrap();
+    let own =
+        program.statements().iter().find(|s| s.accesses().iter().any(|a| a.is_scalar())).unwrap();
+    let validity =
+        program.validity().unwrap().intersect_domain(own.domain().clone().into()).unwrap();
     let validity = validity.intersect_range(own.domain().clone().into()).unwrap();
     assert_relation(&program, validity, &expected.replace("S0", own.name()));
 }

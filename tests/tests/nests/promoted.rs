@@ -3,8 +3,8 @@
 use rstest::rstest;
 use scop::llvm::Goal;
 
-use super::sketch::{Shape, module};
 use super::{outcome, rewrite};
+use scop_tests::sketch::{Shape, module};
 
 #[rstest]
 #[case::stored_anyway("put 0 %b 0 %j", "i j")]

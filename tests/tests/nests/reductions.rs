@@ -4,8 +4,8 @@ use rstest::rstest;
 use scop::depend::Parallelism;
 use scop::llvm::Goal;
 
-use super::sketch::{SHAPES, module};
 use super::{counter, dependences, outcome, rewrite};
+use scop_tests::sketch::{SHAPES, module};
 
 /// Asserts each reduction's operator and loops, and the new order, in both shapes of loop.
 fn check(sketch: &str, expected: &str, order: &str) {

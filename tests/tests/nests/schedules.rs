@@ -11,14 +11,16 @@ use scop_tests::check::{self, Tally};
 
 use crate::nests::compare;
 use crate::nests::programs::{SEARCH, named, only_program};
-use crate::nests::sketch::{SHAPES, Shape, module};
+use scop_tests::sketch::{SHAPES, Shape, module};
 
 /// A tree if it has a domain, and otherwise the inside of a union map.
 fn schedule(program: &Program, text: &str) -> Result<Schedule, Refusal> {
     let (ctx, text) = (program.context().ctx(), named(program, text));
     match text.contains("domain:") {
         true => Ok(Schedule::parse(&ctx, &text)?),
-        false => program.schedule_from_map(UnionMap::parse(&ctx, &format!("[n, m, z] -> {{ {text} }}"))?),
+        false => {
+            program.schedule_from_map(UnionMap::parse(&ctx, &format!("[n, m, z] -> {{ {text} }}"))?)
+        }
     }
 }
 
@@ -46,7 +48,9 @@ fn nodes<'a>(node: &'a Node, all: &mut Vec<&'a Node>) {
     match node {
         Node::Sequence(children) => children.iter().for_each(|child| nodes(child, all)),
         Node::If(_, arms) => arms.iter().for_each(|arm| nodes(arm, all)),
-        Node::For { body, .. } | Node::Parallel { body, .. } | Node::Mark { body, .. } => nodes(body, all),
+        Node::For { body, .. } | Node::Parallel { body, .. } | Node::Mark { body, .. } => {
+            nodes(body, all)
+        }
         _ => {}
     }
 }
@@ -72,7 +76,9 @@ fn a_stencil_is_tiled_only_after_skewing() {
         let module = module(STENCIL, shape);
         let program = only_program(&module);
         let tiles = schedule(&program, "S0[i, j] -> [floor(i / 2), floor(j / 2), i, j]").unwrap();
-        let Verdict::Illegal(witness) = program.check(&tiles).unwrap() else { panic!("it is legal") };
+        let Verdict::Illegal(witness) = program.check(&tiles).unwrap() else {
+            panic!("it is legal")
+        };
         assert_eq!((witness.kind(), witness.cell()), (Kind::Flow, Cell::Array(0)));
         let expected = "[n, m] -> { S0[i, j] -> S0[i + 1, j - 1] :
             i mod 2 = 0 and j mod 2 = 0 and 0 <= i < n - 2 and 0 < j < m - 1 }";
@@ -83,7 +89,11 @@ fn a_stencil_is_tiled_only_after_skewing() {
         assert!(matches!(program.plan(&tiles), Err(Refusal::Illegal(_))));
 
         apply(STENCIL, shape, "S0[i, j] -> [floor(i / 2), floor((i + j) / 2), i, j]");
-        build(&module, &program, &tile(program.compute_schedule().unwrap(), 3.try_into().unwrap()).unwrap());
+        build(
+            &module,
+            &program,
+            &tile(program.compute_schedule().unwrap(), 3.try_into().unwrap()).unwrap(),
+        );
         assert_eq!(parallel(&apply(STENCIL, shape, "S0[i, j] -> [2i + j, i]").0), [None, Some(0)]);
     }
 }
@@ -127,7 +137,10 @@ fn a_dependence_needs_a_strict_order(#[case] text: &str) {
 #[case("S0[i] -> [0, i]; S1[j] -> [1, j]; Other[k] -> [2, k]", "statement Other[i0]")]
 #[case("S0[i] -> [0, i]; S1[j, k] -> [1, j]", "statement S1[i0, i1]")]
 #[case("S0[i] -> [0, i]; S1[j] -> [z, j]", "parameter z")]
-#[case(r#"{ domain: "{ S0[i]; S1[j] }", child: { context: "[n] -> { [] : n = 4 }" } }"#, "node context")]
+#[case(
+    r#"{ domain: "{ S0[i]; S1[j] }", child: { context: "[n] -> { [] : n = 4 }" } }"#,
+    "node context"
+)]
 fn a_malformed_schedule_is_an_error_that_says_which(#[case] text: &str, #[case] expected: &str) {
     let module = module(TWO_NESTS, Shape::Plain);
     let program = only_program(&module);
@@ -144,7 +157,9 @@ fn a_malformed_schedule_is_an_error_that_says_which(#[case] text: &str, #[case] 
             assert_same!(set(&instances), set(&format!("[n, m] -> {{ {wanted} }}")));
         }
         (("statement", wanted), ScheduleFault::ForeignStatement(name))
-        | (("parameter", wanted), ScheduleFault::ForeignParameter(name)) => assert_eq!(name, wanted),
+        | (("parameter", wanted), ScheduleFault::ForeignParameter(name)) => {
+            assert_eq!(name, wanted)
+        }
         (("node", wanted), ScheduleFault::Node(kind)) => assert_eq!(kind, wanted),
         (_, fault) => panic!("{fault}"),
     }
@@ -168,8 +183,14 @@ fn a_scalar_is_private_or_expanded_as_far_as_needed(
     #[case] loops: &[Option<usize>],
 ) {
     let (plan, new) = apply(SCALAR, Shape::Plain, text);
-    assert_eq!(Vec::from_iter(plan.temporaries().iter().map(|t| t.is_on_stack())), Vec::from_iter(on_stack));
-    assert_eq!(new.matches("declare noalias ptr @malloc(i64)").count(), usize::from(on_stack == Some(false)));
+    assert_eq!(
+        Vec::from_iter(plan.temporaries().iter().map(|t| t.is_on_stack())),
+        Vec::from_iter(on_stack)
+    );
+    assert_eq!(
+        new.matches("declare noalias ptr @malloc(i64)").count(),
+        usize::from(on_stack == Some(false))
+    );
     if on_stack == Some(true) {
         assert_eq!(plan.temporaries()[0].elements(), &Expr::Const(4));
     }
@@ -193,10 +214,13 @@ fn temporaries_have_a_limit() {
 
 #[test]
 fn a_reduction_may_be_reordered_but_is_not_parallel() {
-    let sketch = "for i 0 %n s i32 0; get x %a %i 0; %t = add nsw i32 %s, %x; next %t; ret i32 %s.out";
+    let sketch =
+        "for i 0 %n s i32 0; get x %a %i 0; %t = add nsw i32 %s, %x; next %t; ret i32 %s.out";
     let (plan, _) = apply(sketch, Shape::Plain, "S0[i] -> [-i]");
     assert_eq!(parallel(&plan), [None]);
-    assert!(plan.voids_flags(module(sketch, Shape::Plain).function("f").unwrap().value_named("t").unwrap()));
+    assert!(plan.voids_flags(
+        module(sketch, Shape::Plain).function("f").unwrap().value_named("t").unwrap()
+    ));
 }
 
 #[test]
@@ -207,8 +231,16 @@ fn the_loop_around_a_search_is_reversed_and_parallel() {
 #[rstest]
 #[case::plain("", 2, 1)]
 #[case::unrolled("{ unroll[1] }", 1, 3)]
-#[case::isolated("[n] -> { isolate[[] -> [t, p]] : 0 <= t and 3t + 2 < n; [isolate[] -> unroll[1]] }", 2, 4)]
-fn marks_and_options_reach_the_plan(#[case] options: &str, #[case] loops: usize, #[case] runs: usize) {
+#[case::isolated(
+    "[n] -> { isolate[[] -> [t, p]] : 0 <= t and 3t + 2 < n; [isolate[] -> unroll[1]] }",
+    2,
+    4
+)]
+fn marks_and_options_reach_the_plan(
+    #[case] options: &str,
+    #[case] loops: usize,
+    #[case] runs: usize,
+) {
     let options = if options.is_empty() { "{ }" } else { options };
     let tree = format!(
         r#"{{ domain: "{{ S0[i] }}", child: {{ mark: "kernel", child: {{

@@ -6,8 +6,8 @@ use scop::Options;
 use scop::depend::{Nest, Order, Refusal};
 use scop::llvm::{Goal, Rewriter};
 
-use super::sketch::{Shape, module, text};
 use super::{outcome, rewrite};
+use scop_tests::sketch::{Shape, module, text};
 
 const COLUMNS: &str = "for j 0 8; for i 0 8; put %d %a %i %j; next; next";
 
@@ -66,7 +66,7 @@ fn flags_stay_where_the_values_are_the_same() {
     let each_column =
         "for j 0 8; for i 0 8; get v %a %i %j; get s %b 0 %j; %t = add nsw i32 %s, %v;
                        put %t %b 0 %j; next; next";
-    assert!(reordered(&super::sketch::text(each_column, Shape::Plain)).contains("= add nsw i32"));
+    assert!(reordered(&scop_tests::sketch::text(each_column, Shape::Plain)).contains("= add nsw i32"));
 }
 
 #[test]

@@ -12,6 +12,7 @@
 //! | `check %c` | Panics unless `%c` holds. |
 //! | `get v %a %i %j` | Loads `%v` from an array with rows of 16 `i32`. |
 //! | `put %v %a %i %j` | Stores there. |
+//! | `name:` | Starts a block, after a terminator. |
 
 use scop::llvm::Module;
 
@@ -94,6 +95,7 @@ impl<'a> Writer<'a> {
                     _ => format!("store i32 {value}, ptr %at{number}"),
                 });
             }
+            [label] if label.ends_with(':') => self.start(label.trim_end_matches(':').to_owned()),
             _ => self.line(part.to_owned()),
         }
     }
