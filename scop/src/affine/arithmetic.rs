@@ -2,9 +2,9 @@
 
 use dashu_int::ops::{Abs, BitTest};
 
-use super::linear::{Int, Lin, power, reduce, type_range};
+use super::linear::{Int, LinExpr, power, reduce, type_range};
 use super::value::Term;
-use super::{Evaluator, Kind, Outcome, PlaceId, Reading, Window};
+use super::{DomainId, Evaluator, Outcome, Reading, VarKind, Window};
 use crate::ir::{BinaryOp, Flags, Value};
 use crate::model::Reason;
 
@@ -19,21 +19,21 @@ impl Evaluator<'_> {
         flags: Flags,
         [a, b]: [Value; 2],
         reading: Reading,
-        at: PlaceId,
+        at: DomainId,
     ) -> Outcome<Term> {
         use BinaryOp::*;
         let bits = self.bits(a);
         let disjoint = op == Or && flags.contains(Flags::DISJOINT);
         if disjoint || matches!(op, Add | Sub | Mul) || (op == Xor && bits == 1) {
             let (x, y) = (self.term(a, reading, at)?, self.term(b, reading, at)?);
-            let (lin, flags) = match op {
-                Sub => (&x.lin - &y.lin, flags),
-                Mul => (self.multiply(v, &x.lin, &y.lin)?, flags),
-                Or => (&x.lin + &y.lin, Flags::NSW | Flags::NUW),
-                Xor => (&x.lin + &y.lin, Flags::NONE),
-                _ => (&x.lin + &y.lin, flags),
+            let (expr, flags) = match op {
+                Sub => (&x.expr - &y.expr, flags),
+                Mul => (self.multiply(v, &x.expr, &y.expr)?, flags),
+                Or => (&x.expr + &y.expr, Flags::NSW | Flags::NUW),
+                Xor => (&x.expr + &y.expr, Flags::NONE),
+                _ => (&x.expr + &y.expr, flags),
             };
-            return Ok(Term::of(lin, flags, &x, &y));
+            return Ok(Term::of(expr, flags, &x, &y));
         }
         match op {
             And | Or | Xor => self.bitwise(v, op, [a, b], reading, at),
@@ -50,44 +50,44 @@ impl Evaluator<'_> {
             _ => {
                 let signed = matches!(op, SMin | SMax | SAddSat | SSubSat | SCmp);
                 let (x, y) = (self.number(a, signed, at)?, self.number(b, signed, at)?);
-                let lin = match op {
+                let expr = match op {
                     SMin | UMin => self.min(&x, &y, at),
                     SMax | UMax => self.max(&x, &y, at),
                     SAddSat | UAddSat => self.clamp(&(&x + &y), bits, signed, at),
                     SSubSat | USubSat => self.clamp(&(&x - &y), bits, signed, at),
                     _ => {
-                        let (one, difference) = (Lin::number(1), &x - &y);
+                        let (one, difference) = (LinExpr::number(1), &x - &y);
                         let above = self.when(&(difference.clone() - 1), &one, at);
                         let below = self.when(&difference.complement(), &one, at);
                         return Ok(Term::exact(&above - &below, true));
                     }
                 };
-                Ok(Term::exact(lin, signed))
+                Ok(Term::exact(expr, signed))
             }
         }
     }
 
-    fn clamp(&mut self, x: &Lin, bits: u32, signed: bool, at: PlaceId) -> Lin {
+    fn clamp(&mut self, x: &LinExpr, bits: u32, signed: bool, at: DomainId) -> LinExpr {
         let (least, most) = type_range(bits, signed);
-        let under = self.negative(&(x.clone() - least), at);
-        let over = self.negative(&(-x + most), at);
+        let under = self.min_zero(&(x.clone() - least), at);
+        let over = self.min_zero(&(-x + most), at);
         &(x - &under) + &over
     }
 
-    /// The guard and the two values of a form that takes two constant values.
-    fn two_valued(&self, lin: &Lin) -> Option<(Lin, [Int; 2])> {
-        let [(var, coefficient)] = lin.terms() else { return None };
-        let Kind::When { guard, x } = &self.isl.vars[*var].kind else { return None };
-        let yes = x.as_constant()? * coefficient + &lin.constant;
-        Some((guard.clone(), [yes, lin.constant.clone()]))
+    /// The guard and the two values of an expression that takes two constant values.
+    fn two_valued(&self, expr: &LinExpr) -> Option<(LinExpr, [Int; 2])> {
+        let [(var, coefficient)] = expr.terms() else { return None };
+        let VarKind::When { guard, x } = &self.isl.vars[*var].kind else { return None };
+        let yes = x.as_constant()? * coefficient + &expr.constant;
+        Some((guard.clone(), [yes, expr.constant.clone()]))
     }
 
     /// Applies an operation that needs a constant to `operand`, which may also choose between two.
     fn by_cases(
         &mut self,
         v: Value,
-        operand: &Lin,
-        at: PlaceId,
+        operand: &LinExpr,
+        at: DomainId,
         mut apply: impl FnMut(&mut Self, &Int) -> Outcome<Term>,
     ) -> Outcome<Term> {
         if let Some(number) = operand.as_constant() {
@@ -98,7 +98,7 @@ impl Evaluator<'_> {
         self.choose_with(&cond, at, |this, arm| apply(this, &values[arm]))
     }
 
-    pub(super) fn multiply(&mut self, v: Value, x: &Lin, y: &Lin) -> Outcome<Lin> {
+    pub(super) fn multiply(&mut self, v: Value, x: &LinExpr, y: &LinExpr) -> Outcome<LinExpr> {
         for (x, y) in [(x, y), (y, x)] {
             if let Some(factor) = y.as_constant() {
                 return Ok(x * factor);
@@ -121,19 +121,19 @@ impl Evaluator<'_> {
         a: Value,
         amount: &Int,
         reading: Reading,
-        at: PlaceId,
+        at: DomainId,
     ) -> Outcome<Term> {
         let amount = u32::try_from(amount).ok().filter(|&amount| amount < self.bits(a));
         let amount = amount.ok_or(Reason::OpaqueValue.at(v))?;
         if op == BinaryOp::Shl {
             let reading = match reading {
                 Reading::Low(low) if low <= amount => {
-                    return Ok(Term::new(Lin::default(), false, false));
+                    return Ok(Term::new(LinExpr::default(), false, false));
                 }
                 _ => reading,
             };
             let x = self.term(a, reading, at)?;
-            return Ok(Term::of(&x.lin * &power(amount), flags, &x, &x));
+            return Ok(Term::of(&x.expr * &power(amount), flags, &x, &x));
         }
         let signed = op == BinaryOp::AShr;
         if let Some(term) = self.shift_pair(v, a, amount, signed, at)? {
@@ -150,16 +150,16 @@ impl Evaluator<'_> {
         a: Value,
         amount: u32,
         signed: bool,
-        at: PlaceId,
+        at: DomainId,
     ) -> Outcome<Option<Term>> {
         let low = self.low(a, at)?;
-        let (whole, rest) = super::vars::Vars::divide(&low.lin, &power(amount));
+        let (whole, rest) = super::vars::Vars::divide(&low.expr, &power(amount));
         if amount == 0 || low.is(Reading::exact(signed)) || !rest.is_zero() {
             return Ok(None);
         }
         let window = Window::of_type(self.bits(a) - amount, signed);
-        let lin = self.wrap((v, Reading::Low(0)), whole, &window, None, at)?;
-        Ok(Some(Term::new(lin, true, !signed)))
+        let expr = self.wrap((v, Reading::Low(0)), whole, &window, None, at)?;
+        Ok(Some(Term::new(expr, true, !signed)))
     }
 
     fn divide(
@@ -169,7 +169,7 @@ impl Evaluator<'_> {
         flags: Flags,
         a: Value,
         divisor: &Int,
-        at: PlaceId,
+        at: DomainId,
     ) -> Outcome<Term> {
         if divisor.is_zero() {
             return Err(Reason::OpaqueValue.at(v).into());
@@ -199,7 +199,7 @@ impl Evaluator<'_> {
         op: BinaryOp,
         [mut a, mut b]: [Value; 2],
         reading: Reading,
-        at: PlaceId,
+        at: DomainId,
     ) -> Outcome<Term> {
         let bits = self.bits(v);
         let varies = |value| self.f.constant(value).is_none();
@@ -207,21 +207,21 @@ impl Evaluator<'_> {
             return self.lowest_bit(op, [a, b], at);
         }
         if op == BinaryOp::And && self.f.constant(b) == Some(1) {
-            let x = self.term(a, Reading::Low(1), at)?.lin;
+            let x = self.term(a, Reading::Low(1), at)?.expr;
             return Ok(Term::new(self.modulo(&x, &Int::from(2), at), true, true));
         }
-        let mut mask = self.low(b, at)?.lin;
+        let mut mask = self.low(b, at)?.expr;
         if mask.as_constant().is_none() {
-            let other = self.low(a, at)?.lin;
+            let other = self.low(a, at)?.expr;
             if other.as_constant().is_some() || self.two_valued(&mask).is_none() {
                 (a, b, mask) = (b, a, other);
             }
         }
         if op == BinaryOp::And && mask.as_constant().is_none() {
             for (bit, other) in [(a, b), (b, a)] {
-                let bit = self.low(bit, at)?.lin;
-                if self.shows(at, &bit) && self.shows(at, &(-&bit + 1)) {
-                    let other = self.term(other, Reading::Low(1), at)?.lin;
+                let bit = self.low(bit, at)?.expr;
+                if self.is_known_nonneg(at, &bit) && self.is_known_nonneg(at, &(-&bit + 1)) {
+                    let other = self.term(other, Reading::Low(1), at)?.expr;
                     let other = self.modulo(&other, &Int::from(2), at);
                     return Ok(Term::new(self.when(&(bit - 1), &other, at), true, true));
                 }
@@ -235,24 +235,24 @@ impl Evaluator<'_> {
             let mask = reduce(mask, low, true);
             let x = this.term(a, Reading::Low(low), at)?;
             let common = this.mask(v, a, &mask, low, at)?;
-            let lin = match op {
+            let expr = match op {
                 BinaryOp::And => common,
-                BinaryOp::Or => &x.lin - &common + mask.clone(),
-                _ => x.lin.plus(&common, &Int::from(-2)) + mask.clone(),
+                BinaryOp::Or => &x.expr - &common + mask.clone(),
+                _ => x.expr.plus(&common, &Int::from(-2)) + mask.clone(),
             };
             // Bitwise operations on two numbers of a range of 2^k stay in it.
             let positive = mask >= Int::ZERO;
             let small = positive && op == BinaryOp::And;
             let whole = low == bits;
             let unsigned = small || (x.unsigned && (positive || op == BinaryOp::And));
-            Ok(Term::new(lin, whole && (small || x.signed), whole && unsigned))
+            Ok(Term::new(expr, whole && (small || x.signed), whole && unsigned))
         })
     }
 
-    /// A form with the lowest bit of an operation on two variables.
-    fn lowest_bit(&mut self, op: BinaryOp, [a, b]: [Value; 2], at: PlaceId) -> Outcome<Term> {
+    /// An expression with the lowest bit of an operation on two variables.
+    fn lowest_bit(&mut self, op: BinaryOp, [a, b]: [Value; 2], at: DomainId) -> Outcome<Term> {
         let (x, y) =
-            (self.term(a, Reading::Low(1), at)?.lin, self.term(b, Reading::Low(1), at)?.lin);
+            (self.term(a, Reading::Low(1), at)?.expr, self.term(b, Reading::Low(1), at)?.expr);
         let sum = &x + &y;
         if op == BinaryOp::Xor {
             return Ok(Term::new(sum, false, false));
@@ -263,17 +263,17 @@ impl Evaluator<'_> {
     }
 
     /// `x & mask` in unbounded two's complement, where `x` is the low reading of `a`.
-    fn mask(&mut self, v: Value, a: Value, mask: &Int, low: u32, at: PlaceId) -> Outcome<Lin> {
+    fn mask(&mut self, v: Value, a: Value, mask: &Int, low: u32, at: DomainId) -> Outcome<LinExpr> {
         let bit = |position: u32| mask.bit(position as usize);
         // Each change between clear and set bits adds or takes away the bits below it.
         let changes: Vec<u32> = (1..low).filter(|&p| bit(p) != bit(p - 1)).collect();
         if changes.len() > 2 * MAX_RUNS {
             return Err(Reason::NonAffine.at(v).into());
         }
-        let x = self.term(a, Reading::Low(low), at)?.lin;
-        let mut sum = if *mask < Int::ZERO { x } else { Lin::default() };
+        let x = self.term(a, Reading::Low(low), at)?.expr;
+        let mut sum = if *mask < Int::ZERO { x } else { LinExpr::default() };
         for position in changes {
-            let x = self.term(a, Reading::Low(position), at)?.lin;
+            let x = self.term(a, Reading::Low(position), at)?.expr;
             let below = if position < 7 {
                 self.modulo(&x, &power(position), at)
             } else {

@@ -1,36 +1,41 @@
 //! Conditions as sets, in three-valued logic.
 
-use super::linear::{Lin, type_range};
-use super::merged::MAX_MERGED;
-use super::{Evaluator, Outcome, PlaceId, Reading, Side, Window, known, tidy, widen};
+use super::bitwise_conditions::MAX_MERGED;
+use super::linear::{LinExpr, type_range};
+use super::{Constraints, DomainId, Evaluator, Outcome, Reading, Window, known, tidy, widen};
 use crate::ir::{BinaryOp, Flags, Op, Predicate, Value};
 use crate::model::{Cause, Reason};
 
 /// Where a condition may hold and where it may fail. Without a doubt, the two are complements.
 #[derive(Clone, Debug)]
-pub(crate) struct Cond {
-    pub holds: Side,
-    pub fails: Side,
-    pub doubt: Option<Cause>,
+pub(crate) struct Condition {
+    pub holds: Constraints,
+    pub fails: Constraints,
+    pub inexact: Option<Cause>,
 }
 
-impl Cond {
+impl Condition {
     pub fn constant(holds: bool) -> Self {
-        let cond = Self { holds: Side::default(), fails: Side::never(), doubt: None };
+        let cond =
+            Self { holds: Constraints::default(), fails: Constraints::never(), inexact: None };
         if holds { cond } else { cond.not() }
     }
 
     pub fn unknown(cause: Cause) -> Self {
-        Self { holds: Side::default(), fails: Side::default(), doubt: Some(cause) }
+        Self { holds: Constraints::default(), fails: Constraints::default(), inexact: Some(cause) }
     }
 
-    /// `form >= 0`, for an affine form.
-    pub fn of(form: Lin) -> Self {
-        Self { fails: Side::of(form.complement()), holds: Side::of(form), doubt: None }
+    /// `expression >= 0`, for an affine expression.
+    pub fn of(form: LinExpr) -> Self {
+        Self {
+            fails: Constraints::of(form.complement()),
+            holds: Constraints::of(form),
+            inexact: None,
+        }
     }
 
     pub fn not(self) -> Self {
-        Self { holds: self.fails, fails: self.holds, doubt: self.doubt }
+        Self { holds: self.fails, fails: self.holds, inexact: self.inexact }
     }
 
     /// Itself if `positive`, and otherwise its negation.
@@ -40,19 +45,19 @@ impl Cond {
 }
 
 impl Evaluator<'_> {
-    pub(super) fn compute_condition(&mut self, v: Value, at: PlaceId) -> Outcome<Cond> {
-        let cond = known(self.logic(v, at))?.unwrap_or_else(Cond::unknown);
-        if cond.doubt.is_some() && self.is_fixed(v) {
+    pub(super) fn compute_condition(&mut self, v: Value, at: DomainId) -> Outcome<Condition> {
+        let cond = known(self.logic(v, at))?.unwrap_or_else(Condition::unknown);
+        if cond.inexact.is_some() && self.is_invariant(v) {
             let parameter = self.parameter(v);
             let bit = self.fit(v, parameter, Reading::Unsigned, at)?;
-            return self.sign_test(v, bit.lin - 1, at);
+            return self.sign_test(v, bit.expr - 1, at);
         }
         Ok(cond)
     }
 
-    fn logic(&mut self, v: Value, at: PlaceId) -> Outcome<Cond> {
+    fn logic(&mut self, v: Value, at: DomainId) -> Outcome<Condition> {
         match *self.f.op(v) {
-            Op::Const(number) => Ok(Cond::constant(number != 0)),
+            Op::Const(number) => Ok(Condition::constant(number != 0)),
             Op::Compare(predicate, flags, a, b) => {
                 self.compare_merged(v, predicate, flags, [a, b], MAX_MERGED, at)
             }
@@ -85,28 +90,28 @@ impl Evaluator<'_> {
         }
     }
 
-    /// `lin >= 0`, on behalf of `v`.
-    pub fn sign_test(&mut self, v: Value, lin: Lin, at: PlaceId) -> Outcome<Cond> {
-        let Some(lin) = self.linearize(&lin, at) else {
-            return self.sign_test_in_parts(v, lin, at);
+    /// `expr >= 0`, on behalf of `v`.
+    pub fn sign_test(&mut self, v: Value, expr: LinExpr, at: DomainId) -> Outcome<Condition> {
+        let Some(expr) = self.linearize(&expr, at) else {
+            return self.sign_test_in_parts(v, expr, at);
         };
-        Ok(if self.shows(at, &lin) {
-            Cond::constant(true)
-        } else if self.shows(at, &lin.complement()) {
-            Cond::constant(false)
+        Ok(if self.is_known_nonneg(at, &expr) {
+            Condition::constant(true)
+        } else if self.is_known_nonneg(at, &expr.complement()) {
+            Condition::constant(false)
         } else {
-            Cond::of(lin)
+            Condition::of(expr)
         })
     }
 
-    /// The same for a minimum or a maximum of forms with a stride.
-    fn sign_test_in_parts(&mut self, v: Value, lin: Lin, at: PlaceId) -> Outcome<Cond> {
-        for (lin, positive) in [(lin.clone(), true), (lin.complement(), false)] {
+    /// The same for a minimum or a maximum of expressions with a stride.
+    fn sign_test_in_parts(&mut self, v: Value, expr: LinExpr, at: DomainId) -> Outcome<Condition> {
+        for (expr, positive) in [(expr.clone(), true), (expr.complement(), false)] {
             let mut parts = Vec::new();
-            self.isl.vars.expand(lin, &mut parts);
+            self.isl.vars.expand(expr, &mut parts);
             let parts: Option<Vec<_>> = parts.iter().map(|part| self.linearize(part, at)).collect();
             let Some(parts) = parts else { continue };
-            let mut all = Cond::constant(true);
+            let mut all = Condition::constant(true);
             for part in parts {
                 let part = self.sign_test(v, part, at)?;
                 all = self.and(all, part, at)?;
@@ -116,22 +121,22 @@ impl Evaluator<'_> {
         Err(Reason::NonAffine.at(v).into())
     }
 
-    /// `lin == 0`, on behalf of `v`.
-    pub fn zero_test(&mut self, v: Value, lin: Lin, at: PlaceId) -> Outcome<Cond> {
-        let (below, above) = (self.sign_test(v, -&lin, at)?, self.sign_test(v, lin, at)?);
+    /// `expr == 0`, on behalf of `v`.
+    pub fn zero_test(&mut self, v: Value, expr: LinExpr, at: DomainId) -> Outcome<Condition> {
+        let (below, above) = (self.sign_test(v, -&expr, at)?, self.sign_test(v, expr, at)?);
         self.and(above, below, at)
     }
 
-    /// A form for `a - b`, and whether it is 0 exactly where they are equal. Otherwise they are
+    /// An expression for `a - b`, and whether it is 0 exactly where they are equal. Otherwise they are
     /// equal where it is a multiple of the type's size.
-    pub fn difference(&mut self, [a, b]: [Value; 2], at: PlaceId) -> Outcome<(Lin, bool)> {
+    pub fn difference(&mut self, [a, b]: [Value; 2], at: DomainId) -> Outcome<(LinExpr, bool)> {
         let (mut x, mut y) = (self.low(a, at)?, self.low(b, at)?);
-        if y.lin.as_constant().is_some() && x.unsigned && !x.signed {
+        if y.expr.as_constant().is_some() && x.unsigned && !x.signed {
             y = self.term(b, Reading::Unsigned, at)?;
-        } else if x.lin.as_constant().is_some() && y.unsigned && !y.signed {
+        } else if x.expr.as_constant().is_some() && y.unsigned && !y.signed {
             x = self.term(a, Reading::Unsigned, at)?;
         }
-        Ok((&x.lin - &y.lin, (x.signed && y.signed) || (x.unsigned && y.unsigned)))
+        Ok((&x.expr - &y.expr, (x.signed && y.signed) || (x.unsigned && y.unsigned)))
     }
 
     /// A comparison, on behalf of `v`.
@@ -141,8 +146,8 @@ impl Evaluator<'_> {
         predicate: Predicate,
         flags: Flags,
         [a, b]: [Value; 2],
-        at: PlaceId,
-    ) -> Outcome<Cond> {
+        at: DomainId,
+    ) -> Outcome<Condition> {
         use Predicate::*;
         if matches!(predicate, Eq | Ne) {
             let (mut difference, exact) = self.difference([a, b], at)?;
@@ -173,8 +178,8 @@ impl Evaluator<'_> {
         v: Value,
         op: BinaryOp,
         [a, b]: [Value; 2],
-        at: PlaceId,
-    ) -> Outcome<Cond> {
+        at: DomainId,
+    ) -> Outcome<Condition> {
         use BinaryOp::*;
         let signed = matches!(op, SAddOverflows | SSubOverflows | SMulOverflows);
         let (x, y) = (self.number(a, signed, at)?, self.number(b, signed, at)?);
@@ -189,7 +194,7 @@ impl Evaluator<'_> {
         Ok(self.and(above, below, at)?.not())
     }
 
-    pub fn and(&mut self, a: Cond, b: Cond, at: PlaceId) -> Outcome<Cond> {
+    pub fn and(&mut self, a: Condition, b: Condition, at: DomainId) -> Outcome<Condition> {
         if a.holds.is_never() || b.fails.is_never() {
             return Ok(a);
         }
@@ -197,15 +202,25 @@ impl Evaluator<'_> {
             return Ok(b);
         }
         let fails = self.either(a.fails, b.fails, at)?;
-        Ok(Cond { holds: self.both(a.holds, b.holds, at)?, fails, doubt: a.doubt.or(b.doubt) })
+        Ok(Condition {
+            holds: self.both(a.holds, b.holds, at)?,
+            fails,
+            inexact: a.inexact.or(b.inexact),
+        })
     }
 
-    pub fn or(&mut self, a: Cond, b: Cond, at: PlaceId) -> Outcome<Cond> {
+    pub fn or(&mut self, a: Condition, b: Condition, at: DomainId) -> Outcome<Condition> {
         Ok(self.and(a.not(), b.not(), at)?.not())
     }
 
     /// `yes` where `c` holds and `no` where it fails.
-    pub(super) fn pick(&mut self, c: Cond, yes: Cond, no: Cond, at: PlaceId) -> Outcome<Cond> {
+    pub(super) fn pick(
+        &mut self,
+        c: Condition,
+        yes: Condition,
+        no: Condition,
+        at: DomainId,
+    ) -> Outcome<Condition> {
         for (c, constant, other) in [(&c, &yes, &no), (&c.clone().not(), &no, &yes)] {
             if c.fails.is_never() {
                 return Ok(constant.clone());
@@ -215,17 +230,17 @@ impl Evaluator<'_> {
                 return self.and(c.clone().not(), other.clone(), at);
             }
         }
-        let mut side = |yes: Side, no: Side| {
+        let mut side = |yes: Constraints, no: Constraints| {
             let yes = self.both(c.holds.clone(), yes, at)?;
             let no = self.both(c.fails.clone(), no, at)?;
             self.either(yes, no, at)
         };
         let (holds, fails) = (side(yes.holds, no.holds)?, side(yes.fails, no.fails)?);
-        Ok(Cond { holds, fails, doubt: c.doubt.or(yes.doubt).or(no.doubt) })
+        Ok(Condition { holds, fails, inexact: c.inexact.or(yes.inexact).or(no.inexact) })
     }
 
-    fn both(&mut self, mut a: Side, b: Side, at: PlaceId) -> Outcome<Side> {
-        let dims = self.places[at].dims;
+    fn both(&mut self, mut a: Constraints, b: Constraints, at: DomainId) -> Outcome<Constraints> {
+        let dims = self.domains[at].dims;
         a.forms.extend(b.forms);
         a.rest = match (a.rest, b.rest) {
             (Some(a), Some(b)) => Some(tidy(widen(a, dims)?.intersect(widen(b, dims)?)?)?),
@@ -234,16 +249,16 @@ impl Evaluator<'_> {
         Ok(a)
     }
 
-    pub fn either(&mut self, a: Side, b: Side, at: PlaceId) -> Outcome<Side> {
+    pub fn either(&mut self, a: Constraints, b: Constraints, at: DomainId) -> Outcome<Constraints> {
         if a.is_always() || b.is_never() {
             return Ok(a);
         }
         if b.is_always() || a.is_never() {
             return Ok(b);
         }
-        let dims = self.places[at].dims;
+        let dims = self.domains[at].dims;
         let all = self.isl.universe(dims)?;
         let union = self.within(all.clone(), &a, dims)?.union(self.within(all, &b, dims)?)?;
-        Ok(Side { forms: Vec::new(), rest: Some(tidy(union)?) })
+        Ok(Constraints { forms: Vec::new(), rest: Some(tidy(union)?) })
     }
 }

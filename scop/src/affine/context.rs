@@ -2,7 +2,7 @@
 //!
 //! The bounds of types are kept out of domains. A question brings in those of the parameters that it
 //! involves, and only if its own numbers come near them: they are what takes ISL's numbers out of
-//! their fast 32-bit form. To leave a bound out is safe, since it only makes less provable.
+//! their fast 32-bit expression. To leave a bound out is safe, since it only makes less provable.
 
 use dashu_int::ops::BitTest;
 use isl_safe::{BasicSet, DimType, Id, Result, Set, Space};

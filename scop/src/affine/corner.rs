@@ -1,78 +1,79 @@
 //! An affine bound on a polynomial: its value in the corner of the domain where it is least.
 
-use super::linear::{Int, Lin, Var};
-use super::{Evaluator, Kind, PlaceId};
+use super::linear::{Int, LinExpr, Var};
+use super::{DomainId, Evaluator, VarKind};
 
 /// At most so many counters are replaced.
 const MAX_STEPS: usize = 16;
 
 impl Evaluator<'_> {
-    /// An affine form that is at most `lin` at every point of `at`. For `len - i * n - j` where
+    /// An affine expression that is at most `expr` at every point of `at`. For `len - i * n - j` where
     /// `i < m`, that is `len - (m - 1) * n - j`, in which `m * n` is a derived parameter.
-    pub(super) fn at_corner(&mut self, lin: &Lin, at: PlaceId) -> Option<Lin> {
-        let mut lin = lin.clone();
+    pub(super) fn at_corner(&mut self, expr: &LinExpr, at: DomainId) -> Option<LinExpr> {
+        let mut expr = expr.clone();
         for _ in 0..MAX_STEPS {
             let vars = &self.isl.vars;
-            let products = lin.vars().filter(|&var| !vars[var].affine);
+            let products = expr.vars().filter(|&var| !vars[var].affine);
             let factors = products.flat_map(|var| vars.factors(var));
             let Some(deepest) = factors.max_by_key(|&factor| vars[factor].level) else {
-                return Some(lin);
+                return Some(expr);
             };
-            if !matches!(vars[deepest].kind, Kind::Counter(_)) {
+            if !matches!(vars[deepest].kind, VarKind::Counter(_)) {
                 return None;
             }
             // Any bound will do. One that cancels other counters is usually the one that is met.
-            let bounds = self.without_counter(&lin, deepest, at);
+            let bounds = self.without_counter(&expr, deepest, at);
             let counters =
-                |bound: &Lin| bound.vars().filter(|&v| self.isl.vars[v].level > 0).count();
-            lin = bounds.into_iter().min_by_key(counters)?;
+                |bound: &LinExpr| bound.vars().filter(|&v| self.isl.vars[v].level > 0).count();
+            expr = bounds.into_iter().min_by_key(counters)?;
         }
         None
     }
 
-    /// Functions of the parameters, each of which is at most the affine `lin` at every point of `at`.
+    /// Functions of the parameters, each of which is at most the affine `expr` at every point of `at`.
     /// For `-i` where `i < n` and `i < len`, they are `1 - n` and `1 - len`.
-    pub fn lower_bounds(&mut self, lin: &Lin, at: PlaceId) -> Vec<Lin> {
-        let (mut work, mut bounds) = (vec![lin.clone()], Vec::new());
+    pub fn lower_bounds(&mut self, expr: &LinExpr, at: DomainId) -> Vec<LinExpr> {
+        let (mut work, mut bounds) = (vec![expr.clone()], Vec::new());
         for _ in 0..MAX_STEPS {
-            let Some(lin) = work.pop() else { break };
+            let Some(expr) = work.pop() else { break };
             let vars = &self.isl.vars;
-            match vars.top(&lin).filter(|&top| vars[top].level > 0) {
-                None if bounds.contains(&lin) => {}
-                None => bounds.push(lin),
-                Some(top) if matches!(vars[top].kind, Kind::Counter(_)) => {
-                    work.extend(self.without_counter(&lin, top, at));
+            match vars.top(&expr).filter(|&top| vars[top].level > 0) {
+                None if bounds.contains(&expr) => {}
+                None => bounds.push(expr),
+                Some(top) if matches!(vars[top].kind, VarKind::Counter(_)) => {
+                    work.extend(self.without_counter(&expr, top, at));
                 }
                 Some(top) => {
-                    let rises = lin.coefficient(top).is_some_and(|c| *c > Int::ZERO);
+                    let rises = expr.coefficient(top).is_some_and(|c| *c > Int::ZERO);
                     let (least, most) = vars[top].interval.clone();
                     let end = if rises { least } else { most };
-                    work.extend(end.map(|end| lin.replace(top, &Lin::number(end))));
+                    work.extend(end.map(|end| expr.replace(top, &LinExpr::number(end))));
                 }
             }
         }
         bounds
     }
 
-    /// `lin` with `counter` at that end of its range which makes `lin` least, for each such bound.
-    fn without_counter(&mut self, lin: &Lin, counter: Var, at: PlaceId) -> Vec<Lin> {
-        let (mut slope, mut rest) = (Lin::default(), lin.clone());
-        for (var, coefficient) in lin.terms() {
+    /// `expr` with `counter` at that end of its range which makes `expr` least, for each such bound.
+    fn without_counter(&mut self, expr: &LinExpr, counter: Var, at: DomainId) -> Vec<LinExpr> {
+        let (mut slope, mut rest) = (LinExpr::default(), expr.clone());
+        for (var, coefficient) in expr.terms() {
             let mut factors = self.isl.vars.factors(*var);
             if let Some(position) = factors.iter().position(|&factor| factor == counter) {
                 factors.remove(position);
                 slope = slope.plus(&self.isl.vars.monomial(factors), coefficient);
-                rest = rest.replace(*var, &Lin::default());
+                rest = rest.replace(*var, &LinExpr::default());
             }
         }
-        let sign = [Int::ONE, Int::NEG_ONE].into_iter().find(|s| self.shows(at, &(&slope * s)));
+        let sign =
+            [Int::ONE, Int::NEG_ONE].into_iter().find(|s| self.is_known_nonneg(at, &(&slope * s)));
         let Some(sign) = sign else { return Vec::new() };
-        let facts: Vec<Lin> = self.places.facts(at).cloned().collect();
+        let facts: Vec<LinExpr> = self.domains.facts(at).cloned().collect();
         let vars = &mut self.isl.vars;
         let mut bounds = Vec::new();
         for fact in facts {
             let Some(scale) = fact.coefficient(counter).map(|c| c * &sign) else { continue };
-            let others = fact.replace(counter, &Lin::default());
+            let others = fact.replace(counter, &LinExpr::default());
             if scale > Int::ZERO
                 && vars.level(&others) < vars[counter].level
                 && vars.is_affine(&others)

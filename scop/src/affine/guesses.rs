@@ -1,4 +1,4 @@
-//! Closed forms worth trying for a header parameter that has no fixed step.
+//! Closed forms worth trying for a header phi that has no fixed step.
 
 use super::Reading;
 use super::recurrence::{FUEL, Guess, Search, Shape};

@@ -1,11 +1,11 @@
-//! A header's parameters as functions of the loop's counter.
+//! A header phis as functions of the loop's counter.
 
 use rustc_hash::FxHashMap;
 
-use super::linear::{Int, Lin, Var, power, reduce};
-use super::recurrence::{Advance, Guess, Shape, shape};
+use super::linear::{Int, LinExpr, Var, power, reduce};
+use super::recurrence::{AddRec, Guess, Shape, shape};
 use super::value::Term;
-use super::{Evaluator, Outcome, PlaceId, Reading, known};
+use super::{DomainId, Evaluator, Outcome, Reading, known};
 use crate::ir::{Block, Type, Value};
 use crate::model::Reason;
 
@@ -44,20 +44,20 @@ impl Evaluator<'_> {
         v: Value,
         header: Block,
         reading: Reading,
-        at: PlaceId,
+        at: DomainId,
     ) -> Outcome<Term> {
         if let Some((_, symbol)) = self.recurrences.symbols.iter().find(|bound| bound.0 == v) {
             return Ok(symbol.clone());
         }
         let unknown = Reason::NonAffineRecurrence.at(v);
         let state = self.loops.get(&header).ok_or(unknown)?.clone();
-        let counter = self.isl.vars.counter(self.places[state.entry].dims);
+        let counter = self.isl.vars.counter(self.domains[state.entry].dims);
         if !self.recurrences.shapes.contains_key(&v) {
             let found = shape(self, header, v);
             self.recurrences.shapes.insert(v, found);
         }
         match self.recurrences.shapes[&v].clone() {
-            Shape::Advances(advance) => {
+            Shape::AddRec(advance) => {
                 if !matches!(reading, Reading::Low(_)) {
                     let low = self.low(v, at)?;
                     let promised =
@@ -66,11 +66,11 @@ impl Evaluator<'_> {
                         return Ok(low);
                     }
                 }
-                self.advancing(v, &advance, counter, reading, at)
+                self.add_rec(v, &advance, counter, reading, at)
             }
-            Shape::Lags(next) => {
+            Shape::WrapAround(next) => {
                 let home = self.blocks.get(&header).copied().unwrap_or(state.any_iteration);
-                let term = known(self.lagging(v, next, home, counter, reading, at))?;
+                let term = known(self.wrap_around(v, next, home, counter, reading, at))?;
                 if term.as_ref().is_err_and(|cause| *cause == unknown) {
                     self.recurrences.shapes.insert(v, Shape::Guessed(Vec::new(), false));
                     self.recurrences.uses.push((v, header));
@@ -89,23 +89,23 @@ impl Evaluator<'_> {
                     self.recurrences.uses.push((v, header));
                 }
                 let term = self.guessed(v, header, *guesses.last().ok_or(unknown)?, counter, at)?;
-                Ok(Term { lin: self.one_piece(term.lin, at)?, ..term })
+                Ok(Term { expr: self.one_piece(term.expr, at)?, ..term })
             }
         }
     }
 
-    fn advancing(
+    fn add_rec(
         &mut self,
         v: Value,
-        advance: &Advance,
+        advance: &AddRec,
         counter: Var,
         reading: Reading,
-        at: PlaceId,
+        at: DomainId,
     ) -> Outcome<Term> {
         let start = self.merge(v, reading, at)?;
         let (mut signed, mut unsigned) =
             (advance.signed && start.signed, advance.unsigned && start.unsigned);
-        let mut step = Lin::number(advance.constant);
+        let mut step = LinExpr::number(advance.constant);
         for &(value, factor, in_unsigned_sum) in &advance.terms {
             let how = match reading {
                 Reading::Low(low) if low > self.bits(value) => Reading::Signed,
@@ -114,23 +114,23 @@ impl Evaluator<'_> {
             };
             let term = self.term(value, how, at)?;
             (signed, unsigned) = (signed && term.signed, unsigned && term.is(in_unsigned_sum));
-            step = step.plus(&term.lin, &factor.into());
+            step = step.plus(&term.expr, &factor.into());
         }
         if let (Type::Ptr(bits), true) = (self.f.ty(v), unsigned) {
             self.keep_small(&step, bits, at);
         }
-        Ok(Term::new(&start.lin + &self.multiply(v, &step, &counter.into())?, signed, unsigned))
+        Ok(Term::new(&start.expr + &self.multiply(v, &step, &counter.into())?, signed, unsigned))
     }
 
     /// `start` in iteration 0, and afterwards `next` of the iteration before.
-    fn lagging(
+    fn wrap_around(
         &mut self,
         v: Value,
         next: Value,
-        home: PlaceId,
+        home: DomainId,
         counter: Var,
         reading: Reading,
-        at: PlaceId,
+        at: DomainId,
     ) -> Outcome<Term> {
         let unknown = Reason::NonAffineRecurrence.at(v);
         if self.recurrences.active.contains(&v) {
@@ -140,15 +140,15 @@ impl Evaluator<'_> {
         let next = self.term(next, reading, home);
         self.recurrences.active.pop();
         let (next, start) = (next?, self.merge(v, reading, at)?);
-        let (depth, before) = (self.isl.vars[counter].level - 1, Lin::from(counter) - 1);
-        let later = self.isl.substitute(&next.lin, depth, &before)?.ok_or(unknown)?;
+        let (depth, before) = (self.isl.vars[counter].level - 1, LinExpr::from(counter) - 1);
+        let later = self.isl.substitute(&next.expr, depth, &before)?.ok_or(unknown)?;
         let plain = self.isl.vars.is_plain(&later);
-        let lin = if plain && later.replace(counter, &Lin::default()) == start.lin {
+        let expr = if plain && later.replace(counter, &LinExpr::default()) == start.expr {
             later
         } else {
-            &start.lin + &self.when(&before, &(&later - &start.lin), at)
+            &start.expr + &self.when(&before, &(&later - &start.expr), at)
         };
-        Ok(Term::new(lin, start.signed && next.signed, start.unsigned && next.unsigned))
+        Ok(Term::new(expr, start.signed && next.signed, start.unsigned && next.unsigned))
     }
 
     fn guessed(
@@ -157,50 +157,54 @@ impl Evaluator<'_> {
         header: Block,
         guess: Guess,
         counter: Var,
-        at: PlaceId,
+        at: DomainId,
     ) -> Outcome<Term> {
         let step = match guess {
             Guess::Step { step, signed: Some(signed) } => {
-                let start = self.merge(v, Reading::exact(signed), at)?.lin;
+                let start = self.merge(v, Reading::exact(signed), at)?.expr;
                 return Ok(Term::exact(start.plus(&counter.into(), &step.into()), signed));
             }
             Guess::Step { step, .. } | Guess::Cycle { step, .. } => step,
             Guess::Stride { by, factor, signed } => {
                 let reading = signed.map_or(Reading::Low(self.bits(v)), Reading::exact);
-                let step = &self.term(by, reading, self.loops[&header].entry)?.lin * &factor.into();
+                let step =
+                    &self.term(by, reading, self.loops[&header].entry)?.expr * &factor.into();
                 let steps = self.multiply(v, &step, &counter.into())?;
-                let lin = &self.merge(v, reading, at)?.lin + &steps;
-                return Ok(Term::new(lin, signed == Some(true), signed == Some(false)));
+                let expr = &self.merge(v, reading, at)?.expr + &steps;
+                return Ok(Term::new(expr, signed == Some(true), signed == Some(false)));
             }
             Guess::Solved { exact } => {
-                let (lin, reading) = self.solved(v, header, counter)?;
+                let (expr, reading) = self.solved(v, header, counter)?;
                 let signed = reading == Reading::Signed;
-                return Ok(Term::new(lin, exact && signed, exact && !signed));
+                return Ok(Term::new(expr, exact && signed, exact && !signed));
             }
         };
         let start = self.merge(v, Reading::Low(self.bits(v)), at)?;
-        let straight = start.lin.plus(&counter.into(), &step.into());
+        let straight = start.expr.plus(&counter.into(), &step.into());
         let Guess::Cycle { period, .. } = guess else {
             return Ok(Term::new(straight, false, false));
         };
         let period = Int::from(period);
         let cycle = self.modulo(&straight, &period, at);
         let small = period <= power(self.bits(v) - 1);
-        if self.shows(at, &start.lin) && self.shows(at, &(start.lin.complement() + period)) {
+        if self.is_known_nonneg(at, &start.expr)
+            && self.is_known_nonneg(at, &(start.expr.complement() + period))
+        {
             return Ok(Term::new(cycle, small, small));
         }
-        let lin = &start.lin + &self.when(&(Lin::from(counter) - 1), &(&cycle - &start.lin), at);
-        Ok(Term::new(lin, small && start.signed, small && start.unsigned))
+        let expr =
+            &start.expr + &self.when(&(LinExpr::from(counter) - 1), &(&cycle - &start.expr), at);
+        Ok(Term::new(expr, small && start.signed, small && start.unsigned))
     }
 
     /// The values that a parameter gets on the back edges that may be taken, and where.
-    fn back_inputs(&mut self, v: Value, header: Block) -> Outcome<Vec<(Value, PlaceId)>> {
+    fn back_inputs(&mut self, v: Value, header: Block) -> Outcome<Vec<(Value, DomainId)>> {
         let mut inputs = Vec::new();
         for (edge, value) in self.f.incoming(v) {
             if self.forest.contains(header, edge.source()) {
-                let at = self.edge_place(edge, Some(header))?;
+                let at = self.edge_domain(edge, Some(header))?;
                 let at = at.ok_or(Reason::NonAffineRecurrence.at(v))?;
-                inputs.extend((!self.places[at].dead).then_some((value, at)));
+                inputs.extend((!self.domains[at].empty).then_some((value, at)));
             }
         }
         Ok(inputs)
@@ -214,10 +218,10 @@ impl Evaluator<'_> {
         header: Block,
         counter: Var,
         reading: Reading,
-    ) -> Outcome<Lin> {
+    ) -> Outcome<LinExpr> {
         let unknown = Reason::NonAffineRecurrence.at(v);
         let level = self.isl.vars[counter].level;
-        let symbol = Lin::from(self.isl.vars.symbol(v, level));
+        let symbol = LinExpr::from(self.isl.vars.symbol(v, level));
         let term =
             Term::new(symbol.clone(), reading == Reading::Signed, reading == Reading::Unsigned);
         let inputs = self.back_inputs(v, header)?;
@@ -226,7 +230,7 @@ impl Evaluator<'_> {
             inputs.iter().map(|&(value, at)| this.term(value, reading, at)).collect()
         });
         self.recurrences.symbols.pop();
-        let steps: Vec<Lin> = next?.iter().map(|next| &next.lin - &symbol).collect();
+        let steps: Vec<LinExpr> = next?.iter().map(|next| &next.expr - &symbol).collect();
         let step = steps.first().cloned().unwrap_or_default();
         let fixed = self.isl.vars.level(&step) < level && steps.iter().all(|other| *other == step);
         if fixed { Ok(step) } else { Err(unknown.into()) }
@@ -238,15 +242,15 @@ impl Evaluator<'_> {
         header: Block,
         counter: Var,
         reading: Reading,
-        at: PlaceId,
+        at: DomainId,
     ) -> Outcome<Term> {
         let exact = !matches!(reading, Reading::Low(_));
         let step = match known(self.derive_step(v, header, counter, reading))? {
             Err(_) if exact => return self.low(v, at),
             step => step?,
         };
-        let lin = &self.merge(v, reading, at)?.lin + &self.multiply(v, &step, &counter.into())?;
-        Ok(Term::new(lin, reading == Reading::Signed, reading == Reading::Unsigned))
+        let expr = &self.merge(v, reading, at)?.expr + &self.multiply(v, &step, &counter.into())?;
+        Ok(Term::new(expr, reading == Reading::Signed, reading == Reading::Unsigned))
     }
 
     /// Checks that on every back edge that is taken, a parameter gets its guess at `i + 1`.
@@ -260,7 +264,7 @@ impl Evaluator<'_> {
             else {
                 continue;
             };
-            let counter = self.isl.vars.counter(self.places[self.loops[&header].entry].dims);
+            let counter = self.isl.vars.counter(self.domains[self.loops[&header].entry].dims);
             if let Some(guess) = guesses.pop() {
                 if known(self.guess_holds(v, header, guess, counter))? == Ok(true) {
                     continue;
@@ -301,20 +305,21 @@ impl Evaluator<'_> {
         };
         let depth = self.isl.vars[counter].level - 1;
         if matches!(guess, Guess::Solved { .. }) {
-            let start = self.merge(v, reading, state.entry)?.lin;
-            match self.isl.substitute(&now.lin, depth, &Lin::default())? {
+            let start = self.merge(v, reading, state.entry)?.expr;
+            match self.isl.substitute(&now.expr, depth, &LinExpr::default())? {
                 Some(first) if self.vanishes(&first - &start, reading, state.entry)? => {}
                 _ => return Ok(false),
             }
         }
-        let Some(expected) = self.isl.substitute(&now.lin, depth, &(Lin::from(counter) + 1))?
+        let Some(expected) =
+            self.isl.substitute(&now.expr, depth, &(LinExpr::from(counter) + 1))?
         else {
             return Ok(false);
         };
         for (value, at) in self.back_inputs(v, header)? {
             let agrees = match known(self.term(value, reading, at))? {
-                Ok(next) => self.vanishes(&next.lin - &expected, reading, at)?,
-                Err(_) => self.is_dead(at)?,
+                Ok(next) => self.vanishes(&next.expr - &expected, reading, at)?,
+                Err(_) => self.is_empty(at)?,
             };
             if !agrees {
                 return Ok(false);
@@ -323,11 +328,11 @@ impl Evaluator<'_> {
         Ok(true)
     }
 
-    /// Whether `error` is 0 at a place, in the bits that `reading` is about.
-    fn vanishes(&mut self, mut error: Lin, reading: Reading, at: PlaceId) -> Outcome<bool> {
+    /// Whether `error` is 0 on a domain, in the bits that `reading` is about.
+    fn vanishes(&mut self, mut error: LinExpr, reading: Reading, at: DomainId) -> Outcome<bool> {
         if let Reading::Low(bits) = reading {
             error = error.map(|number| reduce(number, bits, bits > 1));
         }
-        Ok((self.proves(at, &error)? && self.proves(at, &-&error)?) || self.is_dead(at)?)
+        Ok((self.proves(at, &error)? && self.proves(at, &-&error)?) || self.is_empty(at)?)
     }
 }

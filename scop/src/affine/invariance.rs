@@ -37,7 +37,7 @@ impl Evaluator<'_> {
             let steady = |operand| match f.op(operand) {
                 Op::OpaqueConst => true,
                 Op::Undefined => false,
-                _ => self.is_fixed(operand),
+                _ => self.is_invariant(operand),
             };
             if repeatable && op.operands().all(steady) {
                 self.invariant.insert(value);
@@ -53,7 +53,7 @@ impl Evaluator<'_> {
     }
 
     /// Whether a value can be a parameter: it has a name, and one result in each visit.
-    pub fn is_fixed(&self, value: Value) -> bool {
+    pub fn is_invariant(&self, value: Value) -> bool {
         match self.f.block_of(value) {
             Some(block) => !self.looped.contains(&block) || self.invariant.contains(&value),
             None => *self.f.op(value) != Op::OpaqueConst || !self.f.value_name(value).is_empty(),

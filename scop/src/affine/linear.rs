@@ -1,4 +1,4 @@
-//! Integer linear forms. Plain affine values live here and never reach ISL.
+//! Integer linear expressions. Plain affine values live here and never reach ISL.
 
 use std::ops::{Add, Mul, Neg, Sub};
 
@@ -48,13 +48,13 @@ pub(crate) fn gcd(a: &Int, b: &Int) -> Int {
 
 /// A constant plus multiples of variables.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Lin {
+pub(crate) struct LinExpr {
     pub constant: Int,
     /// Sorted by variable, without zero coefficients.
     terms: Vec<(Var, Int)>,
 }
 
-impl Lin {
+impl LinExpr {
     pub fn number(constant: impl Into<Int>) -> Self {
         Self { constant: constant.into(), terms: Vec::new() }
     }
@@ -98,7 +98,7 @@ impl Lin {
         Self { constant: &self.constant + &other.constant * factor, terms }
     }
 
-    /// The form with `value` in place of `var`. It does not look inside other variables.
+    /// The expression with `value` in place of `var`. It does not look inside other variables.
     pub fn replace(&self, var: Var, value: &Self) -> Self {
         match self.coefficient(var) {
             Some(coefficient) => self.plus(&(value - &Self::from(var)), coefficient),
@@ -123,63 +123,63 @@ impl Lin {
         self.terms.iter().map(|term| term.1.bit_len()).max().unwrap_or(0)
     }
 
-    /// The form that is non-negative exactly where this one is negative.
+    /// The expression that is non-negative exactly where this one is negative.
     pub fn complement(&self) -> Self {
         -self - 1
     }
 }
 
-impl From<Var> for Lin {
+impl From<Var> for LinExpr {
     fn from(var: Var) -> Self {
         Self { constant: Int::ZERO, terms: vec![(var, Int::ONE)] }
     }
 }
 
-impl Add for &Lin {
-    type Output = Lin;
+impl Add for &LinExpr {
+    type Output = LinExpr;
 
-    fn add(self, other: Self) -> Lin {
+    fn add(self, other: Self) -> LinExpr {
         self.plus(other, &Int::ONE)
     }
 }
 
-impl Sub for &Lin {
-    type Output = Lin;
+impl Sub for &LinExpr {
+    type Output = LinExpr;
 
-    fn sub(self, other: Self) -> Lin {
+    fn sub(self, other: Self) -> LinExpr {
         self.plus(other, &Int::NEG_ONE)
     }
 }
 
-impl Neg for &Lin {
-    type Output = Lin;
+impl Neg for &LinExpr {
+    type Output = LinExpr;
 
-    fn neg(self) -> Lin {
+    fn neg(self) -> LinExpr {
         self.map(|number| -number)
     }
 }
 
-impl Mul<&Int> for &Lin {
-    type Output = Lin;
+impl Mul<&Int> for &LinExpr {
+    type Output = LinExpr;
 
-    fn mul(self, factor: &Int) -> Lin {
+    fn mul(self, factor: &Int) -> LinExpr {
         self.map(|number| number * factor)
     }
 }
 
-impl<T: Into<Int>> Add<T> for Lin {
-    type Output = Lin;
+impl<T: Into<Int>> Add<T> for LinExpr {
+    type Output = LinExpr;
 
-    fn add(mut self, number: T) -> Lin {
+    fn add(mut self, number: T) -> LinExpr {
         self.constant += number.into();
         self
     }
 }
 
-impl<T: Into<Int>> Sub<T> for Lin {
-    type Output = Lin;
+impl<T: Into<Int>> Sub<T> for LinExpr {
+    type Output = LinExpr;
 
-    fn sub(self, number: T) -> Lin {
+    fn sub(self, number: T) -> LinExpr {
         self + -number.into()
     }
 }

@@ -1,13 +1,13 @@
-//! From linear forms to ISL's objects.
+//! From linear expressions to ISL's objects.
 
 use dashu_int::ops::BitTest;
 use isl_safe::{Aff, Constraint, Context, DimType, Id, LocalSpace, PwAff, Result, Set, Space, Val};
 use rustc_hash::FxHashMap;
 
 use super::context::Ranges;
-use super::linear::{Int, Lin, Var};
+use super::linear::{Int, LinExpr, Var};
 use super::names::Names;
-use super::vars::{Kind, Vars};
+use super::vars::{VarKind, Vars};
 use crate::ir::Function;
 use crate::model::{Parameter, ParameterSource};
 
@@ -71,27 +71,27 @@ impl<'a> Lowering<'a> {
     }
 
     fn is_dimension(&self, var: Var) -> bool {
-        use Kind::{Counter, Product, Quotient, Value};
+        use VarKind::{Counter, Product, Quotient, Value};
         matches!(self.vars[var].kind, Value(..) | Counter(_) | Product(_) | Quotient(..))
     }
 
-    /// Gives each parameter of `lin` a position.
-    fn register(&mut self, lin: &Lin) -> Result<()> {
-        for var in lin.vars() {
+    /// Gives each parameter of `expr` a position.
+    fn register(&mut self, expr: &LinExpr) -> Result<()> {
+        for var in expr.vars() {
             if self.positions.contains_key(&var) || !self.is_dimension(var) {
                 continue;
             }
             let (hint, source) = match self.vars[var].kind.clone() {
-                Kind::Value(value, signed) => {
+                VarKind::Value(value, signed) => {
                     let ty = self.function.ty(value);
                     (self.function.value_name(value), ParameterSource::Value { value, ty, signed })
                 }
-                Kind::Product(factors) => {
+                VarKind::Product(factors) => {
                     let rest = self.vars.monomial(factors[1..].to_vec());
                     let first = self.of_parameters(&factors[0].into())?;
                     ("product", ParameterSource::Product(first, self.of_parameters(&rest)?))
                 }
-                Kind::Quotient(a, b) => {
+                VarKind::Quotient(a, b) => {
                     let a = self.of_parameters(&a)?;
                     ("quotient", ParameterSource::FloorDiv(a, self.of_parameters(&b)?))
                 }
@@ -131,23 +131,23 @@ impl<'a> Lowering<'a> {
     /// Where a counter or a registered parameter stands; `counters` is their kind of dimension.
     fn dimension(&self, var: Var, counters: DimType) -> Option<(DimType, usize)> {
         match self.vars[var].kind {
-            Kind::Counter(depth) => Some((counters, depth)),
+            VarKind::Counter(depth) => Some((counters, depth)),
             _ => Some((DimType::Param, *self.positions.get(&var)?)),
         }
     }
 
     /// A function of the parameters alone, as one on a parameter domain.
-    pub fn of_parameters(&mut self, lin: &Lin) -> Result<PwAff> {
-        self.function(lin, 0)?.project_domain_on_params()?.drop_unused_params()
+    pub fn of_parameters(&mut self, expr: &LinExpr) -> Result<PwAff> {
+        self.function(expr, 0)?.project_domain_on_params()?.drop_unused_params()
     }
 
-    /// An affine form as a function of `dims` counters.
-    pub fn function(&mut self, lin: &Lin, dims: usize) -> Result<PwAff> {
-        self.register(lin)?;
-        self.note_size(lin);
+    /// An affine expression as a function of `dims` counters.
+    pub fn function(&mut self, expr: &LinExpr, dims: usize) -> Result<PwAff> {
+        self.register(expr)?;
+        self.note_size(expr);
         let mut aff = Aff::zero_on_domain(self.local_space(dims)?)?;
         let mut others = Vec::new();
-        for (var, coefficient) in lin.terms() {
+        for (var, coefficient) in expr.terms() {
             match self.dimension(*var, DimType::In) {
                 Some((kind, at)) => {
                     aff = aff.set_coefficient_val(kind, at, self.val(coefficient)?)?
@@ -155,7 +155,7 @@ impl<'a> Lowering<'a> {
                 None => others.push((*var, coefficient)),
             }
         }
-        let mut sum = PwAff::from_aff(aff.set_constant_val(self.val(&lin.constant)?)?)?;
+        let mut sum = PwAff::from_aff(aff.set_constant_val(self.val(&expr.constant)?)?)?;
         for (var, coefficient) in others {
             let part = self.compound(var)?.add_dims(DimType::In, dims - self.vars[var].level)?;
             sum = sum.add(part.scale_val(self.val(coefficient)?)?)?;
@@ -167,26 +167,34 @@ impl<'a> Lowering<'a> {
         if let Some(function) = self.functions.get(&var) {
             return Ok(function.clone());
         }
-        let (dims, zero) = (self.vars[var].level, Lin::default());
+        let (dims, zero) = (self.vars[var].level, LinExpr::default());
         let function = match self.vars[var].kind.clone() {
-            Kind::Floor(x, d) => self.function(&x, dims)?.scale_down_val(self.val(&d)?)?.floor()?,
-            Kind::Negative(x) => self.cases(&x.complement(), &x, &zero, dims)?,
-            Kind::When { guard, x } => self.cases(&guard, &x, &zero, dims)?,
-            Kind::Remainder(a, b) => {
+            VarKind::Floor(x, d) => {
+                self.function(&x, dims)?.scale_down_val(self.val(&d)?)?.floor()?
+            }
+            VarKind::MinZero(x) => self.cases(&x.complement(), &x, &zero, dims)?,
+            VarKind::When { guard, x } => self.cases(&guard, &x, &zero, dims)?,
+            VarKind::Remainder(a, b) => {
                 let quotient = self.vars.quotient(&a, &b);
                 let whole = self.vars.product(&quotient, &b).expect("`remainder` has formed it");
                 self.function(&(&a - &whole), dims)?
             }
-            Kind::Piecewise(index) => self.vars.functions[index].clone(),
-            // Callers pass affine forms only, so this is never met; it is defined nowhere.
+            VarKind::Piecewise(index) => self.vars.functions[index].clone(),
+            // Callers pass affine expressions only, so this is never met; it is defined nowhere.
             _ => PwAff::empty(self.function(&zero, dims)?.space()?)?,
         };
         self.functions.insert(var, function.clone());
         Ok(function)
     }
 
-    fn cases(&mut self, guard: &Lin, yes: &Lin, no: &Lin, dims: usize) -> Result<PwAff> {
-        let mut side = |guard: Lin, value| {
+    fn cases(
+        &mut self,
+        guard: &LinExpr,
+        yes: &LinExpr,
+        no: &LinExpr,
+        dims: usize,
+    ) -> Result<PwAff> {
+        let mut side = |guard: LinExpr, value| {
             let all = self.universe(dims)?;
             let region = self.constrain(all, &[guard], dims)?;
             self.function(value, dims)?.intersect_domain(region)
@@ -194,41 +202,45 @@ impl<'a> Lowering<'a> {
         side(guard.clone(), yes)?.union_add(side(guard.complement(), no)?)
     }
 
-    /// The points of `set`, over `dims` counters, at which each of `forms` is non-negative.
-    pub fn constrain(&mut self, mut set: Set, forms: &[Lin], dims: usize) -> Result<Set> {
+    /// The points of `set`, over `dims` counters, at which each of `expressions` is non-negative.
+    pub fn constrain(&mut self, mut set: Set, forms: &[LinExpr], dims: usize) -> Result<Set> {
         let mut expanded = Vec::new();
         for form in forms {
             self.vars.expand(form.clone(), &mut expanded);
         }
-        for lin in &expanded {
-            let minimum = lin.vars().find_map(|var| match &self.vars[var].kind {
-                Kind::Negative(x) if self.vars[var].splits.len() == 1 => Some((var, x.clone())),
+        for expr in &expanded {
+            let minimum = expr.vars().find_map(|var| match &self.vars[var].kind {
+                VarKind::MinZero(x) if self.vars[var].splits.len() == 1 => Some((var, x.clone())),
                 _ => None,
             });
-            set = if lin.vars().all(|var| self.is_dimension(var)) {
-                let constraint = self.constraint(lin, dims)?;
+            set = if expr.vars().all(|var| self.is_dimension(var)) {
+                let constraint = self.constraint(expr, dims)?;
                 set.align_params(self.space.clone())?.add_constraint(constraint)?
-            } else if let Some((var, x)) = minimum.filter(|_| self.is_convex_pair(lin)) {
-                let first = self.constrain(set.clone(), &[lin.replace(var, &x)], dims)?;
-                first.union(self.constrain(set, &[lin.replace(var, &Lin::default())], dims)?)?
+            } else if let Some((var, x)) = minimum.filter(|_| self.is_convex_pair(expr)) {
+                let first = self.constrain(set.clone(), &[expr.replace(var, &x)], dims)?;
+                first.union(self.constrain(
+                    set,
+                    &[expr.replace(var, &LinExpr::default())],
+                    dims,
+                )?)?
             } else {
-                set.intersect(self.function(lin, dims)?.nonneg_set()?)?
+                set.intersect(self.function(expr, dims)?.nonneg_set()?)?
             };
         }
         Ok(set)
     }
 
-    /// Whether the only cases in `lin` come from one maximum, so that `lin >= 0` is a union of two.
-    fn is_convex_pair(&self, lin: &Lin) -> bool {
-        let splits = self.vars.splits(&[lin]);
-        matches!(splits[..], [var] if lin.coefficient(var).is_some_and(|c| *c < Int::ZERO))
+    /// Whether the only cases in `expr` come from one maximum, so that `expr >= 0` is a union of two.
+    fn is_convex_pair(&self, expr: &LinExpr) -> bool {
+        let splits = self.vars.splits(&[expr]);
+        matches!(splits[..], [var] if expr.coefficient(var).is_some_and(|c| *c < Int::ZERO))
     }
 
-    fn constraint(&mut self, lin: &Lin, dims: usize) -> Result<Constraint> {
-        self.register(lin)?;
-        self.note_size(lin);
+    fn constraint(&mut self, expr: &LinExpr, dims: usize) -> Result<Constraint> {
+        self.register(expr)?;
+        self.note_size(expr);
         let mut constraint = Constraint::alloc_inequality(self.local_space(dims)?)?;
-        for (var, coefficient) in lin.terms() {
+        for (var, coefficient) in expr.terms() {
             if let Some((kind, at)) = self.dimension(*var, DimType::Set) {
                 constraint = match i32::try_from(coefficient) {
                     Ok(small) => constraint.set_coefficient_si(kind, at, small)?,
@@ -236,23 +248,23 @@ impl<'a> Lowering<'a> {
                 };
             }
         }
-        match i32::try_from(&lin.constant) {
+        match i32::try_from(&expr.constant) {
             Ok(small) => constraint.set_constant_si(small),
-            Err(_) => constraint.set_constant_val(self.val(&lin.constant)?),
+            Err(_) => constraint.set_constant_val(self.val(&expr.constant)?),
         }
     }
 
-    fn note_size(&mut self, lin: &Lin) {
-        self.wide |= lin.constant.bit_len() > 14;
+    fn note_size(&mut self, expr: &LinExpr) {
+        self.wide |= expr.constant.bit_len() > 14;
     }
 
-    /// A form for a function of `dims` counters. It is 0 where the function is not defined: a sum
+    /// An expression for a function of `dims` counters. It is 0 where the function is not defined: a sum
     /// is only defined where all its terms are, even those that cancel there.
-    pub fn adopt(&mut self, function: PwAff, dims: usize) -> Result<Lin> {
-        if let Some(lin) = self.plain(&function, dims)? {
-            return Ok(lin);
+    pub fn adopt(&mut self, function: PwAff, dims: usize) -> Result<LinExpr> {
+        if let Some(expr) = self.plain(&function, dims)? {
+            return Ok(expr);
         }
-        let function = function.union_add(self.function(&Lin::default(), dims)?)?.coalesce()?;
+        let function = function.union_add(self.function(&LinExpr::default(), dims)?)?.coalesce()?;
         let mut level = dims;
         while level > 0 && !function.involves_dims(DimType::In, level - 1, 1)? {
             level -= 1;
@@ -260,8 +272,8 @@ impl<'a> Lowering<'a> {
         Ok(self.vars.piecewise(function.drop_dims(DimType::In, level, dims - level)?, level))
     }
 
-    /// The form that `function` equals wherever it is defined, if it is one piece without floors.
-    pub(super) fn plain(&mut self, function: &PwAff, dims: usize) -> Result<Option<Lin>> {
+    /// The expression that `function` equals wherever it is defined, if it is one piece without floors.
+    pub(super) fn plain(&mut self, function: &PwAff, dims: usize) -> Result<Option<LinExpr>> {
         let mut pieces = function.pieces()?;
         let (Some((_, aff)), None) = (pieces.next(), pieces.next()) else { return Ok(None) };
         if aff.involves_locals()? || !aff.denominator_val()?.is_one()? {
@@ -272,11 +284,11 @@ impl<'a> Lowering<'a> {
             self.positions.iter().map(|(&var, &at)| (var, DimType::Param, at)).collect();
         dimensions.extend((0..dims).map(|depth| (self.vars.counter(depth), DimType::In, depth)));
         let Ok(constant) = aff.constant_val()?.to_i128() else { return Ok(None) };
-        let mut lin = Lin::number(constant);
+        let mut expr = LinExpr::number(constant);
         for (var, kind, at) in dimensions {
             let Ok(coefficient) = aff.coefficient_val(kind, at)?.to_i128() else { return Ok(None) };
-            lin = lin.plus(&var.into(), &coefficient.into());
+            expr = expr.plus(&var.into(), &coefficient.into());
         }
-        Ok(Some(lin))
+        Ok(Some(expr))
     }
 }

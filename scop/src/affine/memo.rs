@@ -3,36 +3,36 @@
 use rustc_hash::FxHashMap;
 
 use super::value::Term;
-use super::{Cond, Evaluator, Outcome, PlaceId, Reading, Stop, known};
+use super::{Condition, DomainId, Evaluator, Outcome, Reading, Stop, known};
 use crate::ir::Value;
 use crate::model::{Cause, Reason};
 
 /// How many evaluations may be in progress on the stack.
 const MAX_DEPTH: usize = 40;
 
-/// A value to evaluate at a place: as a number, or without a reading as a condition.
+/// A value to evaluate on a domain: as a number, or without a reading as a condition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Request {
     value: Value,
     reading: Option<Reading>,
-    at: PlaceId,
+    at: DomainId,
 }
 
 #[derive(Clone, Debug)]
 enum Answer {
     Number(Result<Term, Cause>),
-    Condition(Cond),
+    Condition(Condition),
 }
 
-/// The place under which results stand that hold everywhere.
-const ANYWHERE: PlaceId = PlaceId(usize::MAX);
+/// The domain under which results stand that hold everywhere.
+const ANYWHERE: DomainId = DomainId(usize::MAX);
 
 #[derive(Debug, Default)]
 pub(super) struct Memo {
     answers: FxHashMap<Request, Answer>,
     trail: Vec<Request>,
     depth: usize,
-    /// Grows whenever a place is consulted. A result that left it alone holds everywhere.
+    /// Grows whenever a domain is consulted. A result that left it alone holds everywhere.
     pub place_uses: u64,
 }
 
@@ -60,19 +60,19 @@ impl Memo {
 }
 
 impl Evaluator<'_> {
-    /// A number at a place that its definition dominates.
-    pub fn term(&mut self, value: Value, reading: Reading, at: PlaceId) -> Outcome<Term> {
+    /// A number on a domain that its definition dominates.
+    pub fn term(&mut self, value: Value, reading: Reading, at: DomainId) -> Outcome<Term> {
         match self.answer(Request { value, reading: Some(reading), at })? {
             Answer::Number(term) => Ok(term?),
             Answer::Condition(_) => Err(Reason::OpaqueValue.at(value).into()),
         }
     }
 
-    /// A condition at a place that its definition dominates.
-    pub fn condition(&mut self, value: Value, at: PlaceId) -> Outcome<Cond> {
+    /// A condition on a domain that its definition dominates.
+    pub fn condition(&mut self, value: Value, at: DomainId) -> Outcome<Condition> {
         match self.answer(Request { value, reading: None, at })? {
             Answer::Condition(cond) => Ok(cond),
-            Answer::Number(_) => Ok(Cond::unknown(Reason::OpaqueValue.at(value))),
+            Answer::Number(_) => Ok(Condition::unknown(Reason::OpaqueValue.at(value))),
         }
     }
 
@@ -108,7 +108,7 @@ impl Evaluator<'_> {
                     let cause = Reason::NonAffineRecurrence.at(first.value);
                     let answer = match first.reading {
                         Some(_) => Answer::Number(Err(cause)),
-                        None => Answer::Condition(Cond::unknown(cause)),
+                        None => Answer::Condition(Condition::unknown(cause)),
                     };
                     self.memo.insert(first, answer);
                 }

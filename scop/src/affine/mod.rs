@@ -1,30 +1,30 @@
 //! Values and conditions as piecewise affine functions of counters and parameters.
 //!
-//! Everything is evaluated on demand, at a [place](place): what is known there removes cases. The
+//! Everything is evaluated on demand, at a [domain](domain): what is known there removes cases. The
 //! evaluator is optimistic. It guesses that values do not wrap and that recurrences have a simple
-//! form, and records each guess. Once a nest's domains stand, [`Evaluator::verify`] checks the
+//! expression, and records each guess. Once a nest's domains stand, [`Evaluator::verify`] checks the
 //! guesses on those domains. That is a proof by induction over the execution: the first guess to
 //! fail would do so at an instance that the model, right until then, contains.
 
 mod arithmetic;
 mod arms;
+mod bitwise_conditions;
 mod condition;
 mod context;
 mod corner;
-mod exception;
+mod domain;
 mod guesses;
 mod header;
+mod invalid_context;
 mod invariance;
 mod linear;
 mod lower;
 mod memo;
-mod merge;
-mod merged;
 mod names;
 mod offset;
+mod phi;
 mod pieces;
 mod piecewise;
-mod place;
 mod poison;
 mod products;
 mod prove;
@@ -42,18 +42,18 @@ use std::cell::Cell;
 use isl_safe::{Context, PwAff, Set};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(crate) use condition::Cond;
-pub(crate) use linear::{Int, Lin, Var, gcd, power, reduce, type_range};
+pub(crate) use condition::Condition;
+pub(crate) use domain::{Constraints, DomainId, Inexactness, MAX_COALESCED, tidy, widen};
+pub(crate) use linear::{Int, LinExpr, Var, gcd, power, reduce, type_range};
 pub(crate) use names::Names;
 pub(crate) use pieces::merge_pieces;
-pub(crate) use place::{Doubt, MAX_COALESCED, PlaceId, Side, tidy, widen};
 pub(crate) use poison::SurvivingFreezes;
 pub use recurrence::Induction;
 pub(crate) use recurrence::inductions;
 use signs::Signs;
 pub(crate) use solution::Solution;
 pub(crate) use value::Reading;
-pub(crate) use vars::Kind;
+pub(crate) use vars::VarKind;
 pub(crate) use wrap::Window;
 
 use crate::Options;
@@ -121,7 +121,7 @@ impl<'a> Subject<'a> {
 /// The last iteration of a loop, as a function of the outer counters.
 #[derive(Clone, Debug)]
 pub(crate) enum Last {
-    Form(Lin),
+    Form(LinExpr),
     /// Defined where there is a last one.
     Function(PwAff),
 }
@@ -129,9 +129,9 @@ pub(crate) enum Last {
 /// What the evaluator needs to know of a loop.
 #[derive(Clone, Debug)]
 pub(crate) struct LoopState {
-    pub entry: PlaceId,
+    pub entry: DomainId,
     /// Every iteration from 0, reached or not.
-    pub any_iteration: PlaceId,
+    pub any_iteration: DomainId,
     /// Whether its body has been walked.
     pub finished: bool,
     /// Its counter's final value, if it has a trip count.
@@ -146,12 +146,12 @@ pub(crate) struct Evaluator<'a> {
     pub forest: &'a LoopForest,
     signs: &'a Signs,
     pub isl: lower::Lowering<'a>,
-    pub places: place::Places,
-    pub blocks: FxHashMap<Block, PlaceId>,
+    pub domains: domain::Domains,
+    pub blocks: FxHashMap<Block, DomainId>,
     /// Where each edge is taken. See [`Evaluator::edge_place`] for those that leave loops.
-    pub edges: FxHashMap<Edge, PlaceId>,
-    /// The condition of each two-way branch, at its block's place.
-    pub branches: FxHashMap<Block, Cond>,
+    pub edges: FxHashMap<Edge, DomainId>,
+    /// The condition of each two-way branch, at its block's domain.
+    pub branches: FxHashMap<Block, Condition>,
     pub loops: FxHashMap<Block, LoopState>,
     /// The blocks in the region's loops.
     looped: FxHashSet<Block>,
@@ -161,8 +161,8 @@ pub(crate) struct Evaluator<'a> {
     limited: Vec<(Var, usize)>,
     memo: memo::Memo,
     arms: arms::Arms,
-    /// The merges that needed ISL, by the place and the form of each input.
-    unions: FxHashMap<Vec<(PlaceId, Lin)>, Result<Lin, Cause>>,
+    /// The merges that needed ISL, by the domain and the expression of each input.
+    unions: FxHashMap<Vec<(DomainId, LinExpr)>, Result<LinExpr, Cause>>,
     pub guesses: wrap::Guesses,
     recurrences: header::Recurrences,
     solutions: solution::Solutions,
@@ -184,7 +184,7 @@ impl<'a> Evaluator<'a> {
             forest: &subject.forest,
             signs: &subject.signs,
             isl: lower::Lowering::new(subject.ctx, subject.function)?,
-            places: Default::default(),
+            domains: Default::default(),
             blocks: Default::default(),
             edges: Default::default(),
             branches: Default::default(),
@@ -224,7 +224,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// Checks every guess since the last call, on places that are final. Returns the parameters to
+    /// Checks every guess since the last call, on domains that are final. Returns the parameters to
     /// assume away, or `None` if a guess was wrong: the next attempt will make another.
     pub fn verify(&mut self) -> Outcome<Option<Vec<Set>>> {
         while self.recurrences.has_uses() || self.freezes.has_uses() {

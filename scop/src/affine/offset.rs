@@ -1,14 +1,14 @@
 //! Address arithmetic.
 //!
 //! An offset's flags are trusted as far as counters go. Parameters so large that an offset would
-//! overflow by them alone are assumed away instead. Programs do form such addresses, and machines
+//! overflow by them alone are assumed away instead. Programs do expression such addresses, and machines
 //! wrap them, whatever the flags say.
 
 use dashu_int::ops::BitTest;
 use isl_safe::Set;
 
-use super::linear::{Int, Lin, Var, power};
-use super::{Evaluator, Kind, Outcome, PlaceId, Reading};
+use super::linear::{Int, LinExpr, Var, power};
+use super::{DomainId, Evaluator, Outcome, Reading, VarKind};
 use crate::ir::{Flags, Op, Type, Value};
 use crate::model::Reason;
 
@@ -28,8 +28,8 @@ impl Evaluator<'_> {
         &mut self,
         v: Value,
         reading: Reading,
-        at: PlaceId,
-    ) -> Outcome<(Lin, bool)> {
+        at: DomainId,
+    ) -> Outcome<(LinExpr, bool)> {
         let Op::Offset { index, scale, flags, .. } = *self.f.op(v) else {
             return Err(Reason::OpaqueValue.at(v).into());
         };
@@ -41,7 +41,7 @@ impl Evaluator<'_> {
             _ => self.term(index, Reading::Signed, at)?,
         };
         let (bytes, exact) =
-            (&index.lin * &Int::from(scale), exact.is_some_and(|how| index.is(how)));
+            (&index.expr * &Int::from(scale), exact.is_some_and(|how| index.is(how)));
         if exact {
             self.keep_small(&bytes, self.bits(v), at);
         }
@@ -49,39 +49,39 @@ impl Evaluator<'_> {
     }
 
     /// Limits the parameters in an offset from an address of `bits` bits, unless it is small anyway.
-    pub(super) fn keep_small(&mut self, bytes: &Lin, bits: u32, at: PlaceId) {
+    pub(super) fn keep_small(&mut self, bytes: &LinExpr, bits: u32, at: DomainId) {
         let mut limits = Vec::new();
         self.limits(bytes, bits.saturating_sub(2) as usize, &mut limits);
         let small = limits.is_empty()
-            || (self.shows(at, &(bytes.clone() + power(bits.saturating_sub(2))))
-                && self.shows(at, &(bytes.complement() + power(bits - 1))));
+            || (self.is_known_nonneg(at, &(bytes.clone() + power(bits.saturating_sub(2))))
+                && self.is_known_nonneg(at, &(bytes.complement() + power(bits - 1))));
         if !small {
             self.limited.append(&mut limits);
         }
     }
 
-    /// Lists each parameter that can take `lin` past `bits` bits, with the bits that it may have.
-    fn limits(&mut self, lin: &Lin, bits: usize, limits: &mut Vec<(Var, usize)>) {
-        for (var, coefficient) in lin.terms() {
+    /// Lists each parameter that can take `expr` past `bits` bits, with the bits that it may have.
+    fn limits(&mut self, expr: &LinExpr, bits: usize, limits: &mut Vec<(Var, usize)>) {
+        for (var, coefficient) in expr.terms() {
             let (info, bits) = (&self.isl.vars[*var], bits.saturating_sub(coefficient.bit_len()));
             let fits = |end: &Option<Int>| end.as_ref().is_some_and(|end| end.bit_len() <= bits);
             match &info.kind.clone() {
                 _ if fits(&info.interval.0) && fits(&info.interval.1) => {}
                 // Narrow addresses leave so little room that a limit would take ordinary values.
-                Kind::Value(value, _)
+                VarKind::Value(value, _)
                     if bits >= 16 && matches!(self.f.ty(*value), Type::Int(_)) =>
                 {
                     limits.push((*var, bits));
                 }
-                Kind::Floor(x, d) => self.limits(x, bits + d.bit_len() - 1, limits),
-                Kind::Negative(x)
-                | Kind::When { x, .. }
-                | Kind::Quotient(x, _)
-                | Kind::Remainder(_, x) => self.limits(x, bits, limits),
+                VarKind::Floor(x, d) => self.limits(x, bits + d.bit_len() - 1, limits),
+                VarKind::MinZero(x)
+                | VarKind::When { x, .. }
+                | VarKind::Quotient(x, _)
+                | VarKind::Remainder(_, x) => self.limits(x, bits, limits),
                 // The product is limited as a whole. For each factor to have a share of the bits
                 // would leave out a matrix of 2 by 2^31.
-                Kind::Product(_) if info.level == 0 && bits >= 16 => limits.push((*var, bits)),
-                Kind::Product(factors) if info.level > 0 => {
+                VarKind::Product(_) if info.level == 0 && bits >= 16 => limits.push((*var, bits)),
+                VarKind::Product(factors) if info.level > 0 => {
                     let fixed = factors.iter().filter(|&&factor| self.isl.vars[factor].level == 0);
                     let fixed = fixed.copied().collect();
                     let fixed = self.isl.vars.monomial(fixed);
@@ -92,7 +92,7 @@ impl Evaluator<'_> {
                         }
                     }
                 }
-                Kind::Piecewise(index) => {
+                VarKind::Piecewise(index) => {
                     for var in self.isl.parameters_of(*index).collect::<Vec<_>>() {
                         self.limits(&var.into(), bits, limits);
                     }
@@ -128,10 +128,10 @@ impl Evaluator<'_> {
         limits.sort_unstable();
         limits.dedup_by_key(|limit| limit.0);
         let sides = limits.into_iter().flat_map(|(var, bits)| {
-            [Lin::from(var), -&Lin::from(var)].map(|side| side + power(bits as u32))
+            [LinExpr::from(var), -&LinExpr::from(var)].map(|side| side + power(bits as u32))
         });
         let vars = &self.isl.vars;
-        let forms: Vec<Lin> =
+        let forms: Vec<LinExpr> =
             sides.filter(|form| vars.least(form).is_none_or(|n| n < Int::ZERO)).collect();
         let (all, wide) = (self.isl.universe(0)?, self.isl.wide);
         let within = self.isl.constrain(all, &forms, 0)?.params()?;

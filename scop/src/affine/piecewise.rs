@@ -1,52 +1,54 @@
-//! Minima, floors and choices, with the cases removed that a place rules out.
+//! Minima, floors and choices, with the cases removed that a domain rules out.
 
 use dashu_int::ops::BitTest;
 
-use super::linear::{Int, Lin, floor_div};
+use super::linear::{Int, LinExpr, floor_div};
 use super::value::Term;
 use super::vars::Vars;
-use super::{Cond, Evaluator, Outcome, PlaceId, Side, known};
+use super::{Condition, Constraints, DomainId, Evaluator, Outcome, known};
 
 impl Evaluator<'_> {
     /// `min(x, 0)`.
-    pub fn negative(&mut self, x: &Lin, at: PlaceId) -> Lin {
-        if self.shows(at, x) {
-            Lin::default()
-        } else if self.shows(at, &-x) {
+    pub fn min_zero(&mut self, x: &LinExpr, at: DomainId) -> LinExpr {
+        if self.is_known_nonneg(at, x) {
+            LinExpr::default()
+        } else if self.is_known_nonneg(at, &-x) {
             x.clone()
         } else {
-            self.strided_negative(x, at).unwrap_or_else(|| self.isl.vars.negative(x))
+            self.strided_min_zero(x, at).unwrap_or_else(|| self.isl.vars.min_zero(x))
         }
     }
 
-    pub fn min(&mut self, a: &Lin, b: &Lin, at: PlaceId) -> Lin {
-        b + &self.negative(&(a - b), at)
+    pub fn min(&mut self, a: &LinExpr, b: &LinExpr, at: DomainId) -> LinExpr {
+        b + &self.min_zero(&(a - b), at)
     }
 
-    pub fn max(&mut self, a: &Lin, b: &Lin, at: PlaceId) -> Lin {
-        a - &self.negative(&(a - b), at)
+    pub fn max(&mut self, a: &LinExpr, b: &LinExpr, at: DomainId) -> LinExpr {
+        a - &self.min_zero(&(a - b), at)
     }
 
     /// `x` where `guard >= 0`, and otherwise 0.
-    pub fn when(&mut self, guard: &Lin, x: &Lin, at: PlaceId) -> Lin {
-        if x.is_zero() || self.shows(at, guard) {
+    pub fn when(&mut self, guard: &LinExpr, x: &LinExpr, at: DomainId) -> LinExpr {
+        if x.is_zero() || self.is_known_nonneg(at, guard) {
             x.clone()
-        } else if self.shows(at, &guard.complement()) {
-            Lin::default()
+        } else if self.is_known_nonneg(at, &guard.complement()) {
+            LinExpr::default()
         } else {
             self.strided_when(guard, x, at).unwrap_or_else(|| self.isl.vars.when(guard, x))
         }
     }
 
     /// `floor(x / d)`, for a positive `d`.
-    pub fn floor(&mut self, x: &Lin, d: &Int, at: PlaceId) -> Lin {
+    pub fn floor(&mut self, x: &LinExpr, d: &Int, at: DomainId) -> LinExpr {
         let (whole, rest) = Vars::divide(x, d);
         if rest.as_constant().is_some() {
             return whole;
         }
         for quotient in [0, 1, -1] {
             let remainder = rest.clone() - d * quotient;
-            if self.shows(at, &remainder) && self.shows(at, &(remainder.complement() + d.clone())) {
+            if self.is_known_nonneg(at, &remainder)
+                && self.is_known_nonneg(at, &(remainder.complement() + d.clone()))
+            {
                 return whole + quotient;
             }
         }
@@ -55,7 +57,7 @@ impl Evaluator<'_> {
         {
             let top = floor_div(&most, d);
             if floor_div(&least, d) + 1 == top {
-                let upper = self.when(&(rest - &top * d), &Lin::number(1), at);
+                let upper = self.when(&(rest - &top * d), &LinExpr::number(1), at);
                 return &whole + &upper + (top - 1);
             }
         }
@@ -63,7 +65,7 @@ impl Evaluator<'_> {
     }
 
     /// `x` modulo a positive `d`, from 0.
-    pub fn modulo(&mut self, x: &Lin, d: &Int, at: PlaceId) -> Lin {
+    pub fn modulo(&mut self, x: &LinExpr, d: &Int, at: DomainId) -> LinExpr {
         x.plus(&self.floor(x, d, at), &-d)
     }
 
@@ -71,8 +73,8 @@ impl Evaluator<'_> {
     /// unknown.
     pub(super) fn choose_with(
         &mut self,
-        cond: &Cond,
-        at: PlaceId,
+        cond: &Condition,
+        at: DomainId,
         mut arm: impl FnMut(&mut Self, usize) -> Outcome<Term>,
     ) -> Outcome<Term> {
         let sides = [&cond.holds, &cond.fails];
@@ -86,7 +88,7 @@ impl Evaluator<'_> {
                 Err(cause) => {
                     self.memo.place_uses += 1;
                     let chosen = self.restrict(at, side);
-                    return if self.is_dead(chosen)? {
+                    return if self.is_empty(chosen)? {
                         arm(self, 1 - index)
                     } else {
                         Err(cause.into())
@@ -95,20 +97,20 @@ impl Evaluator<'_> {
             }
         }
         let (yes, no) = (&terms[0], &terms[1]);
-        let lin = if yes.lin == no.lin {
-            yes.lin.clone()
-        } else if let Some(cause) = cond.doubt {
+        let expr = if yes.expr == no.expr {
+            yes.expr.clone()
+        } else if let Some(cause) = cond.inexact {
             return Err(cause.into());
         } else if cond.holds.rest.is_some() && cond.fails.rest.is_none() {
-            &yes.lin + &self.only(&cond.fails, &(&no.lin - &yes.lin), at)?
+            &yes.expr + &self.only(&cond.fails, &(&no.expr - &yes.expr), at)?
         } else {
-            &no.lin + &self.only(&cond.holds, &(&yes.lin - &no.lin), at)?
+            &no.expr + &self.only(&cond.holds, &(&yes.expr - &no.expr), at)?
         };
-        Ok(Term::new(lin, yes.signed && no.signed, yes.unsigned && no.unsigned))
+        Ok(Term::new(expr, yes.signed && no.signed, yes.unsigned && no.unsigned))
     }
 
     /// `x` within `side`, and otherwise 0.
-    fn only(&mut self, side: &Side, x: &Lin, at: PlaceId) -> Outcome<Lin> {
+    fn only(&mut self, side: &Constraints, x: &LinExpr, at: DomainId) -> Outcome<LinExpr> {
         let mut x = x.clone();
         if let Some(rest) = &side.rest {
             let dims = rest.dim(isl_safe::DimType::Set)?;

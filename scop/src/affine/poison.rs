@@ -10,9 +10,9 @@
 use dashu_int::ops::BitTest;
 use rustc_hash::FxHashSet;
 
-use super::linear::{Int, Lin, power, type_range};
+use super::linear::{Int, LinExpr, power, type_range};
 use super::vars::Vars;
-use super::{Evaluator, Outcome, PlaceId, Reading, known};
+use super::{DomainId, Evaluator, Outcome, Reading, known};
 use crate::ir::{BinaryOp, Flags, Function, Op, Terminator, Value};
 use crate::model::Reason;
 
@@ -58,9 +58,9 @@ impl Freezes {
 
 impl Evaluator<'_> {
     /// Succeeds if the freeze `v` may be taken to be its operand. In a loop, that is a guess.
-    pub(super) fn see_through_freeze(&mut self, v: Value, at: PlaceId) -> Outcome<()> {
+    pub(super) fn see_through_freeze(&mut self, v: Value, at: DomainId) -> Outcome<()> {
         let unknown = Reason::OpaqueValue.at(v);
-        if self.is_fixed(v) {
+        if self.is_invariant(v) {
             for (goal, at) in self.promises_behind(v, at)? {
                 if !self.proves(at, &goal)? {
                     return Err(unknown.into());
@@ -98,15 +98,19 @@ impl Evaluator<'_> {
         Ok(true)
     }
 
-    /// Forms that are non-negative at their places if the operand of `freeze` is not poison at `at`.
-    fn promises_behind(&mut self, freeze: Value, at: PlaceId) -> Outcome<Vec<(Lin, PlaceId)>> {
+    /// Expressions that are non-negative on their domains if the operand of `freeze` is not poison at `at`.
+    fn promises_behind(
+        &mut self,
+        freeze: Value,
+        at: DomainId,
+    ) -> Outcome<Vec<(LinExpr, DomainId)>> {
         let unknown = Reason::OpaqueValue.at(freeze);
         let mut work: Vec<_> = self.f.op(freeze).operands().map(|value| (value, false)).collect();
         let mut seen = FxHashSet::default();
         let mut goals = Vec::new();
         let strict = match self.freezes.surviving {
             SurvivingFreezes::None => false,
-            SurvivingFreezes::Outside => self.is_fixed(freeze),
+            SurvivingFreezes::Outside => self.is_invariant(freeze),
             SurvivingFreezes::All => true,
         };
         let tested = if strict { tested_before(self.f, freeze) } else { FxHashSet::default() };
@@ -143,8 +147,8 @@ impl Evaluator<'_> {
         Ok(goals)
     }
 
-    /// Forms that, if non-negative, show that `v` makes no poison of its own.
-    fn promises(&mut self, v: Value, at: PlaceId) -> Outcome<Option<Vec<Lin>>> {
+    /// Expressions that, if non-negative, show that `v` makes no poison of its own.
+    fn promises(&mut self, v: Value, at: DomainId) -> Outcome<Option<Vec<LinExpr>>> {
         use BinaryOp::{AShr, LShr, Or, Shl};
         let (flags, operands) = match *self.f.op(v) {
             Op::Binary(Shl | LShr | AShr, _, _, amount)
@@ -158,7 +162,7 @@ impl Evaluator<'_> {
             Op::Binary(Or, flags, a, b) if flags.contains(Flags::DISJOINT) => {
                 let Some(low) = self.f.constant(b).filter(|&low| low >= 0) else { return Ok(None) };
                 let unit = power(Int::from(low).bit_len() as u32);
-                return Ok(Vars::divide(&self.low(a, at)?.lin, &unit).1.is_zero().then(Vec::new));
+                return Ok(Vars::divide(&self.low(a, at)?.expr, &unit).1.is_zero().then(Vec::new));
             }
             Op::Offset { flags, .. } => return Ok((flags == Flags::NONE).then(Vec::new)),
             Op::Binary(_, flags, a, b) | Op::Compare(_, flags, a, b) => (flags, vec![a, b]),

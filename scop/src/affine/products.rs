@@ -1,11 +1,11 @@
 //! Products of variables, and quotients and remainders of parameters.
 
-use super::linear::{Int, Lin, Var};
-use super::vars::{Kind, Vars};
+use super::linear::{Int, LinExpr, Var};
+use super::vars::{VarKind, Vars};
 
 impl Vars {
     /// `floor(a / b)` of two functions of the parameters, where `b` is positive.
-    pub fn quotient(&mut self, a: &Lin, b: &Lin) -> Lin {
+    pub fn quotient(&mut self, a: &LinExpr, b: &LinExpr) -> LinExpr {
         if let Some(d) = b.as_constant().filter(|d| **d > Int::ZERO) {
             return self.floor(a, d);
         }
@@ -13,18 +13,18 @@ impl Vars {
         if a.terms().first().is_some_and(|term| term.1 < Int::ZERO) {
             return self.quotient(&a.complement(), b).complement() + whole;
         }
-        self.compound(Kind::Quotient(a.clone(), b.clone()), &[&a, b], (None, None)) + whole
+        self.compound(VarKind::Quotient(a.clone(), b.clone()), &[&a, b], (None, None)) + whole
     }
 
     /// `a mod b` of two functions of the parameters, where `b` is positive.
-    pub fn remainder(&mut self, a: &Lin, b: &Lin) -> Option<Lin> {
+    pub fn remainder(&mut self, a: &LinExpr, b: &LinExpr) -> Option<LinExpr> {
         let (a, quotient) = (Self::less_multiples(a, b).0, self.quotient(a, b));
         self.product(&quotient, b)?;
-        Some(self.compound(Kind::Remainder(a.clone(), b.clone()), &[&a, b], (None, None)))
+        Some(self.compound(VarKind::Remainder(a.clone(), b.clone()), &[&a, b], (None, None)))
     }
 
     /// `(a - k * b, k)`, for the number `k` that removes the first term of `b`, or else 0.
-    fn less_multiples(a: &Lin, b: &Lin) -> (Lin, Int) {
+    fn less_multiples(a: &LinExpr, b: &LinExpr) -> (LinExpr, Int) {
         let times = b.terms().first().and_then(|(var, unit)| {
             a.coefficient(*var).filter(|c| (*c % unit).is_zero()).map(|c| c / unit)
         });
@@ -35,17 +35,17 @@ impl Vars {
     /// The factors of a product; any other variable is its own.
     pub fn factors(&self, var: Var) -> Vec<Var> {
         match &self[var].kind {
-            Kind::Product(factors) => factors.clone(),
+            VarKind::Product(factors) => factors.clone(),
             _ => vec![var],
         }
     }
 
     /// The product of variables that are not products.
-    pub fn monomial(&mut self, mut factors: Vec<Var>) -> Lin {
+    pub fn monomial(&mut self, mut factors: Vec<Var>) -> LinExpr {
         factors.sort_unstable();
-        let parts: Vec<Lin> = factors.iter().map(|&factor| factor.into()).collect();
+        let parts: Vec<LinExpr> = factors.iter().map(|&factor| factor.into()).collect();
         if parts.len() < 2 {
-            return parts.into_iter().next().unwrap_or(Lin::number(1));
+            return parts.into_iter().next().unwrap_or(LinExpr::number(1));
         }
         let ends = factors.iter().try_fold((Int::ONE, Int::ONE), |(a, b), &factor| {
             let (c, d) = self[factor].interval.clone();
@@ -53,11 +53,11 @@ impl Vars {
             let corners = [&a * &c, &a * &d, &b * &c, &b * &d];
             corners.iter().min().cloned().zip(corners.iter().max().cloned())
         });
-        self.compound(Kind::Product(factors), &parts.iter().collect::<Vec<_>>(), ends.unzip())
+        self.compound(VarKind::Product(factors), &parts.iter().collect::<Vec<_>>(), ends.unzip())
     }
 
     /// `a * b` multiplied out, unless that is too large to be of use.
-    pub fn product(&mut self, a: &Lin, b: &Lin) -> Option<Lin> {
+    pub fn product(&mut self, a: &LinExpr, b: &LinExpr) -> Option<LinExpr> {
         const MAX_TERMS: usize = 32;
         const MAX_DEGREE: usize = 8;
         if a.terms().len() * b.terms().len() > MAX_TERMS {

@@ -1,4 +1,4 @@
-//! The form of a header parameter's recurrence, from the instructions alone.
+//! The expression of a header phi's recurrence, from the instructions alone.
 
 use rustc_hash::FxHashMap;
 
@@ -11,7 +11,7 @@ const MAX_DEPTH: usize = 48;
 /// How many instructions a search for guesses or for independence may visit.
 pub(super) const FUEL: usize = 64;
 
-/// A header's parameter that is `start + step * counter`, modulo its type's size. For an address,
+/// A header phi that is `start + step * counter`, modulo its type's size. For an address,
 /// the step is in bytes.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Induction {
@@ -22,7 +22,7 @@ pub struct Induction {
 }
 
 impl Induction {
-    /// The header's parameter.
+    /// The header phi.
     pub fn value(&self) -> Value {
         self.value
     }
@@ -44,9 +44,9 @@ impl Induction {
     }
 }
 
-/// What is added to a header's parameter on every way round its loop.
+/// What is added to a header phi on every way round its loop.
 #[derive(Clone, Debug)]
-pub(super) struct Advance {
+pub(super) struct AddRec {
     pub constant: i128,
     /// An invariant, its factor, and how to read it in an unsigned sum.
     pub terms: Vec<(Value, i128, Reading)>,
@@ -55,7 +55,7 @@ pub(super) struct Advance {
     pub unsigned: bool,
 }
 
-impl Advance {
+impl AddRec {
     fn then(mut self, other: &Self) -> Option<Self> {
         self.terms.extend(&other.terms);
         self.constant = self.constant.checked_add(other.constant)?;
@@ -86,10 +86,10 @@ pub(super) enum Guess {
 
 #[derive(Clone, Debug)]
 pub(super) enum Shape {
-    Advances(Advance),
+    AddRec(AddRec),
     /// It is this value of the iteration before, which does not depend on the path taken.
-    Lags(Value),
-    /// Forms to try, the likeliest last, and whether inner loops change it.
+    WrapAround(Value),
+    /// Expressions to try, the likeliest last, and whether inner loops change it.
     Guessed(Vec<Guess>, bool),
 }
 
@@ -97,7 +97,7 @@ pub(super) struct Search<'a> {
     pub ev: &'a Evaluator<'a>,
     pub header: Block,
     pub param: Value,
-    advances: FxHashMap<Value, Option<Advance>>,
+    advances: FxHashMap<Value, Option<AddRec>>,
     pub fuel: usize,
     pub periods: Vec<i128>,
     pub resets: bool,
@@ -108,11 +108,11 @@ pub(super) fn shape(ev: &Evaluator<'_>, header: Block, param: Value) -> Shape {
     let mut search = Search::new(ev, header, param);
     let next = search.next_values();
     if let Some(advance) = search.common(&next, 0) {
-        return Shape::Advances(advance);
+        return Shape::AddRec(advance);
     }
     search.fuel = FUEL;
     if next.iter().all(|&value| value == next[0]) && search.is_independent(next[0], true) {
-        return Shape::Lags(next[0]);
+        return Shape::WrapAround(next[0]);
     }
     search.guesses(&next)
 }
@@ -186,19 +186,19 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn is_invariant(&mut self, value: Value) -> bool {
+    fn is_step(&mut self, value: Value) -> bool {
         self.fuel = FUEL / 4;
         self.is_independent(value, false)
     }
 
     /// What all of `values` add to the parameter, if that is the same.
-    fn common(&mut self, values: &[Value], depth: usize) -> Option<Advance> {
+    fn common(&mut self, values: &[Value], depth: usize) -> Option<AddRec> {
         let (first, rest) = values.split_first().filter(|_| depth < MAX_DEPTH)?;
         let first = self.advance(*first, depth)?;
         rest.iter().try_fold(first, |all, &value| all.or(&self.advance(value, depth)?))
     }
 
-    fn advance(&mut self, value: Value, depth: usize) -> Option<Advance> {
+    fn advance(&mut self, value: Value, depth: usize) -> Option<AddRec> {
         if let Some(known) = self.advances.get(&value) {
             return known.clone();
         }
@@ -208,10 +208,10 @@ impl<'a> Search<'a> {
     }
 
     /// Walks back from `value` to the parameter, through operations that keep its low bits.
-    fn follow(&mut self, mut value: Value, depth: usize) -> Option<Advance> {
+    fn follow(&mut self, mut value: Value, depth: usize) -> Option<AddRec> {
         let f = self.ev.f;
         let bits = f.ty(self.param).bits()?;
-        let mut sum = Advance { constant: 0, terms: Vec::new(), signed: true, unsigned: true };
+        let mut sum = AddRec { constant: 0, terms: Vec::new(), signed: true, unsigned: true };
         while value != self.param {
             let width = f.ty(value).bits().filter(|&width| width >= bits && self.defines(value))?;
             let (rest, step, factor, signed, unsigned) = match *f.op(value) {
@@ -221,7 +221,7 @@ impl<'a> Search<'a> {
                         BinaryOp::Or => return None,
                         _ => flags,
                     };
-                    let swap = op != BinaryOp::Sub && !self.is_invariant(b);
+                    let swap = op != BinaryOp::Sub && !self.is_step(b);
                     let (rest, step) = if swap { (b, a) } else { (a, b) };
                     let unsigned = flags.contains(Flags::NUW).then_some(Reading::Unsigned);
                     let factor = if op == BinaryOp::Sub { -1 } else { 1 };
@@ -251,7 +251,7 @@ impl<'a> Search<'a> {
                     sum.unsigned &= number >= 0 || unsigned == Some(Reading::Signed);
                     sum.constant = sum.constant.checked_add(number.checked_mul(factor)?)?;
                 }
-                None if self.is_invariant(step) => {
+                None if self.is_step(step) => {
                     sum.terms.push((step, factor, unsigned.unwrap_or(Reading::Signed)));
                 }
                 None => return None,

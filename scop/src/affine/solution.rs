@@ -5,17 +5,17 @@ use std::collections::hash_map::Entry;
 use isl_safe::{PwAff, PwMultiAff};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::linear::{Lin, Var};
+use super::linear::{LinExpr, Var};
 use super::pieces::{MAX_COMPARED, merge_pieces};
 use super::recurrence::{Guess, Shape};
-use super::{Evaluator, Kind, Outcome, PlaceId, Reading};
+use super::{DomainId, Evaluator, Outcome, Reading, VarKind};
 use crate::ir::{BinaryOp, Block, Effects, Op, Terminator, Value};
 use crate::model::Reason;
 
 /// No closed form is sought for a recurrence through more values than this.
 const MAX_VALUES: usize = 96;
 
-/// A header's parameter as a function of `[counter, operands..]`.
+/// A header phi as a function of `[counter, operands..]`.
 #[derive(Clone, Debug)]
 pub(crate) struct Solution {
     pub function: PwAff,
@@ -32,8 +32,8 @@ pub(super) struct Solutions {
     wanted: Vec<(Value, Block)>,
     /// Those whose solution has been among their guesses.
     pub offered: FxHashSet<Value>,
-    /// Each solution's form, by the forms of the counter and the operands.
-    forms: FxHashMap<(Value, Vec<Lin>), Lin>,
+    /// Each solution's expression, by the expressions of the counter and the operands.
+    forms: FxHashMap<(Value, Vec<LinExpr>), LinExpr>,
     /// Whether a solution has proved wrong.
     pub refuted: bool,
 }
@@ -94,20 +94,20 @@ impl Evaluator<'_> {
         new
     }
 
-    /// The form of a parameter's solution, and the reading in which it was solved.
+    /// The expression of a parameter's solution, and the reading in which it was solved.
     pub(super) fn solved(
         &mut self,
         v: Value,
         header: Block,
         counter: Var,
-    ) -> Outcome<(Lin, Reading)> {
+    ) -> Outcome<(LinExpr, Reading)> {
         let unknown = Reason::NonAffineRecurrence.at(v);
         let solution = self.solutions.found.get(&v).cloned().flatten().ok_or(unknown)?;
         let (entry, reading) = (self.loops[&header].entry, Reading::exact(solution.signed));
-        let mut forms = vec![Lin::from(counter)];
+        let mut forms = vec![LinExpr::from(counter)];
         for &(value, signed) in &solution.operands {
             let form = match self.f.params(header).contains(&value) {
-                true => self.merge(value, Reading::exact(signed), entry)?.lin,
+                true => self.merge(value, Reading::exact(signed), entry)?.expr,
                 false => self.number(value, signed, entry)?,
             };
             if !self.isl.vars.is_affine(&form) {
@@ -116,8 +116,8 @@ impl Evaluator<'_> {
             forms.push(form);
         }
         let key = (v, forms);
-        if let Some(lin) = self.solutions.forms.get(&key) {
-            return Ok((lin.clone(), reading));
+        if let Some(expr) = self.solutions.forms.get(&key) {
+            return Ok((expr.clone(), reading));
         }
         let dims = self.isl.vars[counter].level;
         let mut arguments = PwMultiAff::from_pw_aff(self.isl.function(&key.1[0], dims)?)?;
@@ -126,26 +126,26 @@ impl Evaluator<'_> {
             arguments = arguments.flat_range_product(argument)?;
         }
         let function = solution.function.pullback_pw_multi_aff(arguments)?.coalesce()?;
-        let lin = self.isl.adopt(function, dims)?;
-        self.solutions.forms.insert(key, lin.clone());
-        Ok((lin, reading))
+        let expr = self.isl.adopt(function, dims)?;
+        self.solutions.forms.insert(key, expr.clone());
+        Ok((expr, reading))
     }
 
-    /// A plain form in place of a solution, if one serves all of `at`. Often only the iteration
+    /// A plain expression in place of a solution, if one serves all of `at`. Often only the iteration
     /// that leaves the loop needs another.
-    pub(super) fn one_piece(&mut self, lin: Lin, at: PlaceId) -> Outcome<Lin> {
-        let [(var, _)] = lin.terms() else { return Ok(lin) };
-        let Kind::Piecewise(index) = self.isl.vars[*var].kind else { return Ok(lin) };
+    pub(super) fn one_piece(&mut self, expr: LinExpr, at: DomainId) -> Outcome<LinExpr> {
+        let [(var, _)] = expr.terms() else { return Ok(expr) };
+        let VarKind::Piecewise(index) = self.isl.vars[*var].kind else { return Ok(expr) };
         if self.isl.vars.functions[index].n_piece()? > MAX_COMPARED {
-            return Ok(lin);
+            return Ok(expr);
         }
-        let dims = self.places[at].dims;
-        let here = self.isl.function(&lin, dims)?.intersect_domain(self.points(at)?)?;
-        Ok(self.isl.plain(&merge_pieces(here)?, dims)?.unwrap_or(lin))
+        let dims = self.domains[at].dims;
+        let here = self.isl.function(&expr, dims)?.intersect_domain(self.points(at)?)?;
+        Ok(self.isl.plain(&merge_pieces(here)?, dims)?.unwrap_or(expr))
     }
 
     /// Whether a value is the same in all iterations of one run of a loop.
-    pub fn is_steady_in(&self, header: Block, value: Value) -> bool {
+    pub fn is_loop_invariant(&self, header: Block, value: Value) -> bool {
         self.invariant.contains(&value)
             || self.f.block_of(value).is_none_or(|block| !self.forest.contains(header, block))
     }
@@ -157,7 +157,7 @@ impl Evaluator<'_> {
         let (f, cfg) = (self.f, self.f.cfg());
         let (mut work, mut seen) = (vec![v], FxHashSet::default());
         while let Some(value) = work.pop() {
-            if self.is_steady_in(header, value) || !seen.insert(value) {
+            if self.is_loop_invariant(header, value) || !seen.insert(value) {
                 continue;
             }
             let varies = |x| f.constant(x).is_none();

@@ -3,16 +3,16 @@
 //! `c + s * i` is not affine, but its sign is that of `i + floor(c / s)`, and where it lies within
 //! one stride it is a remainder. The quotient and its product with `s` become derived parameters.
 
-use super::linear::{Int, Lin, Var, gcd};
-use super::{Evaluator, Kind, PlaceId};
+use super::linear::{Int, LinExpr, Var, gcd};
+use super::{DomainId, Evaluator, VarKind};
 
 /// `start + stride * index + rest`. The start and the stride are functions of the parameters, and
 /// the others are affine in the counters.
 struct Strided {
-    start: Lin,
-    stride: Lin,
-    index: Lin,
-    rest: Lin,
+    start: LinExpr,
+    stride: LinExpr,
+    index: LinExpr,
+    rest: LinExpr,
 }
 
 impl Strided {
@@ -29,15 +29,15 @@ impl Strided {
 }
 
 impl Evaluator<'_> {
-    /// The parts of a form that is not affine only for one stride.
-    fn strided(&mut self, lin: &Lin) -> Option<Strided> {
+    /// The parts of an expression that is not affine only for one stride.
+    fn strided(&mut self, expr: &LinExpr) -> Option<Strided> {
         let vars = &mut self.isl.vars;
-        if vars.is_affine(lin) {
+        if vars.is_affine(expr) {
             return None;
         }
-        let mut start = Lin::number(lin.constant.clone());
-        let mut strides: Vec<(Var, Lin)> = Vec::new();
-        for (var, coefficient) in lin.terms() {
+        let mut start = LinExpr::number(expr.constant.clone());
+        let mut strides: Vec<(Var, LinExpr)> = Vec::new();
+        for (var, coefficient) in expr.terms() {
             let factors = vars.factors(*var);
             if !factors.iter().all(|&factor| vars[factor].affine) {
                 return None;
@@ -53,7 +53,7 @@ impl Evaluator<'_> {
                 _ => return None,
             }
         }
-        let (mut unit, mut index, mut rest) = (None, Lin::default(), Lin::default());
+        let (mut unit, mut index, mut rest) = (None, LinExpr::default(), LinExpr::default());
         for (var, stride) in strides {
             let Some((_, first)) = stride.terms().first() else {
                 rest = rest.plus(&var.into(), &stride.constant);
@@ -72,23 +72,23 @@ impl Evaluator<'_> {
     }
 
     /// The same, if the stride is known to be positive or can be made so.
-    fn rising(&mut self, lin: &Lin, at: PlaceId) -> Option<Strided> {
-        let form = self.strided(lin)?;
-        if self.shows(at, &(form.stride.clone() - 1)) {
+    fn rising(&mut self, expr: &LinExpr, at: DomainId) -> Option<Strided> {
+        let form = self.strided(expr)?;
+        if self.is_known_nonneg(at, &(form.stride.clone() - 1)) {
             return Some(form);
         }
         let flipped = Strided { stride: -&form.stride, index: -&form.index, ..form };
-        self.shows(at, &(flipped.stride.clone() - 1)).then_some(flipped)
+        self.is_known_nonneg(at, &(flipped.stride.clone() - 1)).then_some(flipped)
     }
 
-    /// Whether [`linearize`](Self::linearize) can succeed at some place.
-    pub(super) fn may_linearize(&mut self, lin: &Lin) -> bool {
-        self.isl.vars.is_affine(lin) || self.strided(lin).is_some()
+    /// Whether [`linearize`](Self::linearize) can succeed on some domain.
+    pub(super) fn may_linearize(&mut self, expr: &LinExpr) -> bool {
+        self.isl.vars.is_affine(expr) || self.strided(expr).is_some()
     }
 
-    /// Affine forms that, if all are non-negative at a point of `at`, show that `goal` is. The room
+    /// Affine expressions that, if all are non-negative at a point of `at`, show that `goal` is. The room
     /// that a type leaves is shared between a stride's multiples and the rest.
-    pub(super) fn sufficient(&mut self, goal: &Lin, at: PlaceId) -> Option<Vec<Lin>> {
+    pub(super) fn sufficient(&mut self, goal: &LinExpr, at: DomainId) -> Option<Vec<LinExpr>> {
         let roomy = goal.constant > Int::from(i16::MAX);
         let Some(form) = self.strided(goal).filter(|form| roomy && !form.rest.is_zero()) else {
             return Some(vec![self.linearize(goal, at)?]);
@@ -97,52 +97,54 @@ impl Evaluator<'_> {
         Some(vec![self.linearize(&(goal - &rest), at)?, rest])
     }
 
-    /// An affine form that is non-negative at the same points of `at` as `lin`.
-    pub fn linearize(&mut self, lin: &Lin, at: PlaceId) -> Option<Lin> {
-        if self.isl.vars.is_affine(lin) {
-            return Some(lin.clone());
+    /// An affine expression that is non-negative at the same points of `at` as `expr`.
+    pub fn linearize(&mut self, expr: &LinExpr, at: DomainId) -> Option<LinExpr> {
+        if self.isl.vars.is_affine(expr) {
+            return Some(expr.clone());
         }
-        let Strided { start, stride, index, rest } = self.strided(lin)?;
+        let Strided { start, stride, index, rest } = self.strided(expr)?;
         if !rest.is_zero() {
-            let form = self.rising(lin, at)?;
+            let form = self.rising(expr, at)?;
             let complement = Strided { start: form.start.complement(), ..form.negated() };
             return (self.within_row(&form, at))
                 .or_else(|| Some(self.within_row(&complement, at)?.complement()));
         }
         let (up, down) = (stride.clone() - 1, stride.complement());
         let mut result = start.clone();
-        if !self.shows(at, &up.complement()) {
+        if !self.is_known_nonneg(at, &up.complement()) {
             let bound = &index + &self.isl.vars.quotient(&start, &stride);
             result = &result + &self.when(&up, &(&bound - &result), at);
         }
-        if !self.shows(at, &stride) {
+        if !self.is_known_nonneg(at, &stride) {
             let bound = &self.isl.vars.quotient(&start, &-&stride) - &index;
             result = &result + &self.when(&down, &(&bound - &start), at);
         }
         Some(result)
     }
 
-    /// The sign of a form whose rest takes away at most one stride, as in `i * w + j < len`. Only
+    /// The sign of an expression whose rest takes away at most one stride, as in `i * w + j < len`. Only
     /// in the row where it changes does the rest matter.
-    fn within_row(&mut self, form: &Strided, at: PlaceId) -> Option<Lin> {
+    fn within_row(&mut self, form: &Strided, at: DomainId) -> Option<LinExpr> {
         let Strided { start, stride, index, rest } = form;
-        if !self.shows(at, &-rest) || !self.shows(at, &(stride + rest)) {
+        if !self.is_known_nonneg(at, &-rest) || !self.is_known_nonneg(at, &(stride + rest)) {
             return None;
         }
         let room = &self.isl.vars.remainder(start, stride)? + rest;
         let row = index + &self.isl.vars.quotient(start, stride);
-        Some(&row + &self.when(&room, &Lin::number(1), at) - 1)
+        Some(&row + &self.when(&room, &LinExpr::number(1), at) - 1)
     }
 
-    /// An affine form that equals `x` at `at`, where that is within a stride of 0.
-    fn as_remainder(&mut self, x: &Lin, at: PlaceId) -> Option<Lin> {
+    /// An affine expression that equals `x` at `at`, where that is within a stride of 0.
+    fn as_remainder(&mut self, x: &LinExpr, at: DomainId) -> Option<LinExpr> {
         let form = self.rising(x, at).filter(|form| form.rest.is_zero())?;
         let sign = if form.falls() { Int::NEG_ONE } else { Int::ONE };
         let (x, start) = (x * &sign, &form.start * &sign);
         for (shift, strides) in [(1, -1), (1, 0), (0, -1), (0, 0)] {
             let least = &form.stride * &Int::from(strides) + shift;
             let above = &x - &least;
-            if self.shows(at, &above) && self.shows(at, &(&form.stride + &above.complement())) {
+            if self.is_known_nonneg(at, &above)
+                && self.is_known_nonneg(at, &(&form.stride + &above.complement()))
+            {
                 let remainder = self.isl.vars.remainder(&(start - shift), &form.stride)?;
                 return Some(&(&least + &remainder) * &sign);
             }
@@ -152,7 +154,12 @@ impl Evaluator<'_> {
 
     /// `x` where `guard >= 0` and otherwise 0, with the stride outside the choice, where it can
     /// cancel. That takes a side with a single iteration, such as a last, short tile.
-    pub(super) fn strided_when(&mut self, guard: &Lin, x: &Lin, at: PlaceId) -> Option<Lin> {
+    pub(super) fn strided_when(
+        &mut self,
+        guard: &LinExpr,
+        x: &LinExpr,
+        at: DomainId,
+    ) -> Option<LinExpr> {
         self.strided(x).filter(|_| self.isl.vars.is_affine(guard))?;
         let inside = self.knowing(at, std::slice::from_ref(guard));
         if let Some(short) = self.as_remainder(x, inside) {
@@ -164,7 +171,7 @@ impl Evaluator<'_> {
     }
 
     /// `min(x, 0)` in the same way.
-    pub(super) fn strided_negative(&mut self, x: &Lin, at: PlaceId) -> Option<Lin> {
+    pub(super) fn strided_min_zero(&mut self, x: &LinExpr, at: DomainId) -> Option<LinExpr> {
         // Either side may have `x = 0`. This choice shares its quotient with a test by `<`.
         let below = if self.strided(x)?.falls() { x.complement() } else { -x };
         let guard = self.linearize(&below, at)?;
@@ -172,14 +179,15 @@ impl Evaluator<'_> {
     }
 
     /// What `fact >= 0` says of a stride's multiples, if it bounds them by a quotient.
-    pub(super) fn multiplied_out(&mut self, fact: &Lin, at: PlaceId) -> Option<Lin> {
+    pub(super) fn multiplied_out(&mut self, fact: &LinExpr, at: DomainId) -> Option<LinExpr> {
         let vars = &self.isl.vars;
         let (quotient, a, b) = fact.vars().find_map(|var| match &vars[var].kind {
-            Kind::Quotient(a, b) => Some((var, a.clone(), b.clone())),
+            VarKind::Quotient(a, b) => Some((var, a.clone(), b.clone())),
             _ => None,
         })?;
-        let (sign, rest) = (fact.coefficient(quotient)?, fact.replace(quotient, &Lin::default()));
-        if !vars.is_plain(&rest) || !self.shows(at, &(b.clone() - 1)) {
+        let (sign, rest) =
+            (fact.coefficient(quotient)?, fact.replace(quotient, &LinExpr::default()));
+        if !vars.is_plain(&rest) || !self.is_known_nonneg(at, &(b.clone() - 1)) {
             None
         } else if sign.is_one() {
             Some(&a + &self.isl.vars.product(&b, &rest)?)

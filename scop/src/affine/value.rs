@@ -1,9 +1,9 @@
-//! Integers and addresses as linear forms.
+//! Integers and addresses as linear expressions.
 
 use dashu_int::ops::BitTest;
 
-use super::linear::{Int, Lin, power, reduce, type_range};
-use super::{Evaluator, Outcome, PlaceId, Window, known};
+use super::linear::{Int, LinExpr, power, reduce, type_range};
+use super::{DomainId, Evaluator, Outcome, Window, known};
 use crate::ir::{BinaryOp, CastOp, Flags, Op, Value};
 use crate::model::Reason;
 
@@ -17,7 +17,7 @@ const MAX_FIXED_DIVISOR_BITS: usize = 32;
 const MAX_DIVISOR_BITS: usize = 10;
 const MAX_COEFFICIENT_BITS: usize = 260;
 
-/// Which number a form must be for a value's bits.
+/// Which number an expression must be for a value's bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Reading {
     Signed,
@@ -37,22 +37,22 @@ impl Reading {
     }
 }
 
-/// A form for a value, and whether it is the value's signed or unsigned number. That is claimed only
+/// An expression for a value, and whether it is the value's signed or unsigned number. That is claimed only
 /// where the value is not poison, which is all that a branch or an address needs.
 #[derive(Clone, Debug)]
 pub(crate) struct Term {
-    pub lin: Lin,
+    pub expr: LinExpr,
     pub signed: bool,
     pub unsigned: bool,
 }
 
 impl Term {
-    pub fn new(lin: Lin, signed: bool, unsigned: bool) -> Self {
-        Self { lin, signed, unsigned }
+    pub fn new(expr: LinExpr, signed: bool, unsigned: bool) -> Self {
+        Self { expr, signed, unsigned }
     }
 
-    pub fn exact(lin: Lin, signed: bool) -> Self {
-        Self::new(lin, signed, !signed)
+    pub fn exact(expr: LinExpr, signed: bool) -> Self {
+        Self::new(expr, signed, !signed)
     }
 
     pub fn is(&self, reading: Reading) -> bool {
@@ -63,10 +63,10 @@ impl Term {
         }
     }
 
-    /// The result `lin` of an operation with `flags` on `a` and `b`.
-    pub(super) fn of(lin: Lin, flags: Flags, a: &Self, b: &Self) -> Self {
+    /// The result `expr` of an operation with `flags` on `a` and `b`.
+    pub(super) fn of(expr: LinExpr, flags: Flags, a: &Self, b: &Self) -> Self {
         let signed = flags.contains(Flags::NSW) && a.signed && b.signed;
-        Self::new(lin, signed, flags.contains(Flags::NUW) && a.unsigned && b.unsigned)
+        Self::new(expr, signed, flags.contains(Flags::NUW) && a.unsigned && b.unsigned)
     }
 
     fn number(number: i128, bits: u32, reading: Reading) -> Self {
@@ -77,18 +77,18 @@ impl Term {
             Reading::Low(low) => reduce(&number, low, low > 1),
         };
         let (signed, unsigned) = (read == number, read == reduce(&number, bits, false));
-        Self::new(Lin::number(read), signed, unsigned)
+        Self::new(LinExpr::number(read), signed, unsigned)
     }
 }
 
 impl Evaluator<'_> {
     /// A value's signed or unsigned number.
-    pub fn number(&mut self, value: Value, signed: bool, at: PlaceId) -> Outcome<Lin> {
-        Ok(self.term(value, Reading::exact(signed), at)?.lin)
+    pub fn number(&mut self, value: Value, signed: bool, at: DomainId) -> Outcome<LinExpr> {
+        Ok(self.term(value, Reading::exact(signed), at)?.expr)
     }
 
-    /// A form that equals a value modulo its type's size.
-    pub fn low(&mut self, value: Value, at: PlaceId) -> Outcome<Term> {
+    /// An expression that equals a value modulo its type's size.
+    pub fn low(&mut self, value: Value, at: DomainId) -> Outcome<Term> {
         self.term(value, Reading::Low(self.bits(value)), at)
     }
 
@@ -96,28 +96,28 @@ impl Evaluator<'_> {
         &mut self,
         v: Value,
         reading: Reading,
-        at: PlaceId,
+        at: DomainId,
     ) -> Outcome<Term> {
         if self.f.ty(v).bits().is_none() {
             return Err(Reason::OpaqueValue.at(v).into());
         }
-        let fixed = self.is_fixed(v);
+        let fixed = self.is_invariant(v);
         let term = known(self.evaluate(v, reading, at))?.and_then(|mut term| {
             let vars = &mut self.isl.vars;
             let most = if fixed { MAX_FIXED_SPLITS } else { MAX_SPLITS };
-            let counts = vars.level(&term.lin) > 0;
+            let counts = vars.level(&term.expr) > 0;
             let divisor_bits = if counts { MAX_DIVISOR_BITS } else { MAX_FIXED_DIVISOR_BITS };
-            let plain = vars.is_plain(&term.lin);
+            let plain = vars.is_plain(&term.expr);
             if !plain {
-                term.lin = vars.fold_carries(term.lin);
+                term.expr = vars.fold_carries(term.expr);
             }
             if !plain
-                && (vars.splits(&[&term.lin]).len() > most
-                    || vars.height(&term.lin) > MAX_HEIGHT
-                    || vars.divisor_bits(&term.lin) > divisor_bits)
+                && (vars.splits(&[&term.expr]).len() > most
+                    || vars.height(&term.expr) > MAX_HEIGHT
+                    || vars.divisor_bits(&term.expr) > divisor_bits)
             {
                 Err(Reason::TooComplex.at(v))
-            } else if term.lin.coefficient_bits().max(term.lin.constant.bit_len())
+            } else if term.expr.coefficient_bits().max(term.expr.constant.bit_len())
                 > MAX_COEFFICIENT_BITS
             {
                 Err(Reason::TooWide.at(v))
@@ -153,7 +153,7 @@ impl Evaluator<'_> {
         Term::new(self.isl.vars.value(value, signed, least, most), signed || both, !signed || both)
     }
 
-    fn evaluate(&mut self, v: Value, reading: Reading, at: PlaceId) -> Outcome<Term> {
+    fn evaluate(&mut self, v: Value, reading: Reading, at: DomainId) -> Outcome<Term> {
         let promised = match *self.f.op(v) {
             _ if matches!(reading, Reading::Low(_)) => None,
             Op::Const(_) | Op::Param(_) | Op::Select(..) | Op::Freeze(_) => None,
@@ -179,27 +179,27 @@ impl Evaluator<'_> {
         v: Value,
         term: Term,
         reading: Reading,
-        at: PlaceId,
+        at: DomainId,
     ) -> Outcome<Term> {
         let bits = self.bits(v);
         match reading {
             Reading::Low(low) if !term.signed && !term.unsigned => {
-                Ok(Term { lin: term.lin.map(|number| reduce(number, low, low > 1)), ..term })
+                Ok(Term { expr: term.expr.map(|number| reduce(number, low, low > 1)), ..term })
             }
             _ if term.is(reading) => Ok(term),
             _ => {
                 let signed = reading == Reading::Signed;
                 let known = (term.signed || term.unsigned).then(|| type_range(bits, term.signed));
                 let window = Window::of_type(bits, signed);
-                let lin = self.wrap((v, reading), term.lin.clone(), &window, known, at)?;
-                let both = (term.signed || term.unsigned) && lin == term.lin;
-                Ok(Term::new(lin, signed || both, !signed || both))
+                let expr = self.wrap((v, reading), term.expr.clone(), &window, known, at)?;
+                let both = (term.signed || term.unsigned) && expr == term.expr;
+                Ok(Term::new(expr, signed || both, !signed || both))
             }
         }
     }
 
     /// Evaluates the operation itself. For an exact reading, its flags allow that.
-    fn operation(&mut self, v: Value, reading: Reading, at: PlaceId) -> Outcome<Term> {
+    fn operation(&mut self, v: Value, reading: Reading, at: DomainId) -> Outcome<Term> {
         let bits = self.bits(v);
         match *self.f.op(v) {
             Op::Const(number) => Ok(Term::number(number, bits, reading)),
@@ -221,8 +221,8 @@ impl Evaluator<'_> {
             }
             Op::Abs(flags, x) => {
                 let x = self.number(x, true, at)?;
-                let lin = x.plus(&self.negative(&x, at), &Int::from(-2));
-                Ok(Term::new(lin, flags.contains(Flags::NSW), true))
+                let expr = x.plus(&self.min_zero(&x, at), &Int::from(-2));
+                Ok(Term::new(expr, flags.contains(Flags::NSW), true))
             }
             Op::Freeze(x) => {
                 let term = self.term(x, reading, at)?;
@@ -232,7 +232,7 @@ impl Evaluator<'_> {
             Op::Offset { base, .. } => {
                 let base = self.term(base, reading, at)?;
                 let (offset, exact) = self.offset(v, reading, at)?;
-                Ok(Term::new(&base.lin + &offset, false, base.unsigned && exact))
+                Ok(Term::new(&base.expr + &offset, false, base.unsigned && exact))
             }
             Op::Load { .. } => Err(Reason::DataDependent.at(v).into()),
             _ => Err(Reason::OpaqueValue.at(v).into()),
@@ -245,7 +245,7 @@ impl Evaluator<'_> {
         flags: Flags,
         x: Value,
         reading: Reading,
-        at: PlaceId,
+        at: DomainId,
     ) -> Outcome<Term> {
         let enough = matches!(reading, Reading::Low(low) if low <= self.bits(x));
         let nneg = flags.contains(Flags::NNEG);
@@ -253,11 +253,11 @@ impl Evaluator<'_> {
             CastOp::Reinterpret => self.term(x, reading, at),
             CastOp::Trunc => {
                 let x = self.term(x, reading, at)?;
-                Ok(Term::of(x.lin.clone(), flags, &x, &x))
+                Ok(Term::of(x.expr.clone(), flags, &x, &x))
             }
             CastOp::SExt => {
                 let x = self.term(x, if enough { reading } else { Reading::Signed }, at)?;
-                Ok(Term::new(x.lin, x.signed, x.signed && x.unsigned))
+                Ok(Term::new(x.expr, x.signed, x.signed && x.unsigned))
             }
             CastOp::ZExt => {
                 let mut term = if enough { self.term(x, reading, at)? } else { self.low(x, at)? };
@@ -265,14 +265,14 @@ impl Evaluator<'_> {
                 if !enough && !exact(&term) {
                     term = self.term(x, Reading::Unsigned, at)?;
                 }
-                Ok(Term::new(term.lin.clone(), exact(&term), exact(&term)))
+                Ok(Term::new(term.expr.clone(), exact(&term), exact(&term)))
             }
         }
     }
 
     /// A condition as 0 or 1.
-    fn truth(&mut self, v: Value, at: PlaceId) -> Outcome<Term> {
+    fn truth(&mut self, v: Value, at: DomainId) -> Outcome<Term> {
         let cond = self.condition(v, at)?;
-        self.choose_with(&cond, at, |_, arm| Ok(Term::exact(Lin::number(1 - arm), false)))
+        self.choose_with(&cond, at, |_, arm| Ok(Term::exact(LinExpr::number(1 - arm), false)))
     }
 }

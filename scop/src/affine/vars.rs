@@ -1,33 +1,33 @@
-//! The variables of linear forms: parameters, counters, and the operations that are not linear.
+//! The variables of linear expressions: parameters, counters, and the operations that are not linear.
 
 use dashu_int::ops::BitTest;
 use isl_safe::PwAff;
 use rustc_hash::FxHashMap;
 
-use super::linear::{Int, Lin, Var, floor_div, gcd};
+use super::linear::{Int, LinExpr, Var, floor_div, gcd};
 use crate::ir::Value;
 
 /// What a variable stands for. Equal kinds share one variable, so that they cancel.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Kind {
+pub(crate) enum VarKind {
     /// A value that is constant during a visit, and whether it is read as signed.
     Value(Value, bool),
     /// The counter at this depth.
     Counter(usize),
-    /// A header's parameter while its step is being derived.
+    /// A header phi while its step is being derived.
     Symbol(Value),
     /// `floor(x / d)`, with `d > 1`.
-    Floor(Lin, Int),
+    Floor(LinExpr, Int),
     /// `min(x, 0)`.
-    Negative(Lin),
+    MinZero(LinExpr),
     /// `x` where `guard >= 0`, and otherwise 0.
-    When { guard: Lin, x: Lin },
+    When { guard: LinExpr, x: LinExpr },
     /// The product of two or more variables, sorted, none of them a product.
     Product(Vec<Var>),
     /// `floor(a / b)` of two functions of the parameters.
-    Quotient(Lin, Lin),
+    Quotient(LinExpr, LinExpr),
     /// `a - b * floor(a / b)` of the same.
-    Remainder(Lin, Lin),
+    Remainder(LinExpr, LinExpr),
     /// The function at this position of [`Vars::functions`].
     Piecewise(usize),
 }
@@ -37,7 +37,7 @@ pub(crate) type Interval = (Option<Int>, Option<Int>);
 
 #[derive(Debug)]
 pub(crate) struct Info {
-    pub kind: Kind,
+    pub kind: VarKind,
     /// One more than the depth of the deepest counter that it depends on; 0 for a parameter.
     pub level: usize,
     pub interval: Interval,
@@ -52,7 +52,7 @@ pub(crate) struct Info {
 #[derive(Debug, Default)]
 pub(crate) struct Vars {
     infos: Vec<Info>,
-    known: FxHashMap<Kind, Var>,
+    known: FxHashMap<VarKind, Var>,
     /// Each over as many counters as its variable's level.
     pub functions: Vec<PwAff>,
 }
@@ -66,25 +66,25 @@ impl std::ops::Index<Var> for Vars {
 }
 
 impl Vars {
-    pub fn level(&self, lin: &Lin) -> usize {
-        lin.vars().map(|var| self[var].level).max().unwrap_or(0)
+    pub fn level(&self, expr: &LinExpr) -> usize {
+        expr.vars().map(|var| self[var].level).max().unwrap_or(0)
     }
 
-    pub fn is_affine(&self, lin: &Lin) -> bool {
-        lin.vars().all(|var| self[var].affine)
+    pub fn is_affine(&self, expr: &LinExpr) -> bool {
+        expr.vars().all(|var| self[var].affine)
     }
 
     /// Whether it holds nothing but values and counters.
-    pub fn is_plain(&self, lin: &Lin) -> bool {
-        lin.vars().all(|var| self[var].height == 0)
+    pub fn is_plain(&self, expr: &LinExpr) -> bool {
+        expr.vars().all(|var| self[var].height == 0)
     }
 
-    pub fn height(&self, lin: &Lin) -> usize {
-        lin.vars().map(|var| self[var].height).max().unwrap_or(0)
+    pub fn height(&self, expr: &LinExpr) -> usize {
+        expr.vars().map(|var| self[var].height).max().unwrap_or(0)
     }
 
-    pub fn splits(&self, lins: &[&Lin]) -> Vec<Var> {
-        let vars = lins.iter().flat_map(|lin| lin.vars());
+    pub fn splits(&self, exprs: &[&LinExpr]) -> Vec<Var> {
+        let vars = exprs.iter().flat_map(|expr| expr.vars());
         let mut splits: Vec<Var> = vars.flat_map(|var| &self[var].splits).copied().collect();
         splits.sort_unstable();
         splits.dedup();
@@ -92,56 +92,56 @@ impl Vars {
     }
 
     /// The variable to eliminate first: none of the others depends on it.
-    pub fn top(&self, lin: &Lin) -> Option<Var> {
-        lin.vars().max_by_key(|&var| (self[var].level, self[var].height, var))
+    pub fn top(&self, expr: &LinExpr) -> Option<Var> {
+        expr.vars().max_by_key(|&var| (self[var].level, self[var].height, var))
     }
 
-    pub fn least(&self, lin: &Lin) -> Option<Int> {
-        self.extreme(lin, false)
+    pub fn least(&self, expr: &LinExpr) -> Option<Int> {
+        self.extreme(expr, false)
     }
 
-    pub fn interval(&self, lin: &Lin) -> Interval {
-        (self.extreme(lin, false), self.extreme(lin, true))
+    pub fn interval(&self, expr: &LinExpr) -> Interval {
+        (self.extreme(expr, false), self.extreme(expr, true))
     }
 
-    fn extreme(&self, lin: &Lin, greatest: bool) -> Option<Int> {
-        lin.terms().iter().try_fold(lin.constant.clone(), |sum, (var, coefficient)| {
+    fn extreme(&self, expr: &LinExpr, greatest: bool) -> Option<Int> {
+        expr.terms().iter().try_fold(expr.constant.clone(), |sum, (var, coefficient)| {
             let (least, most) = &self[*var].interval;
             let end = if (*coefficient > Int::ZERO) == greatest { most } else { least };
             Some(sum + end.as_ref()? * coefficient)
         })
     }
 
-    pub fn value(&mut self, value: Value, signed: bool, least: Int, most: Int) -> Lin {
-        self.leaf(Kind::Value(value, signed), 0, (Some(least), Some(most))).into()
+    pub fn value(&mut self, value: Value, signed: bool, least: Int, most: Int) -> LinExpr {
+        self.leaf(VarKind::Value(value, signed), 0, (Some(least), Some(most))).into()
     }
 
     pub fn counter(&mut self, depth: usize) -> Var {
-        self.leaf(Kind::Counter(depth), depth + 1, (Some(Int::ZERO), None))
+        self.leaf(VarKind::Counter(depth), depth + 1, (Some(Int::ZERO), None))
     }
 
     pub fn symbol(&mut self, value: Value, level: usize) -> Var {
-        self.leaf(Kind::Symbol(value), level, (None, None))
+        self.leaf(VarKind::Symbol(value), level, (None, None))
     }
 
     /// A function of `level` counters that only ISL can look into.
-    pub fn piecewise(&mut self, function: PwAff, level: usize) -> Lin {
+    pub fn piecewise(&mut self, function: PwAff, level: usize) -> LinExpr {
         self.functions.push(function);
-        let var = self.leaf(Kind::Piecewise(self.functions.len() - 1), level, (None, None));
+        let var = self.leaf(VarKind::Piecewise(self.functions.len() - 1), level, (None, None));
         let info = &mut self.infos[var.0 as usize];
         (info.height, info.splits) = (1, vec![var]);
         var.into()
     }
 
-    fn leaf(&mut self, kind: Kind, level: usize, interval: Interval) -> Var {
-        let affine = !matches!(kind, Kind::Symbol(_));
+    fn leaf(&mut self, kind: VarKind, level: usize, interval: Interval) -> Var {
+        let affine = !matches!(kind, VarKind::Symbol(_));
         self.intern(Info { kind, level, interval, affine, height: 0, splits: Vec::new() })
     }
 
     fn intern(&mut self, mut info: Info) -> Var {
         *self.known.entry(info.kind.clone()).or_insert_with(|| {
             let var = Var(self.infos.len() as u32);
-            if matches!(info.kind, Kind::Negative(_) | Kind::When { .. }) {
+            if matches!(info.kind, VarKind::MinZero(_) | VarKind::When { .. }) {
                 info.splits.push(var);
             }
             self.infos.push(info);
@@ -149,17 +149,23 @@ impl Vars {
         })
     }
 
-    pub(super) fn compound(&mut self, kind: Kind, parts: &[&Lin], interval: Interval) -> Lin {
+    pub(super) fn compound(
+        &mut self,
+        kind: VarKind,
+        parts: &[&LinExpr],
+        interval: Interval,
+    ) -> LinExpr {
         let level = parts.iter().map(|part| self.level(part)).max().unwrap_or(0);
         let height = parts.iter().map(|part| self.height(part)).max().unwrap_or(0) + 1;
-        let derived = matches!(kind, Kind::Product(_) | Kind::Quotient(..) | Kind::Remainder(..));
+        let derived =
+            matches!(kind, VarKind::Product(_) | VarKind::Quotient(..) | VarKind::Remainder(..));
         let affine = parts.iter().all(|part| self.is_affine(part)) && !(derived && level > 0);
         let splits = if derived { Vec::new() } else { self.splits(parts) };
         self.intern(Info { kind, level, interval, affine, height, splits }).into()
     }
 
-    /// Splits `x` into `(whole, rest)` with `x = d * whole + rest`, as far as its form shows.
-    pub fn divide(x: &Lin, d: &Int) -> (Lin, Lin) {
+    /// Splits `x` into `(whole, rest)` with `x = d * whole + rest`, as far as its expression shows.
+    pub fn divide(x: &LinExpr, d: &Int) -> (LinExpr, LinExpr) {
         let whole = x.part(|var| x.coefficient(var).is_some_and(|c| (c % d).is_zero()));
         let whole = whole.map(|number| number / d) + floor_div(&x.constant, d);
         let rest = x.plus(&whole, &-d);
@@ -167,12 +173,12 @@ impl Vars {
     }
 
     /// `floor(x / d)`, for a positive `d`.
-    pub fn floor(&mut self, x: &Lin, d: &Int) -> Lin {
+    pub fn floor(&mut self, x: &LinExpr, d: &Int) -> LinExpr {
         let (whole, rest) = Self::divide(x, d);
         if rest.as_constant().is_some() {
             return whole;
         }
-        // With one sign for all, the two halves of a division that rounds down are one form.
+        // With one sign for all, the two halves of a division that rounds down are one expression.
         if rest.terms()[0].1 < Int::ZERO {
             return &whole - &self.floor(&(rest.complement() + d.clone()), d);
         }
@@ -180,126 +186,127 @@ impl Vars {
         let (rest, d) = (rest.map(|number| floor_div(number, &common)), d / common);
         let (least, most) = self.interval(&rest);
         let interval = (least.map(|n| floor_div(&n, &d)), most.map(|n| floor_div(&n, &d)));
-        &whole + &self.compound(Kind::Floor(rest.clone(), d), &[&rest], interval)
+        &whole + &self.compound(VarKind::Floor(rest.clone(), d), &[&rest], interval)
     }
 
     /// `min(x, 0)`.
-    pub fn negative(&mut self, x: &Lin) -> Lin {
+    pub fn min_zero(&mut self, x: &LinExpr) -> LinExpr {
         match x.terms().first() {
-            None => Lin::number(x.constant.clone().min(Int::ZERO)),
-            Some((_, first)) if *first < Int::ZERO => x + &self.negative(&-x),
+            None => LinExpr::number(x.constant.clone().min(Int::ZERO)),
+            Some((_, first)) if *first < Int::ZERO => x + &self.min_zero(&-x),
             Some(_) => {
                 let least = self.least(x).map(|least| least.min(Int::ZERO));
-                self.compound(Kind::Negative(x.clone()), &[x], (least, Some(Int::ZERO)))
+                self.compound(VarKind::MinZero(x.clone()), &[x], (least, Some(Int::ZERO)))
             }
         }
     }
 
     /// `x` where `guard >= 0`, and otherwise 0.
-    pub fn when(&mut self, guard: &Lin, x: &Lin) -> Lin {
+    pub fn when(&mut self, guard: &LinExpr, x: &LinExpr) -> LinExpr {
         if let Some(number) = guard.as_constant() {
-            return if *number >= Int::ZERO { x.clone() } else { Lin::default() };
+            return if *number >= Int::ZERO { x.clone() } else { LinExpr::default() };
         }
         let follows =
-            |x: &Lin| (x - guard).as_constant().is_some_and(|c| c.is_zero() || c.is_one());
+            |x: &LinExpr| (x - guard).as_constant().is_some_and(|c| c.is_zero() || c.is_one());
         if x.is_zero() {
-            Lin::default()
+            LinExpr::default()
         } else if follows(x) {
-            -&self.negative(&-x)
+            -&self.min_zero(&-x)
         } else if follows(&-x) {
-            self.negative(x)
+            self.min_zero(x)
         } else {
             // A common factor stays outside, where divisibility can see it.
             let factor = gcd(&x.content(), &x.constant);
             let x = x.map(|number| number / &factor);
             let (least, most) = self.interval(&x);
             let interval = (least.map(|n| n.min(Int::ZERO)), most.map(|n| n.max(Int::ZERO)));
-            let kind = Kind::When { guard: guard.clone(), x: x.clone() };
+            let kind = VarKind::When { guard: guard.clone(), x: x.clone() };
             &self.compound(kind, &[guard, &x], interval) * &factor
         }
     }
 
-    /// `lin` with one floor in place of a floor and a test of its remainder, as in a division that
+    /// `expr` with one floor in place of a floor and a test of its remainder, as in a division that
     /// rounds up.
-    pub fn fold_carries(&mut self, mut lin: Lin) -> Lin {
-        for var in lin.vars().collect::<Vec<_>>() {
-            if let Kind::When { guard, x } = &self[var].kind
+    pub fn fold_carries(&mut self, mut expr: LinExpr) -> LinExpr {
+        for var in expr.vars().collect::<Vec<_>>() {
+            if let VarKind::When { guard, x } = &self[var].kind
                 && let Some(factor) = x.as_constant().cloned()
                 && let Some(carry) = self.carry(&guard.clone())
             {
-                let folded = lin.replace(var, &(&carry * &factor));
-                if folded.terms().len() < lin.terms().len() {
-                    lin = folded;
+                let folded = expr.replace(var, &(&carry * &factor));
+                if folded.terms().len() < expr.terms().len() {
+                    expr = folded;
                 }
             }
         }
-        lin
+        expr
     }
 
     /// 1 where `guard >= 0` and otherwise 0, without cases, if it compares a remainder with a
     /// number. `x mod d >= c` holds where adding `d - c` to `x` raises its quotient.
-    fn carry(&mut self, guard: &Lin) -> Option<Lin> {
+    fn carry(&mut self, guard: &LinExpr) -> Option<LinExpr> {
         let var = self.top(guard)?;
-        let Kind::Floor(x, d) = self[var].kind.clone() else { return None };
+        let VarKind::Floor(x, d) = self[var].kind.clone() else { return None };
         let rises = *guard.coefficient(var)? < Int::ZERO;
         let guard = if rises { guard.clone() } else { guard.complement() };
         let c = (&x.plus(&var.into(), &-&d) - &guard).as_constant()?.clone();
         if c <= Int::ZERO || c >= d {
             return None;
         }
-        let carry = &self.floor(&(x + (&d - c)), &d) - &Lin::from(var);
+        let carry = &self.floor(&(x + (&d - c)), &d) - &LinExpr::from(var);
         Some(if rises { carry } else { -&carry + 1 })
     }
 
-    /// The bits in a form's divisors from 128 up, but for the largest; if it has counters, only in
+    /// The bits in an expression's divisors from 128 up, but for the largest; if it has counters, only in
     /// floors that do. ISL's numbers grow with their product, and soon spend any budget.
-    pub fn divisor_bits(&self, lin: &Lin) -> usize {
-        let (mut work, mut seen) = (lin.vars().collect::<Vec<_>>(), Vec::new());
-        let (mut sum, mut most, least_level) = (0, 0, self.level(lin).min(1));
+    pub fn divisor_bits(&self, expr: &LinExpr) -> usize {
+        let (mut work, mut seen) = (expr.vars().collect::<Vec<_>>(), Vec::new());
+        let (mut sum, mut most, least_level) = (0, 0, self.level(expr).min(1));
         while let Some(var) = work.pop() {
             if self[var].height == 0 || self[var].level < least_level || seen.contains(&var) {
                 continue;
             }
             seen.push(var);
             match &self[var].kind {
-                Kind::Floor(x, d) => {
+                VarKind::Floor(x, d) => {
                     let bits = if d.bit_len() > 7 { d.bit_len() - 1 } else { 0 };
                     (sum, most) = (sum + bits, most.max(bits));
                     work.extend(x.vars());
                 }
-                Kind::Negative(x) => work.extend(x.vars()),
-                Kind::When { guard, x } => work.extend(guard.vars().chain(x.vars())),
+                VarKind::MinZero(x) => work.extend(x.vars()),
+                VarKind::When { guard, x } => work.extend(guard.vars().chain(x.vars())),
                 _ => {}
             }
         }
         sum - most
     }
 
-    /// Forms that are all non-negative exactly where `lin` is, with fewer minima and floors.
-    pub fn expand(&self, lin: Lin, into: &mut Vec<Lin>) {
-        let Some((var, coefficient)) = (self.top_removable(&lin)).filter(|_| into.len() < 64)
+    /// Expressions that are all non-negative exactly where `expr` is, with fewer minima and floors.
+    pub fn expand(&self, expr: LinExpr, into: &mut Vec<LinExpr>) {
+        let Some((var, coefficient)) = (self.top_removable(&expr)).filter(|_| into.len() < 64)
         else {
-            let content = lin.content();
+            let content = expr.content();
             let common = content > Int::ONE;
-            return into.push(if common { lin.map(|n| floor_div(n, &content)) } else { lin });
+            return into.push(if common { expr.map(|n| floor_div(n, &content)) } else { expr });
         };
-        let rest = lin.replace(var, &Lin::default());
+        let rest = expr.replace(var, &LinExpr::default());
         match &self[var].kind {
-            Kind::Floor(x, d) if coefficient.is_one() => self.expand(x.plus(&rest, d), into),
-            Kind::Floor(x, d) => self.expand(x.complement().plus(&(rest + 1), d), into),
-            Kind::Negative(x) => {
+            VarKind::Floor(x, d) if coefficient.is_one() => self.expand(x.plus(&rest, d), into),
+            VarKind::Floor(x, d) => self.expand(x.complement().plus(&(rest + 1), d), into),
+            VarKind::MinZero(x) => {
                 self.expand(rest.plus(x, coefficient), into);
                 self.expand(rest, into);
             }
-            _ => into.push(lin.clone()),
+            _ => into.push(expr.clone()),
         }
     }
 
-    fn top_removable<'l>(&self, lin: &'l Lin) -> Option<(Var, &'l Int)> {
-        let floors = lin.vars().filter(|&var| matches!(self[var].kind, Kind::Floor(..))).count();
-        lin.terms().iter().rev().map(|(var, c)| (*var, c)).find(|&(var, c)| match self[var].kind {
-            Kind::Floor(..) => floors == 1 && (c.is_one() || *c == Int::NEG_ONE),
-            Kind::Negative(_) => *c > Int::ZERO,
+    fn top_removable<'l>(&self, expr: &'l LinExpr) -> Option<(Var, &'l Int)> {
+        let floors =
+            expr.vars().filter(|&var| matches!(self[var].kind, VarKind::Floor(..))).count();
+        expr.terms().iter().rev().map(|(var, c)| (*var, c)).find(|&(var, c)| match self[var].kind {
+            VarKind::Floor(..) => floors == 1 && (c.is_one() || *c == Int::NEG_ONE),
+            VarKind::MinZero(_) => *c > Int::ZERO,
             _ => false,
         })
     }

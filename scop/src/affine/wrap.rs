@@ -1,21 +1,21 @@
-//! Wrapping: bringing a form into the range of a type.
+//! Wrapping: bringing an expression into the range of a type.
 //!
-//! A form that depends on counters is first guessed not to wrap. Each time the guess fails, the
+//! An expression that depends on counters is first guessed not to wrap. Each time the guess fails, the
 //! next attempt allows more on that side: one wrap, as a second case, and then any number, as a
 //! modulo.
 
 use isl_safe::Set;
 use rustc_hash::FxHashMap;
 
-use super::linear::{Int, Lin, floor_div, power, type_range};
-use super::{Evaluator, Kind, Outcome, PlaceId, Reading};
+use super::linear::{Int, LinExpr, floor_div, power, type_range};
+use super::{DomainId, Evaluator, Outcome, Reading, VarKind};
 use crate::ir::Value;
 use crate::model::Reason;
 
 /// This many wraps stand for any number.
 const MANY: u8 = 2;
 
-/// The numbers to bring a form among, by adding multiples of `2^bits`.
+/// The numbers to bring an expression among, by adding multiples of `2^bits`.
 #[derive(Clone, Debug)]
 pub(crate) struct Window {
     least: Int,
@@ -34,11 +34,11 @@ impl Window {
         Self { least: Int::ONE - power(bits), most: power(bits) - 1, bits }
     }
 
-    /// The form that is non-negative where `lin` has wrapped at most `turns` times below (side 0)
+    /// The expression that is non-negative where `expr` has wrapped at most `turns` times below (side 0)
     /// or above (side 1).
-    fn slack(&self, lin: &Lin, side: usize, turns: u8) -> Lin {
+    fn slack(&self, expr: &LinExpr, side: usize, turns: u8) -> LinExpr {
         let slack =
-            if side == 0 { lin.clone() - self.least.clone() } else { -lin + self.most.clone() };
+            if side == 0 { expr.clone() - self.least.clone() } else { -expr + self.most.clone() };
         slack + power(self.bits) * turns
     }
 }
@@ -46,13 +46,13 @@ impl Window {
 /// Names one wrap across attempts.
 pub(crate) type Key = (Value, Reading);
 
-/// A guess that `goal >= 0` at a place.
+/// A guess that `goal >= 0` on a domain.
 #[derive(Clone, Debug)]
 pub(crate) struct Check {
     key: Key,
     side: usize,
-    goal: Lin,
-    pub at: PlaceId,
+    goal: LinExpr,
+    pub at: DomainId,
     /// The width that wraps; `None` if a failure cannot be modelled.
     bits: Option<u32>,
     /// Whether it decides a loop's exit. When that is wrong, other checks fail for no fault of
@@ -90,7 +90,7 @@ impl Guesses {
     }
 
     /// Records that `goal >= 0` is needed: the parameters for which it fails are assumed away.
-    pub fn require(&mut self, key: Key, goal: Lin, at: PlaceId) {
+    pub fn require(&mut self, key: Key, goal: LinExpr, at: DomainId) {
         self.checks.push(Check { key, side: 0, goal, at, bits: None, bounds_loop: false });
     }
 
@@ -100,18 +100,18 @@ impl Guesses {
 }
 
 impl Evaluator<'_> {
-    /// A form in `window` that differs from `lin` by multiples of its modulus. `lin` is known to
+    /// An expression in `window` that differs from `expr` by multiples of its modulus. `expr` is known to
     /// lie in `range`, if that is given.
     pub fn wrap(
         &mut self,
         key: Key,
-        mut lin: Lin,
+        mut expr: LinExpr,
         window: &Window,
         range: Option<(Int, Int)>,
-        at: PlaceId,
-    ) -> Outcome<Lin> {
+        at: DomainId,
+    ) -> Outcome<LinExpr> {
         let modulus = power(window.bits);
-        let (mut least, mut most) = self.isl.vars.interval(&lin);
+        let (mut least, mut most) = self.isl.vars.interval(&expr);
         if let Some((first, last)) = range {
             least = least.max(Some(first));
             most = Some(most.map_or(last.clone(), |most| most.min(last)));
@@ -123,20 +123,21 @@ impl Evaluator<'_> {
             (_, Some(most)) if *most < window.least => -floor_div(&(&window.most - most), &modulus),
             _ => Int::ZERO,
         } * &modulus;
-        lin = lin - shift.clone();
-        let ends = [least, most].map(|end| end.map(|end| Lin::number(end - &shift)));
+        expr = expr - shift.clone();
+        let ends = [least, most].map(|end| end.map(|end| LinExpr::number(end - &shift)));
         let settled = |side: usize, turns| {
             ends[side]
                 .as_ref()
                 .is_some_and(|end| window.slack(end, side, turns).constant >= Int::ZERO)
         };
-        let open =
-            [0, 1].map(|side| !settled(side, 0) && !self.shows(at, &window.slack(&lin, side, 0)));
+        let open = [0, 1].map(|side| {
+            !settled(side, 0) && !self.is_known_nonneg(at, &window.slack(&expr, side, 0))
+        });
         if open == [false; 2] {
-            return Ok(lin);
+            return Ok(expr);
         }
         self.memo.place_uses += 1;
-        let fixed = self.isl.vars.level(&lin) == 0 && !self.guesses.assumes(window.bits);
+        let fixed = self.isl.vars.level(&expr) == 0 && !self.guesses.assumes(window.bits);
         let mut turns = self.guesses.turns.get(&key).copied().unwrap_or_default();
         let mut goals = Vec::new();
         for side in [0, 1] {
@@ -147,17 +148,17 @@ impl Evaluator<'_> {
             while fixed
                 && turns[side] < MANY
                 && !settled(side, turns[side])
-                && !self.proves(at, &window.slack(&lin, side, turns[side]))?
+                && !self.proves(at, &window.slack(&expr, side, turns[side]))?
             {
                 turns[side] += 1;
             }
             if !fixed && !settled(side, turns[side]) {
-                goals.push((side, window.slack(&lin, side, turns[side])));
+                goals.push((side, window.slack(&expr, side, turns[side])));
             }
         }
-        let affine = self.isl.vars.is_affine(&lin);
+        let affine = self.isl.vars.is_affine(&expr);
         let many = turns.contains(&MANY) || window.bits < 7;
-        if (!affine && (many || turns != [0; 2])) || (many && self.is_scrambled(&lin, window)) {
+        if (!affine && (many || turns != [0; 2])) || (many && self.is_scrambled(&expr, window)) {
             return Err(Reason::NonAffine.at(key.0).into());
         }
         if many || turns != [0; 2] {
@@ -166,7 +167,7 @@ impl Evaluator<'_> {
         }
         if many {
             let least = (&window.most + Int::ONE - &modulus).max(window.least.clone());
-            return Ok(self.modulo(&(lin - least.clone()), &modulus, at) + least);
+            return Ok(self.modulo(&(expr - least.clone()), &modulus, at) + least);
         }
         for (side, goal) in goals {
             if !self.guesses.checks_pass && !self.may_linearize(&goal) {
@@ -175,21 +176,21 @@ impl Evaluator<'_> {
             let bits = affine.then_some(window.bits);
             self.guesses.checks.push(Check { key, side, goal, at, bits, bounds_loop: false });
         }
-        let mut wrapped = lin.clone();
+        let mut wrapped = expr.clone();
         for (side, step) in [(0, modulus.clone()), (1, -modulus)] {
             if turns[side] > 0 {
-                let outside = window.slack(&lin, side, 0).complement();
-                wrapped = &wrapped + &self.when(&outside, &Lin::number(step), at);
+                let outside = window.slack(&expr, side, 0).complement();
+                wrapped = &wrapped + &self.when(&outside, &LinExpr::number(step), at);
             }
         }
         Ok(wrapped)
     }
 
-    /// Whether a modulo of `lin` is a hash rather than a count. ISL would labour over it.
-    fn is_scrambled(&self, lin: &Lin, window: &Window) -> bool {
-        let product = |var| matches!(self.isl.vars[var].kind, Kind::Product(_));
+    /// Whether a modulo of `expr` is a hash rather than a count. ISL would labour over it.
+    fn is_scrambled(&self, expr: &LinExpr, window: &Window) -> bool {
+        let product = |var| matches!(self.isl.vars[var].kind, VarKind::Product(_));
         let odd = |c: &Int| -> Int { c >> c.trailing_zeros().unwrap_or(0) };
-        window.bits > 16 && (lin.map(odd).coefficient_bits() > 12 || lin.vars().any(product))
+        window.bits > 16 && (expr.map(odd).coefficient_bits() > 12 || expr.vars().any(product))
     }
 
     /// Checks the guesses about wrapping. See [`Evaluator::verify`].
@@ -201,8 +202,9 @@ impl Evaluator<'_> {
         for group in checks.chunk_by(|a, b| rank(a) == rank(b)) {
             let mut failed: Vec<(Key, usize)> = Vec::new();
             for check in group {
-                let known = failed.contains(&(check.key, check.side)) || self.places[check.at].dead;
-                if known || self.shows(check.at, &check.goal) {
+                let known =
+                    failed.contains(&(check.key, check.side)) || self.domains[check.at].empty;
+                if known || self.is_known_nonneg(check.at, &check.goal) {
                     continue;
                 }
                 match self.exceptions_to(check)? {

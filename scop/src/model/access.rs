@@ -1,12 +1,12 @@
-//! What each instruction reads and writes, and the values of block parameters.
+//! What each instruction reads and writes, and the values of phis.
 
 use isl_safe::{DimType, Map, PwAff, Set};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::delinearize::{Exceptions, Footprint, Layout};
+use super::delinearize::{Footprint, InvalidContext, Layout};
 use super::region::Region;
 use super::{Access, AccessKind, Array, Error};
-use crate::affine::{Int, Lin, Names, Outcome, PlaceId, Stop, known, tidy};
+use crate::affine::{DomainId, Int, LinExpr, Names, Outcome, Stop, known, tidy};
 use crate::function::alias::underlying_object;
 use crate::ir::{Effects, Function, Op, Type, Value};
 
@@ -24,7 +24,7 @@ enum Extent {
 }
 
 /// One way in which an instruction touches memory. Without an address, it may touch any.
-struct Touch {
+struct MemoryAccess {
     statement: usize,
     instruction: Value,
     index: Option<usize>,
@@ -74,16 +74,16 @@ impl Region<'_> {
         for statement in 0..self.parts.statements.len() {
             let block = self.parts.statements[statement].block;
             let at = self.ev.blocks[&block];
-            let looped = self.ev.places[at].dims > 0;
+            let looped = self.ev.domains[at].dims > 0;
             for &param in f
                 .params(block)
                 .iter()
                 .filter(|&&param| looped && matches!(f.ty(param), Type::Int(_)))
             {
                 if let Ok(term) = known(self.ev.low(param, at))?
-                    && self.ev.isl.vars.is_affine(&term.lin)
+                    && self.ev.isl.vars.is_affine(&term.expr)
                 {
-                    let function = self.ev.isl.function(&term.lin, self.ev.places[at].dims)?;
+                    let function = self.ev.isl.function(&term.expr, self.ev.domains[at].dims)?;
                     let function = self.simplify_function(function)?;
                     let name =
                         isl_safe::Id::new(self.ev.isl.ctx, &self.parts.statements[statement].name)?;
@@ -138,8 +138,8 @@ impl Region<'_> {
         let mut lost = self.never_valid(&valid.clone().intersect(in_bounds.clone())?, &headers)?;
         if !lost.is_empty() {
             // A loop that no run at all enters is no loss.
-            let dead = self.guarded(self.entry, |this| this.never_entered(valid, &lost))?;
-            lost.retain(|header| !dead.as_ref().is_ok_and(|dead| dead.contains(header)));
+            let empty = self.guarded(self.entry, |this| this.never_entered(valid, &lost))?;
+            lost.retain(|header| !empty.as_ref().is_ok_and(|empty| empty.contains(header)));
         }
         let lost = self.parts.loops.iter_mut().filter(|found| lost.contains(&found.header));
         let lost: Vec<_> = lost.collect();
@@ -150,8 +150,8 @@ impl Region<'_> {
     }
 
     /// The parameter values for which the relations hold.
-    fn in_bounds(&mut self, mut assumed: Vec<Set>, exceptions: Exceptions) -> Outcome<Set> {
-        let Exceptions { always, too_large: [by_product, by_size] } = exceptions;
+    fn in_bounds(&mut self, mut assumed: Vec<Set>, exceptions: InvalidContext) -> Outcome<Set> {
+        let InvalidContext { always, too_large: [by_product, by_size] } = exceptions;
         assumed.extend(always);
         let valid = self.all_but(assumed)?;
         if by_product.is_empty() {
@@ -161,13 +161,17 @@ impl Region<'_> {
         tidy(valid.intersect(small)?)
     }
 
-    fn memory(&mut self, touches: &[Touch], precise: bool) -> Outcome<(Memory, Exceptions)> {
-        let mut exceptions = Exceptions::default();
+    fn memory(
+        &mut self,
+        touches: &[MemoryAccess],
+        precise: bool,
+    ) -> Outcome<(Memory, InvalidContext)> {
+        let mut exceptions = InvalidContext::default();
         let mut accesses = Vec::new();
         let mut groups: Vec<(Value, Vec<usize>)> = Vec::new();
         let mut positions = FxHashMap::default();
         for (position, touch) in touches.iter().enumerate() {
-            let Touch { instruction, index, kind, .. } = *touch;
+            let MemoryAccess { instruction, index, kind, .. } = *touch;
             accesses.push(Access { instruction, index, kind, target: None, exact: false });
             if let Some(base) = touch.address.and_then(|address| self.base_of(address)) {
                 let group = *positions.entry(base).or_insert(groups.len());
@@ -210,7 +214,7 @@ impl Region<'_> {
         &mut self,
         dims: usize,
         rank: usize,
-        subscripts: Option<(Vec<Lin>, Lin)>,
+        subscripts: Option<(Vec<LinExpr>, LinExpr)>,
     ) -> Outcome<Map> {
         let mut relation = Map::from_domain(self.ev.isl.universe(dims)?)?;
         let Some((subscripts, extent)) = subscripts else {
@@ -218,10 +222,10 @@ impl Region<'_> {
         };
         for (position, subscript) in subscripts.iter().enumerate() {
             let first = self.ev.isl.function(subscript, dims)?;
-            let part = if position + 1 < rank || extent == Lin::number(1) {
+            let part = if position + 1 < rank || extent == LinExpr::number(1) {
                 Map::from_pw_aff(first)?
             } else {
-                let element = Lin::from(self.ev.isl.vars.counter(0));
+                let element = LinExpr::from(self.ev.isl.vars.counter(0));
                 let element = self.ev.isl.function(&element, 1)?;
                 let end = self.ev.isl.function(&(subscript + &extent), dims)?;
                 first.le_map(element.clone())?.intersect(end.gt_map(element)?)?
@@ -244,7 +248,7 @@ impl Region<'_> {
             while let Some(value) = work.pop().map(|value| underlying_object(f, value)) {
                 let inside =
                     f.block_of(value).is_some_and(|block| self.ev.blocks.contains_key(&block));
-                let open = inside && (through_fixed || !self.ev.is_fixed(value));
+                let open = inside && (through_fixed || !self.ev.is_invariant(value));
                 match *f.op(value) {
                     _ if !seen.insert(value) => {}
                     _ if seen.len() > MAX_MERGES => return None,
@@ -253,7 +257,7 @@ impl Region<'_> {
                     Op::Param(_)
                         if open
                             && (f.block_of(value) != Some(self.entry)
-                                || !self.ev.is_fixed(value)) =>
+                                || !self.ev.is_invariant(value)) =>
                     {
                         work.extend(f.incoming(value).map(|input| input.1));
                     }
@@ -261,19 +265,19 @@ impl Region<'_> {
                     _ => {}
                 }
             }
-            base.filter(|&base| self.ev.is_fixed(base) && f.constant(base).is_none())
+            base.filter(|&base| self.ev.is_invariant(base) && f.constant(base).is_none())
         };
         search(true).or_else(|| search(false))
     }
 
     /// The bytes that `touch` covers, relative to `base`.
-    fn footprint(&mut self, touch: &Touch, base: Value) -> Outcome<Option<Footprint>> {
-        let at: PlaceId = self.ev.blocks[&self.parts.statements[touch.statement].block];
-        let (Some(mut address), false) = (touch.address, self.ev.places[at].dead) else {
+    fn footprint(&mut self, touch: &MemoryAccess, base: Value) -> Outcome<Option<Footprint>> {
+        let at: DomainId = self.ev.blocks[&self.parts.statements[touch.statement].block];
+        let (Some(mut address), false) = (touch.address, self.ev.domains[at].empty) else {
             return Ok(None);
         };
         let extent = match touch.extent {
-            Extent::Bytes(bytes) => Lin::number(bytes),
+            Extent::Bytes(bytes) => LinExpr::number(bytes),
             Extent::Length(length) => self.ev.number(length, false, at)?,
             Extent::Unknown => return Ok(None),
         };
@@ -282,24 +286,29 @@ impl Region<'_> {
         let (mut parts, mut scales) = (Vec::new(), Vec::new());
         while let Op::Offset { base, index, scale, .. } = *self.ev.f.op(address) {
             let before = self.ev.low(base, at)?;
-            parts.push(&here.lin - &before.lin);
+            parts.push(&here.expr - &before.expr);
             scales.extend(
                 self.ev.f.constant(index).is_none().then(|| Int::from(scale.unsigned_abs())),
             );
             (address, here) = (base, before);
         }
-        parts.push(&here.lin - &origin.lin);
+        parts.push(&here.expr - &origin.expr);
         let fill = touch.index.is_none();
         Ok(Some(Footprint { at, parts, extent, scales, modulo_bits: bits, fill }))
     }
 }
 
-fn list_touches(f: &Function, statement: usize, block: crate::ir::Block, touches: &mut Vec<Touch>) {
+fn list_touches(
+    f: &Function,
+    statement: usize,
+    block: crate::ir::Block,
+    touches: &mut Vec<MemoryAccess>,
+) {
     use AccessKind::{Read, Write};
     let mut indices = 0..;
     for &instruction in f.instructions(block) {
         let mut add = |index, kind, address, extent| {
-            touches.push(Touch { statement, instruction, index, kind, address, extent });
+            touches.push(MemoryAccess { statement, instruction, index, kind, address, extent });
         };
         let sized = |bytes| if bytes == 0 { Extent::Unknown } else { Extent::Bytes(bytes) };
         match *f.op(instruction) {

@@ -1,11 +1,11 @@
-//! Turns walked places into statements and loops, and a region into a `Scop`.
+//! Turns walked domains into statements and loops, and a region into a `Scop`.
 
 use isl_safe::{DimType, Id, PwAff, Set, Space};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::region::{Draft, Region, Step};
 use super::{Analysis, Cause, Error, Loop, ParameterSource, Reason, Rejection, Scop, Statement};
-use crate::affine::{Last, MAX_COALESCED, Names, Outcome, PlaceId, inductions, tidy};
+use crate::affine::{DomainId, Last, MAX_COALESCED, Names, Outcome, inductions, tidy};
 use crate::ir::Block;
 
 /// The results of the nodes that a region has kept.
@@ -16,8 +16,8 @@ pub(super) struct Parts {
     /// The loops that are not exact.
     inexact: Vec<(Block, Cause)>,
     names: Names,
-    /// Each place's points in their final form.
-    simplified: FxHashMap<PlaceId, Set>,
+    /// Each domain's points in their final expression.
+    simplified: FxHashMap<DomainId, Set>,
     /// The names of the parameters that results mention.
     used: FxHashSet<String>,
     /// Whether to leave results unsimplified.
@@ -70,32 +70,32 @@ impl Region<'_> {
         let too_large = self.compare_patched(draft)?;
         for &block in &draft.blocks {
             let at = self.ev.blocks[&block];
-            let mut doubt = self.ev.places[at].doubt.map(|doubt| doubt.cause);
-            if doubt.is_some() && self.ev.is_dead(at)? {
-                doubt = None;
-                self.counts.entry(block).and_modify(|count| count.doubt = None);
+            let mut inexact = self.ev.domains[at].inexact.map(|inexact| inexact.cause);
+            if inexact.is_some() && self.ev.is_empty(at)? {
+                inexact = None;
+                self.counts.entry(block).and_modify(|count| count.inexact = None);
             }
             let domain = match draft.patched.get(&block) {
                 Some(set) => self.simplify(set.clone(), false)?,
                 None => self.simplified(at)?,
             };
             let patch_is_off = too_large.contains(&block);
-            doubt = doubt.or(patch_is_off.then(|| Reason::PatchInexact.at_loop(block)));
+            inexact = inexact.or(patch_is_off.then(|| Reason::PatchInexact.at_loop(block)));
             let name = self.parts.names.prefixed("Stmt_", f.block_name(block));
             let parent = |&header: &Block| forest.headed_by(header)?.parent();
             let around = std::iter::successors(self.ev.scope_of(block), parent);
-            let mut loops: Vec<Block> = around.take(self.ev.places[at].dims).collect();
+            let mut loops: Vec<Block> = around.take(self.ev.domains[at].dims).collect();
             loops.reverse();
             if loops.last() == Some(&block) {
-                let doubt = self.counts[&block].doubt.or(doubt);
-                self.assemble_loop(&loops, doubt, patch_is_off)?;
+                let inexact = self.counts[&block].inexact.or(inexact);
+                self.assemble_loop(&loops, inexact, patch_is_off)?;
             }
             self.parts.statements.push(Statement {
                 block,
                 tag: f.block_tag(block),
                 domain: domain.set_tuple_name(&name)?,
                 name,
-                exact: doubt.is_none(),
+                exact: inexact.is_none(),
                 loops,
                 accesses: Vec::new(),
                 values: Vec::new(),
@@ -105,20 +105,20 @@ impl Region<'_> {
     }
 
     /// Records the last of `loops`, which lies in the others.
-    fn assemble_loop(&mut self, loops: &[Block], doubt: Option<Cause>, off: bool) -> Outcome<()> {
+    fn assemble_loop(&mut self, loops: &[Block], inexact: Option<Cause>, off: bool) -> Outcome<()> {
         let (f, forest) = (self.ev.f, self.ev.forest);
         let (depth, header) = (loops.len() - 1, loops[loops.len() - 1]);
         let count = &self.counts[&header];
-        let (entry, hang, last) = (count.entry, count.hang, count.last.clone());
-        let counted = count.doubt.is_none() && !off;
-        let sure = counted && count.sure_of_hang;
+        let (entry, endless, last) = (count.entry, count.endless, count.last.clone());
+        let counted = count.inexact.is_none() && !off;
+        let sure = counted && count.surely_endless;
         let leaves = |block| count.exits.iter().any(|exit| exit.source() == block);
         let back_edges = forest.headed_by(header).map_or(&[][..], |found| found.back_edges());
         let rotated = back_edges.iter().all(|edge| leaves(edge.source()));
         let entered = self.simplified(entry)?;
         let nowhere = Set::empty(entered.space()?)?;
-        let unbounded = match hang {
-            Some(hang) if sure => Some(self.simplified(hang)?),
+        let unbounded = match endless {
+            Some(endless) if sure => Some(self.simplified(endless)?),
             _ => sure.then(|| nowhere.clone()),
         };
         let mut bound = match last {
@@ -133,23 +133,23 @@ impl Region<'_> {
                 .then(|| nowhere.clone().indicator_function()?.intersect_domain(nowhere))
                 .transpose()?,
         };
-        if let Some(hang) = hang.filter(|_| sure) {
-            let hang = self.ev.points(hang)?;
-            bound = bound.map(|bound| bound.subtract_domain(hang)).transpose()?;
+        if let Some(endless) = endless.filter(|_| sure) {
+            let endless = self.ev.points(endless)?;
+            bound = bound.map(|bound| bound.subtract_domain(endless)).transpose()?;
         }
         let bound = bound.map(|bound| self.simplify_function(bound)).transpose()?;
-        self.parts.inexact.extend(doubt.map(|cause| (header, cause)));
+        self.parts.inexact.extend(inexact.map(|cause| (header, cause)));
         self.parts.loops.push(Loop {
             header,
             tag: f.block_tag(header),
             parent: depth.checked_sub(1).map(|outer| loops[outer]),
             depth,
-            exact: doubt.is_none(),
+            exact: inexact.is_none(),
             counted,
             rotated,
             never_valid: false,
             bound,
-            // The region's own takes its place once all parameters are known.
+            // The region's own takes its domain once all parameters are known.
             context: entered.clone(),
             entered,
             unbounded,
@@ -158,15 +158,15 @@ impl Region<'_> {
         Ok(())
     }
 
-    fn simplified(&mut self, at: PlaceId) -> Outcome<Set> {
+    fn simplified(&mut self, at: DomainId) -> Outcome<Set> {
         if let Some(set) = self.parts.simplified.get(&at) {
             return Ok(set.clone());
         }
         let mut points = self.ev.points(at)?;
-        if self.ev.places[at].dead {
+        if self.ev.domains[at].empty {
             points = Set::empty(points.space()?)?;
         }
-        let set = self.simplify(points, self.ev.places[at].plain)?;
+        let set = self.simplify(points, self.ev.domains[at].plain)?;
         self.parts.simplified.insert(at, set.clone());
         Ok(set)
     }

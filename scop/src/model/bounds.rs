@@ -9,7 +9,8 @@ use dashu_int::ops::Abs;
 
 use super::region::Region;
 use crate::affine::{
-    Cond, Int, Lin, Outcome, PlaceId, Reading, Side, Var, Window, known, power, type_range,
+    Condition, Constraints, DomainId, Int, LinExpr, Outcome, Reading, Var, Window, known, power,
+    type_range,
 };
 use crate::ir::cfg::Edge;
 use crate::ir::{BinaryOp, Block, Function, Op, Predicate, Terminator, Value};
@@ -20,18 +21,18 @@ const MAX_PARTS: usize = 8;
 /// What was learnt about an exiting block before it was reached.
 pub(super) struct ExitTest {
     /// Its branch's condition, if that is known up to the first iteration that leaves.
-    pub cond: Option<Cond>,
+    pub cond: Option<Condition>,
     stay: Edge,
-    /// The places that stood in for the block's, and the checks made meanwhile.
-    stand_ins: Vec<PlaceId>,
+    /// The domains that stood in for the block's, and the checks made meanwhile.
+    stand_ins: Vec<DomainId>,
     checks: Range<usize>,
-    /// The header's place, and the same without this test's bounds, which staying implies.
-    shortcut: Option<(PlaceId, PlaceId)>,
+    /// The header's domain, and the same without this test's bounds, which staying implies.
+    shortcut: Option<(DomainId, DomainId)>,
 }
 
 impl ExitTest {
-    /// A simpler place than `at` to restrict for `edge`.
-    pub fn source_for(&self, edge: Edge, at: PlaceId) -> Option<PlaceId> {
+    /// A simpler domain than `at` to restrict for `edge`.
+    pub fn source_for(&self, edge: Edge, at: DomainId) -> Option<DomainId> {
         self.shortcut.filter(|shortcut| edge == self.stay && shortcut.0 == at).map(|both| both.1)
     }
 }
@@ -39,9 +40,9 @@ impl ExitTest {
 /// What a loop's tests show.
 pub(super) struct Bounds {
     /// The iterations within the bounds.
-    pub header: PlaceId,
+    pub header: DomainId,
     /// The least of the bounds on the counter.
-    pub last: Option<Lin>,
+    pub last: Option<LinExpr>,
     /// The exits that are taken exactly at a bound.
     pub exits: Vec<Edge>,
     /// Whether there is one bound, which needs no division.
@@ -50,13 +51,13 @@ pub(super) struct Bounds {
 
 /// One comparison's bound: control stays in the loop where `stay >= 0`, up to iteration `last`.
 struct Bound {
-    stay: Lin,
-    last: Lin,
+    stay: LinExpr,
+    last: LinExpr,
     divides: bool,
 }
 
 impl Region<'_> {
-    pub fn bounds(&mut self, header: Block, counter: &Lin) -> Outcome<Bounds> {
+    pub fn bounds(&mut self, header: Block, counter: &LinExpr) -> Outcome<Bounds> {
         let state = self.ev.loops[&header].clone();
         let first_check = self.ev.guesses.checks.len();
         let mut at = state.any_iteration;
@@ -67,7 +68,7 @@ impl Region<'_> {
             split(self.ev.f, condition, stay.position() == 0, &mut parts);
             let checks = self.ev.guesses.checks.len();
             let (mut bounds, mut stand_ins) = (Vec::new(), Vec::new());
-            let (mut cond, mut accounted) = (Some(Cond::constant(true)), true);
+            let (mut cond, mut accounted) = (Some(Condition::constant(true)), true);
             for (value, wanted) in parts {
                 at = self.ev.knowing(at, &[]);
                 stand_ins.push(at);
@@ -81,7 +82,7 @@ impl Region<'_> {
                 let (found, whole) = self.part_bounds(value, wanted, counter, state.entry, at)?;
                 cond = cond.filter(|_| whole);
                 for bound in found {
-                    let part = Cond::of(bound.stay.clone());
+                    let part = Condition::of(bound.stay.clone());
                     cond = cond.map(|all| self.ev.and(all, part, at)).transpose()?;
                     at = self.ev.knowing(at, std::slice::from_ref(&bound.stay));
                     bounds.push(bound);
@@ -93,10 +94,11 @@ impl Region<'_> {
             let checks = checks..self.ev.guesses.checks.len();
             tests.push((ExitTest { cond, stay, stand_ins, checks, shortcut: None }, bounds));
         }
-        let (mut outer, mut place, mut last) = (state.any_iteration, state.any_iteration, None);
+        let (mut outer, mut domain, mut last) = (state.any_iteration, state.any_iteration, None);
         for (_, bounds) in tests.iter().rev() {
             let forms = bounds.iter().map(|bound| &bound.last - counter).collect();
-            (outer, place) = (place, self.ev.restrict(place, &Side { forms, rest: None }));
+            (outer, domain) =
+                (domain, self.ev.restrict(domain, &Constraints { forms, rest: None }));
             for bound in bounds {
                 last = Some(match last {
                     Some(other) => self.ev.min(&bound.last, &other, state.entry),
@@ -108,18 +110,18 @@ impl Region<'_> {
         self.ev.guesses.checks[checks.clone()]
             .iter_mut()
             .for_each(|check| check.bounds_loop = true);
-        self.ev.move_checks(checks, &[state.any_iteration], place);
+        self.ev.move_checks(checks, &[state.any_iteration], domain);
         let mut all = tests.iter().flat_map(|test| &test.1);
         let closed_form = matches!((all.next(), all.next()), (Some(only), None) if !only.divides);
         if let Some((first, _)) = tests.first_mut().filter(|test| test.0.cond.is_some()) {
-            first.shortcut = Some((place, outer));
+            first.shortcut = Some((domain, outer));
         }
         self.exit_tests.extend(tests.into_iter().map(|(test, _)| (test.stay.source(), test)));
-        Ok(Bounds { header: place, last, exits, closed_form })
+        Ok(Bounds { header: domain, last, exits, closed_form })
     }
 
     /// What was learnt about `block`, now that it is known to run at `at`.
-    pub fn take_exit_test(&mut self, block: Block, at: PlaceId) -> Option<ExitTest> {
+    pub fn take_exit_test(&mut self, block: Block, at: DomainId) -> Option<ExitTest> {
         let test = self.exit_tests.remove(&block)?;
         self.ev.move_checks(test.checks.clone(), &test.stand_ins, at);
         Some(test)
@@ -138,7 +140,7 @@ impl Region<'_> {
                 && back_edges.iter().all(|edge| f.cfg().dominates(block, edge.source()));
             usable.then(|| (Edge::new(block, usize::from(stays[1])), *condition))
         };
-        let live = !self.ev.places[self.ev.loops[&header].entry].dead;
+        let live = !self.ev.domains[self.ev.loops[&header].entry].empty;
         forest.nodes(Some(header)).iter().filter(|_| live).filter_map(test).collect()
     }
 
@@ -147,9 +149,9 @@ impl Region<'_> {
         &mut self,
         value: Value,
         wanted: bool,
-        counter: &Lin,
-        entry: PlaceId,
-        at: PlaceId,
+        counter: &LinExpr,
+        entry: DomainId,
+        at: DomainId,
     ) -> Outcome<(Vec<Bound>, bool)> {
         let var = counter.terms()[0].0;
         if let Op::Compare(predicate, _, a, b) = *self.ev.f.op(value)
@@ -161,7 +163,7 @@ impl Region<'_> {
             }
         }
         let cond = self.ev.condition(value, at)?.towards(wanted);
-        let mut whole = cond.doubt.is_none() && cond.holds.rest.is_none();
+        let mut whole = cond.inexact.is_none() && cond.holds.rest.is_none();
         let mut forms = Vec::new();
         for form in cond.holds.forms {
             self.ev.isl.vars.expand(form, &mut forms);
@@ -174,12 +176,12 @@ impl Region<'_> {
                     let mut last = self.ev.floor(&ahead, &stride, entry);
                     let divides = &last * &stride != ahead && last.as_constant().is_none();
                     if !self.ev.proves(entry, &ahead)? {
-                        last = self.ev.max(&last, &Lin::default(), entry);
+                        last = self.ev.max(&last, &LinExpr::default(), entry);
                     }
                     bounds.push(Bound { stay, last, divides });
                 }
                 _ if stay.as_constant().is_some_and(|c| *c < Int::ZERO) => {
-                    bounds.push(Bound { stay, last: Lin::default(), divides: false });
+                    bounds.push(Bound { stay, last: LinExpr::default(), divides: false });
                 }
                 _ => whole = false,
             }
@@ -193,10 +195,10 @@ impl Region<'_> {
         &mut self,
         value: Value,
         wanted: bool,
-        counter: &Lin,
-        entry: PlaceId,
-        at: PlaceId,
-    ) -> Outcome<Option<Cond>> {
+        counter: &LinExpr,
+        entry: DomainId,
+        at: DomainId,
+    ) -> Outcome<Option<Condition>> {
         use Predicate::*;
         let Op::Compare(predicate, _, a, b) = *self.ev.f.op(value) else { return Ok(None) };
         let predicate = if wanted { predicate } else { predicate.inverse() };
@@ -211,7 +213,7 @@ impl Region<'_> {
             _ => return Ok(None),
         };
         let (var, sign) = (counter.terms()[0].0, if rises { Int::ONE } else { Int::NEG_ONE });
-        let (low, limit) = (self.ev.low(moving, at)?.lin, self.ev.number(limit, signed, at)?);
+        let (low, limit) = (self.ev.low(moving, at)?.expr, self.ev.number(limit, signed, at)?);
         let Some((start, step)) = self.in_counter(&low, var) else { return Ok(None) };
         let stride = step * &sign;
         let steady =
@@ -228,7 +230,7 @@ impl Region<'_> {
             entry,
         )?;
         let (least, most) = type_range(bits, signed);
-        let end = Lin::number(if rises { most } else { least });
+        let end = LinExpr::number(if rises { most } else { least });
         // The room before the limit, and the last iteration before the counter wraps.
         let room = &(&limit - &start) * &sign - strict;
         let laps = self.ev.floor(&(&(&end - &start) * &sign), &stride, entry);
@@ -237,12 +239,12 @@ impl Region<'_> {
         Ok(Some(self.ev.or(below, never, at)?))
     }
 
-    /// `(start, step)` if `lin` is `start + step * counter` with an affine, invariant start.
-    fn in_counter(&self, lin: &Lin, counter: Var) -> Option<(Lin, Int)> {
+    /// `(start, step)` if `expr` is `start + step * counter` with an affine, invariant start.
+    fn in_counter(&self, expr: &LinExpr, counter: Var) -> Option<(LinExpr, Int)> {
         let vars = &self.ev.isl.vars;
-        let start = lin.replace(counter, &Lin::default());
+        let start = expr.replace(counter, &LinExpr::default());
         let invariant = vars.level(&start) < vars[counter].level && vars.is_affine(&start);
-        Some((start, lin.coefficient(counter).filter(|_| invariant)?.clone()))
+        Some((start, expr.coefficient(counter).filter(|_| invariant)?.clone()))
     }
 
     /// The first iteration in which two values are equal, if they are sure to meet.
@@ -253,9 +255,9 @@ impl Region<'_> {
         compare: Value,
         operands: [Value; 2],
         counter: Var,
-        entry: PlaceId,
-        at: PlaceId,
-    ) -> Outcome<Option<Lin>> {
+        entry: DomainId,
+        at: DomainId,
+    ) -> Outcome<Option<LinExpr>> {
         let (difference, exact) = self.ev.difference(operands, at)?;
         let Some((start, step)) = self.in_counter(&difference, counter) else { return Ok(None) };
         let (distance, stride) = (&start * &-step.signum(), step.abs());

@@ -8,7 +8,7 @@ use isl_safe::{DimType, Map, PwAff, Set, Space};
 use super::Cause;
 use super::bounds::Bounds;
 use super::region::Region;
-use crate::affine::{Last, Lin, LoopState, Outcome, PlaceId, merge_pieces, tidy};
+use crate::affine::{DomainId, Last, LinExpr, LoopState, Outcome, merge_pieces, tidy};
 use crate::ir::Block;
 use crate::ir::cfg::Edge;
 
@@ -18,22 +18,22 @@ const SLOW_SHARE: u64 = 16;
 
 /// What is known of a loop that has been walked.
 pub(super) struct Count {
-    pub entry: PlaceId,
+    pub entry: DomainId,
     pub exits: Vec<Edge>,
     /// The last iteration; with a doubt, the last that may run.
     pub last: Option<Last>,
     /// Why control may stop before that.
-    pub doubt: Option<Cause>,
+    pub inexact: Option<Cause>,
     /// The part of `entry` from which control may never come out.
-    pub hang: Option<PlaceId>,
+    pub endless: Option<DomainId>,
     /// Whether it does not come out anywhere in that part.
-    pub sure_of_hang: bool,
+    pub surely_endless: bool,
     pub closed_form: bool,
 }
 
 impl Region<'_> {
     /// Walks the loop at `header`, which is entered at `entry`, and those inside it.
-    pub fn walk_loop(&mut self, header: Block, entry: PlaceId) -> Outcome<()> {
+    pub fn walk_loop(&mut self, header: Block, entry: DomainId) -> Outcome<()> {
         let (f, forest) = (self.ev.f, self.ev.forest);
         self.ev.points(entry)?;
         let (any_iteration, counter) = self.ev.iterate(entry, header);
@@ -42,60 +42,68 @@ impl Region<'_> {
         self.ev.loops.insert(header, state.clone());
         let bounds = self.bounds(header, &counter)?;
         self.visit(header, bounds.header)?;
-        let mut hangs = Vec::new();
+        let mut endless_inner = Vec::new();
         for &node in &forest.nodes(Some(header))[1..] {
             let at = self.arrive(node, Some(header), Some(header))?;
             if forest.headed_by(node).is_some() {
                 self.walk_loop(node, at)?;
-                hangs.extend(self.counts[&node].hang);
+                endless_inner.extend(self.counts[&node].endless);
             } else {
                 self.visit(node, at)?;
             }
         }
         let exits = forest.exits(f, header);
-        let mut stops = hangs.clone();
+        let mut stops = endless_inner.clone();
         for &edge in exits.iter().filter(|edge| !bounds.exits.contains(edge)) {
             let at = self.lifted(edge, Some(header))?;
-            stops.extend((!self.ev.is_dead(at)?).then_some(at));
+            stops.extend((!self.ev.is_empty(at)?).then_some(at));
         }
-        let (last, doubt) = self.first_stop(header, &counter, &bounds, &stops)?;
-        let mut count =
-            Count { entry, exits, last, doubt, hang: None, sure_of_hang: true, closed_form: false };
+        let (last, inexact) = self.first_stop(header, &counter, &bounds, &stops)?;
+        let mut count = Count {
+            entry,
+            exits,
+            last,
+            inexact,
+            endless: None,
+            surely_endless: true,
+            closed_form: false,
+        };
         let outer_doubt =
-            doubt.map(|cause| self.ev.places.doubt(cause)).or(self.ev.places[entry].doubt);
-        for place in self.ev.places_in(header) {
-            place.doubt = place.doubt.or(outer_doubt);
+            inexact.map(|cause| self.ev.domains.inexact(cause)).or(self.ev.domains[entry].inexact);
+        for domain in self.ev.places_in(header) {
+            domain.inexact = domain.inexact.or(outer_doubt);
         }
-        count.hang = self.hang(&count, bounds.last.is_some(), &hangs)?;
-        if let Some(hang) = count.hang {
-            count.sure_of_hang = self.ev.places[hang].doubt.is_none();
-            self.ev.places[hang].doubt = self.ev.places[hang].doubt.or(outer_doubt);
+        count.endless = self.endless(&count, bounds.last.is_some(), &endless_inner)?;
+        if let Some(endless) = count.endless {
+            count.surely_endless = self.ev.domains[endless].inexact.is_none();
+            self.ev.domains[endless].inexact = self.ev.domains[endless].inexact.or(outer_doubt);
         }
-        let live = count.exits.iter().filter(|edge| !self.ev.places[self.ev.edges[*edge]].dead);
-        let sole_exit = live.count() == 1 && count.hang.is_none();
+        let live = count.exits.iter().filter(|edge| !self.ev.domains[self.ev.edges[*edge]].empty);
+        let sole_exit = live.count() == 1 && count.endless.is_none();
         count.closed_form = bounds.closed_form && count.exits.len() == 1 && bounds.exits.len() == 1;
-        let last = count.last.clone().filter(|_| doubt.is_none());
+        let last = count.last.clone().filter(|_| inexact.is_none());
         self.ev.loops.insert(header, LoopState { finished: true, last, sole_exit, ..state });
         self.counts.insert(header, count);
         Ok(())
     }
 
-    /// Cuts the loop's places off after the first of `stops`. Returns the last iteration, and why
+    /// Cuts the loop's domains off after the first of `stops`. Returns the last iteration, and why
     /// an earlier one may be the last.
     fn first_stop(
         &mut self,
         header: Block,
-        counter: &Lin,
+        counter: &LinExpr,
         bounds: &Bounds,
-        stops: &[PlaceId],
+        stops: &[DomainId],
     ) -> Outcome<(Option<Last>, Option<Cause>)> {
         let by_bounds = bounds.last.clone().map(Last::Form);
         if stops.is_empty() {
             return Ok((by_bounds, None));
         }
         let reached = self.ev.points(bounds.header)?;
-        let dims = self.ev.places[bounds.header].dims;
-        let doubtful = stops.iter().filter_map(|&at| Some((at, self.ev.places[at].doubt?.cause)));
+        let dims = self.ev.domains[bounds.header].dims;
+        let doubtful =
+            stops.iter().filter_map(|&at| Some((at, self.ev.domains[at].inexact?.cause)));
         let doubtful: Vec<_> = doubtful.collect();
         let mut going_on = None;
         let sure = if doubtful.is_empty() {
@@ -141,33 +149,33 @@ impl Region<'_> {
     }
 
     /// Where the loop has no last iteration, or stops in an inner loop that has none.
-    fn hang(
+    fn endless(
         &mut self,
         count: &Count,
         bounded: bool,
-        inner: &[PlaceId],
-    ) -> Outcome<Option<PlaceId>> {
+        inner: &[DomainId],
+    ) -> Outcome<Option<DomainId>> {
         let mut parts = Vec::new();
         if !bounded {
             let mut points = self.ev.points(count.entry)?;
             if let Some(Last::Function(last)) = &count.last {
                 points = tidy(points.subtract(last.clone().domain()?)?)?;
             }
-            parts.push(self.ev.places.part(count.entry, points, None));
+            parts.push(self.ev.domains.part(count.entry, points, None));
         }
         for &at in inner {
             parts.push(self.ev.project(at, count.entry)?);
         }
         let mut live = Vec::new();
         for at in parts {
-            live.extend((!self.ev.is_dead(at)?).then_some(at));
+            live.extend((!self.ev.is_empty(at)?).then_some(at));
         }
         if live.is_empty() {
             return Ok(None);
         }
-        let doubt = live.iter().find_map(|&at| self.ev.places[at].doubt);
+        let inexact = live.iter().find_map(|&at| self.ev.domains[at].inexact);
         let points = self.union(&live)?;
-        Ok(Some(self.ev.places.part(count.entry, points, doubt)))
+        Ok(Some(self.ev.domains.part(count.entry, points, inexact)))
     }
 }
 

@@ -8,7 +8,7 @@ use dashu_int::ops::{Abs, BitTest};
 use isl_safe::Set;
 
 use super::region::Region;
-use crate::affine::{Int, Kind, Lin, Outcome, PlaceId, Var, gcd, power};
+use crate::affine::{DomainId, Int, LinExpr, Outcome, Var, VarKind, gcd, power};
 
 const MAX_RANK: usize = 8;
 const MAX_CANDIDATES: usize = 6;
@@ -22,10 +22,10 @@ const MIN_STEPS_IN_ROW: u32 = 4;
 /// The bytes, and later the elements, that one access covers.
 #[derive(Clone)]
 pub(super) struct Footprint {
-    pub at: PlaceId,
+    pub at: DomainId,
     /// They add up to the offset of the first.
-    pub parts: Vec<Lin>,
-    pub extent: Lin,
+    pub parts: Vec<LinExpr>,
+    pub extent: LinExpr,
     /// The sizes of the types that were indexed on the way.
     pub scales: Vec<Int>,
     /// The address's width, if the offset is known only modulo that.
@@ -36,14 +36,14 @@ pub(super) struct Footprint {
 
 pub(super) struct Layout {
     pub element_bytes: u64,
-    pub sizes: Vec<Lin>,
+    pub sizes: Vec<LinExpr>,
     /// For each access that is affine: its first element, and how many it covers in that row.
-    pub subscripts: Vec<Option<(Vec<Lin>, Lin)>>,
+    pub subscripts: Vec<Option<(Vec<LinExpr>, LinExpr)>>,
 }
 
 /// The parameter values for which the access relations are not claimed.
 #[derive(Default)]
-pub(super) struct Exceptions {
+pub(super) struct InvalidContext {
     pub always: Vec<Set>,
     /// Two ways to keep offsets from wrapping, of which either is enough. The first limits the number
     /// of elements, and so admits all that fits in memory. The second limits each size, and so is
@@ -53,26 +53,26 @@ pub(super) struct Exceptions {
 
 /// One access divided by a size.
 struct Row {
-    outer: Vec<Lin>,
-    subscript: Lin,
+    outer: Vec<LinExpr>,
+    subscript: LinExpr,
     /// The parameters for which the subscript leaves the row.
     outside: Vec<Set>,
 }
 
-fn sum(parts: &[Lin]) -> Lin {
-    parts.iter().fold(Lin::default(), |sum, part| &sum + part)
+fn sum(parts: &[LinExpr]) -> LinExpr {
+    parts.iter().fold(LinExpr::default(), |sum, part| &sum + part)
 }
 
 impl Region<'_> {
     pub fn layout(
         &mut self,
         mut accesses: Vec<Option<Footprint>>,
-        exceptions: &mut Exceptions,
+        exceptions: &mut InvalidContext,
     ) -> Outcome<Layout> {
         let mut bytes = Int::ZERO;
         for access in accesses.iter().flatten() {
-            for lin in access.parts.iter().chain([&access.extent]) {
-                bytes = gcd(&gcd(&bytes, &lin.content()), &lin.constant);
+            for expr in access.parts.iter().chain([&access.extent]) {
+                bytes = gcd(&gcd(&bytes, &expr.content()), &expr.constant);
             }
         }
         let element_bytes = u32::try_from(&bytes).map_or(1, |bytes| u64::from(bytes).max(1));
@@ -81,8 +81,8 @@ impl Region<'_> {
         for access in &mut accesses {
             access.take_if(|access| !self.ev.isl.vars.is_affine(&access.extent));
             for access in access.iter_mut() {
-                for lin in access.parts.iter_mut().chain([&mut access.extent]) {
-                    *lin = lin.map(|number| number / &bytes);
+                for expr in access.parts.iter_mut().chain([&mut access.extent]) {
+                    *expr = expr.map(|number| number / &bytes);
                 }
                 access.scales.iter_mut().for_each(|scale| *scale /= &bytes);
             }
@@ -99,7 +99,7 @@ impl Region<'_> {
                     exceptions.always.extend(row.outside);
                     let shrink = |scale: &Int| Some(scale / size.as_constant()?);
                     let scales = access.scales.iter().filter_map(shrink).collect();
-                    Footprint { parts: row.outer, extent: Lin::number(1), scales, ..access }
+                    Footprint { parts: row.outer, extent: LinExpr::number(1), scales, ..access }
                 });
             }
             sizes.insert(0, size);
@@ -124,17 +124,19 @@ impl Region<'_> {
     fn fits_address(
         &mut self,
         access: &Footprint,
-        first: &Lin,
-        sizes: &[Lin],
+        first: &LinExpr,
+        sizes: &[LinExpr],
         bytes: &Int,
-        exceptions: &mut Exceptions,
+        exceptions: &mut InvalidContext,
     ) -> Outcome<bool> {
         if !self.ev.isl.vars.is_affine(first) {
             return Ok(false);
         }
         let Some(bits) = access.modulo_bits else { return Ok(true) };
-        let fixed =
-            sizes.iter().filter_map(Lin::as_constant).fold(bytes.clone(), |all, size| all * size);
+        let fixed = sizes
+            .iter()
+            .filter_map(LinExpr::as_constant)
+            .fold(bytes.clone(), |all, size| all * size);
         let open: Vec<_> = sizes.iter().filter(|size| size.as_constant().is_none()).collect();
         let room = (bits as usize - 1).saturating_sub((fixed - Int::ONE).bit_len()) as u32;
         let mut by_product = self.too_many_elements(access.at, first, &open, room)?;
@@ -163,18 +165,18 @@ impl Region<'_> {
     /// constant, or `first` has no bounds.
     fn too_many_elements(
         &mut self,
-        at: PlaceId,
-        first: &Lin,
-        sizes: &[&Lin],
+        at: DomainId,
+        first: &LinExpr,
+        sizes: &[&LinExpr],
         room: u32,
     ) -> Outcome<Option<Vec<Set>>> {
         let vars = &mut self.ev.isl.vars;
-        let row = sizes.iter().try_fold(Lin::number(1), |all, size| vars.product(&all, size));
+        let row = sizes.iter().try_fold(LinExpr::number(1), |all, size| vars.product(&all, size));
         let Some(row) = row.filter(|_| !sizes.is_empty()) else { return Ok(None) };
         let mut outside = Vec::new();
         for side in [first.clone(), first.complement()] {
             // A size is positive wherever a subscript lies within it.
-            if self.ev.shows(at, &side) {
+            if self.ev.is_known_nonneg(at, &side) {
                 continue;
             }
             let mut beyond = Vec::new();
@@ -185,7 +187,7 @@ impl Region<'_> {
             if beyond.is_empty() {
                 return Ok(None);
             }
-            if beyond.iter().all(|form| !self.ev.shows(at, &form.complement())) {
+            if beyond.iter().all(|form| !self.ev.is_known_nonneg(at, &form.complement())) {
                 let (all, wide) = (self.ev.isl.universe(0)?, self.ev.isl.wide);
                 outside.push(self.ev.isl.constrain(all, &beyond, 0)?.params()?);
                 self.ev.isl.wide = wide;
@@ -199,7 +201,7 @@ impl Region<'_> {
     fn best_split(
         &mut self,
         accesses: &[Option<Footprint>],
-    ) -> Outcome<Option<(Lin, Vec<Option<Row>>)>> {
+    ) -> Outcome<Option<(LinExpr, Vec<Option<Row>>)>> {
         let mut best = None;
         for size in self.candidates(accesses) {
             let (mut rows, mut lost, mut gained) = (Vec::new(), 0, false);
@@ -227,7 +229,7 @@ impl Region<'_> {
     }
 
     /// Sizes to try: of types, then constant strides, then strides and factors that are parameters.
-    fn candidates(&mut self, accesses: &[Option<Footprint>]) -> Vec<Lin> {
+    fn candidates(&mut self, accesses: &[Option<Footprint>]) -> Vec<LinExpr> {
         let (mut typed, mut constants, mut linear, mut factors) = (vec![], vec![], vec![], vec![]);
         for access in accesses.iter().flatten() {
             typed.extend(access.scales.iter().filter(|scale| **scale > Int::ONE).cloned());
@@ -239,18 +241,18 @@ impl Region<'_> {
             for stride in strides {
                 let vars = &self.ev.isl.vars;
                 let Some((_, first)) = stride.terms().first() else { continue };
-                if stride.vars().all(|var| !matches!(vars[var].kind, Kind::Product(_))) {
+                if stride.vars().all(|var| !matches!(vars[var].kind, VarKind::Product(_))) {
                     let size = &stride * &first.signum();
                     let common = gcd(&size.content(), &size.constant);
                     linear.extend([size.map(|number| number / &common), size]);
                 }
-                factors.extend(stride.vars().flat_map(|var| vars.factors(var)).map(Lin::from));
+                factors.extend(stride.vars().flat_map(|var| vars.factors(var)).map(LinExpr::from));
             }
         }
         typed.sort_unstable();
         constants.sort_unstable();
         let numbers =
-            typed.into_iter().take(1).chain(constants.into_iter().take(1)).map(Lin::number);
+            typed.into_iter().take(1).chain(constants.into_iter().take(1)).map(LinExpr::number);
         let mut sizes = Vec::new();
         for size in numbers.chain(linear).chain(factors) {
             if sizes.len() < MAX_CANDIDATES && !sizes.contains(&size) {
@@ -261,9 +263,9 @@ impl Region<'_> {
     }
 
     /// What an offset multiplies each counter by, as polynomials in the parameters.
-    fn strides(&mut self, offset: &Lin) -> Vec<Lin> {
+    fn strides(&mut self, offset: &LinExpr) -> Vec<LinExpr> {
         let vars = &mut self.ev.isl.vars;
-        let mut strides: Vec<(Var, Lin)> = Vec::new();
+        let mut strides: Vec<(Var, LinExpr)> = Vec::new();
         for (var, coefficient) in offset.terms() {
             let (varying, fixed): (Vec<_>, _) =
                 vars.factors(*var).into_iter().partition(|&f| vars[f].level > 0);
@@ -280,8 +282,8 @@ impl Region<'_> {
         strides.into_iter().map(|stride| stride.1).collect()
     }
 
-    fn row(&mut self, access: &Footprint, size: &Lin) -> Outcome<Option<Row>> {
-        let (mut outer, mut subscript) = (Vec::new(), Lin::default());
+    fn row(&mut self, access: &Footprint, size: &LinExpr) -> Outcome<Option<Row>> {
+        let (mut outer, mut subscript) = (Vec::new(), LinExpr::default());
         for part in &access.parts {
             let Some((quotient, remainder)) = self.divide(part, size) else { return Ok(None) };
             outer.push(quotient);
@@ -299,15 +301,16 @@ impl Region<'_> {
         }
         // Division leaves open which row is meant: take the last that the subscript is not before.
         let shifted = |rows: i32| subscript.plus(size, &rows.into());
-        let rows = [-1, 0, 1].into_iter().find(|&rows| self.ev.shows(access.at, &shifted(rows)));
+        let rows =
+            [-1, 0, 1].into_iter().find(|&rows| self.ev.is_known_nonneg(access.at, &shifted(rows)));
         let subscript = shifted(rows.unwrap_or(0));
-        outer.push(Lin::number(-rows.unwrap_or(0)));
+        outer.push(LinExpr::number(-rows.unwrap_or(0)));
         let goals = [subscript.clone(), &(size - &subscript) - &access.extent];
         Ok(self.ev.exceptions(access.at, &goals)?.map(|outside| Row { outer, subscript, outside }))
     }
 
     /// `(q, r)` with `part = q * size + r`, and as little as can be left in `r`.
-    fn divide(&mut self, part: &Lin, size: &Lin) -> Option<(Lin, Lin)> {
+    fn divide(&mut self, part: &LinExpr, size: &LinExpr) -> Option<(LinExpr, LinExpr)> {
         let vars = &mut self.ev.isl.vars;
         let Some((pivot, lead)) = size.terms().first() else {
             let size = &size.constant;
@@ -318,12 +321,12 @@ impl Region<'_> {
             let folded =
                 remainder.as_constant().is_none() && !vars.is_plain(&part.part(|v| vars[v].affine));
             return Some(if folded {
-                (Lin::default(), part.clone())
+                (LinExpr::default(), part.clone())
             } else {
                 (nearest, remainder)
             });
         };
-        let (mut quotient, mut remainder) = (Lin::default(), part.clone());
+        let (mut quotient, mut remainder) = (LinExpr::default(), part.clone());
         for _ in 0..4 * MAX_RANK {
             let divisible = |term: &&(Var, Int)| {
                 vars.factors(term.0).contains(pivot) && (&term.1 % lead).is_zero()

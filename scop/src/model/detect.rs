@@ -300,7 +300,7 @@ impl<'a> Detector<'a> {
             Verdict::Alone
         } else if let Some(cause) = self.refusal(region, &draft) {
             failed(cause)
-        } else if let Some(cause) = count.doubt
+        } else if let Some(cause) = count.inexact
             && (!bounded || has_inner_loop(&self.subject.forest, header))
         {
             Verdict::Rejected { cause, bounded }
@@ -316,7 +316,7 @@ impl<'a> Detector<'a> {
     /// Whether a loop of the draft is in doubt for a value from before the nest, which a region of
     /// its own would take as a parameter.
     fn blames_surroundings(&self, region: &Region<'_>, draft: &Draft, header: Block) -> bool {
-        let doubts = draft.blocks.iter().filter_map(|block| region.counts.get(block)?.doubt);
+        let doubts = draft.blocks.iter().filter_map(|block| region.counts.get(block)?.inexact);
         doubts.into_iter().any(|cause| match cause.culprit {
             Culprit::Value(value) => (self.subject.function.block_of(value))
                 .is_some_and(|block| !self.subject.forest.contains(header, block)),

@@ -1,10 +1,12 @@
-//! Propagates places along edges: through branches, and into the blocks where edges meet.
+//! Propagates domains along edges: through branches, and into the blocks where edges meet.
 
 use rustc_hash::FxHashSet;
 
 use super::region::Region;
 use super::{Method, Reason};
-use crate::affine::{Cond, Doubt, Int, Outcome, PlaceId, Reading, Side, known, tidy};
+use crate::affine::{
+    Condition, Constraints, DomainId, Inexactness, Int, Outcome, Reading, known, tidy,
+};
 use crate::ir::cfg::{Edge, LoopForest};
 use crate::ir::{Block, Function, Op, Terminator, Value};
 
@@ -34,27 +36,27 @@ pub(super) fn entering(f: &Function, forest: &LoopForest, node: Block) -> Vec<Ed
 
 /// The sides of a switch on data. A default that is nothing but `unreachable` says that the cases
 /// cover every value that occurs.
-fn any_case(f: &Function, block: Block) -> Vec<Side> {
-    let mut sides = vec![Side::default(); f.successors(block).len()];
+fn any_case(f: &Function, block: Block) -> Vec<Constraints> {
+    let mut sides = vec![Constraints::default(); f.successors(block).len()];
     if let Some(default) = f.successors(block).last()
         && f.instructions(default).is_empty()
         && matches!(f.terminator(default), Terminator::Unreachable)
     {
         sides.pop();
-        sides.push(Side::never());
+        sides.push(Constraints::never());
     }
     sides
 }
 
 impl Region<'_> {
     /// Records that `block` runs at `at`, and where each of its edges is taken.
-    pub fn visit(&mut self, block: Block, mut at: PlaceId) -> Outcome<()> {
+    pub fn visit(&mut self, block: Block, mut at: DomainId) -> Outcome<()> {
         let f = self.ev.f;
         self.ev.points(at)?;
         self.ev.blocks.insert(block, at);
         let test = self.take_exit_test(block, at);
         for &value in f.instructions(block) {
-            if let (&Op::Assume(condition), false) = (f.op(value), self.ev.places[at].dead) {
+            if let (&Op::Assume(condition), false) = (f.op(value), self.ev.domains[at].empty) {
                 at = self.assume(condition, at)?;
                 self.ev.blocks.insert(block, at);
             }
@@ -62,7 +64,9 @@ impl Region<'_> {
         let count = f.successors(block).len();
         let opaque = Some(Reason::OpaqueBranch.at_branch(block));
         let (sides, cause) = match f.terminator(block) {
-            _ if count < 2 || self.ev.places[at].dead => (vec![Side::default(); count], None),
+            _ if count < 2 || self.ev.domains[at].empty => {
+                (vec![Constraints::default(); count], None)
+            }
             Terminator::Branch(condition, _) => {
                 let cond = match test.as_ref().and_then(|test| test.cond.clone()) {
                     Some(cond) => cond,
@@ -70,7 +74,7 @@ impl Region<'_> {
                     None => self.decide(*condition, at)?,
                 };
                 self.ev.branches.insert(block, cond.clone());
-                (vec![cond.holds, cond.fails], cond.doubt)
+                (vec![cond.holds, cond.fails], cond.inexact)
             }
             Terminator::Switch(value, cases, _) if cases.len() <= MAX_CASES => {
                 match known(self.switch(*value, cases, at))? {
@@ -81,20 +85,20 @@ impl Region<'_> {
             Terminator::Invoke([_, unwind])
                 if !self.nest.is_some_and(|nest| self.ev.forest.contains(nest, unwind.block())) =>
             {
-                (vec![Side::default(), Side::never()], None)
+                (vec![Constraints::default(), Constraints::never()], None)
             }
             Terminator::Switch(..) => (any_case(f, block), opaque),
-            _ => (vec![Side::default(); count], opaque),
+            _ => (vec![Constraints::default(); count], opaque),
         };
         for (position, side) in sides.into_iter().enumerate() {
             let edge = Edge::new(block, position);
             let outer = test.as_ref().and_then(|test| test.source_for(edge, at)).unwrap_or(at);
-            let mut place = self.ev.restrict(outer, &side);
+            let mut domain = self.ev.restrict(outer, &side);
             if let Some(cause) = cause {
-                place = self.ev.knowing(place, &[]);
-                self.ev.places[place].doubt = Some(self.ev.places.doubt(cause));
+                domain = self.ev.knowing(domain, &[]);
+                self.ev.domains[domain].inexact = Some(self.ev.domains.inexact(cause));
             }
-            self.ev.edges.insert(edge, place);
+            self.ev.edges.insert(edge, domain);
             if self.options.method == Method::Patch {
                 self.sides.insert(edge, side);
             }
@@ -103,20 +107,20 @@ impl Region<'_> {
     }
 
     /// A branch's condition. Its doubt is dropped if at most one side is possible at each point.
-    fn decide(&mut self, condition: Value, at: PlaceId) -> Outcome<Cond> {
+    fn decide(&mut self, condition: Value, at: DomainId) -> Outcome<Condition> {
         let mut cond = self.ev.condition(condition, at)?;
-        if cond.doubt.is_some() && !(cond.holds.is_always() && cond.fails.is_always()) {
+        if cond.inexact.is_some() && !(cond.holds.is_always() && cond.fails.is_always()) {
             let holds = self.ev.restrict(at, &cond.holds);
             let both = self.ev.restrict(holds, &cond.fails);
-            if self.ev.is_dead(both)? {
-                cond.doubt = None;
+            if self.ev.is_empty(both)? {
+                cond.inexact = None;
             }
         }
         Ok(cond)
     }
 
     /// Where each case of a switch is taken, and then its default.
-    fn switch(&mut self, value: Value, cases: &[i128], at: PlaceId) -> Outcome<Vec<Side>> {
+    fn switch(&mut self, value: Value, cases: &[i128], at: DomainId) -> Outcome<Vec<Constraints>> {
         let low = self.ev.low(value, at)?;
         let signed = !low.is(Reading::Unsigned);
         let number = self.ev.number(value, signed, at)?;
@@ -128,11 +132,11 @@ impl Region<'_> {
             sides.push(self.ev.zero_test(value, number.clone() - case.clone(), at)?.holds);
         }
         cases.sort_unstable();
-        let mut default = Side::never();
+        let mut default = Constraints::never();
         for gap in 0..=cases.len() {
             let (below, above) = (gap.checked_sub(1).map(|index| &cases[index]), cases.get(gap));
             if below.zip(above).is_none_or(|(below, above)| below + 1 < *above) {
-                let mut side = Side::default();
+                let mut side = Constraints::default();
                 let ends =
                     [below.map(|c| number.clone() - (c + 1)), above.map(|c| -&number + (c - 1))];
                 for end in ends.into_iter().flatten() {
@@ -146,12 +150,12 @@ impl Region<'_> {
     }
 
     /// Learns that `condition` holds at `at`. Outside loops that narrows the context, unless the
-    /// place or the condition rests on something that was assumed away.
-    fn assume(&mut self, condition: Value, at: PlaceId) -> Outcome<PlaceId> {
+    /// domain or the condition rests on something that was assumed away.
+    fn assume(&mut self, condition: Value, at: DomainId) -> Outcome<DomainId> {
         let cond = self.ev.condition(condition, at)?;
-        let place = &self.ev.places[at];
+        let domain = &self.ev.domains[at];
         let sure = self.assumed.is_empty() && self.ev.guesses.checks.is_empty();
-        if sure && place.dims == 0 && place.doubt.is_none() && cond.doubt.is_none() {
+        if sure && domain.dims == 0 && domain.inexact.is_none() && cond.inexact.is_none() {
             let broken = self.ev.restrict(at, &cond.fails);
             let broken = self.ev.points(broken)?.params()?;
             self.ev.isl.rule_out(broken)?;
@@ -159,18 +163,18 @@ impl Region<'_> {
         Ok(if cond.holds.is_never() { at } else { self.ev.knowing(at, &cond.holds.forms) })
     }
 
-    /// Where `node` is reached: the union of its edges' places. Where every way from its dominator
-    /// leads to it, that is the dominator's place, whatever the branches between decide.
+    /// Where `node` is reached: the union of its edges' domains. Where every way from its dominator
+    /// leads to it, that is the dominator's domain, whatever the branches between decide.
     pub fn arrive(
         &mut self,
         node: Block,
         level: Option<Block>,
         scope: Option<Block>,
-    ) -> Outcome<PlaceId> {
+    ) -> Outcome<DomainId> {
         let (f, forest) = (self.ev.f, self.ev.forest);
         let edges = entering(f, forest, node);
         if let [edge] = edges[..]
-            && self.ev.places[self.ev.edges[&edge]].scope == scope
+            && self.ev.domains[self.ev.edges[&edge]].scope == scope
         {
             return Ok(self.ev.edges[&edge]);
         }
@@ -182,9 +186,9 @@ impl Region<'_> {
         let mut escapes = Vec::new();
         for escape in self.escapes(top, node, level, &edges) {
             let at = match escape {
-                Ok(edge) if self.ev.places[self.ev.edges[&edge]].dead => continue,
+                Ok(edge) if self.ev.domains[self.ev.edges[&edge]].empty => continue,
                 Ok(edge) => self.lifted(edge, scope)?,
-                Err(hang) => hang,
+                Err(endless) => endless,
             };
             escapes.push(at);
         }
@@ -195,30 +199,30 @@ impl Region<'_> {
         for &edge in &edges {
             inputs.push(self.lifted(edge, scope)?);
         }
-        let doubt = self.own_doubt(&inputs, outer)?;
-        if doubt.is_some() && self.own_doubt(&escapes, outer)?.is_none() {
+        let inexact = self.own_doubt(&inputs, outer)?;
+        if inexact.is_some() && self.own_doubt(&escapes, outer)?.is_none() {
             let points = self.ev.points(outer)?.subtract(self.union(&escapes)?)?;
-            return Ok(self.ev.places.part(outer, tidy(points)?, self.ev.places[outer].doubt));
+            return Ok(self.ev.domains.part(outer, tidy(points)?, self.ev.domains[outer].inexact));
         }
-        inputs.retain(|&at| !self.ev.places[at].dead);
+        inputs.retain(|&at| !self.ev.domains[at].empty);
         Ok(match inputs[..] {
-            [] => self.ev.restrict(outer, &Side::never()),
+            [] => self.ev.restrict(outer, &Constraints::never()),
             [only] => only,
             _ => {
                 let points = self.union(&inputs)?;
-                self.ev.places.part(outer, points, doubt.or(self.ev.places[outer].doubt))
+                self.ev.domains.part(outer, points, inexact.or(self.ev.domains[outer].inexact))
             }
         })
     }
 
-    pub fn lifted(&mut self, edge: Edge, scope: Option<Block>) -> Outcome<PlaceId> {
-        Ok(self.ev.edge_place(edge, scope)?.ok_or(Reason::InnerLoop.at_branch(edge.source()))?)
+    pub fn lifted(&mut self, edge: Edge, scope: Option<Block>) -> Outcome<DomainId> {
+        Ok(self.ev.edge_domain(edge, scope)?.ok_or(Reason::InnerLoop.at_branch(edge.source()))?)
     }
 
-    /// The union of one or more places' points.
-    pub fn union(&mut self, places: &[PlaceId]) -> Outcome<isl_safe::Set> {
-        let mut union = self.ev.points(places[0])?;
-        for (index, &at) in places.iter().enumerate().skip(1) {
+    /// The union of one or more domains' points.
+    pub fn union(&mut self, domains: &[DomainId]) -> Outcome<isl_safe::Set> {
+        let mut union = self.ev.points(domains[0])?;
+        for (index, &at) in domains.iter().enumerate().skip(1) {
             union = union.union(self.ev.points(at)?)?;
             if index % 16 == 0 {
                 union = tidy(union)?;
@@ -227,25 +231,25 @@ impl Region<'_> {
         tidy(union)
     }
 
-    /// A doubt about one of `places` that is not simply that about `outer`.
-    fn own_doubt(&mut self, places: &[PlaceId], outer: PlaceId) -> Outcome<Option<Doubt>> {
-        for &at in places {
-            let doubt = self.ev.places[at].doubt;
-            if doubt != self.ev.places[outer].doubt && !self.ev.is_dead(at)? {
-                return Ok(doubt);
+    /// A doubt about one of `domains` that is not simply that about `outer`.
+    fn own_doubt(&mut self, domains: &[DomainId], outer: DomainId) -> Outcome<Option<Inexactness>> {
+        for &at in domains {
+            let inexact = self.ev.domains[at].inexact;
+            if inexact != self.ev.domains[outer].inexact && !self.ev.is_empty(at)? {
+                return Ok(inexact);
             }
         }
         Ok(None)
     }
 
-    /// The ways to go from `top` and miss `node`: edges, and places where a loop never ends.
+    /// The ways to go from `top` and miss `node`: edges, and domains where a loop never ends.
     fn escapes(
         &self,
         top: Block,
         node: Block,
         level: Option<Block>,
         edges: &[Edge],
-    ) -> Vec<Result<Edge, PlaceId>> {
+    ) -> Vec<Result<Edge, DomainId>> {
         let (f, forest) = (self.ev.f, self.ev.forest);
         let mut between = vec![top];
         let mut seen = FxHashSet::from_iter([top, node]);
@@ -264,7 +268,7 @@ impl Region<'_> {
             match self.counts.get(&source).filter(|_| Some(source) != level) {
                 Some(count) => {
                     escapes.extend(count.exits.iter().copied().filter(misses).map(Ok));
-                    escapes.extend(count.hang.map(Err));
+                    escapes.extend(count.endless.map(Err));
                 }
                 None => {
                     let edges = (0..f.successors(source).len()).map(|at| Edge::new(source, at));

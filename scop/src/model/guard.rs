@@ -4,7 +4,7 @@ use isl_safe::Context;
 
 use super::region::Region;
 use super::{Error, Options};
-use crate::affine::{Lin, Outcome, PlaceId, Subject, reduce};
+use crate::affine::{DomainId, LinExpr, Outcome, Subject, reduce};
 use crate::ir::cfg::LoopForest;
 use crate::ir::{Block, Function, Predicate, Terminator, Value};
 
@@ -73,7 +73,9 @@ pub fn is_entry_guarded_by(
         let at = this.behind_guards(header, all)?;
         let mut number = |operand| match operand {
             Operand::Value(value) => this.ev.number(value, predicate.is_signed(), at),
-            Operand::Constant(c) => Ok(Lin::number(reduce(&c.into(), bits, predicate.is_signed()))),
+            Operand::Constant(c) => {
+                Ok(LinExpr::number(reduce(&c.into(), bits, predicate.is_signed())))
+            }
         };
         let (x, y) = (number(operands[0])?, number(operands[1])?);
         let (x, y) = (this.ev.isl.function(&x, 0)?, this.ev.isl.function(&y, 0)?);
@@ -102,7 +104,7 @@ pub(super) fn guards(f: &Function, forest: &LoopForest, node: Block) -> Vec<(Val
 
 impl Region<'_> {
     /// The part of `at` where the edges that dominate `header` are taken.
-    fn behind_guards(&mut self, header: Block, mut at: PlaceId) -> Outcome<PlaceId> {
+    fn behind_guards(&mut self, header: Block, mut at: DomainId) -> Outcome<DomainId> {
         for (condition, holds) in guards(self.ev.f, self.ev.forest, header).into_iter().rev() {
             let cond = self.ev.condition(condition, at)?.towards(holds);
             at = self.ev.restrict(at, &cond.holds);

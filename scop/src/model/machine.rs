@@ -1,6 +1,6 @@
-//! Finds closed forms for header parameters whose step depends on the iteration.
+//! Finds closed forms for header phis whose step depends on the iteration.
 //!
-//! The loop's body is walked once as a region of its own, in which the header's parameters are
+//! The loop's body is walked once as a region of its own, in which the header phis are
 //! parameters of ISL. What the back edges bring is then the step of a [`Machine`]. Its run is only a
 //! guess, which the nest's own region goes on to prove, so nothing here has to be exact.
 
@@ -10,7 +10,7 @@ use super::flow::has_inner_loop;
 use super::phases::Machine;
 use super::region::Region;
 use super::{Method, ParameterSource, Reason, Wrapping};
-use crate::affine::{Outcome, PlaceId, Reading, Solution, Stop, known, merge_pieces, tidy};
+use crate::affine::{DomainId, Outcome, Reading, Solution, Stop, known, merge_pieces, tidy};
 use crate::ir::{Block, Value};
 
 /// A machine may have this many variables.
@@ -20,7 +20,7 @@ const MAX_WRAPPED_BITS: u32 = 8;
 /// A search may use this part of the budget.
 const BUDGET_SHARE: u64 = 4;
 
-/// A header's parameter, and the name of the ISL parameter for it.
+/// A header phi, and the name of the ISL parameter for it.
 struct Variable {
     value: Value,
     signed: bool,
@@ -71,7 +71,7 @@ impl Region<'_> {
                 let name = function.dim_name(DimType::Param, position)?.unwrap_or_default();
                 let (used, _) = body.source_of(&name).ok_or(unknown)?;
                 if variables.iter().any(|variable| variable.value == used)
-                    || self.ev.is_steady_in(header, used)
+                    || self.ev.is_loop_invariant(header, used)
                 {
                     continue;
                 }
@@ -93,7 +93,7 @@ impl Region<'_> {
         for position in (0..going.dim(DimType::Param)?).rev() {
             let name = going.dim_name(DimType::Param, position)?.unwrap_or_default();
             let steady =
-                body.source_of(&name).is_some_and(|used| self.ev.is_steady_in(header, used.0));
+                body.source_of(&name).is_some_and(|used| self.ev.is_loop_invariant(header, used.0));
             if !steady && variables.iter().all(|variable| variable.name != name) {
                 going = going.project_out(DimType::Param, position, 1)?;
             }
@@ -127,11 +127,11 @@ impl Region<'_> {
         Ok(solutions)
     }
 
-    /// Walks one iteration of the loop around the region. Returns the places of its back edges.
-    fn walk_body(&mut self, header: Block) -> Outcome<Vec<PlaceId>> {
+    /// Walks one iteration of the loop around the region. Returns the domains of its back edges.
+    fn walk_body(&mut self, header: Block) -> Outcome<Vec<DomainId>> {
         let forest = self.ev.forest;
         for &node in forest.nodes(Some(header)) {
-            let at = self.place_of(node)?;
+            let at = self.domain_of(node)?;
             let mut draft = self.begin(node, node != header && forest.headed_by(node).is_some());
             self.ev.guesses.reset(self.options.wrapping.assume_from());
             self.attempt(node, at, &mut draft)?;
@@ -142,7 +142,7 @@ impl Region<'_> {
 
     fn variable(&mut self, value: Value) -> Outcome<Variable> {
         let term = self.ev.parameter(value);
-        let name = self.ev.isl.of_parameters(&term.lin)?.dim_name(DimType::Param, 0)?;
+        let name = self.ev.isl.of_parameters(&term.expr)?.dim_name(DimType::Param, 0)?;
         Ok(Variable { value, signed: term.signed, name: name.unwrap_or_default() })
     }
 
@@ -170,11 +170,11 @@ impl Region<'_> {
         let mut next: Option<PwAff> = None;
         for &(edge, value) in &back {
             let at = self.lifted(edge, None)?;
-            let lin = self.ev.term(value, reading, at)?.lin;
-            if !self.ev.isl.vars.is_affine(&lin) {
+            let expr = self.ev.term(value, reading, at)?.expr;
+            if !self.ev.isl.vars.is_affine(&expr) {
                 return Err(unknown.into());
             }
-            let mut part = self.ev.isl.function(&lin, 0)?;
+            let mut part = self.ev.isl.function(&expr, 0)?;
             if back.len() > 1 {
                 part = part.intersect_domain(self.ev.points(at)?)?;
             }
@@ -186,18 +186,19 @@ impl Region<'_> {
         Ok(next.ok_or(unknown)?.coalesce()?)
     }
 
-    /// `{ [x] : x is the variable's first value }`. Unless that has a plain form, the variable's own
+    /// `{ [x] : x is the variable's first value }`. Unless that has a plain expression, the variable's own
     /// parameter stands for it.
     fn start_value(&mut self, variable: &Variable, header: Block) -> Outcome<Set> {
         let (f, forest) = (self.ev.f, self.ev.forest);
         let mut entering =
             f.incoming(variable.value).filter(|(edge, _)| !forest.contains(header, edge.source()));
-        let mut start = self.ev.parameter(variable.value).lin;
+        let mut start = self.ev.parameter(variable.value).expr;
         if let (Some((_, value)), None) = (entering.next(), entering.next())
-            && let Ok(lin) = known(self.ev.number(value, variable.signed, self.ev.blocks[&header]))?
-            && self.ev.isl.vars.is_plain(&lin)
+            && let Ok(expr) =
+                known(self.ev.number(value, variable.signed, self.ev.blocks[&header]))?
+            && self.ev.isl.vars.is_plain(&expr)
         {
-            start = lin;
+            start = expr;
         }
         Ok(Map::from_pw_aff(self.ev.isl.function(&start, 0)?)?.range()?)
     }

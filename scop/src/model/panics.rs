@@ -5,7 +5,7 @@
 
 use super::bounds::split;
 use super::region::Region;
-use crate::affine::{Cond, Int, Lin, Outcome, PlaceId, Reading, known, power};
+use crate::affine::{Condition, DomainId, Int, LinExpr, Outcome, Reading, known, power};
 use crate::ir::cfg::LoopForest;
 use crate::ir::{Block, Function, Op, Predicate, Terminator, Value};
 
@@ -41,7 +41,7 @@ impl Region<'_> {
     }
 
     /// The condition of the branch that ends `block`, if it can be assumed not to panic at `at`.
-    pub fn pass_check(&mut self, block: Block, at: PlaceId) -> Outcome<Option<Cond>> {
+    pub fn pass_check(&mut self, block: Block, at: DomainId) -> Outcome<Option<Condition>> {
         let Some((condition, stays)) = self.assumed_check(block) else { return Ok(None) };
         let (mut parts, mut goals) = (Vec::new(), Vec::new());
         split(self.ev.f, condition, stays, &mut parts);
@@ -52,11 +52,11 @@ impl Region<'_> {
         for goal in goals {
             self.ev.guesses.require((condition, PASSES), goal, at);
         }
-        Ok(Some(Cond::constant(stays)))
+        Ok(Some(Condition::constant(stays)))
     }
 
-    /// Forms that, if all are non-negative, make `value` be `wanted`. They need not be affine.
-    fn goals(&mut self, value: Value, wanted: bool, at: PlaceId) -> Outcome<Option<Vec<Lin>>> {
+    /// Expressions that, if all are non-negative, make `value` be `wanted`. They need not be affine.
+    fn goals(&mut self, value: Value, wanted: bool, at: DomainId) -> Outcome<Option<Vec<LinExpr>>> {
         use Predicate::*;
         if let Op::Compare(predicate, _, a, b) = *self.ev.f.op(value) {
             let predicate = if wanted { predicate } else { predicate.inverse() };
@@ -73,8 +73,8 @@ impl Region<'_> {
                 return Ok(goals);
             }
         }
-        let Cond { holds, doubt, .. } = self.ev.condition(value, at)?.towards(wanted);
-        Ok((doubt.is_none() && holds.rest.is_none()).then_some(holds.forms))
+        let Condition { holds, inexact, .. } = self.ev.condition(value, at)?.towards(wanted);
+        Ok((inexact.is_none() && holds.rest.is_none()).then_some(holds.forms))
     }
 
     /// For `index + gap <= limit`. An unsigned index that lies between 0 and its limit has not
@@ -84,18 +84,18 @@ impl Region<'_> {
         [index, limit]: [Value; 2],
         gap: i32,
         signed: bool,
-        at: PlaceId,
-    ) -> Outcome<Vec<Lin>> {
+        at: DomainId,
+    ) -> Outcome<Vec<LinExpr>> {
         let limit = self.ev.number(limit, signed, at)? - gap;
         if signed {
             return Ok(vec![&limit - &self.ev.number(index, true, at)?]);
         }
-        let index = self.ev.low(index, at)?.lin;
+        let index = self.ev.low(index, at)?.expr;
         Ok(vec![&limit - &index, index])
     }
 
     /// For a counter that stops short of a limit: optimisers write `i < len` as `i != len`.
-    fn not_met(&mut self, operands: [Value; 2], at: PlaceId) -> Outcome<Option<Vec<Lin>>> {
+    fn not_met(&mut self, operands: [Value; 2], at: DomainId) -> Outcome<Option<Vec<LinExpr>>> {
         let (difference, exact) = self.ev.difference(operands, at)?;
         let vars = &self.ev.isl.vars;
         let moving = vars.top(&difference).filter(|&var| vars[var].level > 0);

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::flow::entering;
 use super::region::{Draft, Region};
 use super::{Reason, patch};
-use crate::affine::{Kind, Last, Lin, Outcome, PlaceId, Reading, tidy, widen};
+use crate::affine::{DomainId, Last, LinExpr, Outcome, Reading, VarKind, tidy, widen};
 use crate::ir::{Block, Op, Value};
 
 impl Region<'_> {
@@ -17,7 +17,7 @@ impl Region<'_> {
         let [mut bounds, mut guards, mut entries, mut domains] =
             [(); 4].map(|()| FxHashMap::default());
         for &block in blocks {
-            let dims = self.ev.places[self.ev.blocks[&block]].dims;
+            let dims = self.ev.domains[self.ev.blocks[&block]].dims;
             let scope = self.ev.scope_of(block).unwrap_or(nest);
             let parent = forest.headed_by(block).and_then(|found| found.parent());
             let mut guard = None;
@@ -62,14 +62,15 @@ impl Region<'_> {
         outer: Set,
         dims: usize,
     ) -> Outcome<Set> {
-        let counter = Lin::from(self.ev.isl.vars.counter(dims - 1));
+        let counter = LinExpr::from(self.ev.isl.vars.counter(dims - 1));
         let domain = self.ev.isl.constrain(outer, std::slice::from_ref(&counter), dims)?;
         let count = &self.counts[&header];
-        let (doubt, not_affine) = (count.doubt, Reason::NonAffineCount.at_loop(header));
-        if doubt.is_some_and(|cause| cause.reason == Reason::NonAffine) {
+        let (inexact, not_affine) = (count.inexact, Reason::NonAffineCount.at_loop(header));
+        if inexact.is_some_and(|cause| cause.reason == Reason::NonAffine) {
             return Err(not_affine.into());
         }
-        if let (Some(Last::Form(last)), true, None) = (count.last.clone(), count.closed_form, doubt)
+        if let (Some(Last::Form(last)), true, None) =
+            (count.last.clone(), count.closed_form, inexact)
         {
             if self.is_derived(&last) {
                 return Err(not_affine.into());
@@ -77,17 +78,17 @@ impl Region<'_> {
             return Ok(self.ev.isl.constrain(domain, &[&last - &counter], dims)?);
         }
         let (exit, condition) = patch::exit_test(self.ev.f, self.ev.forest, nest, header)?;
-        doubt.map_or(Ok(()), Err)?;
+        inexact.map_or(Ok(()), Err)?;
         let leaves_first = exit.position() == 0;
         let stays = match *self.ev.f.op(condition) {
             Op::Compare(predicate, _, a, b) => {
                 let at = self.ev.blocks[&exit.source()];
                 let mut operand = |value| {
-                    let lin = self.unwrapped(value, predicate.is_signed(), at)?;
-                    if self.is_derived(&lin) || self.ev.isl.vars.level(&lin) > dims {
+                    let expr = self.unwrapped(value, predicate.is_signed(), at)?;
+                    if self.is_derived(&expr) || self.ev.isl.vars.level(&expr) > dims {
                         return Err(not_affine.into());
                     }
-                    Outcome::Ok(self.ev.isl.function(&lin, dims)?)
+                    Outcome::Ok(self.ev.isl.function(&expr, dims)?)
                 };
                 patch::loop_condition_set(predicate, operand(a)?, operand(b)?, leaves_first)?
             }
@@ -98,20 +99,23 @@ impl Region<'_> {
     }
 
     /// A value as the patch sees it: in unbounded integers.
-    fn unwrapped(&mut self, value: Value, signed: bool, at: PlaceId) -> Outcome<Lin> {
-        let low = self.ev.low(value, at)?.lin;
+    fn unwrapped(&mut self, value: Value, signed: bool, at: DomainId) -> Outcome<LinExpr> {
+        let low = self.ev.low(value, at)?.expr;
         if low.as_constant().is_none() {
             return Ok(low);
         }
-        Ok(self.ev.term(value, Reading::exact(signed), at)?.lin)
+        Ok(self.ev.term(value, Reading::exact(signed), at)?.expr)
     }
 
-    /// Whether a form has a product or a quotient of variables in it.
-    fn is_derived(&self, lin: &Lin) -> bool {
-        lin.vars().any(|var| match &self.ev.isl.vars[var].kind {
-            Kind::Product(_) | Kind::Quotient(..) | Kind::Remainder(..) | Kind::Symbol(_) => true,
-            Kind::Floor(x, _) | Kind::Negative(x) => self.is_derived(x),
-            Kind::When { guard, x } => self.is_derived(guard) || self.is_derived(x),
+    /// Whether an expression has a product or a quotient of variables in it.
+    fn is_derived(&self, expr: &LinExpr) -> bool {
+        expr.vars().any(|var| match &self.ev.isl.vars[var].kind {
+            VarKind::Product(_)
+            | VarKind::Quotient(..)
+            | VarKind::Remainder(..)
+            | VarKind::Symbol(_) => true,
+            VarKind::Floor(x, _) | VarKind::MinZero(x) => self.is_derived(x),
+            VarKind::When { guard, x } => self.is_derived(guard) || self.is_derived(x),
             _ => false,
         })
     }

@@ -8,14 +8,14 @@ use super::bounds::ExitTest;
 use super::count::Count;
 use super::vacuity::Guards;
 use super::{Cause, Error, Method, Options, Reason, Wrapping};
-use crate::affine::{Evaluator, Mark, Outcome, PlaceId, Side, Stop, Subject};
+use crate::affine::{Constraints, DomainId, Evaluator, Mark, Outcome, Stop, Subject};
 use crate::ir::Block;
 use crate::ir::cfg::Edge;
 use crate::limits::MIN_BUDGET;
 
 /// A nest is given up after this many wrong guesses.
 const MAX_ATTEMPTS: usize = 24;
-/// A region takes no further node whose place has several disjuncts, if their number times that of
+/// A region takes no further node whose domain has several disjuncts, if their number times that of
 /// the region's parameters exceeds this. All work on a nest is repeated for each disjunct.
 const MAX_GUARD_SIZE: usize = 32;
 
@@ -31,7 +31,7 @@ pub(super) struct Region<'a> {
     pub counts: FxHashMap<Block, Count>,
     pub exit_tests: FxHashMap<Block, ExitTest>,
     /// Each edge's own condition. Only the patch needs it.
-    pub sides: FxHashMap<Edge, Side>,
+    pub sides: FxHashMap<Edge, Constraints>,
     /// The parameter values that were assumed away.
     pub assumed: Vec<Set>,
     /// The branches above it, once an assumption has made them matter.
@@ -110,26 +110,26 @@ impl<'a> Region<'a> {
     }
 
     /// Where `node` is reached, if that is exact and simple enough for the region to take it.
-    pub fn reach(&mut self, node: Block) -> Step<PlaceId> {
+    pub fn reach(&mut self, node: Block) -> Step<DomainId> {
         self.guarded(node, |this| {
-            let at = this.place_of(node)?;
+            let at = this.domain_of(node)?;
             let disjuncts = this.ev.points(at)?.n_basic_set()?;
             let simple =
                 disjuncts < 2 || disjuncts * this.ev.isl.parameters.len().max(2) <= MAX_GUARD_SIZE;
-            match this.ev.places[at].doubt {
-                Some(doubt) => Err(doubt.cause.into()),
+            match this.ev.domains[at].inexact {
+                Some(inexact) => Err(inexact.cause.into()),
                 None => simple.then_some(at).ok_or(Stop::TooComplex),
             }
         })
     }
 
     /// Where a block or a nest is reached, once those before it have been walked.
-    pub fn place_of(&mut self, node: Block) -> Outcome<PlaceId> {
+    pub fn domain_of(&mut self, node: Block) -> Outcome<DomainId> {
         if node != self.entry {
             return self.arrive(node, self.level, None);
         }
         let all = self.ev.isl.universe(0)?;
-        Ok(self.ev.places.entry(all))
+        Ok(self.ev.domains.entry(all))
     }
 
     /// Takes a block or a nest in, to be walked.
@@ -144,8 +144,8 @@ impl<'a> Region<'a> {
 
     /// Walks a block or a nest that is reached at `at`. If modelling its wraps is too costly, they
     /// are assumed away: first the wide ones, then all. The last resort is to do without the closed
-    /// forms that were searched for.
-    pub fn draft(&mut self, node: Block, is_loop: bool, at: PlaceId) -> Step<Draft> {
+    /// expressions that were searched for.
+    pub fn draft(&mut self, node: Block, is_loop: bool, at: DomainId) -> Step<Draft> {
         let mut draft = self.begin(node, is_loop);
         let wrapping = match self.ev.guesses.checks_pass {
             true => Wrapping::Assume,
@@ -165,7 +165,8 @@ impl<'a> Region<'a> {
             let modelled = modelled.filter(|&bits| assume_from.is_none_or(|least| bits < least));
             // A closed form knows nothing of wide wraps, so it may hold once they are left out.
             let refuted = self.ev.take_refuted();
-            let mut doubts = draft.blocks.iter().filter_map(|block| self.counts.get(block)?.doubt);
+            let mut doubts =
+                draft.blocks.iter().filter_map(|block| self.counts.get(block)?.inexact);
             match (walked, modelled) {
                 (Ok(()), Some(32..)) if refuted || doubts.any(Cause::is_cost) => {
                     assume_from = Some(32);
@@ -187,7 +188,7 @@ impl<'a> Region<'a> {
     }
 
     /// Walks the node until its guesses hold.
-    pub fn attempt(&mut self, node: Block, at: PlaceId, draft: &mut Draft) -> Outcome<()> {
+    pub fn attempt(&mut self, node: Block, at: DomainId, draft: &mut Draft) -> Outcome<()> {
         for _ in 0..MAX_ATTEMPTS {
             if self.nest.is_none() {
                 self.visit(node, at)?;

@@ -67,7 +67,7 @@ impl Region<'_> {
         let mut conditions = Vec::new();
         for (condition, holds) in guards {
             let set = above.guarded(self.entry, |this| {
-                let all = this.place_of(this.entry)?;
+                let all = this.domain_of(this.entry)?;
                 let side = this.ev.condition(condition, all)?.towards(holds).holds;
                 let at = this.ev.restrict(all, &side);
                 Ok(this.ev.points(at)?.params()?.drop_unused_params()?)

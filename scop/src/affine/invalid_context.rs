@@ -3,7 +3,7 @@
 
 use isl_safe::{BasicSet, DimType, Set, Space, Val};
 
-use super::{Evaluator, Kind, Lin, Outcome, PlaceId, power, tidy};
+use super::{DomainId, Evaluator, LinExpr, Outcome, VarKind, power, tidy};
 use crate::limits::MEMORY_BITS;
 
 /// An exception keeps its guard while its disjuncts times its parameters are at most this.
@@ -14,10 +14,10 @@ const MAX_GUARDED_EXCEPTIONS: usize = 4;
 impl Evaluator<'_> {
     /// The parameters for which one of the affine `goals` is negative somewhere at `at`; `None` if
     /// that seems to be so whenever `at` is reached.
-    pub fn exceptions(&mut self, at: PlaceId, goals: &[Lin]) -> Outcome<Option<Vec<Set>>> {
+    pub fn exceptions(&mut self, at: DomainId, goals: &[LinExpr]) -> Outcome<Option<Vec<Set>>> {
         let mut sets = Vec::new();
         for goal in goals {
-            if !self.shows(at, goal)
+            if !self.is_known_nonneg(at, goal)
                 && let Some(points) = self.counterexamples(at, goal)?
             {
                 sets.push(self.exception(at, goal, points)?);
@@ -31,24 +31,24 @@ impl Evaluator<'_> {
         Ok((!self.isl.is_impossible(spared)?).then_some(sets))
     }
 
-    /// Parameter values to assume away so that `goal >= 0` at a place, given its `counterexamples`.
+    /// Parameter values to assume away so that `goal >= 0` on a domain, given its `counterexamples`.
     /// Under an intricate guard it takes those that fail the guard too. Should that cost moderate
     /// values which are not to blame, it takes all the huge ones instead, or else just the guilty.
-    fn exception(&mut self, at: PlaceId, goal: &Lin, counterexamples: Set) -> Outcome<Set> {
+    fn exception(&mut self, at: DomainId, goal: &LinExpr, counterexamples: Set) -> Outcome<Set> {
         let exact = counterexamples.drop_unused_params()?;
         let mut coarse = exact.clone();
         if exact.n_basic_set()? * exact.dim(DimType::Param)? > MAX_EXACT_EXCEPTION {
-            let (dims, wide) = (self.places[at].dims, self.isl.wide);
+            let (dims, wide) = (self.domains[at].dims, self.isl.wide);
             let unguarded =
                 self.points(at)?.drop_constraints_not_involving_dims(DimType::Set, 0, dims)?;
             // A quotient means nothing without the guard on its divisor.
             let mut forms = Vec::new();
             for var in goal.vars() {
-                if let Kind::Quotient(_, divisor) = &self.isl.vars[var].kind {
+                if let VarKind::Quotient(_, divisor) = &self.isl.vars[var].kind {
                     forms.push(divisor.clone() - 1);
                 }
             }
-            forms.retain(|positive| self.shows(at, positive));
+            forms.retain(|positive| self.is_known_nonneg(at, positive));
             forms.push(goal.complement());
             coarse = self.isl.constrain(tidy(unguarded)?, &forms, dims)?;
             self.isl.wide = wide;

@@ -1,6 +1,6 @@
 //! Tests that an optimiser has merged bit by bit, as `x >= 0 && y >= 0` into `(x | y) >= 0`.
 
-use super::{Cond, Evaluator, Outcome, PlaceId, known};
+use super::{Condition, DomainId, Evaluator, Outcome, known};
 use crate::ir::{BinaryOp, Flags, Op, Predicate, Value};
 
 /// How many levels of bitwise operations a test is taken apart through.
@@ -42,8 +42,8 @@ impl Evaluator<'_> {
         flags: Flags,
         [a, b]: [Value; 2],
         levels: u32,
-        at: PlaceId,
-    ) -> Outcome<Cond> {
+        at: DomainId,
+    ) -> Outcome<Condition> {
         use BinaryOp::{And, Or, Xor};
         let f = self.f;
         if let Op::Binary(op, own, x, y) = *f.op(a)
@@ -59,7 +59,7 @@ impl Evaluator<'_> {
             let mut answer = |part| {
                 let cond =
                     self.compare_merged(v, predicate, Flags::NONE, [part, b], levels - 1, at);
-                known(cond).map(|cond| cond.unwrap_or_else(Cond::unknown).towards(positive))
+                known(cond).map(|cond| cond.unwrap_or_else(Condition::unknown).towards(positive))
             };
             let (x, y) = (answer(x)?, answer(y)?);
             let whole = match (op, asks) {

@@ -1,10 +1,10 @@
-//! Block parameters that merge edges, and values that leave loops.
+//! Phis that merge edges, and values that leave loops.
 
 use isl_safe::{DimType, PwAff};
 
-use super::linear::Lin;
+use super::linear::LinExpr;
 use super::value::Term;
-use super::{Cond, Evaluator, Last, Outcome, PlaceId, Reading, Side, known, tidy};
+use super::{Condition, Constraints, DomainId, Evaluator, Last, Outcome, Reading, known, tidy};
 use crate::ir::cfg::Edge;
 use crate::ir::{Block, Terminator, Value};
 use crate::model::Reason;
@@ -17,32 +17,37 @@ const MAX_GATED: usize = 8;
 struct Input {
     edge: Edge,
     value: Value,
-    at: PlaceId,
+    at: DomainId,
 }
 
 /// A merge as nested choices by the branches that dominate its edges.
 enum Gate {
     Input(Input),
-    Branch(Cond, Box<[Gate; 2]>),
+    Branch(Condition, Box<[Gate; 2]>),
 }
 
 impl Evaluator<'_> {
     /// Whether `at` lies after the region's loop that defines `value`.
-    pub(super) fn has_left(&self, value: Value, at: PlaceId) -> bool {
+    pub(super) fn has_left(&self, value: Value, at: DomainId) -> bool {
         let home = self.f.block_of(value).and_then(|block| self.scope_of(block));
         home.is_some_and(|home| !self.is_within(at, home))
     }
 
-    fn is_within(&self, at: PlaceId, header: Block) -> bool {
-        self.places[at].scope.is_some_and(|scope| self.forest.contains(header, scope))
+    fn is_within(&self, at: DomainId, header: Block) -> bool {
+        self.domains[at].scope.is_some_and(|scope| self.forest.contains(header, scope))
     }
 
-    /// Whether a block parameter is not that of a header of one of the region's loops.
+    /// Whether a phi is not that of a header of one of the region's loops.
     pub(super) fn is_merge(&self, param: Value) -> bool {
         self.f.block_of(param).is_none_or(|block| self.scope_of(block) != Some(block))
     }
 
-    pub(super) fn block_param(&mut self, v: Value, reading: Reading, at: PlaceId) -> Outcome<Term> {
+    pub(super) fn block_param(
+        &mut self,
+        v: Value,
+        reading: Reading,
+        at: DomainId,
+    ) -> Outcome<Term> {
         let block = self.f.block_of(v).ok_or(Reason::OpaqueValue.at(v))?;
         if self.has_left(v, at) {
             self.final_value(v, block, reading, at)
@@ -53,33 +58,33 @@ impl Evaluator<'_> {
         }
     }
 
-    /// A block parameter in the last iteration of each loop that `at` has left.
+    /// A phi in the last iteration of each loop that `at` has left.
     fn final_value(
         &mut self,
         v: Value,
         block: Block,
         reading: Reading,
-        at: PlaceId,
+        at: DomainId,
     ) -> Outcome<Term> {
         let unknown = Reason::InnerLoop.at(v);
         self.memo.place_uses += 1;
         let home = *self.blocks.get(&block).ok_or(unknown)?;
         let mut term = self.term(v, reading, home)?;
-        let mut scope = self.places[home].scope;
+        let mut scope = self.domains[home].scope;
         while let Some(header) = scope.filter(|&header| !self.is_within(at, header)) {
             let state = self.loops.get(&header).ok_or(unknown)?.clone();
-            let depth = self.places[state.entry].dims;
-            if self.isl.vars.level(&term.lin) > depth {
+            let depth = self.domains[state.entry].dims;
+            if self.isl.vars.level(&term.expr) > depth {
                 let last = match state.last.ok_or(unknown)? {
                     Last::Form(last) => last,
                     Last::Function(last) => self.isl.adopt(last, depth)?,
                 };
                 let known = Some(Last::Form(last.clone()));
                 self.loops.entry(header).and_modify(|state| state.last = known);
-                let lin = self.isl.substitute(&term.lin, depth, &last)?;
-                term.lin = lin.ok_or(Reason::NonAffine.at(v))?;
+                let expr = self.isl.substitute(&term.expr, depth, &last)?;
+                term.expr = expr.ok_or(Reason::NonAffine.at(v))?;
             }
-            scope = self.places[state.entry].scope;
+            scope = self.domains[state.entry].scope;
         }
         self.memo.place_uses -= 1;
         Ok(term)
@@ -87,25 +92,26 @@ impl Evaluator<'_> {
 
     /// Where an edge is taken, over the counters of the loops up to `scope`. An edge that leaves
     /// several loops is asked for at each level in turn, from the inside.
-    pub fn edge_place(&mut self, edge: Edge, scope: Option<Block>) -> Outcome<Option<PlaceId>> {
+    pub fn edge_domain(&mut self, edge: Edge, scope: Option<Block>) -> Outcome<Option<DomainId>> {
         let Some(mut at) = self.edges.get(&edge).copied() else { return Ok(None) };
-        while let Some(header) = self.places[at].scope.filter(|&header| Some(header) != scope) {
+        while let Some(header) = self.domains[at].scope.filter(|&header| Some(header) != scope) {
             let state = self.loops.get(&header).filter(|state| state.finished);
             let Some(&super::LoopState { entry, sole_exit, .. }) = state else { return Ok(None) };
-            at = if sole_exit && !self.places[at].dead { entry } else { self.project(at, entry)? };
+            at =
+                if sole_exit && !self.domains[at].empty { entry } else { self.project(at, entry)? };
             self.edges.insert(edge, at);
         }
         Ok(Some(at))
     }
 
-    /// The points of `entry` for which `inner`, a place in the loop entered there, has a point.
-    pub fn project(&mut self, inner: PlaceId, entry: PlaceId) -> Outcome<PlaceId> {
-        if self.places[inner].dead {
-            return Ok(self.restrict(entry, &Side::never()));
+    /// The points of `entry` for which `inner`, a domain in the loop entered there, has a point.
+    pub fn project(&mut self, inner: DomainId, entry: DomainId) -> Outcome<DomainId> {
+        if self.domains[inner].empty {
+            return Ok(self.restrict(entry, &Constraints::never()));
         }
-        let points = self.points(inner)?.project_out(DimType::Set, self.places[entry].dims, 1)?;
+        let points = self.points(inner)?.project_out(DimType::Set, self.domains[entry].dims, 1)?;
         let points = tidy(points.remove_redundancies()?)?;
-        Ok(self.places.part(entry, points, self.places[inner].doubt))
+        Ok(self.domains.part(entry, points, self.domains[inner].inexact))
     }
 
     /// The edges that bring a value to `v` from outside any loop that it heads, or the one value
@@ -125,11 +131,11 @@ impl Evaluator<'_> {
             self.blocks.get(&block)
         };
         self.memo.place_uses += 1;
-        let scope = self.places[*home.ok_or(unknown)?].scope;
+        let scope = self.domains[*home.ok_or(unknown)?].scope;
         let mut inputs = Vec::new();
         for (edge, value) in incoming {
-            let at = self.edge_place(edge, scope)?.ok_or(unknown)?;
-            if !self.places[at].dead {
+            let at = self.edge_domain(edge, scope)?.ok_or(unknown)?;
+            if !self.domains[at].empty {
                 inputs.push(Input { edge, value, at });
             }
         }
@@ -137,9 +143,9 @@ impl Evaluator<'_> {
         Ok(Ok(inputs))
     }
 
-    /// The value that a block parameter gets from the edge that was taken. For a header, that is
+    /// The value that a phi gets from the edge that was taken. For a header, that is
     /// its value on entry.
-    pub(super) fn merge(&mut self, v: Value, reading: Reading, at: PlaceId) -> Outcome<Term> {
+    pub(super) fn merge(&mut self, v: Value, reading: Reading, at: DomainId) -> Outcome<Term> {
         let inputs = match self.inputs(v)? {
             Ok(inputs) => inputs,
             Err(only) => return self.term(only, reading, at),
@@ -152,29 +158,34 @@ impl Evaluator<'_> {
                     live.push(input);
                     terms.push(term);
                 }
-                Err(_) if self.is_dead(input.at)? => {}
+                Err(_) if self.is_empty(input.at)? => {}
                 Err(cause) => return Err(cause.into()),
             }
         }
         self.memo.place_uses = uses;
-        let Some(first) = terms.first() else { return Ok(Term::new(Lin::default(), true, true)) };
+        let Some(first) = terms.first() else {
+            return Ok(Term::new(LinExpr::default(), true, true));
+        };
         let (signed, unsigned) = (terms.iter().all(|t| t.signed), terms.iter().all(|t| t.unsigned));
-        let lin = if terms.iter().all(|term| term.lin == first.lin) {
-            first.lin.clone()
+        let expr = if terms.iter().all(|term| term.expr == first.expr) {
+            first.expr.clone()
         } else if let Some(gate) = self.gate(&live, true) {
-            self.through(&gate, &live, &terms, at)?.lin
+            self.through(&gate, &live, &terms, at)?.expr
         } else {
-            let key =
-                live.iter().zip(&terms).map(|(input, term)| (input.at, term.lin.clone())).collect();
+            let key = live
+                .iter()
+                .zip(&terms)
+                .map(|(input, term)| (input.at, term.expr.clone()))
+                .collect();
             match self.unions.get(&key) {
-                Some(lin) => lin.clone()?,
+                Some(expr) => expr.clone()?,
                 None => {
-                    let lin = known(self.union(v, &live, &terms))?;
-                    self.unions.entry(key).or_insert(lin).clone()?
+                    let expr = known(self.union(v, &live, &terms))?;
+                    self.unions.entry(key).or_insert(expr).clone()?
                 }
             }
         };
-        Ok(Term::new(lin, signed, unsigned))
+        Ok(Term::new(expr, signed, unsigned))
     }
 
     fn through(
@@ -182,7 +193,7 @@ impl Evaluator<'_> {
         gate: &Gate,
         inputs: &[Input],
         terms: &[Term],
-        at: PlaceId,
+        at: DomainId,
     ) -> Outcome<Term> {
         match gate {
             Gate::Input(input) => {
@@ -196,17 +207,17 @@ impl Evaluator<'_> {
     }
 
     /// The function that is each term on its edge's points.
-    fn union(&mut self, v: Value, inputs: &[Input], terms: &[Term]) -> Outcome<Lin> {
-        let dims = self.places[inputs[0].at].dims;
-        let exact = inputs.iter().all(|input| self.places[input.at].doubt.is_none());
-        let common = terms[0].lin.part(|var| !self.isl.vars[var].affine);
+    fn union(&mut self, v: Value, inputs: &[Input], terms: &[Term]) -> Outcome<LinExpr> {
+        let dims = self.domains[inputs[0].at].dims;
+        let exact = inputs.iter().all(|input| self.domains[input.at].inexact.is_none());
+        let common = terms[0].expr.part(|var| !self.isl.vars[var].affine);
         let mut union: Option<PwAff> = None;
         for (input, term) in inputs.iter().zip(terms) {
-            let rest = &term.lin - &common;
+            let rest = &term.expr - &common;
             if !self.isl.vars.is_affine(&rest) {
                 return Err(Reason::NonAffine.at(v).into());
             }
-            if self.is_dead(input.at)? {
+            if self.is_empty(input.at)? {
                 continue;
             }
             let mut piece =
@@ -227,7 +238,7 @@ impl Evaluator<'_> {
         Ok(&common + &self.isl.adopt(union.coalesce()?.gist(domain)?.coalesce()?, dims)?)
     }
 
-    pub(super) fn merge_condition(&mut self, v: Value, at: PlaceId) -> Outcome<Cond> {
+    pub(super) fn merge_condition(&mut self, v: Value, at: DomainId) -> Outcome<Condition> {
         let inputs = match self.inputs(v)? {
             Ok(inputs) => inputs,
             Err(only) => return self.condition(only, at),
@@ -235,15 +246,16 @@ impl Evaluator<'_> {
         if let Some(gate) = self.gate(&inputs, false) {
             return self.condition_through(&gate, at);
         }
-        let mut all = Cond { holds: Side::never(), fails: Side::never(), doubt: None };
+        let mut all =
+            Condition { holds: Constraints::never(), fails: Constraints::never(), inexact: None };
         for input in inputs {
             let cond = self.condition(input.value, input.at)?;
-            let unsure = self.places[input.at].doubt.map(|_| Reason::DataDependentChoice.at(v));
-            all.doubt = all.doubt.or(cond.doubt).or(unsure);
+            let unsure = self.domains[input.at].inexact.map(|_| Reason::DataDependentChoice.at(v));
+            all.inexact = all.inexact.or(cond.inexact).or(unsure);
             for (all, side) in [(&mut all.holds, cond.holds), (&mut all.fails, cond.fails)] {
                 if !side.is_never() {
                     let part = self.restrict(input.at, &side);
-                    let part = Side { forms: Vec::new(), rest: Some(self.points(part)?) };
+                    let part = Constraints { forms: Vec::new(), rest: Some(self.points(part)?) };
                     *all = self.either(all.clone(), part, at)?;
                 }
             }
@@ -251,7 +263,7 @@ impl Evaluator<'_> {
         Ok(all)
     }
 
-    fn condition_through(&mut self, gate: &Gate, at: PlaceId) -> Outcome<Cond> {
+    fn condition_through(&mut self, gate: &Gate, at: DomainId) -> Outcome<Condition> {
         match gate {
             Gate::Input(input) => self.condition(input.value, input.at),
             Gate::Branch(cond, arms) => {
@@ -274,8 +286,8 @@ impl Evaluator<'_> {
             top = cfg.immediate_dominator(top)?;
         }
         let Terminator::Branch(_, targets) = self.f.terminator(top) else { return None };
-        let cond = self.branches.get(&top).filter(|cond| !exact || cond.doubt.is_none())?;
-        if self.places[*self.blocks.get(&top)?].scope != self.places[first.at].scope {
+        let cond = self.branches.get(&top).filter(|cond| !exact || cond.inexact.is_none())?;
+        if self.domains[*self.blocks.get(&top)?].scope != self.domains[first.at].scope {
             return None;
         }
         let arms = [0, 1].map(|arm| {
