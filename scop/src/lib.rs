@@ -9,22 +9,26 @@
 #[doc = include_str!("../README.md")]
 struct Readme;
 
-mod affine;
 pub mod cfg;
 pub mod depend;
 mod function;
+mod ids;
 pub mod ir;
 mod limits;
 #[cfg(feature = "llvm")]
 pub mod llvm;
 mod model;
+mod presburger;
+mod rejection;
 #[cfg(feature = "serde")]
 pub mod report;
+mod scev;
 
-pub use affine::Induction;
 pub use isl_safe;
 pub use model::{
-    Access, AccessKind, Analysis, Array, Culprit, Error, Loop, Method, Operand, Options, Panics,
-    Parameter, ParameterSource, Point, Reason, Rejection, Scop, Statement, Wrapping, analyze,
-    analyze_loop, is_entry_guarded_by, patch,
+    Access, AccessKind, Analysis, Array, Error, Loop, Method, Operand, Options, Panics, Parameter,
+    ParameterSource, Point, Rejection, Scop, Statement, Wrapping, analyze, analyze_loop,
+    is_entry_guarded_by, patch,
 };
+pub use rejection::{Culprit, Reason};
+pub use scev::Induction;

@@ -51,3 +51,33 @@ impl Object {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::may_alias;
+    use crate::ir::{Builder, Op, Type};
+
+    #[test]
+    fn only_identified_objects_are_apart() {
+        let (mut b, ptr) = (Builder::new("f"), Type::Ptr(64));
+        let [p, q, restrict] = ["p", "q", "restrict"].map(|name| b.argument(name, ptr));
+        b.set_unaliased(restrict);
+        let [g, h] = ["g", "h"].map(|name| b.global(name, ptr));
+        let (entry, one) = (b.block("entry"), b.int(64, 1));
+        let (slot, loaded) = (b.push(entry, ptr, Op::Alloca), b.load(entry, ptr, p, 8));
+        let element = b.offset(entry, restrict, one, 4);
+        b.ret(entry, None);
+        let f = b.finish().unwrap();
+        let apart = [(g, h), (slot, p), (slot, g), (restrict, g), (element, p), (element, slot)];
+        let not_apart = [(p, q), (p, g), (element, restrict), (loaded, restrict), (loaded, slot)];
+        for (pairs, expected) in [(&apart[..], false), (&not_apart[..], true)] {
+            for &(a, b) in pairs {
+                assert_eq!(
+                    [may_alias(&f, a, b), may_alias(&f, b, a)],
+                    [expected; 2],
+                    "{a:?} {b:?}"
+                );
+            }
+        }
+    }
+}

@@ -3,32 +3,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::{Op, Terminator, Type};
+use super::{Block, Op, Terminator, Type, Value};
 use crate::ir::cfg::Cfg;
-
-macro_rules! index_type {
-    ($(#[$doc:meta])* $name:ident) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub struct $name(pub(crate) u32);
-
-        impl $name {
-            /// Its position in the order of creation, from 0: a key for dense side tables.
-            pub fn index(self) -> usize {
-                self.0 as usize
-            }
-        }
-    };
-}
-
-index_type!(
-    /// A block of one function.
-    Block
-);
-index_type!(
-    /// An argument, constant, block parameter or instruction of one function.
-    Value
-);
 
 /// Where something was written. Lines count from 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -238,7 +214,8 @@ impl Function {
         self.unaliased.contains(&value)
     }
 
-    /// Whether [`Builder::set_well_defined`](super::Builder::set_well_defined) was called on a value.
+    /// Whether [`Builder::set_well_defined`](super::Builder::set_well_defined) was called on a
+    /// value.
     pub fn is_well_defined(&self, value: Value) -> bool {
         self.well_defined.contains(&value)
     }

@@ -12,10 +12,12 @@ mod terminator;
 mod verify;
 
 pub use builder::Builder;
-pub use function::{Block, Function, Location, Value};
+pub use function::{Function, Location};
 pub use op::{BinaryOp, CastOp, Effects, Flags, FloatOp, Op, Predicate, Type};
 pub use terminator::{Target, Terminator};
 pub use verify::{InvalidIr, InvalidKind};
+
+pub use crate::ids::{Block, Value};
 
 /// The widest integer whose arithmetic is modelled. Wider ones have [`Type::Other`].
 pub const MAX_INT_BITS: u32 = 128;

@@ -7,10 +7,13 @@
 use dashu_int::ops::{Abs, BitTest};
 use isl_safe::Set;
 
-use super::region::Region;
-use crate::affine::{DomainId, Int, LinExpr, Outcome, Var, VarKind, gcd, power};
+use super::polish::Polisher;
+use crate::presburger::{Int, LinExpr, Var, VarKind, gcd, power, tidy};
+use crate::scev::{Assumptions, DomainId, Domains, Evaluator, Outcome};
 
+/// An array has at most this many dimensions.
 const MAX_RANK: usize = 8;
+/// So many sizes are tried for each dimension.
 const MAX_CANDIDATES: usize = 6;
 /// So many bounds on the first subscript are each given the chance to show that it is small.
 const MAX_BOUNDS: usize = 3;
@@ -44,11 +47,33 @@ pub(super) struct Layout {
 /// The parameter values for which the access relations are not claimed.
 #[derive(Default)]
 pub(super) struct InvalidContext {
-    pub always: Vec<Set>,
-    /// Two ways to keep offsets from wrapping, of which either is enough. The first limits the number
-    /// of elements, and so admits all that fits in memory. The second limits each size, and so is
-    /// all that someone needs who reasons with ISL alone, where `n * m` is just another parameter.
-    pub too_large: [Vec<Set>; 2],
+    always: Vec<Set>,
+    /// Those with too many elements for offsets not to wrap. This admits all that fits in memory.
+    by_product: Vec<Set>,
+    /// Those with a size that is too large. To stay outside either this or `by_product` is enough.
+    /// This one serves a caller who reasons with ISL alone, to which `n * m` is just another
+    /// parameter.
+    by_size: Vec<Set>,
+}
+
+impl InvalidContext {
+    /// The parameter values for which the relations hold, given what their evaluation has assumed.
+    pub fn complement(
+        self,
+        ev: &mut Evaluator<'_>,
+        Assumptions { mut invalid_context, limits }: Assumptions,
+        polisher: &mut Polisher,
+        for_rewriting: bool,
+    ) -> Outcome<Set> {
+        invalid_context.extend(self.always);
+        let valid = polisher.valid(ev, invalid_context, &limits, for_rewriting)?;
+        if self.by_product.is_empty() {
+            return Ok(valid);
+        }
+        let mut outside = |invalid| polisher.valid(ev, invalid, &[], for_rewriting);
+        let small = outside(self.by_size)?.union(outside(self.by_product)?)?;
+        Ok(tidy(valid.intersect(small)?)?)
+    }
 }
 
 /// One access divided by a size.
@@ -63,11 +88,20 @@ fn sum(parts: &[LinExpr]) -> LinExpr {
     parts.iter().fold(LinExpr::default(), |sum, part| &sum + part)
 }
 
-impl Region<'_> {
+pub(super) struct Delinearizer<'d, 'e> {
+    pub domains: &'d mut Domains<'e>,
+    pub for_rewriting: bool,
+}
+
+impl Delinearizer<'_, '_> {
+    /// The dimensions of one array and the subscripts of its accesses, from their footprints. For
+    /// the byte offset `4 * (i * m + j)`, the elements have 4 bytes, the inner size is `m`, the
+    /// subscripts are `[i, j]`, and the parameters for which `j` leaves `0..m` are added to
+    /// `invalid`.
     pub fn layout(
         &mut self,
         mut accesses: Vec<Option<Footprint>>,
-        exceptions: &mut InvalidContext,
+        invalid: &mut InvalidContext,
     ) -> Outcome<Layout> {
         let mut bytes = Int::ZERO;
         for access in accesses.iter().flatten() {
@@ -79,7 +113,7 @@ impl Region<'_> {
         let bytes = Int::from(element_bytes);
         let mut extents = Vec::new();
         for access in &mut accesses {
-            access.take_if(|access| !self.ev.isl.vars.is_affine(&access.extent));
+            access.take_if(|access| !self.domains.vars().is_affine(&access.extent));
             for access in access.iter_mut() {
                 for expr in access.parts.iter_mut().chain([&mut access.extent]) {
                     *expr = expr.map(|number| number / &bytes);
@@ -96,7 +130,7 @@ impl Region<'_> {
             for ((access, row), inner) in accesses.iter_mut().zip(rows).zip(&mut inner) {
                 *access = access.take().zip(row).map(|(access, row)| {
                     inner.insert(0, row.subscript);
-                    exceptions.always.extend(row.outside);
+                    invalid.always.extend(row.outside);
                     let shrink = |scale: &Int| Some(scale / size.as_constant()?);
                     let scales = access.scales.iter().filter_map(shrink).collect();
                     Footprint { parts: row.outer, extent: LinExpr::number(1), scales, ..access }
@@ -109,7 +143,7 @@ impl Region<'_> {
             let mut found = None;
             if let Some(access) = access {
                 let first = sum(&access.parts);
-                if self.fits_address(&access, &first, &sizes, &bytes, exceptions)? {
+                if self.fits_address(&access, &first, &sizes, &bytes, invalid)? {
                     inner.insert(0, first);
                     found = extent.map(|extent| (inner, extent));
                 }
@@ -119,17 +153,17 @@ impl Region<'_> {
         Ok(Layout { element_bytes, sizes, subscripts })
     }
 
-    /// Assumes away the parameters for which an offset that may wrap is too large to be sure that it
-    /// does not. False if that would be all.
+    /// Assumes away the parameters for which an offset that may wrap is too large to be sure that
+    /// it does not. False if that would be all.
     fn fits_address(
         &mut self,
         access: &Footprint,
         first: &LinExpr,
         sizes: &[LinExpr],
         bytes: &Int,
-        exceptions: &mut InvalidContext,
+        invalid: &mut InvalidContext,
     ) -> Outcome<bool> {
-        if !self.ev.isl.vars.is_affine(first) {
+        if !self.domains.vars().is_affine(first) {
             return Ok(false);
         }
         let Some(bits) = access.modulo_bits else { return Ok(true) };
@@ -140,21 +174,21 @@ impl Region<'_> {
         let open: Vec<_> = sizes.iter().filter(|size| size.as_constant().is_none()).collect();
         let room = (bits as usize - 1).saturating_sub((fixed - Int::ONE).bit_len()) as u32;
         let mut by_product = self.too_many_elements(access.at, first, &open, room)?;
-        if let Some(all) = by_product.take_if(|all| all.is_empty() || self.options.for_rewriting) {
-            exceptions.always.extend(all);
+        if let Some(all) = by_product.take_if(|all| all.is_empty() || self.for_rewriting) {
+            invalid.always.extend(all);
             return Ok(true);
         }
         // The first subscript and the sizes that are not constant share the bits equally.
         let limit = power(room / (open.len() as u32 + 1));
         let mut goals = vec![first.clone() + limit.clone(), first.complement() + limit.clone()];
         goals.extend(open.into_iter().map(|size| -size + limit.clone()));
-        match (by_product, self.ev.exceptions(access.at, &goals)?) {
+        match (by_product, self.domains.invalid_context(access.at, &goals)?) {
             (_, Some(by_size)) if by_size.is_empty() => {}
             (Some(by_product), Some(by_size)) => {
-                exceptions.too_large[0].extend(by_product);
-                exceptions.too_large[1].extend(by_size);
+                invalid.by_product.extend(by_product);
+                invalid.by_size.extend(by_size);
             }
-            (Some(only), None) | (None, Some(only)) => exceptions.always.extend(only),
+            (Some(only), None) | (None, Some(only)) => invalid.always.extend(only),
             (None, None) => return Ok(false),
         }
         Ok(true)
@@ -170,27 +204,26 @@ impl Region<'_> {
         sizes: &[&LinExpr],
         room: u32,
     ) -> Outcome<Option<Vec<Set>>> {
-        let vars = &mut self.ev.isl.vars;
+        let vars = self.domains.vars_mut();
         let row = sizes.iter().try_fold(LinExpr::number(1), |all, size| vars.product(&all, size));
         let Some(row) = row.filter(|_| !sizes.is_empty()) else { return Ok(None) };
         let mut outside = Vec::new();
         for side in [first.clone(), first.complement()] {
             // A size is positive wherever a subscript lies within it.
-            if self.ev.is_known_nonneg(at, &side) {
+            if self.domains.on(&at).is_known_nonneg(&side) {
                 continue;
             }
             let mut beyond = Vec::new();
-            for bound in self.ev.lower_bounds(&side, at).into_iter().take(MAX_BOUNDS) {
-                let elements = self.ev.isl.vars.product(&bound, &row);
+            for bound in self.domains.on(&at).lower_bounds(&side).into_iter().take(MAX_BOUNDS) {
+                let elements = self.domains.vars_mut().product(&bound, &row);
                 beyond.extend(elements.map(|elements| (elements + power(room)).complement()));
             }
             if beyond.is_empty() {
                 return Ok(None);
             }
-            if beyond.iter().all(|form| !self.ev.is_known_nonneg(at, &form.complement())) {
-                let (all, wide) = (self.ev.isl.universe(0)?, self.ev.isl.wide);
-                outside.push(self.ev.isl.constrain(all, &beyond, 0)?.params()?);
-                self.ev.isl.wide = wide;
+            if beyond.iter().all(|expr| !self.domains.on(&at).is_known_nonneg(&expr.complement())) {
+                let all = self.domains.universe(0)?;
+                outside.push(self.domains.isl_for_query().constrain(all, &beyond, 0)?.params()?);
             }
         }
         Ok(Some(outside))
@@ -210,7 +243,7 @@ impl Region<'_> {
                     access.as_ref().map(|access| self.row(access, &size)).transpose()?.flatten();
                 if let Some(access) = access {
                     lost += usize::from(row.is_none() && !access.fill);
-                    gained |= row.is_some() && !self.ev.isl.vars.is_affine(&sum(&access.parts));
+                    gained |= row.is_some() && !self.domains.vars().is_affine(&sum(&access.parts));
                 }
                 rows.push(row);
             }
@@ -239,7 +272,7 @@ impl Region<'_> {
             constants
                 .extend(steps.filter(|step| *step > least && *step >= Int::from(MIN_UNTYPED_ROW)));
             for stride in strides {
-                let vars = &self.ev.isl.vars;
+                let vars = self.domains.vars();
                 let Some((_, first)) = stride.terms().first() else { continue };
                 if stride.vars().all(|var| !matches!(vars[var].kind, VarKind::Product(_))) {
                     let size = &stride * &first.signum();
@@ -264,7 +297,7 @@ impl Region<'_> {
 
     /// What an offset multiplies each counter by, as polynomials in the parameters.
     fn strides(&mut self, offset: &LinExpr) -> Vec<LinExpr> {
-        let vars = &mut self.ev.isl.vars;
+        let vars = self.domains.vars_mut();
         let mut strides: Vec<(Var, LinExpr)> = Vec::new();
         for (var, coefficient) in offset.terms() {
             let (varying, fixed): (Vec<_>, _) =
@@ -282,6 +315,8 @@ impl Region<'_> {
         strides.into_iter().map(|stride| stride.1).collect()
     }
 
+    /// An access in rows of `size` elements, if its inner subscript is affine and can lie within
+    /// one.
     fn row(&mut self, access: &Footprint, size: &LinExpr) -> Outcome<Option<Row>> {
         let (mut outer, mut subscript) = (Vec::new(), LinExpr::default());
         for part in &access.parts {
@@ -289,29 +324,34 @@ impl Region<'_> {
             outer.push(quotient);
             subscript = &subscript + &remainder;
         }
-        if !self.ev.isl.vars.is_affine(&subscript) {
+        if !self.domains.vars().is_affine(&subscript) {
             return Ok(None);
         }
         let crosses = |size: &Int| {
             let long = |term: &(Var, Int)| (&term.1).abs() * MIN_STEPS_IN_ROW > *size;
             !access.scales.contains(size) && subscript.terms().iter().any(long)
         };
-        if self.ev.isl.vars.is_plain(&subscript) && size.as_constant().is_some_and(crosses) {
+        if self.domains.vars().is_plain(&subscript) && size.as_constant().is_some_and(crosses) {
             return Ok(None);
         }
         // Division leaves open which row is meant: take the last that the subscript is not before.
         let shifted = |rows: i32| subscript.plus(size, &rows.into());
-        let rows =
-            [-1, 0, 1].into_iter().find(|&rows| self.ev.is_known_nonneg(access.at, &shifted(rows)));
+        let rows = [-1, 0, 1]
+            .into_iter()
+            .find(|&rows| self.domains.on(&access.at).is_known_nonneg(&shifted(rows)));
         let subscript = shifted(rows.unwrap_or(0));
         outer.push(LinExpr::number(-rows.unwrap_or(0)));
         let goals = [subscript.clone(), &(size - &subscript) - &access.extent];
-        Ok(self.ev.exceptions(access.at, &goals)?.map(|outside| Row { outer, subscript, outside }))
+        Ok(self.domains.invalid_context(access.at, &goals)?.map(|outside| Row {
+            outer,
+            subscript,
+            outside,
+        }))
     }
 
     /// `(q, r)` with `part = q * size + r`, and as little as can be left in `r`.
     fn divide(&mut self, part: &LinExpr, size: &LinExpr) -> Option<(LinExpr, LinExpr)> {
-        let vars = &mut self.ev.isl.vars;
+        let vars = self.domains.vars_mut();
         let Some((pivot, lead)) = size.terms().first() else {
             let size = &size.constant;
             let nearest =

@@ -7,18 +7,17 @@
 use isl_safe::Context;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::flow::{entering, has_inner_loop, node_of};
-use super::panics::can_panic;
-use super::region::{Draft, Region};
-use super::{Analysis, Cause, Culprit, Error, Method, Options, Panics, Reason, Rejection, Scop};
-use crate::affine::Subject;
+use super::level::Level;
+use super::session::{Session, Step};
+use super::strategy::{Failure, Stage, Task};
+use super::{Analysis, Error, Method, Options, Rejection, Scop};
 use crate::ir::cfg::LoopForest;
-use crate::ir::{Block, Function, Terminator};
+use crate::ir::{Block, Function};
 use crate::limits::MAX_HEIGHT;
+use crate::rejection::{Cause, Reason};
 
-/// A region with this many parameters ends where edges next meet, and with twice as many at once.
-/// Every ISL operation grows with their number.
-const MAX_PARAMETERS: usize = 16;
+/// [`analyze_loop`] takes a chain of this many nodes: the loop, and the blocks that guard it.
+const MAX_CHAIN: usize = 16;
 
 /// Models every loop of a function.
 ///
@@ -58,8 +57,8 @@ pub fn analyze(ctx: &Context, function: &Function, options: &Options) -> Result<
     if forest.loops().is_empty() && forest.irreducible_edges().is_empty() {
         return Ok(Analysis::default());
     }
-    let subject = Subject::new(ctx, function, forest, options);
-    Detector::new(&subject, options).run(None, subject.forest.nodes(None))
+    let session = Session::new(ctx, function, forest, options);
+    Detector::new(&session).run(None, session.info.forest.nodes(None))
 }
 
 /// Models one loop and those inside it, with the unbroken chain of blocks that guards it. The
@@ -74,25 +73,24 @@ pub fn analyze_loop(
     header: Block,
     options: &Options,
 ) -> Result<Analysis, Error> {
-    const MAX_GUARDS: usize = 16;
     let forest = LoopForest::new(function);
     let level = forest.headed_by(header).ok_or(Error::NotALoop)?.parent();
-    let before = |&node: &Block| match entering(function, &forest, node)[..] {
+    let session = Session::new(ctx, function, forest, options);
+    let forest = &session.info.forest;
+    let before = |&node: &Block| match session.info.entering_edges(node)[..] {
         [edge] if Some(node) != level => Some(edge.source())
             .filter(|&source| forest.around(source).map(|around| around.header()) == level),
         _ => None,
     };
-    let mut nodes: Vec<_> = std::iter::successors(Some(header), before).take(MAX_GUARDS).collect();
+    let mut nodes: Vec<_> = std::iter::successors(Some(header), before).take(MAX_CHAIN).collect();
     nodes.reverse();
-    let subject = Subject::new(ctx, function, forest, options);
-    let mut analysis = Detector::new(&subject, options).run(level, &nodes)?;
-    analysis.rejected.retain(|rejection| subject.forest.contains(header, rejection.header()));
+    let mut analysis = Detector::new(&session).run(level, &nodes)?;
+    analysis.rejected.retain(|rejection| forest.contains(header, rejection.header()));
     Ok(analysis)
 }
 
 struct Detector<'a> {
-    subject: &'a Subject<'a>,
-    options: &'a Options,
+    session: &'a Session<'a>,
     analysis: Analysis,
     /// The loops that cannot be walked at all, and why.
     unwalkable: FxHashMap<Block, Cause>,
@@ -100,28 +98,9 @@ struct Detector<'a> {
     pending: Vec<Block>,
 }
 
-/// The regions of one level, and which holds each node.
-struct Level<'a> {
-    header: Option<Block>,
-    regions: Vec<Region<'a>>,
-    owners: FxHashMap<Block, usize>,
-}
-
-/// What became of a nest in a region.
-enum Verdict {
-    Kept,
-    /// It may do better in a region of its own.
-    Alone,
-    /// Why its outer loop has no trip count, and whether it has a bound.
-    Rejected {
-        cause: Cause,
-        bounded: bool,
-    },
-}
-
 impl<'a> Detector<'a> {
-    fn new(subject: &'a Subject<'a>, options: &'a Options) -> Self {
-        let (f, forest) = (subject.function, &subject.forest);
+    fn new(session: &'a Session<'a>) -> Self {
+        let (f, forest) = (session.info.function, &session.info.forest);
         let mut analysis = Analysis::default();
         let mut unwalkable = FxHashMap::default();
         let mut entries = FxHashSet::default();
@@ -143,222 +122,76 @@ impl<'a> Detector<'a> {
                 unwalkable.entry(parent).or_insert(cause);
             }
         }
-        Self { subject, options, analysis, unwalkable, pending: Vec::new() }
+        Self { session, analysis, unwalkable, pending: Vec::new() }
     }
 
     fn run(mut self, header: Option<Block>, nodes: &[Block]) -> Result<Analysis, Error> {
         self.divide(header, nodes)?;
         while let Some(header) = self.pending.pop() {
-            self.divide(Some(header), self.subject.forest.nodes(Some(header)))?;
+            self.divide(Some(header), self.session.info.forest.nodes(Some(header)))?;
         }
         self.analysis.scops.sort_by_key(|scop| scop.entry());
         self.analysis.rejected.sort_by_key(Rejection::header);
         Ok(self.analysis)
     }
 
+    /// Offers each node of one level to a region, and finishes the regions.
     fn divide(&mut self, header: Option<Block>, nodes: &[Block]) -> Result<(), Error> {
-        let (f, forest) = (self.subject.function, &self.subject.forest);
+        let (f, forest) = (self.session.info.function, &self.session.info.forest);
         let is_loop = |node| Some(node) != header && forest.headed_by(node).is_some();
-        let mut leads_to_loop = FxHashSet::default();
+        let mut before_loops = FxHashSet::default();
         for &node in nodes.iter().rev() {
-            if is_loop(node) || f.successors(node).any(|next| leads_to_loop.contains(&next)) {
-                leads_to_loop.insert(node);
+            if is_loop(node) || f.successors(node).any(|next| before_loops.contains(&next)) {
+                before_loops.insert(node);
             }
         }
-        let mut level = Level { header, regions: Vec::new(), owners: FxHashMap::default() };
+        let mut level = Level::new(self.session, header);
         for &node in nodes {
-            let host = self.host(&level, node);
             if is_loop(node) {
-                self.add_nest(&mut level, host, node)?;
-            } else if leads_to_loop.contains(&node) {
-                if !self.add_block(&mut level, host, node)? {
-                    let fresh = self.open(&mut level, node)?;
-                    self.add_block(&mut level, Some(fresh), node)?;
+                if let Err(failure) = self.add_nest(&mut level, node)? {
+                    self.reject(header, node, failure)?;
                 }
-            } else {
-                let host = host.filter(|&host| !level.regions[host].counts.is_empty());
-                self.add_block(&mut level, host, node)?;
+                continue;
+            }
+            let (host, leads_to_loop) = (level.host(node), before_loops.contains(&node));
+            if leads_to_loop || host.is_some_and(|host| level.has_loops(host)) {
+                // A block that fails is logged and lies in no region. Only loops have rejections.
+                let _in_region = level.add(node, Task::Block { leads_to_loop }, host)?;
             }
         }
-        for region in level.regions.into_iter().filter(|region| !region.counts.is_empty()) {
-            region.finish(&mut self.analysis)?;
+        level.finish(self.session.options.accesses, &mut self.analysis)
+    }
+
+    fn add_nest(&self, level: &mut Level<'a>, header: Block) -> Step<(), Failure> {
+        if let Some(&cause) = self.unwalkable.get(&header) {
+            return Ok(Err(Stage::Reach.because(cause)));
         }
-        Ok(())
+        let Session { options, info, .. } = self.session;
+        let has_checks = options.method == Method::Exact && info.can_panic(header);
+        level.add(header, Task::Nest { has_checks }, level.host(header))
     }
 
-    /// The region that holds all of a node's predecessors and has room for it.
-    fn host(&self, level: &Level<'_>, node: Block) -> Option<usize> {
-        let (f, forest) = (self.subject.function, &self.subject.forest);
-        let edges = entering(f, forest, node);
-        let mut owners = edges.iter().map(|edge| {
-            let unwinds = matches!(f.terminator(edge.source()), Terminator::Invoke(_))
-                && edge.position() == 1;
-            level.owners.get(&node_of(forest, level.header, edge.source())).filter(|_| !unwinds)
-        });
-        let host = owners.next().filter(|_| Some(node) != level.header)??;
-        let room = if edges.len() > 1 { MAX_PARAMETERS } else { 2 * MAX_PARAMETERS };
-        let fits = level.regions[*host].ev.isl.parameters.len() < room;
-        (fits && owners.all(|owner| owner == Some(host))).then_some(*host)
-    }
-
-    fn open(&self, level: &mut Level<'a>, entry: Block) -> Result<usize, Error> {
-        level.regions.push(Region::new(self.subject, self.options, entry, level.header)?);
-        Ok(level.regions.len() - 1)
-    }
-
-    fn add_block(
-        &self,
-        level: &mut Level<'a>,
-        host: Option<usize>,
-        block: Block,
-    ) -> Result<bool, Error> {
-        let Some(host) = host else { return Ok(false) };
-        let region = &mut level.regions[host];
-        let Ok(at) = region.reach(block)? else { return Ok(false) };
-        let Ok(draft) = region.draft(block, false, at)? else { return Ok(false) };
-        let kept = region.keep(draft)?.is_ok();
-        level.owners.extend(kept.then_some((block, host)));
-        Ok(kept)
-    }
-
-    fn add_nest(
+    /// Records why the nest at `header` is in no region, and has the level inside it divided.
+    fn reject(
         &mut self,
-        level: &mut Level<'a>,
-        host: Option<usize>,
+        level: Option<Block>,
         header: Block,
+        failure: Failure,
     ) -> Result<(), Error> {
-        let (f, forest) = (self.subject.function, &self.subject.forest);
-        let has_checks = || self.options.method == Method::Exact && can_panic(f, forest, header);
-        let assume = self.options.panics == Panics::Assume && has_checks();
-        let mut verdict = self.place_nest(level, host, header, assume)?;
-        if let Verdict::Rejected { cause, .. } = verdict
-            && match assume {
-                true => cause.reason == Reason::NeverValid,
-                false => (cause.is_cost() || cause.reason == Reason::NonAffine) && has_checks(),
-            }
-            && let Verdict::Kept = self.place_nest(level, host, header, !assume)?
-        {
-            verdict = Verdict::Kept;
+        let mut rejection = Rejection::new(self.session.info.function, header, failure.cause);
+        if failure.stage == (Stage::Verdict { bounded: true }) {
+            rejection.outline = self.outline(level, header)?.map(Box::new);
         }
-        if let Verdict::Rejected { cause, bounded } = verdict {
-            let mut rejection = Rejection::new(self.subject.function, header, cause);
-            if bounded {
-                rejection.outline = self.outline(level.header, header)?.map(Box::new);
-            }
-            self.analysis.rejected.push(rejection);
-            self.pending.extend(has_inner_loop(forest, header).then_some(header));
-        }
+        self.analysis.rejected.push(rejection);
+        self.pending.extend(self.session.info.has_inner_loop(header).then_some(header));
         Ok(())
     }
 
-    /// Tries a nest in its host, and then alone.
-    fn place_nest(
-        &self,
-        level: &mut Level<'a>,
-        host: Option<usize>,
-        header: Block,
-        checks_pass: bool,
-    ) -> Result<Verdict, Error> {
-        let attempt = |level: &mut Level<'a>, host: usize| {
-            let region = &mut level.regions[host];
-            region.ev.guesses.checks_pass = checks_pass;
-            let verdict = self.try_nest(region, header)?;
-            region.ev.guesses.checks_pass = false;
-            level.owners.extend(matches!(verdict, Verdict::Kept).then_some((header, host)));
-            Ok::<_, Error>(verdict)
-        };
-        let verdict = match (self.unwalkable.get(&header), host) {
-            (Some(&cause), _) => Verdict::Rejected { cause, bounded: false },
-            (None, Some(host)) => attempt(level, host)?,
-            (None, None) => Verdict::Alone,
-        };
-        if !matches!(verdict, Verdict::Alone) {
-            return Ok(verdict);
-        }
-        let fresh = self.open(level, header)?;
-        attempt(level, fresh)
-    }
-
-    fn try_nest(&self, region: &mut Region<'a>, header: Block) -> Result<Verdict, Error> {
-        let alone = region.entry == header;
-        let failed = |cause: Cause| match cause.is_cost() && !alone {
-            true => Verdict::Alone,
-            false => Verdict::Rejected { cause, bounded: false },
-        };
-        let at = match region.reach(header)? {
-            Ok(at) => at,
-            Err(_) if !alone => return Ok(Verdict::Alone),
-            Err(cause) => return Ok(failed(cause)),
-        };
-        let draft = match region.draft(header, true, at)? {
-            Ok(draft) => draft,
-            Err(cause) => return Ok(failed(cause)),
-        };
-        let count = &region.counts[&header];
-        let bounded = count.last.is_some();
-        let verdict = if !alone && self.blames_surroundings(region, &draft, header) {
-            Verdict::Alone
-        } else if let Some(cause) = self.refusal(region, &draft) {
-            failed(cause)
-        } else if let Some(cause) = count.inexact
-            && (!bounded || has_inner_loop(&self.subject.forest, header))
-        {
-            Verdict::Rejected { cause, bounded }
-        } else if self.assumes_itself_away(region, &draft, header)? {
-            Verdict::Rejected { cause: Reason::NeverValid.at_loop(header), bounded: false }
-        } else {
-            return Ok(region.keep(draft)?.map_or_else(failed, |()| Verdict::Kept));
-        };
-        region.abandon(draft);
-        Ok(verdict)
-    }
-
-    /// Whether a loop of the draft is in doubt for a value from before the nest, which a region of
-    /// its own would take as a parameter.
-    fn blames_surroundings(&self, region: &Region<'_>, draft: &Draft, header: Block) -> bool {
-        let doubts = draft.blocks.iter().filter_map(|block| region.counts.get(block)?.inexact);
-        doubts.into_iter().any(|cause| match cause.culprit {
-            Culprit::Value(value) => (self.subject.function.block_of(value))
-                .is_some_and(|block| !self.subject.forest.contains(header, block)),
-            _ => false,
-        })
-    }
-
-    /// Whether a nest's own assumptions leave no run that enters it.
-    fn assumes_itself_away(
-        &self,
-        region: &mut Region<'_>,
-        draft: &Draft,
-        header: Block,
-    ) -> Result<bool, Error> {
-        if draft.assumed.is_empty() {
-            return Ok(false);
-        }
-        match region.guarded(header, |this| this.ev.outside(draft.assumed.clone()))? {
-            Ok(valid) => Ok(!region.never_valid(&valid, &[header])?.is_empty()),
-            Err(_) => Ok(false),
-        }
-    }
-
-    /// Why the options forbid a nest.
-    fn refusal(&self, region: &Region<'_>, draft: &Draft) -> Option<Cause> {
-        let open =
-            |block: &&Block| region.counts.get(block).is_some_and(|count| !count.closed_form);
-        let forbidden =
-            draft.blocks.iter().filter(|_| !self.options.allow_non_scev_backedge_taken_count);
-        forbidden.into_iter().find(open).map(|&header| Reason::NoClosedForm.at_loop(header))
-    }
-
-    /// An inexact model of a whole nest, apart from every region.
+    /// An inexact model of a whole nest, apart from every region and without accesses.
     fn outline(&self, level: Option<Block>, header: Block) -> Result<Option<Scop>, Error> {
-        let options = self.options.clone().with_accesses(false);
-        let mut region = Region::new(self.subject, &options, header, level)?;
-        let mut analysis = Analysis::default();
-        if let Ok(at) = region.reach(header)?
-            && let Ok(draft) = region.draft(header, true, at)?
-            && region.keep(draft)?.is_ok()
-        {
-            region.finish(&mut analysis)?;
+        let (mut apart, mut analysis) = (Level::new(self.session, level), Analysis::default());
+        if apart.add(header, Task::Outline, None)?.is_ok() {
+            apart.finish(false, &mut analysis)?;
         }
         Ok(analysis.scops.pop())
     }

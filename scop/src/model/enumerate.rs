@@ -8,7 +8,7 @@ use isl_safe::{BasicSet, DimType, Result, Set};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::affine::Int;
+use crate::presburger::Int;
 
 /// A count gives up after this many steps, which take a few tenths of a second.
 const MAX_STEPS: u64 = 1 << 21;

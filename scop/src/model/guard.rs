@@ -2,16 +2,13 @@
 
 use isl_safe::Context;
 
-use super::region::Region;
+use super::patch::condition_set;
+use super::session::Session;
 use super::{Error, Options};
-use crate::affine::{DomainId, LinExpr, Outcome, Subject, reduce};
 use crate::ir::cfg::LoopForest;
-use crate::ir::{Block, Function, Predicate, Terminator, Value};
-
-/// Only this many of the nearest branches are looked at.
-const MAX_GUARDS: usize = 16;
-/// And only among this many blocks, so that a long function with many regions takes linear time.
-const MAX_DOMINATORS: usize = 1024;
+use crate::ir::{Block, Function, Predicate, Value};
+use crate::presburger::{LinExpr, reduce};
+use crate::scev::RegionState;
 
 /// One side of a comparison.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,8 +35,9 @@ impl From<i128> for Operand {
 /// Whether `lhs predicate rhs` holds each time the loop at `header` is entered.
 ///
 /// It is decided by implication from the branches that every path to the loop passes, so `b > 1`
-/// guards `0 < b / 2`. No loop is modelled, and `false` means only that it was not proved. To reason
-/// about outer counters too, ask [`Loop::is_entry_guarded_by`](crate::Loop::is_entry_guarded_by).
+/// guards `0 < b / 2`. No loop is modelled, and `false` means only that it was not proved. To
+/// reason about outer counters too, ask
+/// [`Loop::is_entry_guarded_by`](crate::Loop::is_entry_guarded_by).
 ///
 /// # Errors
 ///
@@ -54,7 +52,7 @@ pub fn is_entry_guarded_by(
     options: &Options,
 ) -> Result<bool, Error> {
     let forest = LoopForest::new(function);
-    let level = forest.headed_by(header).ok_or(Error::NotALoop)?.parent();
+    forest.headed_by(header).ok_or(Error::NotALoop)?;
     let operands = [lhs.into(), rhs.into()];
     let before = |block| block != header && function.cfg().dominates(block, header);
     let mut widths = operands.iter().filter_map(|operand| match *operand {
@@ -66,49 +64,25 @@ pub fn is_entry_guarded_by(
     });
     let bits = widths.next().flatten().filter(|&bits| widths.all(|other| other == Some(bits)));
     let bits = bits.ok_or(Error::BadOperands)?;
-    let subject = Subject::new(ctx, function, forest, options);
-    let mut region = Region::new(&subject, options, header, level)?;
-    let Ok(all) = region.reach(header)? else { return Ok(false) };
-    let proved = region.guarded(header, |this| {
-        let at = this.behind_guards(header, all)?;
+    let session = Session::new(ctx, function, forest, options);
+    let mut state = RegionState::new(ctx, &session.info)?;
+    let mut attempt = session.query(&mut state);
+    let mut ev = state.evaluator(&mut attempt);
+    let Ok(mut at) = session.metered(header, || Ok(ev.domains.entry()?))? else { return Ok(false) };
+    let proved = session.metered(header, || {
+        for (condition, holds) in session.info.guards(header).into_iter().rev() {
+            let cond = ev.condition(condition, at)?.towards(holds);
+            at = ev.domains.restrict(at, &cond.holds);
+        }
+        let signed = predicate.is_signed();
         let mut number = |operand| match operand {
-            Operand::Value(value) => this.ev.number(value, predicate.is_signed(), at),
-            Operand::Constant(c) => {
-                Ok(LinExpr::number(reduce(&c.into(), bits, predicate.is_signed())))
-            }
+            Operand::Value(value) => ev.number(value, signed, at),
+            Operand::Constant(c) => Ok(LinExpr::number(reduce(&c.into(), bits, signed))),
         };
         let (x, y) = (number(operands[0])?, number(operands[1])?);
-        let (x, y) = (this.ev.isl.function(&x, 0)?, this.ev.isl.function(&y, 0)?);
-        let broken = this.ev.points(at)?.intersect(super::patch::condition_set(
-            predicate.inverse(),
-            x,
-            y,
-        )?)?;
-        Ok(this.ev.isl.is_impossible(broken)?)
+        let (x, y) = (ev.domains.isl().function(&x, 0)?, ev.domains.isl().function(&y, 0)?);
+        let broken = ev.domains.points(at)?.intersect(condition_set(predicate.inverse(), x, y)?)?;
+        Ok(ev.domains.is_impossible(broken)?)
     })?;
-    Ok(proved.unwrap_or(false))
-}
-
-/// The conditions of the edges that dominate `node`, nearest first, and the value that each has.
-pub(super) fn guards(f: &Function, forest: &LoopForest, node: Block) -> Vec<(Value, bool)> {
-    let above = std::iter::successors(Some(node), |&block| f.cfg().immediate_dominator(block));
-    let guard = |block| match super::flow::entering(f, forest, block)[..] {
-        [edge] => match *f.terminator(edge.source()) {
-            Terminator::Branch(condition, _) => Some((condition, edge.position() == 0)),
-            _ => None,
-        },
-        _ => None,
-    };
-    above.take(MAX_DOMINATORS).filter_map(guard).take(MAX_GUARDS).collect()
-}
-
-impl Region<'_> {
-    /// The part of `at` where the edges that dominate `header` are taken.
-    fn behind_guards(&mut self, header: Block, mut at: DomainId) -> Outcome<DomainId> {
-        for (condition, holds) in guards(self.ev.f, self.ev.forest, header).into_iter().rev() {
-            let cond = self.ev.condition(condition, at)?.towards(holds);
-            at = self.ev.restrict(at, &cond.holds);
-        }
-        Ok(at)
-    }
+    Ok(proved == Ok(true))
 }

@@ -2,8 +2,8 @@
 
 use isl_safe::{PwAff, Set, Val};
 
-use crate::affine::Induction;
 use crate::ir::Block;
+use crate::scev::Induction;
 
 /// A loop of a region. Its sets and functions range over the counters of the loops around it, in a
 /// tuple without a name.

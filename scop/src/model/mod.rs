@@ -1,28 +1,35 @@
 //! Regions, domains, trip counts and accesses.
+//!
+//! [`detect`] offers the blocks and nests of a function to regions in order. For each, a
+//! [`Strategy`](strategy::Strategy) says what to try, [`walk`] finds its domains inside the
+//! [guess loop](guess), and [`assemble`] turns those into statements and loops. Once a region has
+//! all its nodes, [`finish`] adds what holds of the whole: `valid`, values and accesses.
 
 mod access;
 mod assemble;
-mod bounds;
-mod count;
 mod delinearize;
 mod detect;
 mod enumerate;
 mod error;
-mod flow;
+mod finish;
 mod guard;
+mod guess;
+mod level;
 mod loops;
-mod machine;
 mod memory;
 mod options;
-mod panics;
 pub mod patch;
-mod patched;
-mod phases;
 mod point;
+mod polish;
 mod region;
 mod rejection;
 mod scop;
+mod session;
+mod solver;
+mod strategy;
 mod vacuity;
+mod values;
+mod walk;
 
 pub use detect::{analyze, analyze_loop};
 pub use error::Error;
@@ -31,8 +38,7 @@ pub use loops::Loop;
 pub use memory::{Access, AccessKind, Array};
 pub use options::{Method, Options, Panics, Wrapping};
 pub use point::Point;
-pub(crate) use rejection::Cause;
-pub use rejection::{Culprit, Reason, Rejection};
+pub use rejection::Rejection;
 pub use scop::{Analysis, Parameter, ParameterSource, Scop, Statement};
 
-pub(crate) use crate::affine::SurvivingFreezes;
+pub(crate) use crate::scev::SurvivingFreezes;

@@ -1,6 +1,6 @@
 //! What a caller can choose.
 
-use crate::affine::SurvivingFreezes;
+use crate::scev::SurvivingFreezes;
 
 /// How domains are built.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -56,17 +56,10 @@ pub struct Options {
     pub(crate) budget: u64,
     pub(crate) accesses: bool,
     pub(crate) values: bool,
-    /// Whether new code is to be made from the model. An inner loop that no valid run enters is then
-    /// simply one that never runs.
+    /// Whether new code is to be made from the model. An inner loop that no valid run enters is
+    /// then simply one that never runs.
     pub(crate) for_rewriting: bool,
     pub(crate) surviving_freezes: SurvivingFreezes,
-}
-
-impl Wrapping {
-    /// The least width whose wraps are assumed away.
-    pub(crate) fn assume_from(self) -> Option<u32> {
-        (self == Self::Assume).then_some(32)
-    }
 }
 
 impl Default for Options {

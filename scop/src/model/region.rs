@@ -1,222 +1,233 @@
-//! A region that grows block by block and nest by nest. Each step has a budget and can be undone.
+//! A region that grows block by block and nest by nest. A node that fails leaves it as it was.
 
-use isl_safe::{ErrorKind, Set};
+use isl_safe::Set;
 use rustc_hash::FxHashMap;
 
-use super::assemble::Parts;
-use super::bounds::ExitTest;
-use super::count::Count;
+use super::assemble::{Assembler, Parts};
+use super::guess::{Adds, Proved, until_proved};
+use super::polish::{Effort, Polisher};
+use super::session::{Session, Step};
+use super::strategy::{Failure, Placement, Stage, Strategy, Task};
 use super::vacuity::Guards;
-use super::{Cause, Error, Method, Options, Reason, Wrapping};
-use crate::affine::{Constraints, DomainId, Evaluator, Mark, Outcome, Stop, Subject};
+use super::walk::{Walker, arrive};
+use super::{Analysis, Error, finish, patch};
 use crate::ir::Block;
-use crate::ir::cfg::Edge;
-use crate::limits::MIN_BUDGET;
+use crate::presburger::Names;
+use crate::rejection::{Cause, Culprit, Reason};
+use crate::scev::{Assumptions, DomainId, Evaluator, Outcome, RegionState};
 
-/// A nest is given up after this many wrong guesses.
-const MAX_ATTEMPTS: usize = 24;
 /// A region takes no further node whose domain has several disjuncts, if their number times that of
 /// the region's parameters exceeds this. All work on a nest is repeated for each disjunct.
 const MAX_GUARD_SIZE: usize = 32;
 
 pub(super) struct Region<'a> {
-    pub subject: &'a Subject<'a>,
-    pub ev: Evaluator<'a>,
-    pub options: &'a Options,
-    pub entry: Block,
+    session: &'a Session<'a>,
+    entry: Block,
     /// The header of the loop around the region.
-    pub level: Option<Block>,
-    /// The outermost loop that is being walked.
-    pub nest: Option<Block>,
-    pub counts: FxHashMap<Block, Count>,
-    pub exit_tests: FxHashMap<Block, ExitTest>,
-    /// Each edge's own condition. Only the patch needs it.
-    pub sides: FxHashMap<Edge, Constraints>,
-    /// The parameter values that were assumed away.
-    pub assumed: Vec<Set>,
-    /// The branches above it, once an assumption has made them matter.
-    pub guards: Option<Guards>,
-    pub parts: Parts,
+    level: Option<Block>,
+    state: RegionState<'a>,
+    assumptions: Assumptions,
+    parts: Parts,
+    /// The domains of `parts` in their final form. Many blocks share one.
+    polished: FxHashMap<DomainId, Set>,
+    statement_names: Names,
+    polisher: Polisher,
+    guards: Guards,
 }
 
-/// A node that has been walked, and is yet to be kept or abandoned.
-pub(super) struct Draft {
-    pub blocks: Vec<Block>,
-    pub assumed: Vec<Set>,
-    /// The patch's set for each block, under that method.
-    pub patched: FxHashMap<Block, Set>,
-    mark: Mark,
+/// A node that has been walked, and is yet to be kept or dropped.
+struct Draft {
+    /// The node first, and then the rest of its nest.
+    blocks: Vec<Block>,
+    /// Its result is the patch's set for each block, under that method.
+    walk: Proved<FxHashMap<Block, Set>>,
 }
-
-/// A step's result, or why it failed.
-pub(super) type Step<T> = Result<Result<T, Cause>, Error>;
 
 impl<'a> Region<'a> {
     pub fn new(
-        subject: &'a Subject<'a>,
-        options: &'a Options,
+        session: &'a Session<'a>,
         entry: Block,
         level: Option<Block>,
-    ) -> isl_safe::Result<Self> {
+    ) -> Result<Self, Error> {
         Ok(Self {
-            subject,
-            ev: Evaluator::new(subject)?,
-            options,
+            session,
             entry,
             level,
-            nest: None,
-            counts: Default::default(),
-            exit_tests: Default::default(),
-            sides: Default::default(),
-            assumed: Vec::new(),
-            guards: None,
+            state: RegionState::new(session.ctx, &session.info)?,
+            assumptions: Assumptions::default(),
             parts: Parts::default(),
+            polished: FxHashMap::default(),
+            statement_names: Names::default(),
+            polisher: Polisher::default(),
+            guards: Guards::new(entry),
         })
     }
 
-    /// Runs `work` under the budget. A failure is blamed on `node`, unless it is the caller's.
-    pub fn guarded<T>(
-        &mut self,
-        node: Block,
-        work: impl FnOnce(&mut Self) -> Outcome<T>,
-    ) -> Step<T> {
-        self.guarded_by(self.options.budget, node, work)
+    pub fn has_loops(&self) -> bool {
+        !self.parts.loops.is_empty()
     }
 
-    pub fn guarded_by<T>(
-        &mut self,
-        budget: u64,
-        node: Block,
-        work: impl FnOnce(&mut Self) -> Outcome<T>,
-    ) -> Step<T> {
-        let ctx = self.ev.isl.ctx;
-        let exhausted = &self.subject.exhausted;
-        let budget = budget.unbounded_shr(exhausted.get()).max(budget.min(MIN_BUDGET));
-        let reason = match ctx.with_budget(budget, || work(self)) {
-            Ok(result) => return Ok(Ok(result)),
-            Err(Stop::Unknown(cause)) => return Ok(Err(cause)),
-            Err(Stop::TooComplex | Stop::Deep(_)) => Reason::TooComplex,
-            Err(Stop::Isl(error)) => match error.kind() {
-                ErrorKind::Cancelled => return Err(error.into()),
-                ErrorKind::Budget if ctx.budget_left() == Some(0) => return Err(error.into()),
-                ErrorKind::Budget => {
-                    exhausted.set(exhausted.get() + 1);
-                    Reason::Budget
-                }
-                _ => Reason::IslError,
-            },
-        };
-        Ok(Err(reason.at_loop(node)))
+    pub fn parameter_count(&self) -> usize {
+        self.state.symbols().parameters().len()
     }
 
     /// Where `node` is reached, if that is exact and simple enough for the region to take it.
-    pub fn reach(&mut self, node: Block) -> Step<DomainId> {
-        self.guarded(node, |this| {
-            let at = this.domain_of(node)?;
-            let disjuncts = this.ev.points(at)?.n_basic_set()?;
-            let simple =
-                disjuncts < 2 || disjuncts * this.ev.isl.parameters.len().max(2) <= MAX_GUARD_SIZE;
-            match this.ev.domains[at].inexact {
-                Some(inexact) => Err(inexact.cause.into()),
-                None => simple.then_some(at).ok_or(Stop::TooComplex),
+    pub fn reach(&mut self, node: Block) -> Step<DomainId, Failure> {
+        let mut attempt = self.session.query(&mut self.state);
+        let mut ev = self.state.evaluator(&mut attempt);
+        let reached = self.session.metered(node, || {
+            let at = match node == self.entry {
+                true => ev.domains.entry()?,
+                false => arrive(&mut ev, node, self.level, None)?,
+            };
+            let disjuncts = ev.domains.points(at)?.n_basic_set()?;
+            Ok((at, disjuncts, ev.domains[at].inexact))
+        })?;
+        drop(ev);
+        let (at, disjuncts, inexact) = match reached {
+            Ok(reached) => reached,
+            Err(cause) => return Ok(Err(Stage::Reach.because(cause))),
+        };
+        self.state.commit(attempt);
+        let intricate = disjuncts > 1 && disjuncts * self.parameter_count().max(2) > MAX_GUARD_SIZE;
+        let cause = inexact.map(|inexact| inexact.cause);
+        let cause = cause.or(intricate.then(|| Reason::TooComplex.at_loop(node)));
+        Ok(cause.map_or(Ok(at), |cause| Err(Stage::Reach.because(cause))))
+    }
+
+    /// Takes in the block or the nest at `node`, which is reached at `at`, if `strategy` can model
+    /// it.
+    pub fn add(&mut self, node: Block, at: DomainId, strategy: Strategy<'_>) -> Step<(), Failure> {
+        let mut draft = match self.walk(node, at, strategy)? {
+            Ok(draft) => draft,
+            Err(failure) => return Ok(Err(failure)),
+        };
+        if let Some(failure) = self.objection(&mut draft, strategy)? {
+            return Ok(Err(failure));
+        }
+        Ok(self.keep(draft, strategy)?.map_err(|cause| Stage::Assembly.because(cause)))
+    }
+
+    fn walk(&mut self, node: Block, at: DomainId, strategy: Strategy<'_>) -> Step<Draft, Failure> {
+        let (session, is_nest) = (self.session, !matches!(strategy.task(), Task::Block { .. }));
+        let blocks = if is_nest { session.info.forest.blocks(node) } else { vec![node] };
+        let adds = if is_nest { Adds::Nest(&blocks) } else { Adds::NoLoop(node) };
+        let unconditional = self.assumptions.invalid_context.is_empty();
+        let work = |mut ev: Evaluator<'_>| -> Outcome<_> {
+            let walker = Walker::new(&mut ev, strategy, unconditional);
+            if !is_nest {
+                walker.block(node, at)?;
+            } else if let Some(conditions) = walker.nest(node, at)? {
+                return patch::domains::of_nest(&mut ev, &blocks, &conditions);
+            }
+            Ok(FxHashMap::default())
+        };
+        let walked = session.metered_by(strategy.budget(), node, || {
+            until_proved(session, &mut self.state, strategy, adds, work)
+        })?;
+        Ok(match walked {
+            Ok(walk) => Ok(Draft { blocks, walk }),
+            Err(cause) => {
+                let guesses = self.state.guesses();
+                let has_solutions = guesses.has_solutions(session.info.function, &blocks);
+                Err(Stage::Walk { widest_wrap: guesses.widest_wrap(), has_solutions }
+                    .because(cause))
             }
         })
     }
 
-    /// Where a block or a nest is reached, once those before it have been walked.
-    pub fn domain_of(&mut self, node: Block) -> Outcome<DomainId> {
-        if node != self.entry {
-            return self.arrive(node, self.level, None);
+    /// Why a draft should not be kept.
+    fn objection(
+        &mut self,
+        draft: &mut Draft,
+        strategy: Strategy<'_>,
+    ) -> Result<Option<Failure>, Error> {
+        let (session, info, node) = (self.session, &self.session.info, draft.blocks[0]);
+        let guesses = self.state.guesses();
+        let wide = guesses.widest_wrap().is_some_and(|bits| strategy.models_wide_wraps_of(bits));
+        // The solver knows nothing of wide wraps, so its closed form may hold once they are left
+        // out.
+        let refuted = guesses.solution_refuted().then(|| Reason::NonAffineRecurrence.at_loop(node));
+        let mut ev = self.state.evaluator(&mut draft.walk.attempt);
+        let counts = || draft.blocks.iter().filter_map(|&own| Some((own, ev.control.count(own)?)));
+        let inexact = || counts().filter_map(|(_, count)| count.inexact);
+        if wide && let Some(cause) = refuted.or_else(|| inexact().find(|cause| cause.is_cost())) {
+            return Ok(Some(Stage::WideWraps.because(cause)));
         }
-        let all = self.ev.isl.universe(0)?;
-        Ok(self.ev.domains.entry(all))
-    }
-
-    /// Takes a block or a nest in, to be walked.
-    pub fn begin(&mut self, node: Block, is_loop: bool) -> Draft {
-        let blocks = if is_loop { self.ev.forest.blocks(node) } else { vec![node] };
-        self.nest = is_loop.then_some(node);
-        if is_loop {
-            self.ev.enter_nest(&blocks);
-        }
-        Draft { blocks, assumed: Vec::new(), patched: Default::default(), mark: self.ev.mark() }
-    }
-
-    /// Walks a block or a nest that is reached at `at`. If modelling its wraps is too costly, they
-    /// are assumed away: first the wide ones, then all. The last resort is to do without the closed
-    /// expressions that were searched for.
-    pub fn draft(&mut self, node: Block, is_loop: bool, at: DomainId) -> Step<Draft> {
-        let mut draft = self.begin(node, is_loop);
-        let wrapping = match self.ev.guesses.checks_pass {
-            true => Wrapping::Assume,
-            false => self.options.wrapping,
+        let (Task::Nest { .. }, Some(outer)) = (strategy.task(), ev.control.count(node)) else {
+            return Ok(None);
         };
-        let mut assume_from = wrapping.assume_from();
-        let (mut budget, exhausted) = (self.options.budget, self.subject.exhausted.get());
-        loop {
-            self.ev.guesses.reset(assume_from);
-            self.ev.guess_again(&draft.blocks);
-            let walked =
-                self.guarded_by(budget, node, |this| this.attempt(node, at, &mut draft))?;
-            // The first retry is the one most likely to succeed, so it is spared the halving.
-            let halved = self.subject.exhausted.get() == exhausted + 1;
-            budget = self.options.budget.saturating_mul(1 + u64::from(halved));
-            let modelled = self.ev.guesses.widest_modelled();
-            let modelled = modelled.filter(|&bits| assume_from.is_none_or(|least| bits < least));
-            // A closed form knows nothing of wide wraps, so it may hold once they are left out.
-            let refuted = self.ev.take_refuted();
-            let mut doubts =
-                draft.blocks.iter().filter_map(|block| self.counts.get(block)?.inexact);
-            match (walked, modelled) {
-                (Ok(()), Some(32..)) if refuted || doubts.any(Cause::is_cost) => {
-                    assume_from = Some(32);
-                }
-                (Ok(()), _) => return Ok(Ok(draft)),
-                (Err(cause), Some(bits)) if cause.is_cost() => {
-                    assume_from = Some(if bits >= 32 { 32 } else { 1 });
-                }
-                (Err(cause), _) if cause.is_cost() && self.ev.withdraw_solutions(&draft.blocks) => {
-                    assume_from = wrapping.assume_from();
-                }
-                (Err(cause), _) => {
-                    self.abandon(draft);
-                    return Ok(Err(cause));
-                }
-            }
-            self.rewind(&draft);
+
+        // A region of its own would take a value from before the nest as a parameter.
+        let is_from_before = |cause: &Cause| match cause.culprit {
+            Culprit::Value(value) => (info.function.block_of(value))
+                .is_some_and(|block| !info.forest.contains(node, block)),
+            _ => false,
+        };
+        if strategy.placement() == Placement::Host
+            && let Some(cause) = inexact().find(is_from_before)
+        {
+            return Ok(Some(Stage::Surroundings.because(cause)));
         }
+
+        let refused = |cause| Ok(Some(Stage::Verdict { bounded: false }.because(cause)));
+        if !session.options.allow_non_scev_backedge_taken_count
+            && let Some((header, _)) = counts().find(|(_, count)| !count.closed_form)
+        {
+            return refused(Reason::NoClosedForm.at_loop(header));
+        }
+
+        // Without an exact outer count, the loops inside do better in regions of their own.
+        let bounded = outer.last.is_some();
+        if let Some(cause) = outer.inexact.filter(|_| !bounded || info.has_inner_loop(node)) {
+            return Ok(Some(Stage::Verdict { bounded }.because(cause)));
+        }
+
+        let invalid = &draft.walk.assumptions.invalid_context;
+        if self.guards.is_assumed_away(session, &mut ev, invalid, node)? {
+            return refused(Reason::NeverValid.at_loop(node));
+        }
+        Ok(None)
     }
 
-    /// Walks the node until its guesses hold.
-    pub fn attempt(&mut self, node: Block, at: DomainId, draft: &mut Draft) -> Outcome<()> {
-        for _ in 0..MAX_ATTEMPTS {
-            if self.nest.is_none() {
-                self.visit(node, at)?;
-            } else {
-                self.walk_loop(node, at)?;
-                if self.options.method == Method::Patch {
-                    draft.patched = self.patched_domains(&draft.blocks)?;
-                }
-            }
-            if let Some(assumed) = self.verify()? {
-                draft.assumed = assumed;
-                return Ok(());
-            }
-            self.rewind(draft);
+    /// Commits a draft. If simplifying a nest's results exhausts the budget, they are left as they
+    /// are.
+    fn keep(&mut self, draft: Draft, strategy: Strategy<'_>) -> Step<()> {
+        let Draft { blocks, walk: Proved { result: patched, mut attempt, mut assumptions } } =
+            draft;
+        let mut assembler = Assembler {
+            ev: self.state.evaluator(&mut attempt),
+            names: &mut self.statement_names,
+            polisher: &mut self.polisher,
+            polished: std::mem::take(&mut self.polished),
+        };
+        let mut assemble = |effort| {
+            self.session.metered(blocks[0], || {
+                let invalid = &assumptions.invalid_context;
+                let errors = patch::domains::errors(&mut assembler.ev, &blocks, &patched, invalid)?;
+                let parts = assembler.assemble(&blocks, &patched, &errors.too_large, effort)?;
+                Ok((parts, errors.too_small))
+            })
+        };
+        let mut assembled = assemble(Effort::Thorough)?;
+        if assembled.is_err() && !matches!(strategy.task(), Task::Block { .. }) {
+            log::debug!("{}: leaving the results unsimplified", self.session.label(blocks[0]));
+            assembled = assemble(Effort::Hasty)?;
         }
-        Err(Stop::TooComplex)
+        let polished = assembler.into_polished();
+        Ok(assembled.map(|(parts, too_small)| {
+            assumptions.invalid_context.extend(too_small);
+            self.state.commit(attempt);
+            self.assumptions.extend(assumptions);
+            self.parts.append(parts);
+            self.polished = polished;
+        }))
     }
 
-    fn rewind(&mut self, draft: &Draft) {
-        self.ev.rewind(draft.mark, &draft.blocks);
-        self.exit_tests.clear();
-        for block in &draft.blocks {
-            self.counts.remove(block);
-        }
-    }
-
-    pub fn abandon(&mut self, draft: Draft) {
-        self.rewind(&draft);
-        self.ev.drop_nest(&draft.blocks);
+    /// Adds the region and its inexact loops to `analysis`. It has to have a loop.
+    pub fn finish(self, accesses: bool, analysis: &mut Analysis) -> Result<(), Error> {
+        let Self { session, entry, state, assumptions, parts, polisher, guards, .. } = self;
+        let finisher = finish::Finisher { session, entry, state, parts, polisher, guards };
+        finisher.finish(assumptions, accesses, analysis)
     }
 }

@@ -1,0 +1,88 @@
+//! Checks whose failure is a panic, such as Rust's bounds checks, when they are assumed to pass.
+//!
+//! Such a branch is taken to stay in its loop. What that needs is recorded like any other guess,
+//! and the parameters for which it does not hold leave `valid`.
+
+use super::Walker;
+use crate::function::{PanicCheck, conjuncts};
+use crate::ir::{Block, Op, Predicate, Value};
+use crate::model::Panics;
+use crate::presburger::{Int, LinExpr, power};
+use crate::scev::{Condition, DomainId, GuessKey, Outcome, modelled};
+
+impl Walker<'_, '_> {
+    /// The check that ends `block`, if it is to be assumed and that has not been refuted.
+    pub(super) fn assumed_check(&self, block: Block) -> Option<PanicCheck> {
+        let nest = self.nest.filter(|_| self.strategy.panics() == Panics::Assume)?;
+        let check = self.ev.info.panic_check(nest, block);
+        check.filter(|check| !self.ev.is_refuted(GuessKey::CheckPasses(check.condition)))
+    }
+
+    /// The condition of the branch that ends `block`, if it can be assumed not to panic at `at`.
+    pub(super) fn pass_check(&mut self, block: Block, at: DomainId) -> Outcome<Option<Condition>> {
+        let Some(check) = self.assumed_check(block) else { return Ok(None) };
+        let mut goals = Vec::new();
+        for (value, wanted) in conjuncts(self.ev.f, check.condition, check.passes_if) {
+            let Ok(Some(own)) = modelled(self.goals(value, wanted, at))? else { return Ok(None) };
+            goals.extend(own);
+        }
+        for goal in goals {
+            self.ev.obligations.require(GuessKey::CheckPasses(check.condition), goal, at);
+        }
+        Ok(Some(Condition::constant(check.passes_if)))
+    }
+
+    /// Expressions that, if all are non-negative, make `value` be `wanted`. They need not be
+    /// affine.
+    fn goals(&mut self, value: Value, wanted: bool, at: DomainId) -> Outcome<Option<Vec<LinExpr>>> {
+        use Predicate::*;
+        if let Op::Compare(predicate, _, a, b) = *self.ev.f.op(value) {
+            let predicate = if wanted { predicate } else { predicate.inverse() };
+            let signed = predicate.is_signed();
+            let goals = match predicate {
+                Eq => None,
+                Ne => self.not_met([a, b], at)?,
+                Slt | Ult => Some(self.ordered([a, b], 1, signed, at)?),
+                Sle | Ule => Some(self.ordered([a, b], 0, signed, at)?),
+                Sgt | Ugt => Some(self.ordered([b, a], 1, signed, at)?),
+                Sge | Uge => Some(self.ordered([b, a], 0, signed, at)?),
+            };
+            if goals.is_some() {
+                return Ok(goals);
+            }
+        }
+        let Condition { holds, inexact, .. } = self.ev.condition(value, at)?.towards(wanted);
+        Ok((inexact.is_none() && holds.set.is_none()).then_some(holds.nonneg))
+    }
+
+    /// For `index + gap <= limit`. An unsigned index that lies between 0 and its limit has not
+    /// wrapped, so its low bits are enough.
+    fn ordered(
+        &mut self,
+        [index, limit]: [Value; 2],
+        gap: i32,
+        signed: bool,
+        at: DomainId,
+    ) -> Outcome<Vec<LinExpr>> {
+        let limit = self.ev.number(limit, signed, at)? - gap;
+        if signed {
+            return Ok(vec![&limit - &self.ev.number(index, true, at)?]);
+        }
+        let index = self.ev.low(index, at)?.expr;
+        Ok(vec![&limit - &index, index])
+    }
+
+    /// For a counter that stops short of a limit: optimisers write `i < len` as `i != len`.
+    fn not_met(&mut self, operands: [Value; 2], at: DomainId) -> Outcome<Option<Vec<LinExpr>>> {
+        let (difference, exact) = self.ev.difference(operands, at)?;
+        let vars = self.ev.domains.vars();
+        let moving = vars.top(&difference).filter(|&var| vars[var].level > 0);
+        let Some(step) = moving.and_then(|var| difference.coefficient(var)) else {
+            return Ok(None);
+        };
+        let distance = if *step > Int::ZERO { -&difference } else { difference.clone() };
+        let bits = self.ev.info.bits(operands[0]);
+        let within_a_lap = (!exact).then(|| distance.complement() + power(bits));
+        Ok(Some([distance - 1].into_iter().chain(within_a_lap).collect()))
+    }
+}

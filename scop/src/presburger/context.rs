@@ -1,0 +1,163 @@
+//! The context: the values that parameters can have at all.
+//!
+//! The bounds of types are kept out of domains. A question brings in those of the parameters that
+//! it involves, and only if its own numbers come near them: they are what takes ISL's numbers out
+//! of their fast 32-bit form. To leave a bound out is safe, since it only makes less provable.
+
+use std::cell::RefCell;
+
+use dashu_int::ops::BitTest;
+use isl_safe::{BasicSet, DimType, Id, Result, Set, Space};
+use rustc_hash::FxHashMap;
+
+use super::{Int, Symbols, power};
+
+/// Which bounds a question gets, as `(bits of its largest constant, bits of the largest bound)`.
+///
+/// `{ [i] : 0 <= i < n and i >= 300 }` has constants of at most 12 bits. It gets `n <= 255` if `n`
+/// is a `uint8_t`, but not `n <= 2^31 - 1` if it is an `int`. A set with constants of up to 40
+/// bits, such as `n + 1 > 2^31 - 1`, also gets the bounds of 32-bit types. Any other gets all
+/// bounds.
+const RELEVANT_BOUNDS: [(u32, usize); 2] = [(12, 16), (40, 32)];
+/// In a type of fewer bits than this, every value is moderate.
+const MIN_WIDE_BITS: u32 = 24;
+
+/// The intervals of the parameters, within what the program's assumptions add.
+#[derive(Default)]
+pub(crate) struct ParameterContext {
+    assumed: Option<Set>,
+    /// The set for each list of parameters and width of bounds that has been asked for.
+    cache: RefCell<FxHashMap<(Vec<Id>, usize), Set>>,
+}
+
+impl ParameterContext {
+    /// The values that the parameters of `space` can have.
+    pub fn set(&self, symbols: &Symbols, space: Space) -> Result<Set> {
+        self.up_to(symbols, space, usize::MAX)
+    }
+
+    /// The same without the bounds of more than `bits` bits.
+    pub fn up_to(&self, symbols: &Symbols, space: Space, bits: usize) -> Result<Set> {
+        let mut key = (Vec::new(), bits);
+        for position in 0..space.dim(DimType::Param)? {
+            key.0.extend(space.dim_id(DimType::Param, position)?);
+        }
+        if let Some(context) = self.cache.borrow().get(&key) {
+            return Ok(context.clone());
+        }
+        let mut context = Set::universe(space.params()?)?;
+        if let Some(assumed) = &self.assumed {
+            context = context.intersect(assumed.clone())?;
+        }
+        let context = symbols.bounded(context, bits)?;
+        self.cache.borrow_mut().insert(key, context.clone());
+        Ok(context)
+    }
+
+    /// As much of the context as is likely to bear on `part`.
+    fn near(&self, symbols: &Symbols, part: &BasicSet) -> Result<Set> {
+        let bits = constant_bits(part)?;
+        let relevant = RELEVANT_BOUNDS.iter().find(|(constants, _)| bits <= *constants);
+        self.up_to(symbols, part.space()?, relevant.map_or(usize::MAX, |(_, bounds)| *bounds))
+    }
+
+    /// The context without parameter values that no defined execution has, if that is convex.
+    pub fn without(&self, symbols: &Symbols, impossible: Set) -> Result<Option<Self>> {
+        let impossible = impossible.drop_unused_params()?;
+        let rest = self.set(symbols, impossible.space()?)?.subtract(impossible)?.coalesce()?;
+        if rest.n_basic_set()? != 1 {
+            return Ok(None);
+        }
+        let types = symbols.bounded(Set::universe(rest.space()?)?, usize::MAX)?;
+        let assumed = Some(rest.gist(types)?.drop_unused_params()?);
+        Ok(Some(Self { assumed, ..Self::default() }))
+    }
+
+    /// Whether `set` is seen to have no point for any parameters in the context.
+    pub fn excludes(&self, symbols: &Symbols, set: Set) -> Result<bool> {
+        if set.plain_is_empty()? {
+            return Ok(true);
+        }
+        for part in set.drop_unused_params()?.basic_sets()? {
+            let context = self.near(symbols, &part)?;
+            if !Set::from(part).intersect_params(context)?.is_empty()? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// `set` without the constraints and disjuncts that make no difference within the context.
+    pub fn gist(&self, symbols: &Symbols, set: Set) -> Result<Set> {
+        let set = set.drop_unused_params()?;
+        let (mut parts, mut changed) = (Vec::new(), false);
+        for part in set.basic_sets()? {
+            let context = self.near(symbols, &part)?;
+            parts.push(match context.plain_is_universe()? {
+                true => Set::from(part),
+                false => {
+                    changed = true;
+                    Set::from(part).gist_params(context)?
+                }
+            });
+        }
+        if !changed {
+            return Ok(set);
+        }
+        parts.into_iter().try_fold(Set::empty(set.space()?)?, Set::union)
+    }
+}
+
+impl Symbols {
+    /// `set` within those bounds of its parameters that have at most `bits` bits.
+    fn bounded(&self, mut set: Set, bits: usize) -> Result<Set> {
+        let near = |end: &&Int| end.bit_len() <= bits;
+        for position in 0..set.dim(DimType::Param)? {
+            let id = set.dim_id(DimType::Param, position)?;
+            let Some((_, var)) = id.and_then(|id| self.input_of(&id)) else { continue };
+            let (least, most) = &self.vars[var].interval;
+            if let Some(least) = least.as_ref().filter(near) {
+                set = set.lower_bound_val(DimType::Param, position, self.val(least)?)?;
+            }
+            if let Some(most) = most.as_ref().filter(near) {
+                set = set.upper_bound_val(DimType::Param, position, self.val(most)?)?;
+            }
+        }
+        Ok(set)
+    }
+
+    /// The values of the parameters of `space` that leave an eighth of a wide type's bits unused:
+    /// `-2^28 <= n <= 2^28` for an `int`, and up to `2^56` for a `long`.
+    pub fn moderate(&self, space: Space) -> Result<Set> {
+        let mut set = Set::universe(space.params()?)?;
+        for position in 0..set.dim(DimType::Param)? {
+            let id = set.dim_id(DimType::Param, position)?;
+            let Some((_, var)) = id.and_then(|id| self.input_of(&id)) else { continue };
+            let (Some(least), Some(most)) = &self.vars[var].interval else { continue };
+            let bits = (most - least).bit_len() as u32;
+            let limit = power(bits - bits / 8);
+            if bits >= MIN_WIDE_BITS && *most > limit {
+                set = set.upper_bound_val(DimType::Param, position, self.val(&limit)?)?;
+            }
+            if bits >= MIN_WIDE_BITS && *least < -&limit {
+                set = set.lower_bound_val(DimType::Param, position, self.val(&-limit)?)?;
+            }
+        }
+        Ok(set)
+    }
+}
+
+/// The number of bits in the largest constant term of a set's constraints.
+fn constant_bits(part: &BasicSet) -> Result<u32> {
+    use DimType::{Cst, Div, Param};
+    let mut all = 0_u128;
+    for rows in [
+        part.equalities_matrix(Cst, Param, DimType::Set, Div)?,
+        part.inequalities_matrix(Cst, Param, DimType::Set, Div)?,
+    ] {
+        for row in 0..rows.rows()? {
+            all |= rows.element_val(row, 0)?.to_i128().map_or(u128::MAX, i128::unsigned_abs);
+        }
+    }
+    Ok(u128::BITS - all.leading_zeros())
+}

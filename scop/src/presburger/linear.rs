@@ -1,0 +1,185 @@
+//! Linear expressions with integer coefficients of any size.
+
+use std::ops::{Add, Mul, Neg, Sub};
+
+use dashu_int::IBig;
+use dashu_int::ops::{Abs, BitTest, DivEuclid, RemEuclid};
+
+/// An integer of any size. Small ones need no allocation.
+pub(crate) type Int = IBig;
+
+/// A variable: an index into [`Vars`](super::Vars).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Var(pub(super) u32);
+
+/// 2 to the power of `bits`.
+pub(crate) fn power(bits: u32) -> Int {
+    Int::ONE << bits as usize
+}
+
+/// The least and the greatest number of a type.
+pub(crate) fn type_range(bits: u32, signed: bool) -> (Int, Int) {
+    let least = if signed { -power(bits - 1) } else { Int::ZERO };
+    (least.clone(), least + power(bits) - 1)
+}
+
+/// The number of a type that has the same low bits as `number`: for 200 in 8 signed bits, -56.
+pub(crate) fn reduce(number: &Int, bits: u32, signed: bool) -> Int {
+    if number.bit_len() < bits as usize - 1 && (signed || *number >= Int::ZERO) {
+        return number.clone();
+    }
+    let least = type_range(bits, signed).0;
+    Int::from((number - &least).rem_euclid(power(bits))) + least
+}
+
+/// `a / b` rounded down, for a positive `b`.
+pub(crate) fn floor_div(a: &Int, b: &Int) -> Int {
+    a.div_euclid(b)
+}
+
+/// The greatest common divisor; 0 if both are 0.
+pub(crate) fn gcd(a: &Int, b: &Int) -> Int {
+    let (mut a, mut b) = (a.abs(), b.abs());
+    while !b.is_zero() {
+        (a, b) = (b.clone(), a % b);
+    }
+    a
+}
+
+/// A constant plus multiples of variables.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct LinExpr {
+    pub constant: Int,
+    /// Sorted by variable, without zero coefficients.
+    terms: Vec<(Var, Int)>,
+}
+
+impl LinExpr {
+    pub fn number(constant: impl Into<Int>) -> Self {
+        Self { constant: constant.into(), terms: Vec::new() }
+    }
+
+    pub fn terms(&self) -> &[(Var, Int)] {
+        &self.terms
+    }
+
+    pub fn vars(&self) -> impl Iterator<Item = Var> {
+        self.terms.iter().map(|term| term.0)
+    }
+
+    pub fn as_constant(&self) -> Option<&Int> {
+        self.terms.is_empty().then_some(&self.constant)
+    }
+
+    pub fn is_zero(&self) -> bool {
+        self.as_constant().is_some_and(Int::is_zero)
+    }
+
+    pub fn coefficient(&self, var: Var) -> Option<&Int> {
+        self.terms.iter().find(|term| term.0 == var).map(|term| &term.1)
+    }
+
+    /// The terms whose variables `keep` accepts, without the constant.
+    pub fn part(&self, mut keep: impl FnMut(Var) -> bool) -> Self {
+        let terms = self.terms.iter().filter(|term| keep(term.0)).cloned().collect();
+        Self { constant: Int::ZERO, terms }
+    }
+
+    /// `self + other * factor`.
+    pub fn plus(&self, other: &Self, factor: &Int) -> Self {
+        let mut terms = self.terms.clone();
+        for (var, coefficient) in &other.terms {
+            match terms.binary_search_by_key(var, |term| term.0) {
+                Ok(at) => terms[at].1 += coefficient * factor,
+                Err(at) => terms.insert(at, (*var, coefficient * factor)),
+            }
+        }
+        terms.retain(|term| !term.1.is_zero());
+        Self { constant: &self.constant + &other.constant * factor, terms }
+    }
+
+    /// The expression with `value` in place of `var`. It does not look inside other variables.
+    pub fn replace(&self, var: Var, value: &Self) -> Self {
+        match self.coefficient(var) {
+            Some(coefficient) => self.plus(&(value - &Self::from(var)), coefficient),
+            None => self.clone(),
+        }
+    }
+
+    /// Applies `change` to the constant and to each coefficient.
+    pub fn map(&self, change: impl Fn(&Int) -> Int) -> Self {
+        let terms = self.terms.iter().map(|(var, coefficient)| (*var, change(coefficient)));
+        let terms = terms.filter(|term| !term.1.is_zero()).collect();
+        Self { constant: change(&self.constant), terms }
+    }
+
+    /// The greatest common divisor of the coefficients.
+    pub fn content(&self) -> Int {
+        self.terms.iter().fold(Int::ZERO, |all, term| gcd(&all, &term.1))
+    }
+
+    /// The number of bits in the largest coefficient.
+    pub fn coefficient_bits(&self) -> usize {
+        self.terms.iter().map(|term| term.1.bit_len()).max().unwrap_or(0)
+    }
+
+    /// `-self - 1`, which is non-negative exactly where `self` is negative.
+    pub fn complement(&self) -> Self {
+        -self - 1
+    }
+}
+
+impl From<Var> for LinExpr {
+    fn from(var: Var) -> Self {
+        Self { constant: Int::ZERO, terms: vec![(var, Int::ONE)] }
+    }
+}
+
+impl Add for &LinExpr {
+    type Output = LinExpr;
+
+    fn add(self, other: Self) -> LinExpr {
+        self.plus(other, &Int::ONE)
+    }
+}
+
+impl Sub for &LinExpr {
+    type Output = LinExpr;
+
+    fn sub(self, other: Self) -> LinExpr {
+        self.plus(other, &Int::NEG_ONE)
+    }
+}
+
+impl Neg for &LinExpr {
+    type Output = LinExpr;
+
+    fn neg(self) -> LinExpr {
+        self.map(|number| -number)
+    }
+}
+
+impl Mul<&Int> for &LinExpr {
+    type Output = LinExpr;
+
+    fn mul(self, factor: &Int) -> LinExpr {
+        self.map(|number| number * factor)
+    }
+}
+
+impl<T: Into<Int>> Add<T> for LinExpr {
+    type Output = LinExpr;
+
+    fn add(mut self, number: T) -> LinExpr {
+        self.constant += number.into();
+        self
+    }
+}
+
+impl<T: Into<Int>> Sub<T> for LinExpr {
+    type Output = LinExpr;
+
+    fn sub(self, number: T) -> LinExpr {
+        self + -number.into()
+    }
+}

@@ -1,0 +1,81 @@
+//! Products of variables, and quotients and remainders of parameters.
+
+use super::linear::{Int, LinExpr, Var};
+use super::vars::{VarKind, Vars};
+
+/// A product is multiplied out to at most this many terms. Each may become a derived parameter.
+const MAX_TERMS: usize = 32;
+/// A term may have this many factors: as many as an array may have dimensions.
+const MAX_DEGREE: usize = 8;
+
+impl Vars {
+    /// `floor(a / b)` of two functions of the parameters, where `b` is positive.
+    pub fn quotient(&mut self, a: &LinExpr, b: &LinExpr) -> LinExpr {
+        if let Some(d) = b.as_constant().filter(|d| **d > Int::ZERO) {
+            return self.floor(a, d);
+        }
+        let (a, whole) = Self::less_multiples(a, b);
+        if a.terms().first().is_some_and(|term| term.1 < Int::ZERO) {
+            return self.quotient(&a.complement(), b).complement() + whole;
+        }
+        self.compound(VarKind::Quotient(a.clone(), b.clone()), &[&a, b], (None, None)) + whole
+    }
+
+    /// `a mod b` of two functions of the parameters, where `b` is positive.
+    pub fn remainder(&mut self, a: &LinExpr, b: &LinExpr) -> Option<LinExpr> {
+        let (a, quotient) = (Self::less_multiples(a, b).0, self.quotient(a, b));
+        self.product(&quotient, b)?;
+        Some(self.compound(VarKind::Remainder(a.clone(), b.clone()), &[&a, b], (None, None)))
+    }
+
+    /// `(a - k * b, k)`, for the number `k` that removes the first term of `b`, or else 0.
+    fn less_multiples(a: &LinExpr, b: &LinExpr) -> (LinExpr, Int) {
+        let times = b.terms().first().and_then(|(var, unit)| {
+            a.coefficient(*var).filter(|c| (*c % unit).is_zero()).map(|c| c / unit)
+        });
+        let times = times.unwrap_or_default();
+        (a.plus(b, &-&times), times)
+    }
+
+    /// The factors of a product; any other variable is its own.
+    pub fn factors(&self, var: Var) -> Vec<Var> {
+        match &self[var].kind {
+            VarKind::Product(factors) => factors.clone(),
+            _ => vec![var],
+        }
+    }
+
+    /// The product of variables that are not products.
+    pub fn monomial(&mut self, mut factors: Vec<Var>) -> LinExpr {
+        factors.sort_unstable();
+        let parts: Vec<LinExpr> = factors.iter().map(|&factor| factor.into()).collect();
+        if parts.len() < 2 {
+            return parts.into_iter().next().unwrap_or(LinExpr::number(1));
+        }
+        let ends = factors.iter().try_fold((Int::ONE, Int::ONE), |(a, b), &factor| {
+            let (c, d) = self[factor].interval.clone();
+            let (c, d) = c.zip(d)?;
+            let corners = [&a * &c, &a * &d, &b * &c, &b * &d];
+            corners.iter().min().cloned().zip(corners.iter().max().cloned())
+        });
+        self.compound(VarKind::Product(factors), &parts.iter().collect::<Vec<_>>(), ends.unzip())
+    }
+
+    /// `a * b` multiplied out, unless that is too large to be of use.
+    pub fn product(&mut self, a: &LinExpr, b: &LinExpr) -> Option<LinExpr> {
+        if a.terms().len() * b.terms().len() > MAX_TERMS {
+            return None;
+        }
+        let mut sum = (a * &b.constant).plus(&b.part(|_| true), &a.constant);
+        for (x, c) in a.terms() {
+            for (y, d) in b.terms() {
+                let factors = [self.factors(*x), self.factors(*y)].concat();
+                if factors.len() > MAX_DEGREE {
+                    return None;
+                }
+                sum = sum.plus(&self.monomial(factors), &(c * d));
+            }
+        }
+        Some(sum)
+    }
+}

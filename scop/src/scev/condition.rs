@@ -1,0 +1,160 @@
+//! The conditions that values of type `i1` stand for.
+
+use super::bitwise_conditions::MAX_LEVELS;
+use super::domain::{At, Where};
+use super::{Condition, Evaluator, GuessKey, Outcome, Reading, Window, modelled};
+use crate::ir::{BinaryOp, Flags, Op, Predicate, Value};
+use crate::presburger::{LinExpr, type_range};
+use crate::rejection::Reason;
+
+impl Evaluator<'_> {
+    pub(super) fn compute_condition(&mut self, v: Value, at: At<'_>) -> Outcome<Condition> {
+        let cond = modelled(self.logic(v, at))?.unwrap_or_else(Condition::unknown);
+        if cond.inexact.is_some() && self.invariance.is_invariant(v) {
+            let parameter = self.parameter(v);
+            let bit = self.fit(v, parameter, Reading::Unsigned, at)?;
+            return self.sign_test(v, bit.expr - 1, at);
+        }
+        Ok(cond)
+    }
+
+    fn logic(&mut self, v: Value, at: At<'_>) -> Outcome<Condition> {
+        match *self.f.op(v) {
+            Op::Const(number) => Ok(Condition::constant(number != 0)),
+            Op::Compare(predicate, flags, a, b) => {
+                self.compare_bitwise(v, predicate, flags, [a, b], MAX_LEVELS, at)
+            }
+            Op::Binary(op, _, a, b) if op.reports_overflow() => self.overflows(v, op, [a, b], at),
+            Op::Binary(op @ (BinaryOp::And | BinaryOp::Or | BinaryOp::Xor), _, a, b) => {
+                let (a, b) = (self.condition(a, at)?, self.condition(b, at)?);
+                match op {
+                    BinaryOp::And => self.domains.and(a, b, at),
+                    BinaryOp::Or => self.domains.or(a, b, at),
+                    _ => self.domains.pick(a, b.clone().not(), b, at),
+                }
+            }
+            Op::Select(c, yes, no) => {
+                let c = self.condition(c, at)?;
+                let (yes, no) = (self.condition(yes, at)?, self.condition(no, at)?);
+                self.domains.pick(c, yes, no, at)
+            }
+            Op::Freeze(x) => {
+                let cond = self.condition(x, at)?;
+                self.see_through_freeze(v, at)?;
+                Ok(cond)
+            }
+            Op::Param(_) if self.is_merge(v) && !self.has_left(v, at) => {
+                self.merge_condition(v, at)
+            }
+            _ => {
+                let bit = self.number(v, false, at)?;
+                self.sign_test(v, bit - 1, at)
+            }
+        }
+    }
+
+    /// `expr >= 0`, on behalf of `v`.
+    pub fn sign_test(&mut self, v: Value, expr: LinExpr, at: impl Where) -> Outcome<Condition> {
+        let Some(expr) = self.domains.on(&at).linearize(&expr) else {
+            return self.sign_test_in_parts(v, expr, at.at());
+        };
+        Ok(if self.domains.on(&at).is_known_nonneg(&expr) {
+            Condition::constant(true)
+        } else if self.domains.on(&at).is_known_nonneg(&expr.complement()) {
+            Condition::constant(false)
+        } else {
+            Condition::of(expr)
+        })
+    }
+
+    /// The same for a minimum or a maximum of expressions with a stride.
+    fn sign_test_in_parts(&mut self, v: Value, expr: LinExpr, at: At<'_>) -> Outcome<Condition> {
+        for (expr, positive) in [(expr.clone(), true), (expr.complement(), false)] {
+            let mut parts = Vec::new();
+            self.domains.vars().expand(expr, &mut parts);
+            let parts: Option<Vec<_>> =
+                parts.iter().map(|part| self.domains.on(&at).linearize(part)).collect();
+            let Some(parts) = parts else { continue };
+            let mut all = Condition::constant(true);
+            for part in parts {
+                let part = self.sign_test(v, part, at)?;
+                all = self.domains.and(all, part, at)?;
+            }
+            return Ok(all.towards(positive));
+        }
+        Err(Reason::NonAffine.at(v).into())
+    }
+
+    /// `expr == 0`, on behalf of `v`.
+    pub fn zero_test(&mut self, v: Value, expr: LinExpr, at: impl Where) -> Outcome<Condition> {
+        let (below, above) = (self.sign_test(v, -&expr, at)?, self.sign_test(v, expr, at)?);
+        self.domains.and(above, below, at)
+    }
+
+    /// An expression for `a - b`, and whether it is 0 exactly where they are equal. Otherwise they
+    /// are equal where it is a multiple of the type's size.
+    pub fn difference(&mut self, [a, b]: [Value; 2], at: impl Where) -> Outcome<(LinExpr, bool)> {
+        let (mut x, mut y) = (self.low(a, at)?, self.low(b, at)?);
+        if y.expr.as_constant().is_some() && x.unsigned && !x.signed {
+            y = self.term(b, Reading::Unsigned, at)?;
+        } else if x.expr.as_constant().is_some() && y.unsigned && !y.signed {
+            x = self.term(a, Reading::Unsigned, at)?;
+        }
+        Ok((&x.expr - &y.expr, (x.signed && y.signed) || (x.unsigned && y.unsigned)))
+    }
+
+    /// A comparison, on behalf of `v`.
+    pub(super) fn compare(
+        &mut self,
+        v: Value,
+        predicate: Predicate,
+        flags: Flags,
+        [a, b]: [Value; 2],
+        at: At<'_>,
+    ) -> Outcome<Condition> {
+        use Predicate::*;
+        if matches!(predicate, Eq | Ne) {
+            let (mut difference, exact) = self.difference([a, b], at)?;
+            if !exact {
+                let window = Window::around_zero(self.bits(a));
+                difference = self.wrap(GuessKey::Difference(v), difference, &window, None, at)?;
+            }
+            return Ok(self.zero_test(v, difference, at)?.towards(predicate == Eq));
+        }
+        let mut signed = predicate.is_signed();
+        if flags.contains(Flags::SAMESIGN) {
+            let (x, y) = (self.low(a, at)?, self.low(b, at)?);
+            let other = Reading::exact(!signed);
+            signed ^= x.is(other) && y.is(other);
+        }
+        let (x, y) = (self.number(a, signed, at)?, self.number(b, signed, at)?);
+        let slack = match predicate {
+            Slt | Ult => &y - &x - 1,
+            Sle | Ule => &y - &x,
+            Sgt | Ugt => &x - &y - 1,
+            _ => &x - &y,
+        };
+        self.sign_test(v, slack, at)
+    }
+
+    fn overflows(
+        &mut self,
+        v: Value,
+        op: BinaryOp,
+        [a, b]: [Value; 2],
+        at: At<'_>,
+    ) -> Outcome<Condition> {
+        use BinaryOp::*;
+        let signed = matches!(op, SAddOverflows | SSubOverflows | SMulOverflows);
+        let (x, y) = (self.number(a, signed, at)?, self.number(b, signed, at)?);
+        let result = match op {
+            SAddOverflows | UAddOverflows => &x + &y,
+            SSubOverflows | USubOverflows => &x - &y,
+            _ => self.multiply(v, &x, &y)?,
+        };
+        let (least, most) = type_range(self.bits(a), signed);
+        let above = self.sign_test(v, result.clone() - least, at)?;
+        let below = self.sign_test(v, -&result + most, at)?;
+        Ok(self.domains.and(above, below, at)?.not())
+    }
+}

@@ -1,0 +1,136 @@
+//! The invalid context: parameter values that are assumed away. To take more than is needed is
+//! safe, and often leaves a far simpler set.
+
+use isl_safe::{BasicSet, DimType, Set, Space, Val};
+
+use super::{DomainId, Domains};
+use crate::limits::MEMORY_BITS;
+use crate::presburger::{LinExpr, VarKind, power, tidy};
+use crate::scev::Outcome;
+
+/// The counterexamples to a goal keep the guards of their domain while their disjuncts times their
+/// parameters are at most this.
+const MAX_EXACT_SIZE: usize = 6;
+/// With more disjuncts than this, the invalid context loses its guards. Its complement has a case
+/// for each way to fail one guard in each disjunct.
+const MAX_GUARDED_DISJUNCTS: usize = 4;
+/// A parameter beyond this is huge: the bound of [`moderate`](crate::presburger::Symbols::moderate)
+/// for an `int`.
+const HUGE: i32 = 1 << 28;
+
+impl Domains<'_> {
+    /// Sets of parameters that cover `{ p : exists x in at(p) : goal(p, x) < 0 }` for each of the
+    /// affine `goals`; `None` if they leave no parameters for which `at` is reached.
+    pub fn invalid_context(
+        &mut self,
+        at: DomainId,
+        goals: &[LinExpr],
+    ) -> Outcome<Option<Vec<Set>>> {
+        let mut sets = Vec::new();
+        for goal in goals {
+            if !self.on(&at).is_known_nonneg(goal)
+                && let Some(points) = self.counterexamples(at, goal)?
+            {
+                sets.push(self.covering(at, goal, points)?);
+            }
+        }
+        if sets.is_empty() {
+            return Ok(Some(sets));
+        }
+        let reached = self.points(at)?.params()?.remove_unknown_divs()?;
+        let spared = sets.iter().cloned().try_fold(reached, Set::subtract)?;
+        Ok((!self.is_impossible(spared)?).then_some(sets))
+    }
+
+    /// Parameter values to assume away so that `goal >= 0` on a domain, given its
+    /// `counterexamples`.
+    ///
+    /// Under an intricate guard it takes those that fail the guard too: `n = 2^31 - 1` rather than
+    /// `n = 2^31 - 1 and (m > 0 or p > 3)`. Should that cost moderate values which are not to
+    /// blame, it takes all the huge ones instead, or else exactly the parameters of the
+    /// counterexamples.
+    fn covering(&mut self, at: DomainId, goal: &LinExpr, counterexamples: Set) -> Outcome<Set> {
+        let exact = counterexamples.drop_unused_params()?;
+        let mut coarse = exact.clone();
+        if exact.n_basic_set()? * exact.dim(DimType::Param)? > MAX_EXACT_SIZE {
+            let dims = self[at].dims;
+            let unguarded =
+                self.points(at)?.drop_constraints_not_involving_dims(DimType::Set, 0, dims)?;
+            // A quotient means nothing without the guard on its divisor.
+            let mut nonneg = Vec::new();
+            for var in goal.vars() {
+                if let VarKind::Quotient(_, divisor) = &self.vars()[var].kind {
+                    nonneg.push(divisor.clone() - 1);
+                }
+            }
+            nonneg.retain(|positive| self.on(&at).is_known_nonneg(positive));
+            nonneg.push(goal.complement());
+            coarse = self.isl_for_query().constrain(tidy(unguarded)?, &nonneg, dims)?;
+        } else if !exact.involves_locals()? {
+            return Ok(exact.params()?.remove_unknown_divs()?);
+        }
+        let coarse = coarse.params()?.remove_unknown_divs()?.drop_unused_params()?;
+        let moderate = self.symbols().moderate(exact.space()?)?;
+        let spares = |set: &Set| {
+            let within = set.clone().intersect_params(moderate.clone())?;
+            self.is_impossible(within)
+        };
+        if spares(&coarse)? || !spares(&exact)? {
+            return Ok(coarse);
+        }
+        // 2^28 is huge for an `int`, but an array of that size fits in memory.
+        let huge = moderate.complement()?;
+        let mut in_memory = Set::universe(huge.space()?)?;
+        let most = self.symbols().val(&power(MEMORY_BITS))?;
+        for at in 0..huge.dim(DimType::Param)? {
+            in_memory = in_memory.lower_bound_si(DimType::Param, at, 0)?;
+            in_memory = in_memory.upper_bound_val(DimType::Param, at, most.clone())?;
+        }
+        Ok(match huge.is_disjoint(&in_memory)? {
+            true => huge,
+            false => exact.params()?.remove_unknown_divs()?,
+        })
+    }
+
+    /// A set of parameters that meets none of `invalid` within the context.
+    pub fn valid_context(&self, invalid: Vec<Set>) -> Outcome<Set> {
+        let mut valid = Set::universe(Space::params_alloc(self.symbols().ctx(), 0)?)?;
+        if invalid.is_empty() {
+            return Ok(valid);
+        }
+        let mut parts = Vec::new();
+        for set in invalid {
+            parts.extend(set.basic_sets()?);
+        }
+        let many = parts.len() > MAX_GUARDED_DISJUNCTS;
+        let all = parts.into_iter().try_fold(Set::empty(valid.space()?)?, |all, part| {
+            tidy(all.union(if many { unguarded(part)? } else { part }.into())?)
+        })?;
+        for part in tidy(self.gist_context(all)?)?.basic_sets()? {
+            valid = tidy(valid.subtract(part.into())?)?;
+        }
+        if valid.n_basic_set()? > 1 {
+            valid = tidy(self.gist_context(valid)?)?;
+        }
+        Ok(valid)
+    }
+}
+
+/// Just the constraint of `part` that only huge parameters meet, if it has one.
+fn unguarded(part: BasicSet) -> isl_safe::Result<BasicSet> {
+    let (ctx, plain) = (part.ctx(), part.clone().remove_divs()?);
+    for constraint in plain.constraints()? {
+        if constraint.is_equality()? {
+            continue;
+        }
+        let mut weight = Val::zero(&ctx)?;
+        for position in 0..plain.dim(DimType::Param)? {
+            weight = weight.add(constraint.coefficient_val(DimType::Param, position)?.abs()?)?;
+        }
+        let reach = weight.mul(Val::int_from_si(&ctx, HUGE.into())?)?;
+        if constraint.constant_val()?.add(reach)?.is_neg()? {
+            return BasicSet::from_constraint(constraint)?.params();
+        }
+    }
+    Ok(part)
+}
