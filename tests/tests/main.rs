@@ -6,5 +6,6 @@ mod consumer;
 mod expect;
 mod files;
 mod interpreter;
+mod layers;
 mod nests;
 mod random;
