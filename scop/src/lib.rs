@@ -9,26 +9,30 @@
 #[doc = include_str!("../README.md")]
 struct Readme;
 
-mod affine;
 pub mod cfg;
 pub mod codegen;
 pub mod depend;
 mod dependence;
 mod function;
+mod ids;
 pub mod ir;
 mod limits;
 #[cfg(feature = "llvm")]
 pub mod llvm;
 mod model;
 pub mod optimize;
+mod presburger;
 pub mod program;
+mod rejection;
 pub mod report;
+mod scev;
 pub mod schedule;
 
-pub use affine::Induction;
 pub use isl_safe;
 pub use model::{
-    Access, AccessKind, Analysis, Array, Culprit, Error, Loop, Method, Operand, Options, Panics,
-    Parameter, ParameterSource, Point, Reason, Rejection, Scop, Statement, Wrapping, analyze,
-    analyze_loop, is_entry_guarded_by, patch,
+    Access, AccessKind, Analysis, Array, Error, Loop, Method, Operand, Options, Panics, Parameter,
+    ParameterSource, Point, Rejection, Scop, Statement, Wrapping, analyze, analyze_loop,
+    is_entry_guarded_by, patch,
 };
+pub use rejection::{Culprit, Reason};
+pub use scev::Induction;

@@ -41,6 +41,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    env_logger::init();
     let command = Cli::parse().command;
     let out = &mut io::BufWriter::with_capacity(1 << 16, io::stdout().lock());
     let outcome = match command {

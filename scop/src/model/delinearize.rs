@@ -7,10 +7,13 @@
 use dashu_int::ops::{Abs, BitTest};
 use isl_safe::Set;
 
-use super::region::Region;
-use crate::affine::{Int, Kind, Lin, Outcome, PlaceId, Var, gcd, power};
+use super::polish::Polisher;
+use crate::presburger::{Int, LinExpr, Var, VarKind, gcd, power, tidy};
+use crate::scev::{Assumptions, DomainId, Domains, Evaluator, Outcome};
 
+/// An array has at most this many dimensions.
 const MAX_RANK: usize = 8;
+/// So many sizes are tried for each dimension.
 const MAX_CANDIDATES: usize = 6;
 /// So many bounds on the first subscript are each given the chance to show that it is small.
 const MAX_BOUNDS: usize = 3;
@@ -22,10 +25,10 @@ const MIN_STEPS_IN_ROW: u32 = 4;
 /// The bytes, and later the elements, that one access covers.
 #[derive(Clone)]
 pub(super) struct Footprint {
-    pub at: PlaceId,
+    pub at: DomainId,
     /// They add up to the offset of the first.
-    pub parts: Vec<Lin>,
-    pub extent: Lin,
+    pub parts: Vec<LinExpr>,
+    pub extent: LinExpr,
     /// The sizes of the types that were indexed on the way.
     pub scales: Vec<Int>,
     /// The address's width, if the offset is known only modulo that.
@@ -36,53 +39,84 @@ pub(super) struct Footprint {
 
 pub(super) struct Layout {
     pub element_bytes: u64,
-    pub sizes: Vec<Lin>,
+    pub sizes: Vec<LinExpr>,
     /// For each access that is affine: its first element, and how many it covers in that row.
-    pub subscripts: Vec<Option<(Vec<Lin>, Lin)>>,
+    pub subscripts: Vec<Option<(Vec<LinExpr>, LinExpr)>>,
 }
 
 /// The parameter values for which the access relations are not claimed.
 #[derive(Default)]
-pub(super) struct Exceptions {
-    pub always: Vec<Set>,
-    /// Two ways to keep offsets from wrapping, of which either is enough. The first limits the number
-    /// of elements, and so admits all that fits in memory. The second limits each size, and so is
-    /// all that someone needs who reasons with ISL alone, where `n * m` is just another parameter.
-    pub too_large: [Vec<Set>; 2],
+pub(super) struct InvalidContext {
+    always: Vec<Set>,
+    /// Those with too many elements for offsets not to wrap. This admits all that fits in memory.
+    by_product: Vec<Set>,
+    /// Those with a size that is too large. To stay outside either this or `by_product` is enough.
+    /// This one serves a caller who reasons with ISL alone, to which `n * m` is just another
+    /// parameter.
+    by_size: Vec<Set>,
+}
+
+impl InvalidContext {
+    /// The parameter values for which the relations hold, given what their evaluation has assumed.
+    pub fn complement(
+        self,
+        ev: &mut Evaluator<'_>,
+        Assumptions { mut invalid_context, limits }: Assumptions,
+        polisher: &mut Polisher,
+        for_rewriting: bool,
+    ) -> Outcome<Set> {
+        invalid_context.extend(self.always);
+        let valid = polisher.valid(ev, invalid_context, &limits, for_rewriting)?;
+        if self.by_product.is_empty() {
+            return Ok(valid);
+        }
+        let mut outside = |invalid| polisher.valid(ev, invalid, &[], for_rewriting);
+        let small = outside(self.by_size)?.union(outside(self.by_product)?)?;
+        Ok(tidy(valid.intersect(small)?)?)
+    }
 }
 
 /// One access divided by a size.
 struct Row {
-    outer: Vec<Lin>,
-    subscript: Lin,
+    outer: Vec<LinExpr>,
+    subscript: LinExpr,
     /// The parameters for which the subscript leaves the row.
     outside: Vec<Set>,
 }
 
-fn sum(parts: &[Lin]) -> Lin {
-    parts.iter().fold(Lin::default(), |sum, part| &sum + part)
+fn sum(parts: &[LinExpr]) -> LinExpr {
+    parts.iter().fold(LinExpr::default(), |sum, part| &sum + part)
 }
 
-impl Region<'_> {
+pub(super) struct Delinearizer<'d, 'e> {
+    pub domains: &'d mut Domains<'e>,
+    pub for_rewriting: bool,
+}
+
+impl Delinearizer<'_, '_> {
+    /// The dimensions of one array and the subscripts of its accesses, from their footprints. For
+    /// the byte offset `4 * (i * m + j)`, the elements have 4 bytes, the inner size is `m`, the
+    /// subscripts are `[i, j]`, and the parameters for which `j` leaves `0..m` are added to
+    /// `invalid`.
     pub fn layout(
         &mut self,
         mut accesses: Vec<Option<Footprint>>,
-        exceptions: &mut Exceptions,
+        invalid: &mut InvalidContext,
     ) -> Outcome<Layout> {
         let mut bytes = Int::ZERO;
         for access in accesses.iter().flatten() {
-            for lin in access.parts.iter().chain([&access.extent]) {
-                bytes = gcd(&gcd(&bytes, &lin.content()), &lin.constant);
+            for expr in access.parts.iter().chain([&access.extent]) {
+                bytes = gcd(&gcd(&bytes, &expr.content()), &expr.constant);
             }
         }
         let element_bytes = u32::try_from(&bytes).map_or(1, |bytes| u64::from(bytes).max(1));
         let bytes = Int::from(element_bytes);
         let mut extents = Vec::new();
         for access in &mut accesses {
-            access.take_if(|access| !self.ev.isl.vars.is_affine(&access.extent));
+            access.take_if(|access| !self.domains.vars().is_affine(&access.extent));
             for access in access.iter_mut() {
-                for lin in access.parts.iter_mut().chain([&mut access.extent]) {
-                    *lin = lin.map(|number| number / &bytes);
+                for expr in access.parts.iter_mut().chain([&mut access.extent]) {
+                    *expr = expr.map(|number| number / &bytes);
                 }
                 access.scales.iter_mut().for_each(|scale| *scale /= &bytes);
             }
@@ -96,10 +130,10 @@ impl Region<'_> {
             for ((access, row), inner) in accesses.iter_mut().zip(rows).zip(&mut inner) {
                 *access = access.take().zip(row).map(|(access, row)| {
                     inner.insert(0, row.subscript);
-                    exceptions.always.extend(row.outside);
+                    invalid.always.extend(row.outside);
                     let shrink = |scale: &Int| Some(scale / size.as_constant()?);
                     let scales = access.scales.iter().filter_map(shrink).collect();
-                    Footprint { parts: row.outer, extent: Lin::number(1), scales, ..access }
+                    Footprint { parts: row.outer, extent: LinExpr::number(1), scales, ..access }
                 });
             }
             sizes.insert(0, size);
@@ -109,7 +143,7 @@ impl Region<'_> {
             let mut found = None;
             if let Some(access) = access {
                 let first = sum(&access.parts);
-                if self.fits_address(&access, &first, &sizes, &bytes, exceptions)? {
+                if self.fits_address(&access, &first, &sizes, &bytes, invalid)? {
                     inner.insert(0, first);
                     found = extent.map(|extent| (inner, extent));
                 }
@@ -119,40 +153,42 @@ impl Region<'_> {
         Ok(Layout { element_bytes, sizes, subscripts })
     }
 
-    /// Assumes away the parameters for which an offset that may wrap is too large to be sure that it
-    /// does not. False if that would be all.
+    /// Assumes away the parameters for which an offset that may wrap is too large to be sure that
+    /// it does not. False if that would be all.
     fn fits_address(
         &mut self,
         access: &Footprint,
-        first: &Lin,
-        sizes: &[Lin],
+        first: &LinExpr,
+        sizes: &[LinExpr],
         bytes: &Int,
-        exceptions: &mut Exceptions,
+        invalid: &mut InvalidContext,
     ) -> Outcome<bool> {
-        if !self.ev.isl.vars.is_affine(first) {
+        if !self.domains.vars().is_affine(first) {
             return Ok(false);
         }
         let Some(bits) = access.modulo_bits else { return Ok(true) };
-        let fixed =
-            sizes.iter().filter_map(Lin::as_constant).fold(bytes.clone(), |all, size| all * size);
+        let fixed = sizes
+            .iter()
+            .filter_map(LinExpr::as_constant)
+            .fold(bytes.clone(), |all, size| all * size);
         let open: Vec<_> = sizes.iter().filter(|size| size.as_constant().is_none()).collect();
         let room = (bits as usize - 1).saturating_sub((fixed - Int::ONE).bit_len()) as u32;
         let mut by_product = self.too_many_elements(access.at, first, &open, room)?;
-        if let Some(all) = by_product.take_if(|all| all.is_empty() || self.options.for_rewriting) {
-            exceptions.always.extend(all);
+        if let Some(all) = by_product.take_if(|all| all.is_empty() || self.for_rewriting) {
+            invalid.always.extend(all);
             return Ok(true);
         }
         // The first subscript and the sizes that are not constant share the bits equally.
         let limit = power(room / (open.len() as u32 + 1));
         let mut goals = vec![first.clone() + limit.clone(), first.complement() + limit.clone()];
         goals.extend(open.into_iter().map(|size| -size + limit.clone()));
-        match (by_product, self.ev.exceptions(access.at, &goals)?) {
+        match (by_product, self.domains.invalid_context(access.at, &goals)?) {
             (_, Some(by_size)) if by_size.is_empty() => {}
             (Some(by_product), Some(by_size)) => {
-                exceptions.too_large[0].extend(by_product);
-                exceptions.too_large[1].extend(by_size);
+                invalid.by_product.extend(by_product);
+                invalid.by_size.extend(by_size);
             }
-            (Some(only), None) | (None, Some(only)) => exceptions.always.extend(only),
+            (Some(only), None) | (None, Some(only)) => invalid.always.extend(only),
             (None, None) => return Ok(false),
         }
         Ok(true)
@@ -163,32 +199,31 @@ impl Region<'_> {
     /// constant, or `first` has no bounds.
     fn too_many_elements(
         &mut self,
-        at: PlaceId,
-        first: &Lin,
-        sizes: &[&Lin],
+        at: DomainId,
+        first: &LinExpr,
+        sizes: &[&LinExpr],
         room: u32,
     ) -> Outcome<Option<Vec<Set>>> {
-        let vars = &mut self.ev.isl.vars;
-        let row = sizes.iter().try_fold(Lin::number(1), |all, size| vars.product(&all, size));
+        let vars = self.domains.vars_mut();
+        let row = sizes.iter().try_fold(LinExpr::number(1), |all, size| vars.product(&all, size));
         let Some(row) = row.filter(|_| !sizes.is_empty()) else { return Ok(None) };
         let mut outside = Vec::new();
         for side in [first.clone(), first.complement()] {
             // A size is positive wherever a subscript lies within it.
-            if self.ev.shows(at, &side) {
+            if self.domains.on(&at).is_known_nonneg(&side) {
                 continue;
             }
             let mut beyond = Vec::new();
-            for bound in self.ev.lower_bounds(&side, at).into_iter().take(MAX_BOUNDS) {
-                let elements = self.ev.isl.vars.product(&bound, &row);
+            for bound in self.domains.on(&at).lower_bounds(&side).into_iter().take(MAX_BOUNDS) {
+                let elements = self.domains.vars_mut().product(&bound, &row);
                 beyond.extend(elements.map(|elements| (elements + power(room)).complement()));
             }
             if beyond.is_empty() {
                 return Ok(None);
             }
-            if beyond.iter().all(|form| !self.ev.shows(at, &form.complement())) {
-                let (all, wide) = (self.ev.isl.universe(0)?, self.ev.isl.wide);
-                outside.push(self.ev.isl.constrain(all, &beyond, 0)?.params()?);
-                self.ev.isl.wide = wide;
+            if beyond.iter().all(|expr| !self.domains.on(&at).is_known_nonneg(&expr.complement())) {
+                let all = self.domains.universe(0)?;
+                outside.push(self.domains.isl_for_query().constrain(all, &beyond, 0)?.params()?);
             }
         }
         Ok(Some(outside))
@@ -199,7 +234,7 @@ impl Region<'_> {
     fn best_split(
         &mut self,
         accesses: &[Option<Footprint>],
-    ) -> Outcome<Option<(Lin, Vec<Option<Row>>)>> {
+    ) -> Outcome<Option<(LinExpr, Vec<Option<Row>>)>> {
         let mut best = None;
         for size in self.candidates(accesses) {
             let (mut rows, mut lost, mut gained) = (Vec::new(), 0, false);
@@ -208,7 +243,7 @@ impl Region<'_> {
                     access.as_ref().map(|access| self.row(access, &size)).transpose()?.flatten();
                 if let Some(access) = access {
                     lost += usize::from(row.is_none() && !access.fill);
-                    gained |= row.is_some() && !self.ev.isl.vars.is_affine(&sum(&access.parts));
+                    gained |= row.is_some() && !self.domains.vars().is_affine(&sum(&access.parts));
                 }
                 rows.push(row);
             }
@@ -227,7 +262,7 @@ impl Region<'_> {
     }
 
     /// Sizes to try: of types, then constant strides, then strides and factors that are parameters.
-    fn candidates(&mut self, accesses: &[Option<Footprint>]) -> Vec<Lin> {
+    fn candidates(&mut self, accesses: &[Option<Footprint>]) -> Vec<LinExpr> {
         let (mut typed, mut constants, mut linear, mut factors) = (vec![], vec![], vec![], vec![]);
         for access in accesses.iter().flatten() {
             typed.extend(access.scales.iter().filter(|scale| **scale > Int::ONE).cloned());
@@ -237,20 +272,20 @@ impl Region<'_> {
             constants
                 .extend(steps.filter(|step| *step > least && *step >= Int::from(MIN_UNTYPED_ROW)));
             for stride in strides {
-                let vars = &self.ev.isl.vars;
+                let vars = self.domains.vars();
                 let Some((_, first)) = stride.terms().first() else { continue };
-                if stride.vars().all(|var| !matches!(vars[var].kind, Kind::Product(_))) {
+                if stride.vars().all(|var| !matches!(vars[var].kind, VarKind::Product(_))) {
                     let size = &stride * &first.signum();
                     let common = gcd(&size.content(), &size.constant);
                     linear.extend([size.map(|number| number / &common), size]);
                 }
-                factors.extend(stride.vars().flat_map(|var| vars.factors(var)).map(Lin::from));
+                factors.extend(stride.vars().flat_map(|var| vars.factors(var)).map(LinExpr::from));
             }
         }
         typed.sort_unstable();
         constants.sort_unstable();
         let numbers =
-            typed.into_iter().take(1).chain(constants.into_iter().take(1)).map(Lin::number);
+            typed.into_iter().take(1).chain(constants.into_iter().take(1)).map(LinExpr::number);
         let mut sizes = Vec::new();
         for size in numbers.chain(linear).chain(factors) {
             if sizes.len() < MAX_CANDIDATES && !sizes.contains(&size) {
@@ -261,9 +296,9 @@ impl Region<'_> {
     }
 
     /// What an offset multiplies each counter by, as polynomials in the parameters.
-    fn strides(&mut self, offset: &Lin) -> Vec<Lin> {
-        let vars = &mut self.ev.isl.vars;
-        let mut strides: Vec<(Var, Lin)> = Vec::new();
+    fn strides(&mut self, offset: &LinExpr) -> Vec<LinExpr> {
+        let vars = self.domains.vars_mut();
+        let mut strides: Vec<(Var, LinExpr)> = Vec::new();
         for (var, coefficient) in offset.terms() {
             let (varying, fixed): (Vec<_>, _) =
                 vars.factors(*var).into_iter().partition(|&f| vars[f].level > 0);
@@ -280,35 +315,43 @@ impl Region<'_> {
         strides.into_iter().map(|stride| stride.1).collect()
     }
 
-    fn row(&mut self, access: &Footprint, size: &Lin) -> Outcome<Option<Row>> {
-        let (mut outer, mut subscript) = (Vec::new(), Lin::default());
+    /// An access in rows of `size` elements, if its inner subscript is affine and can lie within
+    /// one.
+    fn row(&mut self, access: &Footprint, size: &LinExpr) -> Outcome<Option<Row>> {
+        let (mut outer, mut subscript) = (Vec::new(), LinExpr::default());
         for part in &access.parts {
             let Some((quotient, remainder)) = self.divide(part, size) else { return Ok(None) };
             outer.push(quotient);
             subscript = &subscript + &remainder;
         }
-        if !self.ev.isl.vars.is_affine(&subscript) {
+        if !self.domains.vars().is_affine(&subscript) {
             return Ok(None);
         }
         let crosses = |size: &Int| {
             let long = |term: &(Var, Int)| (&term.1).abs() * MIN_STEPS_IN_ROW > *size;
             !access.scales.contains(size) && subscript.terms().iter().any(long)
         };
-        if self.ev.isl.vars.is_plain(&subscript) && size.as_constant().is_some_and(crosses) {
+        if self.domains.vars().is_plain(&subscript) && size.as_constant().is_some_and(crosses) {
             return Ok(None);
         }
         // Division leaves open which row is meant: take the last that the subscript is not before.
         let shifted = |rows: i32| subscript.plus(size, &rows.into());
-        let rows = [-1, 0, 1].into_iter().find(|&rows| self.ev.shows(access.at, &shifted(rows)));
+        let rows = [-1, 0, 1]
+            .into_iter()
+            .find(|&rows| self.domains.on(&access.at).is_known_nonneg(&shifted(rows)));
         let subscript = shifted(rows.unwrap_or(0));
-        outer.push(Lin::number(-rows.unwrap_or(0)));
+        outer.push(LinExpr::number(-rows.unwrap_or(0)));
         let goals = [subscript.clone(), &(size - &subscript) - &access.extent];
-        Ok(self.ev.exceptions(access.at, &goals)?.map(|outside| Row { outer, subscript, outside }))
+        Ok(self.domains.invalid_context(access.at, &goals)?.map(|outside| Row {
+            outer,
+            subscript,
+            outside,
+        }))
     }
 
     /// `(q, r)` with `part = q * size + r`, and as little as can be left in `r`.
-    fn divide(&mut self, part: &Lin, size: &Lin) -> Option<(Lin, Lin)> {
-        let vars = &mut self.ev.isl.vars;
+    fn divide(&mut self, part: &LinExpr, size: &LinExpr) -> Option<(LinExpr, LinExpr)> {
+        let vars = self.domains.vars_mut();
         let Some((pivot, lead)) = size.terms().first() else {
             let size = &size.constant;
             let nearest =
@@ -318,12 +361,12 @@ impl Region<'_> {
             let folded =
                 remainder.as_constant().is_none() && !vars.is_plain(&part.part(|v| vars[v].affine));
             return Some(if folded {
-                (Lin::default(), part.clone())
+                (LinExpr::default(), part.clone())
             } else {
                 (nearest, remainder)
             });
         };
-        let (mut quotient, mut remainder) = (Lin::default(), part.clone());
+        let (mut quotient, mut remainder) = (LinExpr::default(), part.clone());
         for _ in 0..4 * MAX_RANK {
             let divisible = |term: &&(Var, Int)| {
                 vars.factors(term.0).contains(pivot) && (&term.1 % lead).is_zero()

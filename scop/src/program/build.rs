@@ -11,8 +11,8 @@ use super::split::{Action, independent_parts};
 use super::tree::Axes;
 use super::web::Web;
 use super::{Access, Body, Piece, Refusal, Statement, StatementId, Step, delicm, loops, lower};
-use crate::affine::Names;
 use crate::ir::{Block, Effects, Terminator, Value};
+use crate::presburger::Names;
 
 /// A program's statements under one way of carrying scalars.
 #[derive(Debug)]

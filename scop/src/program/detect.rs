@@ -8,8 +8,7 @@ use super::{Program, Refusal, reduced_budget};
 use crate::ir::cfg::LoopForest;
 use crate::ir::{Block, Function};
 use crate::limits::MAX_HEIGHT;
-use crate::model::SurvivingFreezes;
-use crate::model::analyze_nodes;
+use crate::model::{SurvivingFreezes, analyze_nodes};
 use crate::{Error, Options};
 
 /// What [`detect`] found in one function.

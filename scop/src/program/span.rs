@@ -8,8 +8,7 @@ use super::scalars::{Freedom, Scalars};
 use super::{Refusal, request_budget};
 use crate::ir::cfg::LoopForest;
 use crate::ir::{Block, Function, Op};
-use crate::model::SurvivingFreezes;
-use crate::model::{analyze_nodes, node_of};
+use crate::model::{SurvivingFreezes, analyze_nodes};
 use crate::{Analysis, Loop, Options, Panics, Reason, Scop, Wrapping};
 
 /// Some loops with one parent, and all that lies on the way to them from their common dominator.
@@ -28,7 +27,7 @@ impl Span {
         let (Some(&level), 1) = (parents.iter().next(), parents.len()) else {
             return Err(Refusal::NoSuchLoops);
         };
-        let node_of = |block| node_of(forest, level, block);
+        let node_of = |block| forest.node_of(level, block);
         let dominators =
             std::iter::successors(Some(headers[0]), |&b| f.cfg().immediate_dominator(b));
         let dominates = |&block: &Block| headers.iter().all(|&h| f.cfg().dominates(block, h));

@@ -175,6 +175,18 @@ impl LoopForest {
         }
     }
 
+    /// The node that holds `block` in the loop headed by `level`, or without one in the function:
+    /// the block itself, or the header of the loop at that level which contains it.
+    pub(crate) fn node_of(&self, level: Option<Block>, block: Block) -> Block {
+        let mut node = block;
+        let mut around = self.around(block);
+        while let Some(inner) = around.filter(|inner| Some(inner.header()) != level) {
+            node = inner.header();
+            around = inner.parent().and_then(|parent| self.headed_by(parent));
+        }
+        node
+    }
+
     /// The blocks of a loop at any depth, in an order in which only back edges point backwards and
     /// each inner loop's blocks stand together.
     pub fn blocks(&self, header: Block) -> Vec<Block> {
