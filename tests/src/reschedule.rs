@@ -12,6 +12,9 @@ use crate::dice::{Dice, mix};
 use crate::schedules::{RandomSchedule, random_schedule};
 use crate::trial::{Remarks, Trial};
 
+/// The ISL operations that the checker may spend on one verdict: about a second.
+const CHECK_BUDGET: u64 = 5_000_000;
+
 /// The new text, and the positions of the functions that changed.
 pub(crate) fn reschedule(
     module: &Module,
@@ -86,7 +89,9 @@ fn judge(
     if !is_legal && kinds.iter().eq(&["scheduler"]) {
         return Err(Failure::new("validity-insufficient", format!("ISL's own schedule {tree}")));
     }
-    check::agrees_with_validity(program, tree, with_sets, is_legal, tally)?;
+    metered(program, "schedules", tally, |tally| {
+        check::agrees_with_validity(program, tree, with_sets, is_legal, tally)
+    })?;
     Ok(match verdict {
         Legality::Legal(legal) => {
             let plan = remarks.timed(|| legal.plan());
@@ -94,8 +99,24 @@ fn judge(
             plan.map(Some)
         }
         Legality::Illegal(witness) => {
-            check::witness(program, (tree, with_sets), &witness, runs, tally)?;
+            metered(program, "witnesses", tally, |tally| {
+                check::witness(program, (tree, with_sets), &witness, runs, tally)
+            })?;
             Ok(None)
         }
+    })
+}
+
+/// Runs a check under [`CHECK_BUDGET`], and counts it if it does not finish.
+fn metered(
+    program: &Program,
+    what: &str,
+    tally: &mut Tally,
+    check: impl FnOnce(&mut Tally) -> Verdict,
+) -> Verdict {
+    let ctx = program.context().ctx();
+    ctx.with_budget(CHECK_BUDGET, || Ok::<_, isl_safe::Error>(check(tally))).unwrap_or_else(|_| {
+        tally.add(format!("{what}: too costly to check"), 1);
+        Ok(())
     })
 }

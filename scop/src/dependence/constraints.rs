@@ -65,12 +65,7 @@ impl Relations {
         for location in
             all.iter().filter_map(own_location).filter(|&location| seen.insert(location))
         {
-            let mut own = all.iter().filter(|conflict| own_location(conflict) == Some(location));
-            let is_relaxed = own.any(|conflict| conflict.commuting.is_some())
-                || match location {
-                    Location::Variable(variable, _) => live_writes(program, variable)?.is_some(),
-                    _ => false,
-                };
+            let is_relaxed = is_relaxed(program, location, &all)?;
             let Some(links) = direct_dependences(program, location)? else { continue };
             analysed.insert(location);
             ordered.extend((!is_relaxed).then_some(location));
@@ -92,8 +87,7 @@ impl Relations {
                 None => whole.insert((from.id, to.id, blocks)),
             };
             if is_new {
-                let pairs = conflict.within_private_scope(program, conflict.pairs(program)?)?;
-                let pairs = possible(program, pairs.intersect(Program::before(from, to)?)?)?;
+                let pairs = ordered_pairs(program, conflict)?;
                 if conflict.commuting.is_none() {
                     add(&mut this.validity, &pairs)?;
                 }
@@ -110,6 +104,27 @@ impl Relations {
 fn own_location(conflict: &Conflict) -> Option<Location> {
     matches!(conflict.cell, Cell::Array(_) | Cell::Scalar(_))
         .then_some(conflict.source.1.origin.location)
+}
+
+/// Whether some instances that meet at a location may trade places. `c[i][j] += 1` is a reduction,
+/// but lets off no pair if each element is updated once.
+fn is_relaxed(program: &Program, location: Location, all: &[Conflict]) -> Result<bool> {
+    let is_own = |conflict: &&Conflict| own_location(conflict) == Some(location);
+    for conflict in all.iter().filter(is_own).filter(|conflict| conflict.commuting.is_some()) {
+        if !ordered_pairs(program, conflict)?.is_empty()? {
+            return Ok(true);
+        }
+    }
+    match location {
+        Location::Variable(variable, _) => Ok(live_writes(program, variable)?.is_some()),
+        _ => Ok(false),
+    }
+}
+
+/// All pairs of a conflict in which the source runs first.
+fn ordered_pairs(program: &Program, conflict: &Conflict) -> Result<Map> {
+    let pairs = conflict.within_private_scope(program, conflict.pairs(program)?)?;
+    possible(program, pairs.intersect(Program::before(conflict.source.0, conflict.sink.0)?)?)
 }
 
 fn direct_dependences(program: &Program, location: Location) -> Result<Option<Vec<Map>>> {

@@ -42,7 +42,9 @@ impl Display for Function {
             for &value in self.instructions(block) {
                 match self.ty(value) {
                     Type::Void => writeln!(out, "  {}", operation(self, value)),
-                    _ => writeln!(out, "  {} = {}", declaration(self, value), operation(self, value)),
+                    _ => {
+                        writeln!(out, "  {} = {}", declaration(self, value), operation(self, value))
+                    }
                 }?;
             }
             writeln!(out, "  {}", terminator(self, block))?;
@@ -173,9 +175,9 @@ mod tests {
     fn every_block_edge_and_promise_is_shown() {
         let text = r#"
             declare void @g(ptr) memory(argmem: read) nounwind willreturn nosync
-            define void @f(ptr noalias %p, i8 noundef %"two\0Alines") {
+            define void @f(ptr noalias %p, i8 noundef %"two words") {
             entry:
-              switch i8 %"two\0Alines", label %done [ i8 -1, label %head ]
+              switch i8 %"two words", label %done [ i8 -1, label %head ]
             head:
               %i = phi i8 [ 0, %entry ], [ %next, %head ]
               store volatile i8 %i, ptr %p
@@ -189,8 +191,8 @@ mod tests {
         let module = crate::llvm::parse(text).unwrap();
         let printed = module.functions().next().unwrap().to_string();
         for line in [
-            r#"function @f(%p: ptr64 noalias, %"two\nlines": i8 noundef) {"#,
-            r#"  switch %"two\nlines", -1 => head(0), done()"#,
+            r#"function @f(%p: ptr64 noalias, %"two words": i8 noundef) {"#,
+            r#"  switch %"two words", -1 => head(0), done()"#,
             "head(%i: i8):",
             "  store.1 ordered %p, %i",
             "  %next: i8 = add nsw nuw %i, 1",

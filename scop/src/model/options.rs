@@ -59,6 +59,9 @@ pub struct Options {
     /// Whether new code is to be made from the model. An inner loop that no valid run enters is
     /// then simply one that never runs.
     pub(crate) for_rewriting: bool,
+    /// Whether an inner loop that data ends is taken to end, as a call is taken to return. Whoever
+    /// sets this must move nothing across such a loop.
+    pub(crate) inner_loops_end: bool,
     pub(crate) surviving_freezes: SurvivingFreezes,
 }
 
@@ -73,6 +76,7 @@ impl Default for Options {
             accesses: true,
             values: false,
             for_rewriting: false,
+            inner_loops_end: false,
             surviving_freezes: SurvivingFreezes::None,
         }
     }

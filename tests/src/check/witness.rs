@@ -7,16 +7,25 @@ use scop::program::{Access, Program};
 
 use super::{Failure, Instance, Run, Scene, Tally, Verdict, for_each_scene, require};
 
-/// `{ S[i] -> T[j] : S[i] runs strictly before T[j] }` among `pairs`, by ISL's own flattening.
-fn kept(pairs: UnionMap, schedule: &Schedule) -> Verdict<UnionMap> {
+/// Whether any of `pairs` has times that `compare` so, by ISL's own flattening of the schedule.
+fn any(
+    pairs: &UnionMap,
+    compare: fn(UnionMap, UnionMap) -> isl_safe::Result<UnionMap>,
+    schedule: &Schedule,
+) -> Verdict<bool> {
     let times = schedule.map()?;
-    let mut kept = UnionMap::empty(pairs.space()?)?;
     for pairs in pairs.maps()? {
-        let ends = [pairs.clone().domain()?, pairs.clone().range()?];
-        let [from, to] = ends.map(|end| times.clone().intersect_domain(end.into()));
-        kept = kept.union(from?.lex_lt_union_map(to?)?.intersect(pairs.into())?)?;
+        let ends = [pairs.space()?.domain()?, pairs.space()?.range()?];
+        let [from, to] = ends.map(|end| times.clone().intersect_domain_space(end));
+        if !compare(from?, to?)?.intersect(pairs.into())?.is_empty()? {
+            return Ok(true);
+        }
     }
-    Ok(kept)
+    Ok(false)
+}
+
+fn keeps_all(schedule: &Schedule, pairs: &UnionMap) -> Verdict<bool> {
+    Ok(!any(pairs, UnionMap::lex_ge_union_map, schedule)?)
 }
 
 /// A schedule is legal if and only if it respects `validity`. ISL flattens a set node like a
@@ -33,7 +42,7 @@ pub fn agrees_with_validity(
         return Ok(());
     };
     let validity = validity.intersect_params(program.context().clone())?;
-    let respects = validity.is_subset(&kept(validity.clone(), schedule)?)?;
+    let respects = keeps_all(schedule, &validity)?;
     require!(is_legal || with_sets || !respects, "validity-insufficient", "{schedule}");
     require!(respects || !is_legal, "validity-needless", "{schedule}");
     Ok(())
@@ -52,9 +61,9 @@ pub fn witness(
     let (all, domain) = (UnionMap::from(pairs.clone()), program.domain()?);
     let instances = UnionMap::from_domain_and_range(domain.clone(), domain)?;
     require!(!all.is_empty()? && all.is_subset(&instances)?, "witness-empty", "{pairs}");
-    require!(all.is_subset(&kept(all.clone(), &program.schedule()?)?)?, "witness-order", "{pairs}");
+    require!(keeps_all(&program.schedule()?, &all)?, "witness-order", "{pairs}");
     require!(
-        with_sets || kept(all, schedule)?.is_empty()?,
+        with_sets || !any(&all, UnionMap::lex_lt_union_map, schedule)?,
         "witness-kept",
         "{pairs} in {schedule}"
     );

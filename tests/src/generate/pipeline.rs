@@ -35,6 +35,9 @@ impl Pipeline<'_> {
         if self.dice.chance(25) {
             self.statement();
         }
+        if self.loops_left >= 2 && self.dice.chance(12) {
+            return self.broadcast();
+        }
         if !self.dice.chance(12) {
             return self.nest();
         }
@@ -79,6 +82,19 @@ impl Pipeline<'_> {
         self.counters.pop();
         self.values.truncate(outside);
         self.values.extend(carries.then(|| format!("%{carried}.out")));
+    }
+
+    /// `for i { x = a[i][0]; a[i][0] = ...; for j b[i][j] = x; }`, where `x` becomes a temporary array
+    /// as soon as the loops are distributed.
+    fn broadcast(&mut self) {
+        self.loops_left -= 2;
+        let [i, j, x] = ["i", "j", "v"].map(|letter| self.name(letter));
+        let (from, to) = self.dice.pick(&[("%a", "%b"), ("%b", "%a"), ("%p", "%q")]);
+        let (end, value) = (self.dice.pick(&["%n", "%m", "4"]), self.value());
+        self.parts.push(format!(
+            "for {i} 0 {end}; get {x} {from} %{i} 0; put {value} {from} %{i} 0;
+             for {j} 0 %m; put %{x} {to} %{i} %{j}; next; next"
+        ));
     }
 
     /// A store. What it loads stays available to later code, which makes scalars that have to be expanded.

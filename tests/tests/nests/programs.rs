@@ -150,7 +150,7 @@ fn a_bound_that_is_loaded_between_nests_parts_them() {
 #[test]
 fn the_loops_inside_one_that_data_ends_are_a_program() {
     let sketch = "br label %again; again:; for i 0 %n; put 1 %a %i 0; next;
-        get x %b 0 0; %more = icmp eq i32 %x, %d; br i1 %more, label %again, label %done; done:";
+        get x %a 0 0; %more = icmp eq i32 %x, %d; br i1 %more, label %again, label %done; done:";
     let module = module(sketch, Shape::Plain);
     let (found, f) = (programs(&module), module.functions().next().unwrap());
     assert!(
@@ -195,7 +195,10 @@ fn a_loop_that_may_never_end_keeps_the_iterations_around_it_in_order() {
 
 #[rstest]
 #[case::a_sum("%y = add i32 %s, %x", "")]
-#[case::no_reduction("%y = sdiv i32 %x, %s", "S0[i] -> S0[i + 1] : 0 <= i < n - 1")]
+#[case::no_reduction(
+    "%y = sdiv i32 %x, %s",
+    "S0[i] -> S0[later] : 0 <= i < n - 1 and (later = i + 1 or later = n - 1)"
+)]
 #[case::only_the_last_value("%y = add i32 %x, 1", "S0[i] -> S0[n - 1] : 0 <= i < n - 1")]
 fn a_value_that_is_used_afterwards_is_in_validity(#[case] update: &str, #[case] expected: &str) {
     let sketch = format!(

@@ -170,13 +170,13 @@ const SCALAR: &str = "for i 0 %n; get x %a %i 0; put 0 %a %i 0;
     for j 0 %m; put %x %b %i %j; next; next";
 
 #[rstest]
-#[case::as_it_was("S0[i] -> [i, 0]; S1[i] -> [i, 1]; S2[i, j] -> [i, 2, j]", None, &[Some(1), Some(0)])]
+#[case::as_it_was("S0[i] -> [i, 0]; S1[i, j] -> [i, 1, j]", None, &[Some(1), Some(0)])]
 #[case::in_tiles(
-    "S0[i] -> [floor(i / 4), 0, i]; S1[i] -> [floor(i / 4), 1, i]; S2[i, j] -> [floor(i / 4), 2, j, i]",
+    "S0[i] -> [floor(i / 4), 0, i]; S1[i, j] -> [floor(i / 4), 1, j, i]",
     Some(true),
-    &[Some(1), Some(0), Some(0), Some(0), Some(0)]
+    &[Some(1), Some(0), Some(0), Some(0)]
 )]
-#[case::distributed("S0[i] -> [0, i]; S1[i] -> [1, i]; S2[i, j] -> [2, j, i]", Some(false), &[Some(0); 4])]
+#[case::distributed("S0[i] -> [0, i]; S1[i, j] -> [1, j, i]", Some(false), &[Some(0); 3])]
 fn a_scalar_is_private_or_expanded_as_far_as_needed(
     #[case] text: &str,
     #[case] on_stack: Option<bool>,
@@ -199,7 +199,7 @@ fn a_scalar_is_private_or_expanded_as_far_as_needed(
 
 #[test]
 fn temporaries_have_a_limit() {
-    let distributed = "S0[i] -> [0, i]; S1[i] -> [1, i]; S2[i, j] -> [2, j, i]";
+    let distributed = "S0[i] -> [0, i]; S1[i, j] -> [1, j, i]";
     let small = module(SCALAR, Shape::Plain);
     let program = only_program(&small);
     let plan = program.plan(&schedule(&program, distributed).unwrap()).unwrap();
@@ -249,7 +249,8 @@ fn marks_and_options_reach_the_plan(
     let (plan, _) = apply("for i 0 %n; put %d %a %i 0; next", Shape::Plain, &tree);
     let mut all = Vec::new();
     nodes(plan.root(), &mut all);
-    assert!(matches!(all[0], Node::Mark { name, .. } if name == "kernel"));
+    let mark = all.iter().position(|n| matches!(n, Node::Mark { name, .. } if name == "kernel"));
+    assert!(mark.is_some() && mark < all.iter().position(|n| matches!(n, Node::For { .. })));
     let count = all.iter().filter(|node| matches!(node, Node::Run { .. })).count();
     assert_eq!((parallel(&plan).len(), count), (loops, runs), "{}", plan.ast().to_c_str().unwrap());
 }

@@ -42,7 +42,11 @@ impl Walker<'_, '_> {
         if let Some(inherited) = inherited {
             self.ev.domains.mark_loop_inexact(forest, any_iteration, inherited);
         }
-        let endless = self.endless(entry, last.as_ref(), bounds.last.is_some(), &endless_inner)?;
+        let is_inner = self.nest != Some(header);
+        let endless = match inexact {
+            Some(_) if is_inner && self.strategy.options().inner_loops_end => None,
+            _ => self.endless(entry, last.as_ref(), bounds.last.is_some(), &endless_inner)?,
+        };
         let surely_endless = endless.as_ref().is_none_or(|(_, inexact)| inexact.is_none());
         let endless = endless
             .map(|(points, inexact)| self.ev.domains.part(entry, points, inexact.or(inherited)));
