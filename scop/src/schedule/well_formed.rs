@@ -77,7 +77,7 @@ impl Program<'_> {
             self.owner(&set.space()?)?;
         }
         let schedule = schedule.clone().intersect_domain(self.domain()?)?;
-        let flat = FlatSchedule::new(self, &schedule)?;
+        let (flat, mut is_total) = (FlatSchedule::new(self, &schedule)?, true);
         for statement in self.statements() {
             let mut placed = Set::empty(statement.domain().space()?)?;
             for leaf in flat.leaves(statement) {
@@ -86,12 +86,20 @@ impl Program<'_> {
                 self.once(statement, instances.clone().intersect(placed.clone())?)?;
                 placed = placed.union(instances)?;
             }
-            if let Some(instances) = self.listed(statement.domain().clone().subtract(placed)?)? {
+            let dropped = statement.domain().clone().subtract(placed)?;
+            is_total &= dropped.is_empty()?;
+            if let Some(instances) = self.listed(dropped)? {
                 let statement = statement.name().to_owned();
                 return Err(ScheduleFault::Drops { statement, instances }.into());
             }
         }
-        Ok((schedule, flat))
+        if is_total {
+            return Ok((schedule, flat));
+        }
+        // ISL's scheduler gives no time to a statement that runs only outside the context, and its
+        // AST builder refuses a band that drops one.
+        let within = self.domain()?.intersect_params(self.context().clone())?;
+        Ok((schedule.intersect_domain(within)?, flat))
     }
 
     /// The statement whose instances lie in a space.

@@ -165,6 +165,16 @@ fn a_malformed_schedule_is_an_error_that_says_which(#[case] text: &str, #[case] 
     }
 }
 
+/// A row has 16 elements, so the second store runs for no `m` in the context.
+#[test]
+fn a_statement_that_runs_only_outside_the_context_needs_no_time() {
+    let sketch = "for i 0 %n; for j 0 %m; put 1 %a %i %j; %wide = icmp sgt i64 %m, 20;
+        if %wide; put 2 %b %i 0; fi; next; next";
+    let tree = r#"{ domain: "{ S0[i, j]; S1[i, j] }", child: {
+        schedule: "[{ S0[i, j] -> [(j)] }, { S0[i, j] -> [(i)] }]" } }"#;
+    assert_eq!(apply(sketch, Shape::Plain, tree).0.bodies().len(), 2);
+}
+
 /// `x` can be neither computed again, since its element is overwritten, nor kept in memory.
 const SCALAR: &str = "for i 0 %n; get x %a %i 0; put 0 %a %i 0;
     for j 0 %m; put %x %b %i %j; next; next";
