@@ -169,3 +169,11 @@ fn the_number_of_threads_changes_nothing(#[values("400", "1500", "400000")] budg
     let with = |jobs| printed(&["analyze", "--json", "--budget", budget, "-j", jobs, "-"], &many);
     assert!(with("1") == with("5"));
 }
+
+#[test]
+fn the_log_shows_each_try_and_why_it_failed() {
+    let mut command = crate::command(&["analyze", "tests/data/programs.ll"]);
+    let log = String::from_utf8(command.env("RUST_LOG", "debug").output().unwrap().stderr).unwrap();
+    assert!(log.contains("@parted at scan: trying the nest"), "{log}");
+    assert!(log.contains("@parted at scan: failed") && log.contains("%value"), "{log}");
+}

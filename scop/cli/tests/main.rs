@@ -19,6 +19,7 @@ const NESTS: &str = "tests/data/nests.ll";
 
 fn command(arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_scop"));
+    command.env_remove("RUST_LOG");
     command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }

@@ -59,6 +59,34 @@ fn json_has_all_that_a_scheduler_needs() {
     );
 }
 
+/// `docs/architecture.md` takes this nest through each stage.
+#[test]
+fn the_nest_of_the_manual_is_distributed_with_a_temporary() {
+    let (ctx, file) = (Context::new(), "tests/data/spread.ll");
+    let [program] = &programs(file, &[]).programs[..] else { panic!() };
+    let (map, rows) = (|text| UnionMap::parse(&ctx, text).unwrap(), "0 <= i < n - 1");
+    let writes = format!(
+        "[n, m] -> {{ Stmt_take[i] -> MemRef_a[i + 1] : {rows}; Stmt_take[i] -> Scalar_x[i] : {rows};
+            Stmt_put[i, j] -> MemRef_b[j, i + 1] : {rows} and 0 <= j < m }}"
+    );
+    assert_same!(map(&program.writes), &*writes);
+    assert_same!(
+        map(&program.validity),
+        &*format!("[n, m] -> {{ Stmt_take[i] -> Stmt_put[i, j] : {rows} and 0 <= j < m }}")
+    );
+    assert_same!(
+        Set::parse(&ctx, &program.context).unwrap(),
+        "[n, m] -> { : -2^63 <= n, m < 2^63 and (n <= 64 or m <= 0) }"
+    );
+
+    let apply = ["schedule", file, "--apply", "-", "-o", "-"];
+    let new = run(&apply, "{ Stmt_take[i] -> [0, i]; Stmt_put[i, j] -> [1, j, i] }");
+    assert!(String::from_utf8_lossy(&new.stdout).contains("alloca i32, i32 64"));
+    assert!(String::from_utf8_lossy(&new.stderr).contains("if %a and %b do not overlap"));
+    let swapped = refusal(&apply, "{ Stmt_take[i] -> [1, i]; Stmt_put[i, j] -> [0, j, i] }");
+    assert!(swapped.contains("does not keep flow on %x"), "{swapped}");
+}
+
 #[test]
 fn a_stored_report_opens_and_loses_nothing() {
     let stored = include_str!("data/schedule-1.json");

@@ -29,7 +29,7 @@ pub fn rewritten(before: &Written, after: &Written, runs: &[Run], tally: &mut Ta
 }
 
 /// Fails if too few nests were rewritten: to refuse them all would break no promise. The seeds give
-/// about 21%, 34% and 73%: the rest are mostly illegal, or have their best order already.
+/// about 21%, 34%, 73% and 75%: the rest are mostly illegal, or have their best order already.
 pub fn enough_rewritten(tally: &Tally) -> Verdict {
     for (mode, percent) in
         [("interchange", 12), ("permute", 12), ("regenerate", 45), ("schedule", 30)]
