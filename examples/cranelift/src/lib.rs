@@ -19,10 +19,14 @@ use scop::program::Program;
 /// # Errors
 ///
 /// If the function's translation is not well formed.
-pub fn tile(source: &mut clif::Function, size: NonZeroU32) -> anyhow::Result<Vec<(u64, Rescheduled)>> {
+pub fn tile(
+    source: &mut clif::Function,
+    size: NonZeroU32,
+) -> anyhow::Result<Vec<(u64, Rescheduled)>> {
     let translation = read::translation(source)?;
     let (ctx, f) = (isl_safe::Context::new(), &translation.function);
-    let choose = |program: &Program| Ok(Some(scop::schedule::tile(program.compute_schedule()?, size)?));
+    let choose =
+        |program: &Program| Ok(Some(scop::schedule::tile(program.compute_schedule()?, size)?));
     let build = |plan| write::build(source, &translation, &plan);
     let outcomes = reschedule(&ctx, f, &scop::Options::default(), choose, build)?;
     Ok(outcomes.into_iter().map(|(entry, outcome)| (f.block_tag(entry), outcome)).collect())

@@ -15,7 +15,8 @@ fn main() -> Result<()> {
     let verify = |source: &_| cranelift_codegen::verify_function(source, &Flags::new(builder()));
     functions.iter().try_for_each(verify)?;
     if let Some(size) = std::env::args().nth(2) {
-        let (size, before) = (size.parse().context("the tile size")?, scop_cranelift::run(&functions)?);
+        let (size, before) =
+            (size.parse().context("the tile size")?, scop_cranelift::run(&functions)?);
         for source in &mut functions {
             for (entry, outcome) in scop_cranelift::tile(source, size)? {
                 if let Rescheduled::Refused(why) = outcome {

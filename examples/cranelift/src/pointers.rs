@@ -17,11 +17,13 @@ pub fn pointers(source: &clif::Function) -> HashSet<clif::Value> {
         }
     }
     let users = |value| users.get(&value).map_or(&[][..], Vec::as_slice);
-    let arguments = |inst| Vec::from_iter(dfg.inst_args(inst).iter().map(|&v| dfg.resolve_aliases(v)));
+    let arguments =
+        |inst| Vec::from_iter(dfg.inst_args(inst).iter().map(|&v| dfg.resolve_aliases(v)));
     let is_address = |value| {
         users(value).iter().all(|&inst| {
             let arguments = arguments(inst);
-            is_plain_access(source, inst) && arguments.iter().position(|&v| v == value) == Some(arguments.len() - 1)
+            is_plain_access(source, inst)
+                && arguments.iter().position(|&v| v == value) == Some(arguments.len() - 1)
         })
     };
     let mut found = HashSet::new();
@@ -31,7 +33,9 @@ pub fn pointers(source: &clif::Function) -> HashSet<clif::Value> {
             adds.then(|| dfg.first_result(inst)).filter(|&sum| is_address(sum))
         };
         let sums = users(base).iter().map(offset).collect::<Option<Vec<_>>>();
-        if let Some(sums) = sums.filter(|sums| !sums.is_empty() && dfg.value_type(base) == clif::types::I64) {
+        if let Some(sums) =
+            sums.filter(|sums| !sums.is_empty() && dfg.value_type(base) == clif::types::I64)
+        {
             found.extend(sums.into_iter().chain([base]));
         }
     }

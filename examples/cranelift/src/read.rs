@@ -127,9 +127,11 @@ impl Translator<'_> {
                 let (base, index) = (self.value(base), self.value(index));
                 Op::Offset { base, index, scale: 1, flags: Flags::NONE }
             }
-            (Opcode::Load, &[at]) if is_pointer(at) => {
-                Op::Load { address: self.value(at), bytes: bytes(dfg.first_result(inst)), ordered: false }
-            }
+            (Opcode::Load, &[at]) if is_pointer(at) => Op::Load {
+                address: self.value(at),
+                bytes: bytes(dfg.first_result(inst)),
+                ordered: false,
+            },
             (Opcode::Store, &[stored, at]) if is_pointer(at) => {
                 let (address, value) = (self.value(at), self.value(stored));
                 Op::Store { address, value, bytes: bytes(stored), ordered: false }

@@ -1,6 +1,6 @@
 //! Builds a plan in Cranelift IR, in front of the old loops.
 //!
-//! It takes plans of straight statements that leave no value behind and need no temporary array, and
+//! It takes plans of straight statements that leave no value behind and need no heap, and
 //! refuses the others. `scop/src/llvm/write/` builds every kind.
 
 use std::collections::HashMap;
@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use cranelift_codegen::cursor::{Cursor, FuncCursor};
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{
-    self as clif, BlockArg, InstBuilder, StackSlotData, StackSlotKind, types,
+    self as clif, BlockArg, InstBuilder, MemFlagsData, StackSlotData, StackSlotKind, types,
 };
 use scop::Induction;
 use scop::codegen::{Expr, ExprOp, Node, Plan, Step};
@@ -26,9 +26,10 @@ const UNKNOWN: Refusal = Refusal::Text("a part of a plan that this front end doe
 /// After a refusal nothing has changed.
 pub fn build(source: &mut clif::Function, translation: &Translation, plan: &Plan) -> Result<()> {
     // To scop an instruction with several results is several, and each would get a copy.
-    let insts = plan.blocks().iter().flat_map(|&block| source.layout.block_insts(translation.block(block)));
+    let insts =
+        plan.blocks().iter().flat_map(|&block| source.layout.block_insts(translation.block(block)));
     let has_several_results = insts.into_iter().any(|inst| source.dfg.inst_results(inst).len() > 1);
-    if has_several_results || !plan.results().is_empty() || !plan.temporaries().is_empty() {
+    if has_several_results || !plan.results().is_empty() {
         return Err(UNKNOWN);
     }
     let mut new = source.clone();
@@ -75,15 +76,22 @@ impl Writer<'_> {
             self.at.ins().brif(holds, passed, &[], old, &arguments);
             self.at.goto_bottom(passed);
         }
-        for variable in plan.variables() {
-            let like = self.old(variable.like())?;
-            let ty = self.at.func.dfg.value_type(like);
-            let data = StackSlotData::new(StackSlotKind::ExplicitSlot, ty.bytes(), 4);
-            self.slots.push((self.at.func.create_sized_stack_slot(data), ty));
+        for (at, variable) in plan.variables().iter().enumerate() {
+            let ty = self.at.func.dfg.value_type(self.old(variable.like())?);
+            let elements = match plan.temporaries().iter().find(|own| own.variable() == at) {
+                None => 1,
+                Some(temporary) => match *temporary.elements() {
+                    Expr::Const(count) if temporary.is_on_stack() => count as u32,
+                    _ => return Err(UNKNOWN),
+                },
+            };
+            let data = StackSlotData::new(StackSlotKind::ExplicitSlot, elements * ty.bytes(), 4);
+            let slot = self.at.func.create_sized_stack_slot(data);
+            self.slots.push((slot, ty));
             let params = translation.function.params(plan.header());
             let position = params.iter().position(|&param| Some(param) == variable.initial());
             if let Some(value) = position.and_then(|at| arguments[at].as_value()) {
-                self.write(self.slots.len() - 1, value);
+                self.at.ins().stack_store(types::I64, value, slot, 0);
             }
         }
         self.node(plan.root(), &mut Vec::new())?;
@@ -101,8 +109,10 @@ impl Writer<'_> {
 
     /// Where an edge leads, and what it passes.
     fn edge(&self, edge: scop::cfg::Edge) -> Result<(clif::Block, Vec<BlockArg>)> {
-        let target = &self.translation.function.terminator(edge.source()).targets()[edge.position()];
-        let arguments = target.arguments().iter().map(|&value| self.old(value).map(BlockArg::Value));
+        let target =
+            &self.translation.function.terminator(edge.source()).targets()[edge.position()];
+        let arguments =
+            target.arguments().iter().map(|&value| self.old(value).map(BlockArg::Value));
         Ok((self.translation.block(target.block()), arguments.collect::<Result<_>>()?))
     }
 
@@ -123,10 +133,12 @@ impl Writer<'_> {
             f.rewrite_branch_destination(branch, header, start);
         }
         let params = f.dfg.block_params(header).to_vec();
-        let copy = |param| BlockArg::Value({
-            let ty = f.dfg.value_type(param);
-            f.dfg.append_block_param(start, ty)
-        });
+        let copy = |param| {
+            BlockArg::Value({
+                let ty = f.dfg.value_type(param);
+                f.dfg.append_block_param(start, ty)
+            })
+        };
         let arguments = params.into_iter().map(copy).collect();
         self.at.goto_bottom(start);
         Ok((header, arguments))
@@ -134,7 +146,9 @@ impl Writer<'_> {
 
     fn node(&mut self, node: &Node, iterators: &mut Vec<clif::Value>) -> Result<()> {
         match node {
-            Node::Sequence(nodes) => nodes.iter().try_for_each(|node| self.node(node, iterators))?,
+            Node::Sequence(nodes) => {
+                nodes.iter().try_for_each(|node| self.node(node, iterators))?
+            }
             Node::Parallel { body, .. } | Node::Mark { body, .. } => self.node(body, iterators)?,
             Node::If(condition, arms) => {
                 let [yes, no, end] = [(); 3].map(|()| self.block());
@@ -149,7 +163,8 @@ impl Writer<'_> {
             }
             Node::For { start, end, step, body } => {
                 let [header, inside, after] = [(); 3].map(|()| self.block());
-                let [start, end] = [start, end].map(|bound| self.expr(bound, types::I64, iterators));
+                let [start, end] =
+                    [start, end].map(|bound| self.expr(bound, types::I64, iterators));
                 self.at.ins().jump(header, &[start?.into()]);
                 self.at.goto_bottom(header);
                 let iterator = self.at.func.dfg.append_block_param(header, types::I64);
@@ -168,7 +183,10 @@ impl Writer<'_> {
                 let counters = counters.iter().map(|c| self.expr(c, types::I64, iterators));
                 let (counters, mut copies) = (counters.collect::<Result<Vec<_>>>()?, Copies::new());
                 let [piece] = self.plan.bodies()[*body].pieces() else { return Err(UNKNOWN) };
-                piece.steps().iter().try_for_each(|step| self.step(step, &counters, &mut copies))?;
+                piece
+                    .steps()
+                    .iter()
+                    .try_for_each(|step| self.step(step, &counters, &mut copies))?;
             }
             _ => return Err(UNKNOWN),
         }
@@ -177,7 +195,10 @@ impl Writer<'_> {
 
     fn step(&mut self, step: &Step, counters: &[clif::Value], copies: &mut Copies) -> Result<()> {
         let (value, copy) = match *step {
-            Step::Copy(value) => return Ok(self.copy(value, copies)),
+            Step::Copy(value) => {
+                self.copy(value, copies);
+                return Ok(());
+            }
             Step::Induction(ref induction, depth) => {
                 (induction.value(), self.induction(induction, counters[depth], copies)?)
             }
@@ -185,21 +206,26 @@ impl Writer<'_> {
                 let wide = self.expr(expr, types::I64, counters)?;
                 (value, self.resize(wide, self.at.func.dfg.value_type(self.old(value)?), true))
             }
-            Step::Read(value, variable) => {
-                let (slot, ty) = self.slots[variable];
-                (value, self.at.ins().stack_load(types::I64, ty, slot, 0))
+            Step::Read(value, variable) | Step::ReadElement { value, variable, .. } => {
+                let (address, ty) = self.element(variable, step, counters)?;
+                (value, self.at.ins().load(ty, MemFlagsData::trusted(), address, 0))
             }
-            Step::Write(value, variable) => {
-                return Ok(self.write(variable, self.operand(value, copies)?));
+            Step::Write(value, variable) | Step::WriteElement { value, variable, .. } => {
+                let (address, _) = self.element(variable, step, counters)?;
+                let value = self.operand(value, copies)?;
+                self.at.ins().store(MemFlagsData::trusted(), value, address, 0);
+                return Ok(());
             }
             Step::Load { value, store } | Step::Store { value, store } => {
                 let store = self.translation.instructions[&store];
-                let clif::InstructionData::Store { args, flags, .. } = self.at.func.dfg.insts[store]
+                let clif::InstructionData::Store { args, flags, .. } =
+                    self.at.func.dfg.insts[store]
                 else {
                     return Err(UNKNOWN);
                 };
                 let [stored, address] = args.map(|old| self.at.func.dfg.resolve_aliases(old));
-                let (address, flags) = (*copies.get(&address).unwrap_or(&address), self.at.func.dfg.mem_flags[flags]);
+                let (address, flags) =
+                    (*copies.get(&address).unwrap_or(&address), self.at.func.dfg.mem_flags[flags]);
                 if let Step::Store { .. } = step {
                     let value = self.operand(value, copies)?;
                     self.at.ins().store(flags, value, address, 0);
@@ -226,12 +252,18 @@ impl Writer<'_> {
     }
 
     /// `start + step * counter`, with wrapping.
-    fn induction(&mut self, induction: &Induction, counter: clif::Value, copies: &Copies) -> Result<clif::Value> {
+    fn induction(
+        &mut self,
+        induction: &Induction,
+        counter: clif::Value,
+        copies: &Copies,
+    ) -> Result<clif::Value> {
         let start = self.operand(induction.start(), copies)?;
         let ty = self.at.func.dfg.value_type(start);
         let mut step = self.number(induction.constant_step(), ty);
         for &(value, factor) in induction.step() {
-            let (term, factor) = (self.resize(self.operand(value, copies)?, ty, true), self.number(factor, ty));
+            let (term, factor) =
+                (self.resize(self.operand(value, copies)?, ty, true), self.number(factor, ty));
             let term = self.at.ins().imul(term, factor);
             step = self.at.ins().iadd(step, term);
         }
@@ -240,7 +272,12 @@ impl Writer<'_> {
         Ok(self.at.ins().iadd(start, way))
     }
 
-    fn expr(&mut self, expr: &Expr, ty: clif::Type, counters: &[clif::Value]) -> Result<clif::Value> {
+    fn expr(
+        &mut self,
+        expr: &Expr,
+        ty: clif::Type,
+        counters: &[clif::Value],
+    ) -> Result<clif::Value> {
         let (op, [a, b]) = match expr {
             Expr::Const(number) => return Ok(self.number(*number, ty)),
             Expr::Counter(depth) => return Ok(counters[*depth]),
@@ -248,10 +285,13 @@ impl Writer<'_> {
                 return Ok(self.resize(self.operand(*value, &self.inputs)?, ty, *signed));
             }
             Expr::Select(parts) => {
-                let [condition, yes, no] = parts.each_ref().map(|part| self.expr(part, ty, counters));
+                let [condition, yes, no] =
+                    parts.each_ref().map(|part| self.expr(part, ty, counters));
                 return Ok(self.at.ins().select(condition?, yes?, no?));
             }
-            Expr::Binary(op, parts) => (op, parts.each_ref().map(|part| self.expr(part, ty, counters))),
+            Expr::Binary(op, parts) => {
+                (op, parts.each_ref().map(|part| self.expr(part, ty, counters)))
+            }
             _ => return Err(UNKNOWN),
         };
         let (a, b, zero) = (a?, b?, self.number(0, ty));
@@ -300,8 +340,22 @@ impl Writer<'_> {
         }
     }
 
-    fn write(&mut self, variable: usize, value: clif::Value) {
-        self.at.ins().stack_store(types::I64, value, self.slots[variable].0, 0);
+    /// The address and the type of the variable, or the element of its temporary, that a step uses.
+    fn element(
+        &mut self,
+        variable: usize,
+        step: &Step,
+        counters: &[clif::Value],
+    ) -> Result<(clif::Value, clif::Type)> {
+        let (slot, ty) = self.slots[variable];
+        let start = self.at.ins().stack_addr(types::I64, slot, 0);
+        let (Step::ReadElement { index, .. } | Step::WriteElement { index, .. }) = step else {
+            return Ok((start, ty));
+        };
+        let index = self.expr(index, types::I64, counters)?;
+        let size = self.number(ty.bytes().into(), types::I64);
+        let offset = self.at.ins().imul(index, size);
+        Ok((self.at.ins().iadd(start, offset), ty))
     }
 
     fn block(&mut self) -> clif::Block {

@@ -15,7 +15,7 @@ impl Program<'_> {
     ///
     /// Scalars and the values that are used after the program are included. A scalar counts as an
     /// array with an element for each iteration of the loops around all of its accesses. The updates
-    /// of a [reduction](super::Reduction) may trade places, so they are not joined to each other.
+    /// of a [reduction](crate::program::Reduction) may trade places, so they are not joined to each other.
     ///
     /// # Errors
     ///

@@ -145,7 +145,7 @@ impl<'a> Flow<'a> {
         for (source, sink, pairs) in links {
             let (source, sink) = (own[source], own[sink]);
             let common = region.common(source.block, sink.block);
-            let edge = source.instruction.is_none().then(|| sink.block);
+            let edge = source.instruction.is_none().then_some(sink.block);
             let pairs = self.in_step(pairs, common, edge)?;
             if let Some(pairs) = Pairs::new(pairs, self.known, common)? {
                 let dependence = Dependence::new(source, sink, cell, pairs);

@@ -7,7 +7,7 @@ use crate::run::{Trace, is_local, run_with};
 const MIN_NESTS: u64 = 30;
 
 /// Where the original finishes, the new function must finish with the same result, memory and
-/// calls, and keep its [promises](promises). It may replace poison with anything.
+/// calls, and keep its promises. It may replace poison with anything.
 pub fn rewritten(before: &Written, after: &Written, runs: &[Run], tally: &mut Tally) -> Verdict {
     promises::no_duplicate(before, after)?;
     let (mut reordered, heap) = (false, after.heap());
