@@ -8,7 +8,7 @@ use isl_safe::{Map, Schedule};
 use rustc_hash::FxHashMap;
 
 use super::flatten::FlatSchedule;
-use super::live_ranges::{interleaved, users};
+use super::live_ranges::{any_interleaved, users};
 use crate::dependence::Dependence;
 use crate::dependence::conflict::{Conflict, conflicts};
 use crate::ir::Value;
@@ -165,7 +165,7 @@ impl Checker<'_> {
             return Ok(known);
         }
         let users = users(self.program, variable);
-        while depth > 0 && !interleaved(self.program, self.order, &users, depth)?.is_empty()? {
+        while depth > 0 && any_interleaved(self.program, self.order, &users, depth)? {
             depth -= 1;
         }
         self.private_depths.insert(variable, depth);

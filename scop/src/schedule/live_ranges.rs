@@ -27,14 +27,38 @@ pub(crate) fn interleaved(
     users: &[&Statement],
     depth: usize,
 ) -> Result<Map> {
-    let context = program.context();
-    let iterations = Space::set_from_params(context.space()?)?.add_dims(DimType::Set, depth)?;
-    let mut unfinished = Map::empty(iterations.clone().map_from_set()?)?;
+    let [rising, falling] = unfinished(program, order, users, depth)?;
+    let both =
+        rising.intersect(falling)?.coalesce()?.intersect_params(program.context().clone())?;
+    both.clone().union(both.reverse()?)
+}
+
+/// Whether [`interleaved`] has a pair. It stops at the first, and so spares a product of disjuncts.
+pub(super) fn any_interleaved(
+    program: &Program,
+    order: &FlatSchedule,
+    users: &[&Statement],
+    depth: usize,
+) -> Result<bool> {
+    let [rising, falling] = unfinished(program, order, users, depth)?;
+    Ok(!rising.intersect_params(program.context().clone())?.is_disjoint(&falling)?)
+}
+
+/// `{ [i] -> [j] : i < j }` where `i` may not be done when `j` starts, and where `j` may not be done
+/// when `i` starts.
+fn unfinished(
+    program: &Program,
+    order: &FlatSchedule,
+    users: &[&Statement],
+    depth: usize,
+) -> Result<[Map; 2]> {
+    let parameters = program.context().space()?;
+    let iterations = Space::set_from_params(parameters)?.add_dims(DimType::Set, depth)?;
+    let mut all = Map::empty(iterations.clone().map_from_set()?)?;
     for (a, b) in users.iter().flat_map(|a| users.iter().map(move |b| (a, b))) {
         let pairs = order.not_before(a, b)?.apply_domain(prefix(a.domain(), depth)?)?;
-        unfinished = unfinished.union(pairs.apply_range(prefix(b.domain(), depth)?)?)?;
+        all = all.union(pairs.apply_range(prefix(b.domain(), depth)?)?)?;
     }
-    let rising = unfinished.clone().intersect(Map::lex_lt(iterations)?)?;
-    let both = rising.intersect(unfinished.reverse()?)?.intersect_params(context.clone())?;
-    both.clone().union(both.reverse()?)
+    let earlier = Map::lex_lt(iterations)?;
+    Ok([all.clone().intersect(earlier.clone())?, all.reverse()?.intersect(earlier)?])
 }
