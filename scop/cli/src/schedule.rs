@@ -189,6 +189,8 @@ enum Parsed {
 
 /// A tree is YAML whose first key is `domain`, in flow or block style and perhaps after comments.
 fn parse(ctx: &Context, text: &str) -> isl_safe::Result<Parsed> {
+    // YAML libraries start a document with a marker that ISL does not know.
+    let text = text.strip_prefix("---").unwrap_or(text);
     let code = text.lines().map(str::trim).filter(|line| !line.starts_with('#'));
     let mut start =
         code.flat_map(str::chars).filter(|&c| !c.is_whitespace() && c != '{' && c != '"');
@@ -199,8 +201,11 @@ fn parse(ctx: &Context, text: &str) -> isl_safe::Result<Parsed> {
 }
 
 fn malformed(path: &Path, error: &isl_safe::Error) -> anyhow::Error {
-    let position =
-        error.line().zip(error.column()).map(|(line, column)| format!(":{line}:{column}"));
+    let position = error
+        .line()
+        .filter(|&line| line > 0)
+        .zip(error.column())
+        .map(|(line, column)| format!(":{line}:{column}"));
     let (file, message) = (input::name(path), Plain(error.message()));
     anyhow!(
         "{file}{}: this is no schedule tree or union map: {message}",

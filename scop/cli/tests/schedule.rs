@@ -112,7 +112,7 @@ fn text_shows_the_loops_as_c() {
 #[case::as_windows_saves_it("\u{feff}{ Stmt_rows[j, i] ->\r\n [i + j, j] }\r\n")]
 #[case::a_tree(r#"{ domain: "{ Stmt_rows[j, i] }", child: { schedule: "[{ Stmt_rows[j, i] -> [(i + j)] }, { Stmt_rows[j, i] -> [(j)] }]" } }"#)]
 #[case::a_tree_in_blocks(
-    "# skewed\r\ndomain: \"{ Stmt_rows[j, i] }\"\r\nchild:\r\n  schedule: \"[{ Stmt_rows[j, i] -> [(i + j)] }, { Stmt_rows[j, i] -> [(j)] }]\"\r\n"
+    "---\r\n# skewed\r\ndomain: \"{ Stmt_rows[j, i] }\"\r\nchild:\r\n  schedule: \"[{ Stmt_rows[j, i] -> [(i + j)] }, { Stmt_rows[j, i] -> [(j)] }]\"\r\n"
 )]
 fn a_tree_and_a_map_give_the_same_module(#[case] schedule: &str) {
     let apply = |schedule| {

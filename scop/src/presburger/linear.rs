@@ -37,8 +37,20 @@ pub(crate) fn floor_div(a: &Int, b: &Int) -> Int {
     a.div_euclid(b)
 }
 
+/// `a * b`. Most factors are 1, and a copy costs a fraction of a product.
+fn times(a: &Int, b: &Int) -> Int {
+    match (a.is_one(), b.is_one()) {
+        (true, _) => b.clone(),
+        (_, true) => a.clone(),
+        _ => a * b,
+    }
+}
+
 /// The greatest common divisor; 0 if both are 0.
 pub(crate) fn gcd(a: &Int, b: &Int) -> Int {
+    if a.is_one() || b.is_one() {
+        return Int::ONE;
+    }
     let (mut a, mut b) = (a.abs(), b.abs());
     while !b.is_zero() {
         (a, b) = (b.clone(), a % b);
@@ -87,23 +99,39 @@ impl LinExpr {
 
     /// `self + other * factor`.
     pub fn plus(&self, other: &Self, factor: &Int) -> Self {
-        let mut terms = self.terms.clone();
-        for (var, coefficient) in &other.terms {
-            match terms.binary_search_by_key(var, |term| term.0) {
-                Ok(at) => terms[at].1 += coefficient * factor,
-                Err(at) => terms.insert(at, (*var, coefficient * factor)),
-            }
-        }
-        terms.retain(|term| !term.1.is_zero());
-        Self { constant: &self.constant + &other.constant * factor, terms }
+        self.plus_without(None, other, factor)
     }
 
     /// The expression with `value` in place of `var`. It does not look inside other variables.
     pub fn replace(&self, var: Var, value: &Self) -> Self {
         match self.coefficient(var) {
-            Some(coefficient) => self.plus(&(value - &Self::from(var)), coefficient),
+            Some(coefficient) => self.plus_without(Some(var), value, coefficient),
             None => self.clone(),
         }
+    }
+
+    /// [`plus`](Self::plus), without the own term of `dropped`. It merges the two sorted lists.
+    fn plus_without(&self, dropped: Option<Var>, other: &Self, factor: &Int) -> Self {
+        let mut terms = Vec::with_capacity(self.terms.len() + other.terms.len());
+        let mut own = self.terms.iter().filter(|term| Some(term.0) != dropped).peekable();
+        for (var, coefficient) in &other.terms {
+            while let Some(term) = own.next_if(|term| term.0 < *var) {
+                terms.push(term.clone());
+            }
+            let mut sum = times(coefficient, factor);
+            if let Some(term) = own.next_if(|term| term.0 == *var) {
+                sum += &term.1;
+            }
+            if !sum.is_zero() {
+                terms.push((*var, sum));
+            }
+        }
+        terms.extend(own.cloned());
+        let constant = match other.constant.is_zero() {
+            true => self.constant.clone(),
+            false => times(&other.constant, factor) + &self.constant,
+        };
+        Self { constant, terms }
     }
 
     /// Applies `change` to the constant and to each coefficient.
@@ -163,7 +191,7 @@ impl Mul<&Int> for &LinExpr {
     type Output = LinExpr;
 
     fn mul(self, factor: &Int) -> LinExpr {
-        self.map(|number| number * factor)
+        self.map(|number| times(number, factor))
     }
 }
 

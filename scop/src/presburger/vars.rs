@@ -127,7 +127,12 @@ impl Vars {
         expr.terms().iter().try_fold(expr.constant.clone(), |sum, (var, coefficient)| {
             let (least, most) = &self[*var].interval;
             let end = if (*coefficient > Int::ZERO) == greatest { most } else { least };
-            Some(sum + end.as_ref()? * coefficient)
+            let end = end.as_ref()?;
+            Some(match coefficient {
+                _ if coefficient.is_one() => sum + end,
+                _ if *coefficient == Int::NEG_ONE => sum - end,
+                _ => sum + end * coefficient,
+            })
         })
     }
 
