@@ -51,6 +51,7 @@ pub use enums::{
 pub use error::{Error, ErrorKind, Result};
 pub use generated::*;
 pub use hooks::HookedBuild;
+pub use isl_sys::PATCHED;
 pub use items::Items;
 pub use key::Key;
 pub use portable::{Portable, ToPortable};

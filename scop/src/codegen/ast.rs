@@ -1,6 +1,9 @@
 //! ISL's AST for a schedule, and from that a plan's [`Node`]s.
 
-use isl_safe::{AstBuild, AstExpr, AstExprType, AstNode, AstNodeType, AstOp, Id, Schedule, Set};
+use isl_safe::{
+    AstBuild, AstExpr, AstExprType, AstNode, AstNodeType, AstOp, Id, Schedule, ScheduleNodeType,
+    Set, Space,
+};
 use rustc_hash::FxHashMap;
 
 use super::Node;
@@ -39,8 +42,23 @@ pub(super) fn build(
         Id::with_data(&running.ctx(), "loop", annotation)
     };
     let build = AstBuild::from_context(running.clone())?;
-    let ast = build.set_before_each_for(annotate).node_from_schedule(schedule.clone())?;
+    let schedule = if isl_safe::PATCHED { schedule.clone() } else { anchored(schedule.clone())? };
+    let ast = build.set_before_each_for(annotate).node_from_schedule(schedule)?;
     if is_sparse { Err(Refusal::Sparse) } else { Ok(ast) }
+}
+
+/// The schedule with a guard that always holds above each leaf.
+///
+/// To expose a stride, ISL's AST builder shifts statements against each other, and without our patch
+/// that can reverse two instances. It shifts nothing above a guard.
+fn anchored(schedule: Schedule) -> isl_safe::Result<Schedule> {
+    schedule.map_schedule_node_bottom_up(|node| {
+        if node.type_()? != ScheduleNodeType::Leaf {
+            return Ok(node);
+        }
+        let times = Space::set_alloc(&node.ctx(), 0, node.schedule_depth()?)?;
+        node.insert_guard(Set::universe(times)?)
+    })
 }
 
 /// Translates an AST.
@@ -133,5 +151,25 @@ impl<'a> Tree<'a> {
 
     fn expr(&self, expr: &AstExpr) -> Result<Expr> {
         self.translator.expr(expr, &self.iterators)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use isl_safe::{AstBuild, Context, Schedule};
+
+    /// Shifted, both statements stand in a loop with step 2.
+    #[test]
+    fn nothing_is_shifted_in_an_anchored_schedule() -> isl_safe::Result<()> {
+        let ctx = Context::new();
+        let schedule = Schedule::parse(
+            &ctx,
+            r#"{ domain: "{ A[i] : 0 <= i < 9; B[i] : 0 <= i < 9 }",
+                 child: { schedule: "[{ A[i] -> [(2i)]; B[i] -> [(2i + 1)] }]" } }"#,
+        )?;
+        let step =
+            |tree| AstBuild::new(&ctx).node_from_schedule(tree)?.for_inc()?.int_val()?.to_i64();
+        assert_eq!((step(schedule.clone())?, step(super::anchored(schedule)?)?), (2, 1));
+        Ok(())
     }
 }

@@ -175,6 +175,21 @@ fn a_statement_that_runs_only_outside_the_context_needs_no_time() {
     assert_eq!(apply(sketch, Shape::Plain, tree).0.bodies().len(), 2);
 }
 
+/// The first statement runs only in row 0. There the third lies between the instances of the second,
+/// but in row 1 it has their times. Unpatched, ISL's AST builder shifts it in both, ahead of its input.
+#[rstest]
+fn strides_with_an_offset_that_depends_on_the_row_keep_their_order(
+    #[values(0, 1, 2)] position: usize,
+) {
+    let mut parts = vec!["put %d %a %i %j", "get x %a %i %j; put %x %b %i %j"];
+    let mut times = vec!["[i, 2j, 0]", "[i, 2j + 1 - i, 1]"];
+    parts.insert(position, "%first = icmp eq i64 %i, 0; if %first; put 1 %b 7 %j; fi");
+    times.insert(position, "[i, 2j, 2]");
+    let sketch = format!("for i 0 2; for j 0 %m; {}; next; next", parts.join(";"));
+    let map = times.iter().enumerate().map(|(at, time)| format!("S{at}[i, j] -> {time}"));
+    apply(&sketch, Shape::Plain, &Vec::from_iter(map).join("; "));
+}
+
 /// `x` can be neither computed again, since its element is overwritten, nor kept in memory.
 const SCALAR: &str = "for i 0 %n; get x %a %i 0; put 0 %a %i 0;
     for j 0 %m; put %x %b %i %j; next; next";
