@@ -156,9 +156,9 @@ impl<'a> Tree<'a> {
 
 #[cfg(test)]
 mod tests {
-    use isl_safe::{AstBuild, Context, Schedule};
+    use isl_safe::{AstBuild, AstNodeType, Context, Schedule};
 
-    /// Shifted, both statements stand in a loop with step 2.
+    /// Shifted, both statements run in each iteration. Otherwise its parity chooses one.
     #[test]
     fn nothing_is_shifted_in_an_anchored_schedule() -> isl_safe::Result<()> {
         let ctx = Context::new();
@@ -167,9 +167,9 @@ mod tests {
             r#"{ domain: "{ A[i] : 0 <= i < 9; B[i] : 0 <= i < 9 }",
                  child: { schedule: "[{ A[i] -> [(2i)]; B[i] -> [(2i + 1)] }]" } }"#,
         )?;
-        let step =
-            |tree| AstBuild::new(&ctx).node_from_schedule(tree)?.for_inc()?.int_val()?.to_i64();
-        assert_eq!((step(schedule.clone())?, step(super::anchored(schedule)?)?), (2, 1));
+        let body = |tree| AstBuild::new(&ctx).node_from_schedule(tree)?.for_body()?.type_();
+        assert_eq!(body(schedule.clone())?, AstNodeType::Block);
+        assert_eq!(body(super::anchored(schedule)?)?, AstNodeType::If);
         Ok(())
     }
 }

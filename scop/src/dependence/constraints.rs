@@ -1,12 +1,14 @@
 //! A program's dependences as the input of ISL's scheduler.
 
-use isl_safe::{Map, Result, ScheduleConstraints, UnionMap};
-use rustc_hash::FxHashSet;
+use std::ptr;
+
+use isl_safe::{Map, Result, ScheduleConstraints, Set, UnionMap};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::conflict::{Conflict, conflicts, live_writes};
 use super::dataflow::{Tagged, direct};
 use crate::program::access::Location;
-use crate::program::{Cell, Kind, Program, Refusal};
+use crate::program::{Access, Cell, Kind, Program, Refusal};
 
 impl Program<'_> {
     /// `{ S[i] -> T[j] }`: the pairs of instances that must keep their order. **A schedule is legal if
@@ -77,14 +79,15 @@ impl Relations {
                 }
             }
         }
-        // Without subscripts, all conflicts of two statements are the same pairs.
-        let mut whole = FxHashSet::default();
+        // Without subscripts, the pairs depend only on where each end touches anything.
+        let (mut whole, mut domains) = (FxHashSet::default(), Domains::default());
         for conflict in &all {
-            let (from, to, location) = (conflict.source.0, conflict.sink.0, own_location(conflict));
-            let blocks = (conflict.source.1.origin.block, conflict.sink.1.origin.block);
+            let location = own_location(conflict);
             let is_new = match location {
                 Some(location) => !ordered.contains(&location),
-                None => whole.insert((from.id, to.id, blocks)),
+                None => {
+                    whole.insert([domains.of(conflict.source.1)?, domains.of(conflict.sink.1)?])
+                }
             };
             if is_new {
                 let pairs = ordered_pairs(program, conflict)?;
@@ -97,6 +100,31 @@ impl Relations {
             }
         }
         Ok(this)
+    }
+}
+
+/// Numbers the distinct sets of instances at which accesses touch something. That is less than the
+/// statement's domain under a branch, or for a `memset` whose length can be 0.
+#[derive(Default)]
+struct Domains {
+    distinct: Vec<Set>,
+    known: FxHashMap<*const Access, usize>,
+}
+
+impl Domains {
+    fn of(&mut self, access: &Access) -> Result<usize> {
+        if let Some(&known) = self.known.get(&ptr::from_ref(access)) {
+            return Ok(known);
+        }
+        let (domain, mut at) = (access.relation.clone().domain()?, 0);
+        while at < self.distinct.len() && !self.distinct[at].plain_is_equal(&domain)? {
+            at += 1;
+        }
+        if at == self.distinct.len() {
+            self.distinct.push(domain);
+        }
+        self.known.insert(access, at);
+        Ok(at)
     }
 }
 

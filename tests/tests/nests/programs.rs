@@ -215,3 +215,16 @@ fn a_value_that_is_used_afterwards_is_in_validity(#[case] update: &str, #[case] 
     let validity = validity.intersect_range(own.domain().clone().into()).unwrap();
     assert_relation(&program, validity, &expected.replace("S0", own.name()));
 }
+
+/// The fill has a length of 0 in the first iteration. Its load still has to precede the call.
+#[test]
+fn an_access_that_can_be_empty_does_not_speak_for_its_statement() {
+    let sketch = "for i 0 %n; get x %p 0 0; %byte = trunc i32 %x to i8;
+        call void @llvm.memset.p0.i64(ptr %a, i8 %byte, i64 %i, i1 false);
+        call void @tick(); next";
+    let module = module(sketch, Shape::Plain);
+    let program = only_program(&module);
+    let validity = program.validity().unwrap();
+    let first = named(&program, "[n] -> { S0[0] -> S1[0] : 0 < n < 9 }");
+    assert!(UnionMap::parse(&validity.ctx(), &first).unwrap().is_subset(&validity).unwrap());
+}
