@@ -26,8 +26,7 @@ struct VariableRaces {
 impl Races {
     pub fn new(program: &Program, temporaries: &[Temporary]) -> Result<Self> {
         let none = UnionMap::empty(program.context().space()?)?;
-        let in_context =
-            |pairs: UnionMap| pairs.coalesce()?.intersect_params(program.context().clone());
+        let in_context = |pairs: UnionMap| pairs.intersect_params(program.context().clone());
         let mut memory = none.clone();
         for conflict in conflicts(program).iter().filter(|found| found.variable().is_none()) {
             let (a, b) = (conflict.source.1.relation(), conflict.sink.1.relation());
