@@ -95,8 +95,11 @@ fn judge(
     Ok(match verdict {
         Legality::Legal(legal) => {
             let plan = remarks.timed(|| legal.plan());
-            plan.iter().try_for_each(|plan| check::plan(program, plan, runs, tally))?;
-            plan.map(Some)
+            match plan.iter().try_for_each(|plan| check::plan(program, plan, runs, tally)) {
+                // A schedule gets its loops however idle they are, but the interpreter cannot run them.
+                Err(failure) if failure.kind == "plan-idle" => Err(Refusal::Sparse),
+                checked => checked.map(|()| plan.map(Some))?,
+            }
         }
         Legality::Illegal(witness) => {
             metered(program, "witnesses", tally, |tally| {
