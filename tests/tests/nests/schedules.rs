@@ -190,6 +190,15 @@ fn strides_with_an_offset_that_depends_on_the_row_keep_their_order(
     apply(&sketch, Shape::Plain, &Vec::from_iter(map).join("; "));
 }
 
+/// Unpatched, ISL's scheduler writes outside an array here.
+#[test]
+fn the_scheduler_ignores_an_empty_edge_that_points_backwards() {
+    let module = scop::llvm::parse(include_str!("clusters.ll")).unwrap();
+    let program = only_program(&module);
+    let verdict = program.check(&program.compute_schedule().unwrap());
+    assert!(matches!(verdict, Ok(Verdict::Legal(_))), "{verdict:?}");
+}
+
 /// `x` can be neither computed again, since its element is overwritten, nor kept in memory.
 const SCALAR: &str = "for i 0 %n; get x %a %i 0; put 0 %a %i 0;
     for j 0 %m; put %x %b %i %j; next; next";
