@@ -30,8 +30,8 @@ pub mod schedule;
 
 pub use isl_safe;
 pub use model::{
-    Access, AccessKind, Analysis, Array, Error, Loop, Method, Operand, Options, Panics, Parameter,
-    ParameterSource, Point, Rejection, Scop, Statement, Wrapping, analyze, analyze_loop,
+    Access, AccessKind, Analysis, Array, Error, Loop, Method, Operand, Options, Overlap, Panics,
+    Parameter, ParameterSource, Point, Rejection, Scop, Statement, Wrapping, analyze, analyze_loop,
     is_entry_guarded_by, patch,
 };
 pub use rejection::{Culprit, Reason};

@@ -15,6 +15,9 @@ pub struct ModelArguments {
     /// What to do with a check in a loop that panics if it fails, such as a bounds check
     #[arg(long, value_enum, default_value = "model")]
     panics: Panics,
+    /// What to do with a load in a loop that is invariant unless a store overlaps it
+    #[arg(long, value_enum, default_value = "model")]
+    overlap: Overlap,
     /// How many ISL operations one attempt at one nest may take
     #[arg(long, value_name = "OPERATIONS", default_value_t = Options::DEFAULT_BUDGET)]
     budget: u64,
@@ -47,6 +50,14 @@ enum Panics {
     Assume,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+enum Overlap {
+    /// Take it as data that may change
+    Model,
+    /// Take it as a parameter or a base, and list the arrays that are taken to be apart
+    Assume,
+}
+
 impl ModelArguments {
     pub fn options(&self) -> Options {
         Options::default()
@@ -61,6 +72,10 @@ impl ModelArguments {
             .with_panics(match self.panics {
                 Panics::Model => scop::Panics::Model,
                 Panics::Assume => scop::Panics::Assume,
+            })
+            .with_overlap(match self.overlap {
+                Overlap::Model => scop::Overlap::Model,
+                Overlap::Assume => scop::Overlap::Assume,
             })
             .with_budget(self.budget)
             .with_allow_non_scev_backedge_taken_count(!self.no_allow_non_scev_backedge_taken_count)

@@ -39,6 +39,19 @@ pub enum Panics {
     Assume,
 }
 
+/// What to do with a load in a loop that gives the same value each time unless a store of the loop
+/// overlaps it, such as the bound in `i < *len`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Overlap {
+    /// Takes it as data that may change, unless the IR rules the overlap out.
+    #[default]
+    Model,
+    /// Takes it as a parameter or a base. The region's promise then holds only in visits in which
+    /// no such store overlaps it.
+    Assume,
+}
+
 /// The settings of an analysis.
 ///
 /// ```
@@ -53,6 +66,7 @@ pub struct Options {
     pub(crate) allow_non_scev_backedge_taken_count: bool,
     pub(crate) wrapping: Wrapping,
     pub(crate) panics: Panics,
+    pub(crate) overlap: Overlap,
     pub(crate) budget: u64,
     pub(crate) accesses: bool,
     pub(crate) values: bool,
@@ -72,6 +86,7 @@ impl Default for Options {
             allow_non_scev_backedge_taken_count: true,
             wrapping: Wrapping::default(),
             panics: Panics::default(),
+            overlap: Overlap::default(),
             budget: Self::DEFAULT_BUDGET,
             accesses: true,
             values: false,
@@ -104,6 +119,11 @@ impl Options {
     /// Chooses what to do with checks that panic.
     pub fn with_panics(self, panics: Panics) -> Self {
         Self { panics, ..self }
+    }
+
+    /// Chooses what to do with loads that are invariant unless arrays overlap.
+    pub fn with_overlap(self, overlap: Overlap) -> Self {
+        Self { overlap, ..self }
     }
 
     /// Sets how many ISL operations one attempt at one nest may take.
@@ -139,6 +159,11 @@ impl Options {
     /// What is done with checks that panic.
     pub fn panics(&self) -> Panics {
         self.panics
+    }
+
+    /// What is done with loads that are invariant unless arrays overlap.
+    pub fn overlap(&self) -> Overlap {
+        self.overlap
     }
 
     /// How many ISL operations one attempt at one nest may take.
