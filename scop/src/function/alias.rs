@@ -1,6 +1,6 @@
 //! The alias oracle: whether two addresses can point into the same object.
 
-use crate::ir::{CastOp, Function, Op, Value};
+use crate::ir::{CastOp, Effects, Function, Op, Value};
 
 /// The address that `address` is an offset of, as far as offsets and copies show: `a` for
 /// `&a[i][j]`. It stops at phis, selects, loads and calls.
@@ -27,6 +27,32 @@ pub(crate) fn may_alias(f: &Function, a: Value, b: Value) -> bool {
             (Object::Global, Object::Global) => false,
             (Object::Argument, _) | (_, Object::Argument) => true,
         }
+}
+
+/// Whether the instructions `a` and `b` may touch one byte that one of them writes, in any two of
+/// their executions during one call of `f`.
+#[allow(dead_code)]
+pub(crate) fn may_conflict(f: &Function, a: Value, b: Value) -> bool {
+    let (left, right) = (touched(f, a), touched(f, b));
+    left.iter().any(|&(x, x_writes)| {
+        (right.iter()).any(|&(y, y_writes)| {
+            (x_writes || y_writes) && x.zip(y).is_none_or(|(x, y)| may_alias(f, x, y))
+        })
+    })
+}
+
+/// Each address that an instruction goes through, or `None` for any, and whether it writes there.
+fn touched(f: &Function, instruction: Value) -> Vec<(Option<Value>, bool)> {
+    match *f.op(instruction) {
+        Op::Load { address, ordered: false, .. } => vec![(Some(address), false)],
+        Op::Store { address, ordered: false, .. } | Op::MemSet { address, .. } => {
+            vec![(Some(address), true)]
+        }
+        Op::MemCopy { to, from, .. } => vec![(Some(to), true), (Some(from), false)],
+        ref op if op.effects().contains(Effects::WRITES_ARGUMENTS) => vec![(None, true)],
+        ref op if op.effects().contains(Effects::READS_ARGUMENTS) => vec![(None, false)],
+        _ => Vec::new(),
+    }
 }
 
 /// What the IR says of an underlying object.
