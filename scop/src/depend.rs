@@ -52,8 +52,8 @@ pub use crate::dependence::{Dependence, Dependences, Distance, LoopDependences, 
 pub use crate::optimize::nest::{Legality, Nest};
 pub use crate::program::tree::schedule;
 pub use crate::program::{
-    Body, Cell, Expr, ExprOp, Kind, MAX_ACCESSES, MAX_BLOCKS, Operator, Piece, Reduction, Refusal,
-    Site, Step, Variable,
+    Body, Cell, Expr, ExprOp, Kind, MAX_ACCESSES, MAX_BLOCKS, Operator, Piece, Proviso, Reduction,
+    Refusal, Site, Step, Variable,
 };
 pub use crate::report::svg::{DrawError, MAX_ARROWS, MAX_SIDE, draw};
 pub use crate::schedule::interchange::Choice;

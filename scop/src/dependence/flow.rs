@@ -9,12 +9,12 @@ use super::dataflow::{Link, Tagged, direct};
 use super::pairs::{Dependence, Pairs};
 use crate::ir::{Block, Value};
 use crate::program::access::{Location, MemoryAccess};
-use crate::program::reduction::commute;
+use crate::program::reduction::commutation;
 use crate::program::region::{Region, User, same_iteration};
 use crate::program::rematerialize::Rematerializable;
 use crate::program::tree::LoopTree;
 use crate::program::web::Web;
-use crate::program::{Cell, Kind, Reduction, Site};
+use crate::program::{Cell, Kind, Proviso, Reduction, Site};
 
 pub(super) struct Flow<'a> {
     region: &'a Region<'a>,
@@ -54,7 +54,7 @@ impl<'a> Flow<'a> {
                 if let Some(pairs) = Pairs::new(pairs, self.known, common)? {
                     self.found.push(Dependence {
                         exact: exact && !elsewhere,
-                        reduction: commute(reductions, source, sink),
+                        reduction: commutation(reductions, source, sink),
                         ..Dependence::new(source, sink, Cell::Array(array), pairs)
                     });
                 }
@@ -88,7 +88,8 @@ impl<'a> Flow<'a> {
     /// Adds the flow of the values that are not functions of the counters.
     pub fn scalars(&mut self, webs: &[Web]) -> Result<()> {
         let region = self.region;
-        let in_web = |value| webs.iter().any(|web| web.members.contains(&value));
+        let web_of = |value| webs.iter().find(|web| web.members.contains(&value));
+        let in_web = |value| web_of(value).map(|web| web.if_allowed.map(|(_, proviso)| proviso));
         let available =
             Rematerializable::new(region, &|param| region.has_formula(param), &|_| false);
         for block in region.blocks() {
@@ -105,7 +106,7 @@ impl<'a> Flow<'a> {
                 uses.dedup();
                 self.scalar(value, &[site(block, Some(value))], &uses, in_web(value))?;
                 // An induction's next value need not wait for the one before.
-                let counted = region.induction(value).is_some() && !in_web(value);
+                let counted = region.induction(value).is_some() && in_web(value).is_none();
                 let mut sources: Vec<_> = (region.f.incoming(value))
                     .map(|(edge, _)| site(edge.source(), None))
                     .filter(|source| !counted || !region.is_in_loop(block, source.block))
@@ -123,7 +124,7 @@ impl<'a> Flow<'a> {
         value: Value,
         writes: &[Site],
         reads: &[Site],
-        reduction: bool,
+        reduction: Option<Option<Proviso>>,
     ) -> Result<()> {
         let (region, cell) = (self.region, Cell::Scalar(value));
         let mut accesses = Vec::new();

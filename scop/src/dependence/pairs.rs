@@ -7,7 +7,7 @@ use isl_safe::{Aff, DimType, LocalSpace, Map, Result};
 use crate::Scop;
 use crate::ir::Function;
 use crate::program::access::MemoryAccess;
-use crate::program::{Cell, Kind, Site};
+use crate::program::{Cell, Kind, Proviso, Site};
 
 /// Bounds on how many iterations of one loop lie between a source and its sink.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -56,14 +56,15 @@ pub struct Dependence {
     pub(super) sink: Site,
     pub(super) pairs: Pairs,
     pub(super) exact: bool,
-    pub(super) reduction: bool,
+    /// Whether it only passes on the accumulator of a reduction, and that one's proviso.
+    pub(super) reduction: Option<Option<Proviso>>,
 }
 
 impl Dependence {
     /// One that is neither exact nor part of a reduction.
     pub(super) fn new(a: &MemoryAccess, b: &MemoryAccess, cell: Cell, pairs: Pairs) -> Self {
         let (kind, source, sink) = (a.kind(b), a.site(), b.site());
-        Self { kind, cell, source, sink, pairs, exact: false, reduction: false }
+        Self { kind, cell, source, sink, pairs, exact: false, reduction: None }
     }
 
     /// Flow, anti or output.
@@ -104,7 +105,7 @@ impl Dependence {
 
     /// Whether it only passes on the accumulator of a reduction.
     pub fn is_reduction(&self) -> bool {
-        self.reduction
+        self.reduction == Some(None)
     }
 
     /// It in words, such as `flow on %a from the store in body to %old in body, distance (1, -1)`.

@@ -1,15 +1,18 @@
 //! A region's dependences, and what they mean for each loop.
 
+use std::collections::hash_map::Entry;
+
 use isl_safe::{Map, Result, Set};
+use rustc_hash::FxHashMap;
 
 use super::flow::Flow;
 use super::pairs::Dependence;
 use crate::ir::{Block, Function};
 use crate::program::access::{Location, MemoryAccess, accesses};
-use crate::program::reduction::{self, commute};
+use crate::program::reduction::{self, commutation};
 use crate::program::region::{Region, carried};
 use crate::program::{
-    Cell, MAX_ACCESSES, MAX_BLOCKS, Reduction, Refusal, Site, request_budget, web,
+    Cell, MAX_ACCESSES, MAX_BLOCKS, Proviso, Reduction, Refusal, Site, request_budget, web,
 };
 use crate::{Loop, Options, Scop};
 
@@ -27,6 +30,9 @@ pub enum Parallelism {
     Uncounted,
     /// Nothing is known: no run for which the dependences hold enters it.
     NeverValid,
+    /// As [`Reductions`](Self::Reductions) under [`Proviso::Reassociation`]. As it stands, it carries
+    /// the dependence at this position.
+    Reassociation(usize),
 }
 
 /// What the dependences mean for one loop.
@@ -69,6 +75,7 @@ pub struct Dependences {
     all: Vec<Dependence>,
     loops: Vec<LoopDependences>,
     reductions: Vec<Reduction>,
+    if_allowed: Vec<Reduction>,
 }
 
 impl Dependences {
@@ -93,7 +100,8 @@ impl Dependences {
                 known = known.intersect(in_bounds.clone())?.coalesce()?;
             }
             let mut reductions = reduction::in_memory(region, &mut accesses)?;
-            let webs = web::webs(region);
+            let mut webs = web::webs(region);
+            webs.extend(web::webs_if_allowed(region));
 
             let mut flow = Flow::new(region, &known, options.budget())?;
             flow.arrays(&accesses, &reductions)?;
@@ -108,7 +116,12 @@ impl Dependences {
             let loops = loops.collect::<Result<_>>()?;
             reductions.retain(|reduction| !reduction.loops.is_empty());
             reductions.extend(webs.iter().filter_map(|web| Reduction::in_registers(region, web)));
-            Ok(Self { all, loops, reductions })
+            reductions.extend(
+                webs.iter().filter_map(|web| Reduction::in_registers_if_allowed(region, web)),
+            );
+            let (reductions, if_allowed) =
+                reductions.into_iter().partition(|r| r.proviso.is_none());
+            Ok(Self { all, loops, reductions, if_allowed })
         })
     }
 
@@ -135,6 +148,12 @@ impl Dependences {
     /// The reductions that some loop carries.
     pub fn reductions(&self) -> &[Reduction] {
         &self.reductions
+    }
+
+    /// Those that it would carry under their [`proviso`](Reduction::proviso), such as a
+    /// floating-point sum without `reassoc`. No rewrite reorders them.
+    pub fn reductions_if_allowed(&self) -> &[Reduction] {
+        &self.if_allowed
     }
 }
 
@@ -170,65 +189,79 @@ impl Judge<'_> {
                 carried.push(at);
             }
         }
+        // Each with the proviso that would let it off, if there is one.
         let mut binding = Vec::new();
-        let mut judged = Vec::new();
+        let mut judged = FxHashMap::default();
         for &at in &carried {
             let dependence = &self.all[at];
-            match dependence.cell {
-                _ if !dependence.reduction => binding.push(at),
-                Cell::Array(array) if !judged.contains(&array) => {
-                    judged.push(array);
-                    if !self.only_updates_meet(found, array, reductions)? {
-                        binding.push(at);
-                    }
-                }
-                _ => {}
+            let reduction = match (dependence.reduction, dependence.cell) {
+                (Some(_), Cell::Array(array)) => match judged.entry(array) {
+                    Entry::Occupied(known) => *known.get(),
+                    Entry::Vacant(new) => *new.insert(self.updates_meet(found, array, reductions)?),
+                },
+                (reduction, _) => reduction,
+            };
+            if reduction != Some(None) {
+                binding.push((at, reduction.flatten()));
             }
         }
-        binding.sort_by_key(|&at| self.all[at].reduction);
-        let verdict = |counts: &dyn Fn(usize) -> bool| match binding.iter().find(|&&at| counts(at))
-        {
-            _ if found.never_valid => Parallelism::NeverValid,
-            Some(&at) => Parallelism::Carries(at),
-            None if found.trip_count().is_none() => Parallelism::Uncounted,
-            None if carried.iter().any(|&at| counts(at)) => Parallelism::Reductions,
-            None => Parallelism::Parallel,
+        binding.sort_by_key(|&(at, proviso)| (proviso.is_some(), self.all[at].reduction.is_some()));
+        let verdict = |counts: &dyn Fn(usize) -> bool| {
+            let mut binding = binding.iter().filter(|&&(at, _)| counts(at));
+            let is_counted = found.trip_count().is_some();
+            match binding.next() {
+                _ if found.never_valid => Parallelism::NeverValid,
+                Some(&(at, Some(proviso)))
+                    if is_counted && binding.all(|b| b.1 == Some(proviso)) =>
+                {
+                    match proviso {
+                        Proviso::Reassociation => Parallelism::Reassociation(at),
+                    }
+                }
+                Some(&(at, _)) => Parallelism::Carries(at),
+                None if !is_counted => Parallelism::Uncounted,
+                None if carried.iter().any(|&at| counts(at)) => Parallelism::Reductions,
+                None => Parallelism::Parallel,
+            }
         };
         let parallelism = verdict(&|_| true);
         let if_apart = verdict(&|at| !matches!(self.all[at].cell, Cell::Overlap(..)));
         Ok(LoopDependences { header, carried, parallelism, if_apart })
     }
 
-    /// Whether all accesses that reach one element from two iterations are updates that commute.
+    /// Whether all accesses that reach one element from two iterations are updates that commute,
+    /// and under which proviso.
     /// Direct dependences do not show that: a read depends on the last update alone, yet needs all.
-    fn only_updates_meet(
+    fn updates_meet(
         &self,
         found: &Loop,
         array: usize,
         reductions: &mut [Reduction],
-    ) -> Result<bool> {
+    ) -> Result<Option<Option<Proviso>>> {
         let header = found.header();
         let inside: Vec<_> = (self.accesses.iter())
             .filter(|access| access.location == Location::Array(array))
             .filter(|access| self.region.is_in_loop(header, access.block))
             .collect();
-        let mut involved = Vec::new();
+        let (mut involved, mut proviso) = (Vec::new(), None);
         for (a, b) in inside.iter().flat_map(|a| inside.iter().map(move |b| (a, b))) {
             if (a.writes || b.writes)
                 && self.is_carried(a.pairs(b, Cell::Array(array))?, found.depth())?
             {
-                if !commute(reductions, a, b) {
-                    return Ok(false);
-                }
+                let Some(needed) = commutation(reductions, a, b) else { return Ok(None) };
+                proviso = proviso.or(needed);
                 involved.extend(a.reduction.into_iter().chain(b.reduction));
             }
         }
         involved.sort_unstable();
         involved.dedup();
+        // An update with `reassoc` that meets one without is no reduction over this loop as it stands.
         for at in involved {
-            reductions[at].loops.push(header);
+            if reductions[at].proviso == proviso {
+                reductions[at].loops.push(header);
+            }
         }
-        Ok(true)
+        Ok(Some(proviso))
     }
 
     fn is_carried(&self, pairs: Map, depth: usize) -> Result<bool> {

@@ -84,7 +84,7 @@ pub use polyhedral::Program;
 pub use reduction::Reduction;
 pub use refusal::{Refusal, ScheduleFault};
 pub use statement::{Access, Statement, StatementId};
-pub use update::Operator;
+pub use update::{Operator, Proviso};
 
 use crate::limits::MIN_BUDGET;
 

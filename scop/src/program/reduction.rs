@@ -5,7 +5,7 @@ use isl_safe::Result;
 use super::access::{Location, MemoryAccess};
 use super::cell::Cell;
 use super::region::Region;
-use super::update::{Combiner, Operator, is_equal, update};
+use super::update::{Combiner, Operator, Proviso, is_equal, update};
 use super::web::Web;
 use crate::ir::{Block, Effects, Op, Type, Value};
 
@@ -16,6 +16,7 @@ const MAX_CHAIN: u32 = 16;
 #[derive(Clone, Debug)]
 pub struct Reduction {
     pub(crate) combiner: Combiner,
+    pub(crate) proviso: Option<Proviso>,
     pub(crate) ty: Type,
     pub(crate) cell: Cell,
     pub(crate) updates: Vec<Value>,
@@ -27,6 +28,12 @@ impl Reduction {
     /// becomes of NaN: they are all of one [`FloatOp`](crate::ir::FloatOp), or all choices.
     pub fn operator(&self) -> Operator {
         self.combiner.operator
+    }
+
+    /// What it needs that the IR does not grant. Only those of
+    /// [`reductions_if_allowed`](crate::depend::Dependences::reductions_if_allowed) have one.
+    pub fn proviso(&self) -> Option<Proviso> {
+        self.proviso
     }
 
     /// The accumulator: the array, or the parameter of the outermost loop's header.
@@ -46,27 +53,45 @@ impl Reduction {
     }
 
     pub(crate) fn in_registers(region: &Region, web: &Web) -> Option<Self> {
+        Some(Self::of_web(region, web, web.combiner?, None))
+    }
+
+    pub(crate) fn in_registers_if_allowed(region: &Region, web: &Web) -> Option<Self> {
+        let (combiner, proviso) = web.if_allowed?;
+        Some(Self::of_web(region, web, combiner, Some(proviso)))
+    }
+
+    fn of_web(region: &Region, web: &Web, combiner: Combiner, proviso: Option<Proviso>) -> Self {
         let carries =
             |&header: &Block| region.f.params(header).iter().any(|p| web.members.contains(p));
-        Some(Self {
-            combiner: web.combiner?,
+        Self {
+            combiner,
+            proviso,
             ty: region.f.ty(web.root),
             cell: Cell::Scalar(web.root),
             updates: web.updates.clone(),
             loops: region.scop.loops().iter().map(crate::Loop::header).filter(carries).collect(),
-        })
+        }
     }
 }
 
 /// Whether two accesses of one location belong to updates that may trade places.
 pub(crate) fn commute(reductions: &[Reduction], a: &MemoryAccess, b: &MemoryAccess) -> bool {
-    let Some((x, y)) = a.reduction.zip(b.reduction).filter(|_| a.location == b.location) else {
-        return false;
-    };
+    commutation(reductions, a, b) == Some(None)
+}
+
+/// The same, with the proviso under which they may.
+pub(crate) fn commutation(
+    reductions: &[Reduction],
+    a: &MemoryAccess,
+    b: &MemoryAccess,
+) -> Option<Option<Proviso>> {
+    let (x, y) = a.reduction.zip(b.reduction).filter(|_| a.location == b.location)?;
     let (first, second) = (&reductions[x], &reductions[y]);
     // Two formats share each of these widths: `half` and `bfloat`, `fp128` and `ppc_fp128`.
     let one_format = x == y || !matches!(first.ty, Type::Float(16 | 128));
-    first.combiner == second.combiner && first.ty == second.ty && one_format
+    (first.combiner == second.combiner && first.ty == second.ty && one_format)
+        .then_some(first.proviso.or(second.proviso))
 }
 
 /// Finds each `a[x] = a[x] op ...` within a block and marks its two accesses. No loops are filled in.
@@ -111,14 +136,14 @@ fn memory_update(
         if f.is_unordered(loaded) || store.instruction.is_some_and(|store| f.is_unordered(store)) {
             break;
         }
-        let Some((combiner, updates)) = chain(region, loaded, value) else { continue };
+        let Some((combiner, proviso, updates)) = chain(region, loaded, value) else { continue };
         let same = is_equal(region, Some(block), from, address, &mut 64)
             || (load.exact && store.exact && load.relation.is_equal(&store.relation)?);
         if same && is_aligned(region, store)? {
             let (ty, cell) = (f.ty(value), Cell::Array(array));
             return Ok(Some((
                 position,
-                Reduction { combiner, ty, cell, updates, loops: Vec::new() },
+                Reduction { combiner, proviso, ty, cell, updates, loops: Vec::new() },
             )));
         }
     }
@@ -127,9 +152,13 @@ fn memory_update(
 
 /// The updates of one operator that lead from `partial` to `end` in one block, and are all that
 /// uses a value on the way.
-fn chain(region: &Region, mut partial: Value, end: Value) -> Option<(Combiner, Vec<Value>)> {
+fn chain(
+    region: &Region,
+    mut partial: Value,
+    end: Value,
+) -> Option<(Combiner, Option<Proviso>, Vec<Value>)> {
     use super::region::User::Instruction;
-    let (f, mut combiner, mut updates) = (region.f, None, Vec::new());
+    let (f, mut combiner, mut proviso, mut updates) = (region.f, None, None, Vec::new());
     for _ in 0..MAX_CHAIN {
         let Instruction(user) = region.uses(partial).last()?.user else { return None };
         let step = update(region, user, &|value| value == partial)?;
@@ -140,8 +169,9 @@ fn chain(region: &Region, mut partial: Value, end: Value) -> Option<(Combiner, V
             return None;
         }
         updates.extend([user].into_iter().chain(step.compare));
+        proviso = proviso.or(step.proviso);
         if user == end {
-            return Some((step.combiner, updates));
+            return Some((step.combiner, proviso, updates));
         }
         partial = user;
     }

@@ -29,18 +29,34 @@ pub enum Operator {
     UMin,
     /// Unsigned maximum.
     UMax,
-    /// Floating-point sum that may be reassociated.
+    /// Floating-point sum.
     FAdd,
-    /// Floating-point product that may be reassociated.
+    /// Floating-point product.
     FMul,
-    /// Floating-point minimum that may be reassociated.
+    /// Floating-point minimum.
     FMin,
-    /// Floating-point maximum that may be reassociated.
+    /// Floating-point maximum.
     FMax,
 }
 
 impl fmt::Display for Operator {
     /// Its name in lower case, such as `smax`.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// What the IR does not grant, and a reduction needs before its updates may trade places.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Proviso {
+    /// Floating-point updates lack `reassoc`, so another order rounds differently. A minimum or
+    /// maximum may give the other zero, and one that an `fcmp` chooses must meet no NaN.
+    Reassociation,
+}
+
+impl fmt::Display for Proviso {
+    /// Its name in lower case.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&format!("{self:?}").to_lowercase())
     }
@@ -62,6 +78,13 @@ pub(crate) struct Update {
     pub partial: Value,
     /// The comparison, if it is a minimum or maximum written as a choice.
     pub compare: Option<Value>,
+    pub proviso: Option<Proviso>,
+}
+
+/// What an instruction needs to be part of a reduction.
+fn proviso(op: &Op) -> Option<Proviso> {
+    let (Op::Float(_, flags, ..) | Op::FloatLess(flags, ..)) = op else { return None };
+    (!flags.contains(Flags::REASSOC)).then_some(Proviso::Reassociation)
 }
 
 /// How `result` updates the one of its inputs that `is_partial`.
@@ -72,7 +95,7 @@ pub(crate) fn update(
 ) -> Option<Update> {
     let (operator, a, b, commutes) = match *region.f.op(result) {
         Op::Binary(op, _, a, b) => (integer_operator(op)?, a, b, op != BinaryOp::Sub),
-        Op::Float(op, flags, a, b) if flags.contains(Flags::REASSOC) => {
+        Op::Float(op, _, a, b) => {
             let operator = match op {
                 FloatOp::Add | FloatOp::Sub => Operator::FAdd,
                 FloatOp::Mul => Operator::FMul,
@@ -92,7 +115,8 @@ pub(crate) fn update(
         Op::Float(op, ..) if matches!(operator, Operator::FMin | Operator::FMax) => Some(op),
         _ => None,
     };
-    Some(Update { combiner: Combiner { operator, intrinsic }, partial, compare: None })
+    let proviso = proviso(region.f.op(result));
+    Some(Update { combiner: Combiner { operator, intrinsic }, partial, compare: None, proviso })
 }
 
 fn integer_operator(op: BinaryOp) -> Option<Operator> {
@@ -121,7 +145,7 @@ fn extremum(region: &Region, result: Value, is_partial: &dyn Fn(Value) -> bool) 
     let (predicate, a, b) = match *f.op(compare) {
         // Of two equal pointers, the order would decide into which object the result points.
         Op::Compare(predicate, _, a, b) if matches!(f.ty(a), Type::Int(_)) => (predicate, a, b),
-        Op::FloatLess(flags, a, b) if flags.contains(Flags::REASSOC) => (Predicate::Slt, a, b),
+        Op::FloatLess(_, a, b) => (Predicate::Slt, a, b),
         _ => return None,
     };
     if f.block_of(compare) != Some(block) || region.uses(compare).len() != 1 {
@@ -149,6 +173,7 @@ fn extremum(region: &Region, result: Value, is_partial: &dyn Fn(Value) -> bool) 
         combiner: Combiner { operator, intrinsic: None },
         partial,
         compare: Some(compare),
+        proviso: proviso(f.op(compare)),
     };
     (alone && [a, b].contains(&partial)).then_some(update)
 }

@@ -4,7 +4,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::region::{Region, User};
-use super::update::{Combiner, update};
+use super::update::{Combiner, Proviso, update};
 use crate::ir::{Block, Effects, Op, Value};
 
 /// The partial results of a reduction or another recurrence, which can share one variable.
@@ -12,6 +12,8 @@ use crate::ir::{Block, Effects, Op, Value};
 pub(crate) struct Web {
     /// `None` if its updates must keep their order.
     pub combiner: Option<Combiner>,
+    /// The combiner that it would have under a proviso. No rewrite goes by this.
+    pub if_allowed: Option<(Combiner, Proviso)>,
     /// The parameter of the outermost loop's header.
     pub root: Value,
     pub members: FxHashSet<Value>,
@@ -25,23 +27,28 @@ pub(crate) struct Web {
 /// The region's register reductions, each over as many loops as it can be.
 pub(crate) fn webs(region: &Region) -> Vec<Web> {
     let mut found = Vec::new();
-    add(region, &mut found, true);
+    add(region, &mut found, |web| web.combiner.is_some());
     found
 }
 
 /// Adds the accumulators that are no reductions, such as a floating-point sum in strict order.
 pub(crate) fn add_recurrences(region: &Region, webs: &mut Vec<Web>) {
-    add(region, webs, false);
+    add(region, webs, |web| web.combiner.is_none());
 }
 
-fn add(region: &Region, webs: &mut Vec<Web>, reductions: bool) {
+/// The accumulators that are reductions under a proviso. One of [`webs`] can be an inner part of one.
+pub(crate) fn webs_if_allowed(region: &Region) -> Vec<Web> {
+    let mut found = Vec::new();
+    add(region, &mut found, |web| web.if_allowed.is_some());
+    found
+}
+
+fn add(region: &Region, webs: &mut Vec<Web>, is_wanted: fn(&Web) -> bool) {
     for header in region.scop.loops().iter().map(crate::Loop::header) {
         for &root in region.f.params(header) {
             let is_free = |value: &Value| webs.iter().all(|web| !web.members.contains(value));
             if !region.has_formula(root) && is_free(&root) {
-                let fits = |web: &Web| {
-                    web.combiner.is_some() == reductions && web.members.iter().all(is_free)
-                };
+                let fits = |web: &Web| is_wanted(web) && web.members.iter().all(is_free);
                 let web = Web::new(region, header, root).filter(fits);
                 webs.extend(web);
             }
@@ -74,7 +81,7 @@ impl Web {
             }
         }
         let is_member = |value| members.contains(&value);
-        let (mut combiners, mut updates) = (FxHashSet::default(), Vec::new());
+        let (mut combiners, mut updates, mut proviso) = (FxHashSet::default(), Vec::new(), None);
         for &member in &order {
             let merges = match *f.op(member) {
                 Op::Select(condition, yes, no) => {
@@ -94,6 +101,7 @@ impl Web {
                 if step.is_none() && !is_plain {
                     return None;
                 }
+                proviso = proviso.or(step.and_then(|step| step.proviso));
                 combiners.insert(step.map(|step| step.combiner));
                 updates.extend([member].into_iter().chain(step.and_then(|step| step.compare)));
             }
@@ -102,8 +110,10 @@ impl Web {
             return None;
         }
         let combiner = combiners.iter().next()?.filter(|_| combiners.len() == 1);
+        let (combiner, if_allowed) =
+            (combiner.filter(|_| proviso.is_none()), combiner.zip(proviso));
         let last = FxHashMap::default();
-        Self { combiner, root, members, updates, last }.settled(region)
+        Self { combiner, if_allowed, root, members, updates, last }.settled(region)
     }
 
     /// The same web with the parameters through which its result passes after its loop, as far as

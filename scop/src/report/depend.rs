@@ -21,6 +21,9 @@ pub struct Dependences {
     pub loops: Vec<Loop>,
     /// The reductions that some loop carries.
     pub reductions: Vec<Reduction>,
+    /// Those that it would carry under their [`proviso`](Reduction::proviso).
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub reductions_if_allowed: Vec<Reduction>,
     /// Every dependence between two different statement instances. Scalars have only flow
     /// dependences, so it is no validity relation: see [`depend::Dependences::all`].
     pub all: Vec<Dependence>,
@@ -69,6 +72,11 @@ pub enum Parallelism {
     /// No run for which the dependences hold enters it.
     #[serde(rename = "never-valid")]
     NeverValid,
+    /// As `Reductions`, if floating-point updates may be reassociated. The IR does not allow that.
+    Reassociation {
+        /// The position in [`Dependences::all`] of one that forbids it until then.
+        carries: usize,
+    },
 }
 
 /// See [`depend::Reduction`].
@@ -77,6 +85,9 @@ pub enum Parallelism {
 pub struct Reduction {
     /// The name of its [`Operator`](depend::Operator), such as `add` or `smax`.
     pub operator: String,
+    /// The name of its [`Proviso`](depend::Proviso), such as `reassociation`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub proviso: Option<String>,
     /// The accumulator.
     pub cell: Cell,
     /// The values that fold something in, such as `%sum`.
@@ -180,8 +191,9 @@ impl Dependences {
         scop: &crate::Scop,
         options: &Options,
     ) -> std::result::Result<Self, Error> {
-        let (loops, reductions, all) = Default::default();
-        let mut report = Self { refusal: None, schedule: None, loops, reductions, all };
+        let (loops, reductions, reductions_if_allowed, all) = Default::default();
+        let mut report =
+            Self { refusal: None, schedule: None, loops, reductions, reductions_if_allowed, all };
         let found = match depend::Dependences::new(f, scop, options) {
             Ok(found) => found,
             Err(refusal) => {
@@ -194,6 +206,8 @@ impl Dependences {
         report.schedule = Some(depend::schedule(scop)?.to_str()?);
         report.loops.extend(found.loops().iter().map(|found| writer.verdict(found)));
         report.reductions.extend(found.reductions().iter().map(|found| writer.reduction(found)));
+        let if_allowed = found.reductions_if_allowed().iter();
+        report.reductions_if_allowed.extend(if_allowed.map(|found| writer.reduction(found)));
         let all = found.all().iter().map(|found| writer.dependence(found));
         report.all = all.collect::<Result<_>>()?;
         Ok(report)
@@ -213,6 +227,7 @@ impl Writer<'_> {
             depend::Parallelism::Carries(carries) => Parallelism::Sequential { carries },
             depend::Parallelism::Uncounted => Parallelism::Uncounted,
             depend::Parallelism::NeverValid => Parallelism::NeverValid,
+            depend::Parallelism::Reassociation(carries) => Parallelism::Reassociation { carries },
         };
         Loop {
             header: self.f.block_name(found.header()).to_owned(),
@@ -225,6 +240,7 @@ impl Writer<'_> {
     fn reduction(&self, found: &depend::Reduction) -> Reduction {
         Reduction {
             operator: found.operator().to_string(),
+            proviso: found.proviso().map(|proviso| proviso.to_string()),
             cell: self.cell(found.cell()),
             updates: found.updates().iter().map(|&update| self.f.value_label(update)).collect(),
             loops: found.loops().iter().map(|&at| self.f.block_name(at).to_owned()).collect(),

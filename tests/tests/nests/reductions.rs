@@ -174,3 +174,59 @@ fn in_memory(#[case] update: &str, #[case] expected: &str, #[case] order: &str) 
         order,
     );
 }
+
+/// The verdicts of `j` and `i`, then each reduction with a proviso. No rewrite may reorder those.
+fn under_provisos(sketch: &str) -> String {
+    let [plain, rotated] = SHAPES.map(|shape| {
+        let module = module(sketch, shape);
+        let f = module.function("f").unwrap();
+        let (_, found) = dependences(f, "j");
+        let name = |verdict| format!("{verdict:?}").split('(').next().unwrap().to_lowercase();
+        let mut words = Vec::from_iter(found.loops().iter().map(|l| name(l.parallelism())));
+        for reduction in found.reductions_if_allowed() {
+            words.push(format!("{}/{}", reduction.operator(), reduction.loops().len()));
+        }
+        assert!(found.reductions().iter().all(|reduction| reduction.proviso().is_none()));
+        rewrite(&module, Goal::BestOrder);
+        words.join(" ")
+    });
+    assert_eq!(plain, rotated);
+    plain
+}
+
+#[rstest]
+#[case("%z = fadd float %y, %v", "fadd")]
+#[case("%z = fmul float %v, %y", "fmul")]
+#[case("%w = fadd fast float %y, %v; %z = fsub float %w, %v", "fadd")]
+#[case("%z = call float @llvm.fmuladd.f32(float %v, float %v, float %y)", "fadd")]
+#[case("%z = call float @llvm.fma.f32(float %v, float %v, float %y)", "fadd")]
+#[case("%z = call float @llvm.minnum.f32(float %y, float %v)", "fmin")]
+#[case("%c = fcmp ogt float %v, %y; %z = select i1 %c, float %v, float %y", "fmax")]
+#[case("%z = fsub float %v, %y", "")]
+#[case("%w = fmul float %y, %v; %z = fadd float %w, %v", "")]
+#[case("%z = fadd float %y, %v; store float %z, ptr %at", "")]
+fn floats_without_reassoc(#[case] update: &str, #[case] operator: &str) {
+    let expected = match operator {
+        "" => "carries carries".to_owned(),
+        _ => format!("reassociation reassociation {operator}/2"),
+    };
+    let load = "%at = getelementptr inbounds [16 x float], ptr %a, i64 %i, i64 %j;
+                %v = load float, ptr %at";
+    let in_registers = format!(
+        "for j 0 %m x float 0.0; for i 0 %n y float %x; {load}; {update}; next %z; next %y.out;
+         ret float %x.out"
+    );
+    let in_memory = format!(
+        "for j 0 %m; for i 0 %n; {load}; %y = load float, ptr %b; {update}; store float %z, ptr %b;
+         next; next"
+    );
+    assert_eq!(under_provisos(&in_registers), expected);
+    assert_eq!(under_provisos(&in_memory), expected);
+}
+
+#[test]
+fn reassociation_lets_off_nothing_else() {
+    let sketch = "for j 0 %m x float 0.0; for i 0 %n y float %x; %v = load float, ptr %a;
+                  %z = fadd float %y, %v; put %d %b 0 %i; next %z; next %y.out; ret float %x.out";
+    assert_eq!(under_provisos(sketch), "carries reassociation fadd/2");
+}

@@ -94,10 +94,8 @@ impl Lowering<'_, '_> {
             (_, Type::Float(_), [a, b]) if let Some(op) = float_op(family) => {
                 Some(Op::Float(op, flags, a.value, b.value))
             }
-            // LLVM may fuse the two or not, and the sum can be part of a reduction.
-            ("fmuladd" | "fma", Type::Float(_), [a, b, c])
-                if family == "fmuladd" || flags.contains(Flags::REASSOC) =>
-            {
+            // The sum can be part of a reduction. New code copies the call, so it rounds as before.
+            ("fmuladd" | "fma", Type::Float(_), [a, b, c]) => {
                 let product = self.helper(ty, Op::Float(FloatOp::Mul, flags, a.value, b.value));
                 Some(Op::Float(FloatOp::Add, flags, product, c.value))
             }
