@@ -2,6 +2,7 @@
 
 mod coverage;
 mod measure;
+mod reach;
 mod shapes;
 
 use std::path::{Path, PathBuf};
@@ -42,6 +43,8 @@ enum Task {
         #[arg(long)]
         missed: bool,
     },
+    /// How many of the kernels in benchmarks/reach get the verdict of their label
+    Reach(reach::Arguments),
     /// Reads a file and ends: the process that `reader` measures
     #[command(hide = true)]
     Read { file: PathBuf },
@@ -54,6 +57,7 @@ fn main() -> Result<()> {
         Task::Polly { files } => polly(files, &cli.opt, cli.rounds),
         Task::Scaling => scaling(cli.rounds),
         Task::Coverage { files, missed } => coverage::run(files, &cli.opt, *missed),
+        Task::Reach(arguments) => reach::run(arguments),
         Task::Read { file } => read(file).map(std::mem::forget),
     }
 }
