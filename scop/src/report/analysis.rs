@@ -1,6 +1,10 @@
 //! The results of the model as plain data.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
+
+use super::{Position, Transformed};
 
 /// The version of the format that is written, and the only one that is read.
 pub const FORMAT: u32 = 1;
@@ -38,6 +42,9 @@ impl TryFrom<u32> for Format {
 pub struct Function {
     /// Its name.
     pub name: String,
+    /// The same [demangled](super::demangle), if it is a symbol of Rust or C++.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub demangled: Option<String>,
     /// The file that defines it, if the writer says so.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
@@ -45,6 +52,9 @@ pub struct Function {
     pub scops: Vec<Scop>,
     /// One entry for each loop that is in no region or is not exact.
     pub rejected: Vec<Rejection>,
+    /// What the source calls the parameters, bases and scalars, such as `self.w` for `%3`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub source_names: BTreeMap<String, String>,
 }
 
 /// See [`crate::Rejection`].
@@ -62,6 +72,15 @@ pub struct Rejection {
     /// Its line in the source program.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source_line: Option<u32>,
+    /// Where it stands in the user's own code.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub position: Option<Position>,
+    /// Where the loop does.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub loop_position: Option<Position>,
+    /// What an optimiser has done to the loop, which may be the true cause.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub transformed: Option<Transformed>,
     /// An inexact model of the loop's nest that bounds its count.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub outline: Option<Box<Scop>>,
@@ -174,6 +193,9 @@ pub struct Loop {
     /// The header's line in the source program.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source_line: Option<u32>,
+    /// Where the loop stands in the user's own code.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub position: Option<Position>,
     /// Whether its header's domain is exact.
     pub exact: bool,
     /// Whether it tests at the bottom.
@@ -246,6 +268,9 @@ pub struct Access {
     /// Its line in the source program.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source_line: Option<u32>,
+    /// Where it stands in the user's own code.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub position: Option<Position>,
 }
 
 /// Whether memory is read or written.

@@ -18,7 +18,9 @@ impl Function {
     pub fn new(function: &ir::Function, analysis: &Analysis) -> Result<Self, crate::Error> {
         Ok(Self {
             name: function.name().to_owned(),
+            demangled: super::demangle(function.name()),
             file: None,
+            source_names: Default::default(),
             scops: each(analysis.scops(), |found| scop(function, found))?,
             rejected: each(analysis.rejected(), |found| rejection(function, found))?,
         })
@@ -36,6 +38,9 @@ fn rejection(f: &ir::Function, rejection: &crate::Rejection) -> Result<Rejection
         message: rejection.message().to_owned(),
         line: rejection.location().line(),
         source_line: rejection.location().source_line(),
+        position: None,
+        loop_position: None,
+        transformed: None,
         outline: rejection.outline().map(|outline| scop(f, outline).map(Box::new)).transpose()?,
     })
 }
@@ -84,6 +89,7 @@ fn counted_loop(f: &ir::Function, found: &crate::Loop) -> Result<Loop> {
         depth: found.depth(),
         line: location.line(),
         source_line: location.source_line(),
+        position: None,
         exact: found.is_exact(),
         rotated: found.is_rotated(),
         entry_condition: Some(found.entry_condition().to_str()?),
@@ -125,6 +131,7 @@ fn access(f: &ir::Function, scop: &crate::Scop, access: &crate::Access) -> Resul
         exact: access.is_exact(),
         line: location.line(),
         source_line: location.source_line(),
+        position: None,
     })
 }
 

@@ -178,6 +178,9 @@ pub struct Site {
     /// Its line in the source program.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source_line: Option<u32>,
+    /// Where it stands in the user's own code.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub position: Option<super::Position>,
 }
 
 impl Dependences {
@@ -290,6 +293,7 @@ impl Writer<'_> {
             end: instruction.is_none(),
             line: location.line(),
             source_line: location.source_line(),
+            position: None,
         }
     }
 }

@@ -9,12 +9,20 @@ mod analysis;
 #[cfg(feature = "serde")]
 mod build;
 #[cfg(feature = "serde")]
+mod demangle;
+#[cfg(feature = "serde")]
 pub mod depend;
 #[cfg(feature = "serde")]
 mod evaluate;
+#[cfg(feature = "serde")]
+mod position;
 #[cfg(feature = "serde")]
 pub mod program;
 pub(crate) mod svg;
 
 #[cfg(feature = "serde")]
 pub use analysis::*;
+#[cfg(feature = "serde")]
+pub use demangle::{demangle, demangle_path, demangle_within};
+#[cfg(feature = "serde")]
+pub use position::{Position, Transformed};
