@@ -207,9 +207,9 @@ done:
 
 declare i32 @next()
 
-; The inner loop may never end, for all that is known. That does not make the outer one endless.
-;; inexact latch: { [0] }
-;; at-most head: { [] -> [1] }
+; The inner loop may never end, for all that is known. It is taken to end.
+;; domain latch: { [0] }
+;; trips head: { [] -> [1] }
 define void @may_hang(ptr %a) {
 entry:
   br label %head

@@ -4,7 +4,7 @@ use std::fmt;
 
 use clap::ValueEnum;
 
-use scop::{Method, Options, Panics, Wrapping};
+use scop::{Method, Nesting, Options, Panics, Wrapping};
 
 use crate::dice::{Dice, mix};
 use crate::generate::Theme;
@@ -48,6 +48,9 @@ impl Mode {
                 &[(50, Depend), (25, Interchange), (20, Permute), (5, Regenerate), (20, Schedule)]
             }
             Theme::Pipeline => &[(1, Schedule)],
+            Theme::Ragged => {
+                &[(60, Depend), (10, Assume), (5, Patch), (5, Loop), (5, Starved), (15, Schedule)]
+            }
             Theme::Kernel => &[
                 (25, Exact),
                 (25, Depend),
@@ -76,6 +79,8 @@ impl Mode {
         let options = Options::default().with_budget(budget).with_values(values);
         let panics = if mix(seed, 4).is_multiple_of(4) { Panics::Assume } else { Panics::Model };
         let options = options.with_panics(panics);
+        let nesting = if mix(seed, 11).is_multiple_of(2) { Nesting::Inner } else { Nesting::Outer };
+        let options = options.with_nesting(nesting);
         match self {
             Self::Assume => options.with_wrapping(Wrapping::Assume),
             Self::Patch => options.with_method(Method::Patch),

@@ -8,7 +8,7 @@ use cpu_time::ThreadTime;
 use isl_safe::Context;
 use scop::ir::Function;
 use scop::llvm::Module;
-use scop::{Options, Reason};
+use scop::{Loop, Options, Reason};
 
 use crate::check::{self, Bodies, Failure, Run, Tally, Verdict, Written};
 use crate::dice::{Dice, shrink};
@@ -162,7 +162,9 @@ impl Trial {
         }
         let analysis = remarks.timed(|| scop::analyze(&ctx, f, &options))?;
         check::analysis(f, &bodies, &analysis, &headers, runs, tally)?;
-        for region in analysis.scops().iter().filter(|_| self.mode == Mode::Depend) {
+        let with_accesses =
+            analysis.scops_and_outlines().filter(|own| own.accesses_valid().is_some());
+        for region in with_accesses.filter(|_| self.mode == Mode::Depend) {
             match remarks.timed(|| scop::depend::Dependences::new(f, region, &options)) {
                 Ok(found) => {
                     tally.add("regions with dependences", 1);
@@ -183,6 +185,13 @@ impl Trial {
         for &header in &headers {
             let rejection = analysis.rejected().iter().find(|r| r.header() == header);
             tally.add(group, 1);
+            if let Some((region, _)) =
+                analysis.find_best_loop(header).filter(|(_, found)| found.is_exact())
+            {
+                let is_box =
+                    |own: &Loop| own.parent() == Some(header) && own.max_trip_count().is_none();
+                tally.add("counted loops around a black box", region.loops().iter().any(is_box));
+            }
             tally.add(format!("{group}: {}", rejection.map_or("exact", |r| r.reason().code())), 1);
         }
         let own_fault = analysis.rejected().iter().min_by_key(|r| r.reason() == Reason::InnerLoop);

@@ -35,6 +35,7 @@ impl<'a> Subject<'a> {
                 ("patch", "") => options.with_method(Method::Patch),
                 ("assume", "") => options.with_wrapping(scop::Wrapping::Assume),
                 ("no-panic", "") => options.with_panics(scop::Panics::Assume),
+                ("outer", "") => options.with_nesting(scop::Nesting::Outer),
                 ("closed-form", "") => options.with_allow_non_scev_backedge_taken_count(false),
                 ("budget", amount) => options.with_budget(amount.parse()?),
                 ("loop", header) => {
@@ -216,11 +217,9 @@ impl<'a> Subject<'a> {
         found.with_context(|| format!("it is in no region: {:?}", self.messages()))
     }
 
-    /// A loop of a region, or else of an outline.
+    /// A loop of a region, or of an outline that says more.
     fn find_loop(&self, header: Block) -> Result<(&Scop, &Loop)> {
-        let outlines = self.analysis.rejected().iter().filter_map(scop::Rejection::outline);
-        let mut regions = self.analysis.scops().iter().chain(outlines);
-        let found = regions.find_map(|region| Some((region, region.find_loop(header)?)));
+        let found = self.analysis.find_best_loop(header);
         found.with_context(|| format!("it is in no region: {:?}", self.messages()))
     }
 

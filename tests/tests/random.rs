@@ -46,6 +46,16 @@ fn enough_nests_are_rewritten_and_all_rightly(
 }
 
 #[test]
+fn loops_around_black_boxes_keep_their_counts_and_verdicts() {
+    let mut tally = Tally::default();
+    for trial in (0..40).map(|seed| Trial { budget: 8000, ..Trial::about(Theme::Ragged, seed) }) {
+        trial.check(&trial.program(), &mut tally).unwrap_or_else(|f| panic!("{trial}: {f}"));
+    }
+    let seen = ["counted loops around a black box", "parallel loops checked", "runs: cut off"];
+    assert!(seen.iter().all(|name| tally.get(name) >= 10), "{tally}");
+}
+
+#[test]
 fn refusing_every_nest_is_caught() {
     let mut tally = Tally::default();
     let starved =

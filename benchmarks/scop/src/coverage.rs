@@ -7,9 +7,9 @@ use std::process::Command;
 
 use anyhow::{Context as _, Result, ensure};
 use isl_safe::Context;
+use scop::Options;
 use scop::cfg::LoopForest;
 use scop::ir::Function;
-use scop::{Options, Scop};
 
 use crate::measure::thread_seconds;
 
@@ -55,13 +55,18 @@ impl Tally {
         let start = thread_seconds();
         let analysis = scop::analyze(&Context::new(), function, &Options::default())?;
         self.times.push((thread_seconds() - start, place.to_owned()));
-        self.loops += LoopForest::new(function).loops().len();
-        let loops = analysis.scops().iter().flat_map(Scop::loops);
+        let forest = LoopForest::new(function);
+        self.loops += forest.loops().len();
+        let loops =
+            forest.loops().iter().filter_map(|own| Some(analysis.find_best_loop(own.header())?.1));
         let counted: Vec<_> = loops.filter(|found| found.trip_count().is_some()).collect();
         self.counted += counted.len();
         self.exact += counted.iter().filter(|found| found.is_exact()).count();
         for rejection in analysis.rejected() {
             let (reason, header) = (rejection.reason().code(), rejection.header());
+            if counted.iter().any(|found| found.header() == header && found.is_exact()) {
+                continue;
+            }
             *self.reasons.entry(reason).or_default() += 1;
             let name = function.block_name(header);
             if by_llvm.contains(&(function.name().to_owned(), name.to_owned()))

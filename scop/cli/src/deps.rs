@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Args;
-use scop::report::depend::{Cell, Dependence, Dependences, Kind, Parallelism, Site};
+use scop::report::depend::{Cell, Dependence, Dependences, Kind, Loop, Parallelism, Site};
 use scop::report::{Function, Scop};
 
 use crate::options::ModelArguments;
@@ -25,6 +25,12 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> anyhow::Result<ExitCo
         for (report, scop) in report.scops.iter_mut().zip(analysis.scops()) {
             report.dependences = Some(Dependences::new(function, scop, options)?);
         }
+        for (report, rejection) in report.rejected.iter_mut().zip(analysis.rejected()) {
+            let outline = rejection.outline().filter(|scop| scop.accesses_valid().is_some());
+            if let Some((report, scop)) = report.outline.as_mut().zip(outline) {
+                report.dependences = Some(Dependences::new(function, scop, options)?);
+            }
+        }
         Ok(())
     })
 }
@@ -40,7 +46,21 @@ fn file(out: &mut impl Write, name: &str, functions: &[Function]) -> io::Result<
             verdicts.extend(found.loops.iter().map(|found| found.parallelism));
             all += scop.loops.iter().filter(|found| found.exact).count();
         }
-        function.rejected.iter().try_for_each(|found| text::rejection(out, found))?;
+        for rejection in &function.rejected {
+            text::rejection(out, rejection)?;
+            let Some(outline) = &rejection.outline else { continue };
+            let Some(found) = &outline.dependences else { continue };
+            region(out, outline, found)?;
+            // A loop without a count in its region has no verdict there that the totals count.
+            let gains = |own: &&Loop| {
+                function
+                    .scops
+                    .iter()
+                    .flat_map(|scop| &scop.loops)
+                    .all(|listed| listed.header != own.header || listed.trip_count.is_none())
+            };
+            verdicts.extend(found.loops.iter().filter(gains).map(|own| own.parallelism));
+        }
         all += function.rejected.len();
         writeln!(out)?;
     }

@@ -18,6 +18,11 @@ pub struct ModelArguments {
     /// What to do with a load in a loop that is invariant unless a store overlaps it
     #[arg(long, value_enum, default_value = "model")]
     overlap: Overlap,
+    /// Which region is listed where no one region counts both a loop and a loop inside it
+    /// [default: outer with --overlap assume, and otherwise inner]
+    #[arg(long, value_enum, default_value = "inner", hide_default_value = true)]
+    #[arg(default_value_if("overlap", "assume", "outer"))]
+    nesting: Nesting,
     /// How many ISL operations one attempt at one nest may take
     #[arg(long, value_name = "OPERATIONS", default_value_t = Options::DEFAULT_BUDGET)]
     budget: u64,
@@ -58,6 +63,14 @@ enum Overlap {
     Assume,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+enum Nesting {
+    /// That of the inner loop, whose bounds are its parameters
+    Inner,
+    /// That of the whole nest, in which the inner loop is a black box
+    Outer,
+}
+
 impl ModelArguments {
     pub fn options(&self) -> Options {
         Options::default()
@@ -76,6 +89,10 @@ impl ModelArguments {
             .with_overlap(match self.overlap {
                 Overlap::Model => scop::Overlap::Model,
                 Overlap::Assume => scop::Overlap::Assume,
+            })
+            .with_nesting(match self.nesting {
+                Nesting::Inner => scop::Nesting::Inner,
+                Nesting::Outer => scop::Nesting::Outer,
             })
             .with_budget(self.budget)
             .with_allow_non_scev_backedge_taken_count(!self.no_allow_non_scev_backedge_taken_count)

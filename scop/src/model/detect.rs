@@ -2,15 +2,17 @@
 //!
 //! The blocks and loops of one level are taken in order. Each joins the region of its predecessors
 //! if they share one, and otherwise starts its own. A nest whose outer loop has no trip count is
-//! left out, and the level inside it is divided in turn.
+//! left out, and the level inside it is divided in turn. So is the level inside a nest that holds a
+//! [black box](super::black_box), to see whether that has a count in a region of its own.
 
 use isl_safe::Context;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::black_box::{BoxedNest, offer_outline};
 use super::level::Level;
-use super::session::{Session, Step};
-use super::strategy::{Failure, Stage, Task};
-use super::{Analysis, Error, Method, Options, Rejection, Scop};
+use super::session::Session;
+use super::strategy::{Stage, Task};
+use super::{Analysis, Error, Method, Nesting, Options, Rejection, Scop};
 use crate::ir::cfg::LoopForest;
 use crate::ir::{Block, Function};
 use crate::limits::MAX_HEIGHT;
@@ -92,38 +94,53 @@ pub(crate) fn analyze_nodes(
     options: &Options,
 ) -> Result<Analysis, Error> {
     let session = Session::new(ctx, function, forest, options);
+    let mut all = nodes.first().map_or(Vec::new(), |&first| guards_of(&session, level, first));
+    all.extend(nodes);
+    Detector::new(&session).run(level, &all)
+}
+
+/// The unbroken chain of blocks that leads to `node` in the loop `level`, in order.
+fn guards_of(session: &Session<'_>, level: Option<Block>, node: Block) -> Vec<Block> {
     let forest = &session.info.forest;
     let before = |&node: &Block| match session.info.entering_edges(node)[..] {
         [edge] if Some(node) != level => Some(edge.source())
             .filter(|&source| forest.around(source).map(|around| around.header()) == level),
         _ => None,
     };
-    let chain = std::iter::successors(nodes.first().copied(), before).take(MAX_CHAIN);
-    let mut all: Vec<_> = chain.skip(1).collect();
-    all.reverse();
-    all.extend(nodes);
-    Detector::new(&session).run(level, &all)
+    let mut chain: Vec<_> =
+        std::iter::successors(Some(node), before).take(MAX_CHAIN).skip(1).collect();
+    chain.reverse();
+    chain
 }
 
 struct Detector<'a> {
     session: &'a Session<'a>,
-    analysis: Analysis,
+    /// A rejection for each entry of an irreducible cycle.
+    irreducible: Vec<Rejection>,
     /// The loops that cannot be walked at all, and why.
     unwalkable: FxHashMap<Block, Cause>,
+}
+
+/// What has been found in some levels.
+#[derive(Default)]
+struct Findings {
+    analysis: Analysis,
     /// The loops whose levels are yet to be divided.
     pending: Vec<Block>,
+    /// The regions inside nests that are in a region themselves.
+    covered: Vec<Scop>,
 }
 
 impl<'a> Detector<'a> {
     fn new(session: &'a Session<'a>) -> Self {
         let (f, forest) = (session.info.function, &session.info.forest);
-        let mut analysis = Analysis::default();
+        let mut irreducible = Vec::new();
         let mut unwalkable = FxHashMap::default();
         let mut entries = FxHashSet::default();
         for edge in forest.irreducible_edges() {
             let (cause, target) = (Reason::Irreducible.at_branch(edge.source()), edge.target(f));
             if forest.headed_by(target).is_none() && entries.insert(target) {
-                analysis.rejected.push(Rejection::new(f, target, cause));
+                irreducible.push(Rejection::new(f, target, cause));
             }
             let own = forest.around(target).filter(|own| own.header() != target);
             let around =
@@ -138,21 +155,35 @@ impl<'a> Detector<'a> {
                 unwalkable.entry(parent).or_insert(cause);
             }
         }
-        Self { session, analysis, unwalkable, pending: Vec::new() }
+        Self { session, irreducible, unwalkable }
     }
 
     fn run(mut self, header: Option<Block>, nodes: &[Block]) -> Result<Analysis, Error> {
-        self.divide(header, nodes)?;
-        while let Some(header) = self.pending.pop() {
-            self.divide(Some(header), self.session.info.forest.nodes(Some(header)))?;
+        let mut analysis = self.divide_all(header, nodes)?;
+        analysis.rejected.splice(..0, self.irreducible.drain(..));
+        analysis.scops.sort_by_key(|scop| scop.entry());
+        analysis.rejected.sort_by_key(Rejection::header);
+        Ok(analysis)
+    }
+
+    /// Divides some nodes of one level, and the levels inside the loops that it rejects.
+    fn divide_all(&self, header: Option<Block>, nodes: &[Block]) -> Result<Analysis, Error> {
+        let mut found = Findings::default();
+        self.divide(header, nodes, &mut found)?;
+        while let Some(header) = found.pending.pop() {
+            self.divide(Some(header), self.session.info.forest.nodes(Some(header)), &mut found)?;
         }
-        self.analysis.scops.sort_by_key(|scop| scop.entry());
-        self.analysis.rejected.sort_by_key(Rejection::header);
-        Ok(self.analysis)
+        found.covered.into_iter().for_each(|scop| offer_outline(&mut found.analysis, scop));
+        Ok(found.analysis)
     }
 
     /// Offers each node of one level to a region, and finishes the regions.
-    fn divide(&mut self, header: Option<Block>, nodes: &[Block]) -> Result<(), Error> {
+    fn divide(
+        &self,
+        header: Option<Block>,
+        nodes: &[Block],
+        found: &mut Findings,
+    ) -> Result<(), Error> {
         let (f, forest) = (self.session.info.function, &self.session.info.forest);
         let is_loop = |node| Some(node) != header && forest.headed_by(node).is_some();
         let mut before_loops = FxHashSet::default();
@@ -164,9 +195,7 @@ impl<'a> Detector<'a> {
         let mut level = Level::new(self.session, header);
         for &node in nodes {
             if is_loop(node) {
-                if let Err(failure) = self.add_nest(&mut level, node)? {
-                    self.reject(header, node, failure)?;
-                }
+                self.add_nest(&mut level, node, found)?;
                 continue;
             }
             let (host, leads_to_loop) = (level.host(node), before_loops.contains(&node));
@@ -175,39 +204,73 @@ impl<'a> Detector<'a> {
                 let _in_region = level.add(node, Task::Block { leads_to_loop }, host)?;
             }
         }
-        level.finish(self.session.options.accesses, &mut self.analysis)
+        level.finish(self.session.options.accesses, &mut found.analysis)
     }
 
-    fn add_nest(&self, level: &mut Level<'a>, header: Block) -> Step<(), Failure> {
-        if let Some(&cause) = self.unwalkable.get(&header) {
-            return Ok(Err(Stage::Reach.because(cause)));
-        }
-        let Session { options, info, .. } = self.session;
-        let has_checks = options.method == Method::Exact && info.can_panic(header);
-        level.add(header, Task::Nest { has_checks }, level.host(header))
-    }
-
-    /// Records why the nest at `header` is in no region, and has the level inside it divided.
-    fn reject(
-        &mut self,
-        level: Option<Block>,
+    /// Adds the nest at `header` to a region. Failing that, records why, and has the level inside
+    /// it divided.
+    fn add_nest(
+        &self,
+        level: &mut Level<'a>,
         header: Block,
-        failure: Failure,
+        found: &mut Findings,
     ) -> Result<(), Error> {
-        let mut rejection = Rejection::new(self.session.info.function, header, failure.cause);
-        if failure.stage == (Stage::Verdict { bounded: true }) {
-            rejection.outline = self.outline(level, header)?.map(Box::new);
+        let Session { options, info, .. } = self.session;
+        let mut inside = None;
+        let mut admit = |nest: &BoxedNest| {
+            // New code keeps a black box as it is, and has no use for its count.
+            if inside.is_none() && !options.for_rewriting {
+                inside = Some(self.divide_all(Some(header), info.forest.nodes(Some(header)))?);
+            }
+            let loses = inside.as_ref().is_some_and(|inside| nest.loses_to(inside));
+            Ok(options.nesting == Nesting::Outer || !loses)
+        };
+        let added = match self.unwalkable.get(&header) {
+            Some(&cause) => Err(Stage::Reach.because(cause)),
+            None => level.add_if(header, self.task(header), level.host(header), &mut admit)?,
+        };
+        let Err(failure) = added else {
+            if let Some(Analysis { scops, rejected }) = inside {
+                found.covered.extend(scops);
+                found.covered.extend(rejected.into_iter().filter_map(|own| Some(*own.outline?)));
+            }
+            return Ok(());
+        };
+        let outline = match failure.stage {
+            Stage::Displaced => self.apart(header, self.task(header))?,
+            Stage::Verdict { bounded: true } => self.apart(header, Task::Outline)?,
+            _ => None,
+        };
+        let mut rejection = Rejection::new(info.function, header, failure.cause);
+        rejection.outline = outline.map(Box::new);
+        found.analysis.rejected.push(rejection);
+        match inside {
+            Some(Analysis { scops, rejected }) => {
+                found.analysis.scops.extend(scops);
+                found.analysis.rejected.extend(rejected);
+            }
+            None => found.pending.extend(info.has_inner_loop(header).then_some(header)),
         }
-        self.analysis.rejected.push(rejection);
-        self.pending.extend(self.session.info.has_inner_loop(header).then_some(header));
         Ok(())
     }
 
-    /// An inexact model of a whole nest, apart from every region and without accesses.
-    fn outline(&self, level: Option<Block>, header: Block) -> Result<Option<Scop>, Error> {
-        let (mut apart, mut analysis) = (Level::new(self.session, level), Analysis::default());
-        if apart.add(header, Task::Outline, None)?.is_ok() {
-            apart.finish(false, &mut analysis)?;
+    fn task(&self, header: Block) -> Task {
+        let Session { options, info, .. } = self.session;
+        Task::Nest { has_checks: options.method == Method::Exact && info.can_panic(header) }
+    }
+
+    /// A model of a whole nest, apart from every region. One whose count need not be exact has
+    /// neither guards nor accesses.
+    fn apart(&self, header: Block, task: Task) -> Result<Option<Scop>, Error> {
+        let (around, is_full) = (self.session.info.parent_loop(header), task != Task::Outline);
+        let (mut level, mut analysis) = (Level::new(self.session, around), Analysis::default());
+        let guards = if is_full { guards_of(self.session, around, header) } else { Vec::new() };
+        for guard in guards {
+            let _in_region =
+                level.add(guard, Task::Block { leads_to_loop: true }, level.host(guard))?;
+        }
+        if level.add(header, task, level.host(header))?.is_ok() {
+            level.finish(is_full && self.session.options.accesses, &mut analysis)?;
         }
         Ok(analysis.scops.pop())
     }

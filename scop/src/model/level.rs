@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::region::Region;
+use super::region::{Admit, Region};
 use super::session::{Session, Step};
 use super::strategy::{Failure, Placement, Strategy, Task};
 use super::{Analysis, Error, Panics};
@@ -59,6 +59,17 @@ impl<'a> Level<'a> {
 
     /// Adds a node to `host` or to a new region, by the first strategy that succeeds.
     pub fn add(&mut self, node: Block, task: Task, host: Option<RegionId>) -> Step<(), Failure> {
+        self.add_if(node, task, host, &mut |_| Ok(true))
+    }
+
+    /// The same, but a nest that holds a black box is added only if `admit` agrees.
+    pub fn add_if(
+        &mut self,
+        node: Block,
+        task: Task,
+        host: Option<RegionId>,
+        admit: Admit<'_>,
+    ) -> Step<(), Failure> {
         let session = self.session;
         let placement = if host.is_some() { Placement::Host } else { Placement::Alone };
         let mut last_seat: Option<Seat> = None;
@@ -77,7 +88,7 @@ impl<'a> Level<'a> {
                     }
                 }
             };
-            let added = self.regions[seat.region.0].add(node, seat.at, strategy)?;
+            let added = self.regions[seat.region.0].add(node, seat.at, strategy, admit)?;
             self.owners.extend(added.is_ok().then_some((node, seat.region)));
             Ok(added)
         })

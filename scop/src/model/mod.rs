@@ -7,6 +7,7 @@
 
 mod access;
 mod assemble;
+mod black_box;
 mod delinearize;
 mod detect;
 mod enumerate;
@@ -37,7 +38,7 @@ pub use error::Error;
 pub use guard::{Operand, is_entry_guarded_by};
 pub use loops::Loop;
 pub use memory::{Access, AccessKind, Array};
-pub use options::{Method, Options, Overlap, Panics, Wrapping};
+pub use options::{Method, Nesting, Options, Overlap, Panics, Wrapping};
 pub use point::Point;
 pub use rejection::Rejection;
 pub use scop::{Analysis, Parameter, ParameterSource, Scop, Statement};

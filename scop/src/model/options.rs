@@ -52,6 +52,19 @@ pub enum Overlap {
     Assume,
 }
 
+/// Which of two regions is listed, where a loop and one inside it each have a trip count but no
+/// region holds both, as in a sparse matrix. The other is a [rejection's
+/// outline](crate::Rejection::outline).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Nesting {
+    /// That of the inner loop, whose bounds are its parameters.
+    #[default]
+    Inner,
+    /// That of the whole nest, in which the inner loop is a black box.
+    Outer,
+}
+
 /// The settings of an analysis.
 ///
 /// ```
@@ -67,15 +80,13 @@ pub struct Options {
     pub(crate) wrapping: Wrapping,
     pub(crate) panics: Panics,
     pub(crate) overlap: Overlap,
+    pub(crate) nesting: Nesting,
     pub(crate) budget: u64,
     pub(crate) accesses: bool,
     pub(crate) values: bool,
     /// Whether new code is to be made from the model. An inner loop that no valid run enters is
     /// then simply one that never runs.
     pub(crate) for_rewriting: bool,
-    /// Whether an inner loop that data ends is taken to end, as a call is taken to return. Whoever
-    /// sets this must move nothing across such a loop.
-    pub(crate) inner_loops_end: bool,
     pub(crate) surviving_freezes: SurvivingFreezes,
 }
 
@@ -87,11 +98,11 @@ impl Default for Options {
             wrapping: Wrapping::default(),
             panics: Panics::default(),
             overlap: Overlap::default(),
+            nesting: Nesting::default(),
             budget: Self::DEFAULT_BUDGET,
             accesses: true,
             values: false,
             for_rewriting: false,
-            inner_loops_end: false,
             surviving_freezes: SurvivingFreezes::None,
         }
     }
@@ -124,6 +135,11 @@ impl Options {
     /// Chooses what to do with loads that are invariant unless arrays overlap.
     pub fn with_overlap(self, overlap: Overlap) -> Self {
         Self { overlap, ..self }
+    }
+
+    /// Chooses which of two regions that share blocks is listed.
+    pub fn with_nesting(self, nesting: Nesting) -> Self {
+        Self { nesting, ..self }
     }
 
     /// Sets how many ISL operations one attempt at one nest may take.
@@ -164,6 +180,11 @@ impl Options {
     /// What is done with loads that are invariant unless arrays overlap.
     pub fn overlap(&self) -> Overlap {
         self.overlap
+    }
+
+    /// Which of two regions that share blocks is listed.
+    pub fn nesting(&self) -> Nesting {
+        self.nesting
     }
 
     /// How many ISL operations one attempt at one nest may take.

@@ -4,6 +4,7 @@ use isl_safe::Set;
 use rustc_hash::FxHashMap;
 
 use super::assemble::{Assembler, Parts};
+use super::black_box::BoxedNest;
 use super::guess::{Adds, Proved, until_proved};
 use super::polish::{Effort, Polisher};
 use super::session::{Session, Step};
@@ -19,6 +20,9 @@ use crate::scev::{Assumptions, DomainId, Evaluator, Outcome, RegionState};
 /// A region takes no further node whose domain has several disjuncts, if their number times that of
 /// the region's parameters exceeds this. All work on a nest is repeated for each disjunct.
 const MAX_GUARD_SIZE: usize = 32;
+
+/// Says whether a region may keep a nest that holds a black box.
+pub(super) type Admit<'f> = &'f mut dyn FnMut(&BoxedNest) -> Result<bool, Error>;
 
 pub(super) struct Region<'a> {
     session: &'a Session<'a>,
@@ -97,13 +101,25 @@ impl<'a> Region<'a> {
 
     /// Takes in the block or the nest at `node`, which is reached at `at`, if `strategy` can model
     /// it.
-    pub fn add(&mut self, node: Block, at: DomainId, strategy: Strategy<'_>) -> Step<(), Failure> {
+    pub fn add(
+        &mut self,
+        node: Block,
+        at: DomainId,
+        strategy: Strategy<'_>,
+        admit: Admit<'_>,
+    ) -> Step<(), Failure> {
         let mut draft = match self.walk(node, at, strategy)? {
             Ok(draft) => draft,
             Err(failure) => return Ok(Err(failure)),
         };
         if let Some(failure) = self.objection(&mut draft, strategy)? {
             return Ok(Err(failure));
+        }
+        let boxed = BoxedNest::new(&self.state.evaluator(&mut draft.walk.attempt), &draft.blocks);
+        if let Some(boxed) = boxed
+            && !admit(&boxed)?
+        {
+            return Ok(Err(Stage::Displaced.because(boxed.cause)));
         }
         Ok(self.keep(draft, strategy)?.map_err(|cause| Stage::Assembly.because(cause)))
     }

@@ -68,9 +68,13 @@ impl Rejection {
         &self.message
     }
 
-    /// For a loop that is in no region, because the loops inside it have regions of their own: an
-    /// inexact model of its whole nest, if that bounds its count. See
-    /// [`Loop::max_trip_count`](crate::Loop::max_trip_count).
+    /// Another model of the loop, which says more of it. It shares blocks with the listed regions.
+    ///
+    /// - If the loop is in no region: its whole nest, if that bounds its count. See
+    ///   [`Loop::max_trip_count`](crate::Loop::max_trip_count). Where only the bounds of an inner
+    ///   loop are data, the count is exact and there are accesses.
+    /// - If it is in one: a region inside that, in which the data that bounds it are parameters.
+    ///   That may hold later loops too. See [`Nesting`](crate::Nesting).
     pub fn outline(&self) -> Option<&Scop> {
         self.outline.as_deref()
     }

@@ -2,6 +2,7 @@
 
 use isl_safe::{PwAff, Set};
 
+use super::black_box::Precision;
 use super::{Access, Array, Loop, Rejection};
 use crate::ir::{Block, Type, Value};
 
@@ -28,6 +29,18 @@ impl Analysis {
         self.scops.iter().find_map(|scop| Some((scop, scop.find_loop(header)?)))
     }
 
+    /// The regions, and then the [outlines](Rejection::outline), which share blocks with them.
+    pub fn scops_and_outlines(&self) -> impl Iterator<Item = &Scop> {
+        self.scops.iter().chain(self.rejected.iter().filter_map(Rejection::outline))
+    }
+
+    /// The loop with this header, in the first region or outline that says most of its count.
+    pub fn find_best_loop(&self, header: Block) -> Option<(&Scop, &Loop)> {
+        let all =
+            self.scops_and_outlines().filter_map(|scop| Some((scop, scop.find_loop(header)?)));
+        all.min_by_key(|(_, found)| std::cmp::Reverse(Precision::of(found)))
+    }
+
     /// The statement of a block.
     pub fn statement(&self, block: Block) -> Option<&Statement> {
         self.scops.iter().find_map(|scop| scop.statement(block))
@@ -40,7 +53,8 @@ impl Analysis {
 /// region's loops, and ends when control leaves the blocks. In every visit whose parameters lie in
 /// [`valid`](Self::valid), an exact statement runs once for each point of its domain and never
 /// otherwise, and any other statement runs only at points of its domain. Calls are taken to
-/// return, and nothing is promised of an execution with undefined behaviour.
+/// return, and so is an inner loop that has no trip count. Nothing is promised of an execution with
+/// undefined behaviour.
 #[derive(Clone, Debug)]
 pub struct Scop {
     pub(crate) entry: Block,

@@ -96,6 +96,8 @@ pub(super) enum Stage {
     Surroundings,
     /// The model is complete but not acceptable. Its outer loop may still have a bound.
     Verdict { bounded: bool },
+    /// The model is acceptable, but the regions inside the nest are listed in its place.
+    Displaced,
     /// The results could not be brought into their final form.
     Assembly,
 }
@@ -166,7 +168,9 @@ impl<'a> Strategy<'a> {
             (Task::Accesses { subscripts: true }, _) => {
                 Some(Self { task: Task::Accesses { subscripts: false }, ..self })
             }
-            (Task::Accesses { .. } | Task::Values | Task::LoopBody, _) => None,
+            (Task::Accesses { .. } | Task::Values | Task::LoopBody, _) | (_, Stage::Displaced) => {
+                None
+            }
             (_, Stage::WideWraps) => assuming(WIDE_BITS),
             (_, Stage::Walk { widest_wrap: Some(bits), .. })
                 if cause.is_cost() && self.models_wraps_of(bits) =>
@@ -199,7 +203,10 @@ impl<'a> Strategy<'a> {
             (Task::Block { leads_to_loop }, _) => leads_to_loop,
             (_, Stage::Reach | Stage::Surroundings) => true,
             (_, Stage::Walk { .. } | Stage::Assembly) => cause.is_cost(),
-            (_, Stage::Evaluation | Stage::WideWraps | Stage::Verdict { .. }) => false,
+            (
+                _,
+                Stage::Evaluation | Stage::WideWraps | Stage::Verdict { .. } | Stage::Displaced,
+            ) => false,
         }
     }
 
@@ -227,7 +234,8 @@ impl<'a> Strategy<'a> {
             };
             let why = || describe(session.info.function, failure.cause);
             log::debug!("{}: failed {}: {}", session.label(node), failure.stage, why());
-            let worst = reported.filter(|_| strategy.switched_panics).unwrap_or(failure);
+            let is_second_choice = strategy.switched_panics && failure.stage != Stage::Displaced;
+            let worst = reported.filter(|_| is_second_choice).unwrap_or(failure);
             match strategy.after(failure) {
                 Some(next) => (strategy, reported) = (next, Some(worst)),
                 None => return Ok(Err(worst)),
@@ -324,6 +332,7 @@ impl fmt::Display for Stage {
             Self::WideWraps => "beside wide wraps",
             Self::Surroundings => "for a value from before it",
             Self::Verdict { .. } => "after the walk",
+            Self::Displaced => "in favour of the loops inside it",
             Self::Assembly => "to simplify the results",
         })
     }

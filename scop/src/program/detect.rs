@@ -3,7 +3,6 @@
 use isl_safe::Context;
 use rustc_hash::FxHashSet;
 
-use super::scalars::Freedom;
 use super::span::{Span, for_rewriting};
 use super::{Program, Refusal, reduced_budget};
 use crate::ir::cfg::LoopForest;
@@ -98,7 +97,7 @@ fn groups(
     if headers.len() < 2 || loops.iter().any(|found| found.height() > MAX_HEIGHT) {
         return Ok(headers.into_iter().rev().map(|header| vec![header]).collect());
     }
-    let options = for_rewriting(options, SurvivingFreezes::Outside, Freedom::Expansion);
+    let options = for_rewriting(options, SurvivingFreezes::Outside);
     let options = options.with_accesses(false).with_values(false);
     let analysis = analyze_nodes(ctx, f, forest.clone(), level, nodes, &options)?;
     let scop = |&header: &Block| {

@@ -44,15 +44,10 @@ impl Span {
 }
 
 /// The options under which new code is made: what could wrap or panic goes into the run-time test.
-pub(super) fn for_rewriting(
-    options: &Options,
-    surviving_freezes: SurvivingFreezes,
-    freedom: Freedom,
-) -> Options {
+pub(super) fn for_rewriting(options: &Options, surviving_freezes: SurvivingFreezes) -> Options {
     let options = options.clone().with_accesses(true).with_values(true);
     let options = options.with_wrapping(Wrapping::Assume).with_panics(Panics::Assume);
-    let inner_loops_end = freedom == Freedom::Expansion;
-    Options { for_rewriting: true, inner_loops_end, surviving_freezes, ..options }
+    Options { for_rewriting: true, surviving_freezes, ..options }
 }
 
 /// The code of these nests. Only with [`Freedom::Expansion`] may an inner loop lack a trip count.
@@ -66,7 +61,7 @@ pub(crate) fn model<'a>(
     let forest = LoopForest::new(f);
     let span = Span::new(f, &forest, headers)?;
     let attempt = |freezes| {
-        let options = for_rewriting(options, freezes, freedom);
+        let options = for_rewriting(options, freezes);
         let analysis = analyze_nodes(ctx, f, forest.clone(), span.level, &span.nodes, &options)?;
         let scop = counted_scop(&analysis, &forest, &span, freedom)?.clone();
         let budget = options.budget();

@@ -7,6 +7,7 @@ mod loops;
 mod memory;
 mod optimised;
 mod pipeline;
+mod ragged;
 mod recurrences;
 mod statements;
 mod strides;
@@ -43,6 +44,8 @@ pub enum Theme {
     Costly,
     /// Several nests in a row that pass arrays and scalars. No seed chooses these by itself either.
     Pipeline,
+    /// Counted loops around loops that data ends or bounds. No seed chooses these by itself.
+    Ragged,
 }
 
 impl Theme {
@@ -96,6 +99,7 @@ pub fn program(dice: &mut Dice, theme: Theme, most_loops: usize) -> Program {
         Theme::Optimised => return optimised::program(dice),
         Theme::Costly => return costly::program(dice),
         Theme::Pipeline => return pipeline::program(dice),
+        Theme::Ragged => return ragged::program(dice),
         Theme::Control => dice.weighted(&WIDTHS),
         Theme::Values => dice.weighted(&[(5, 8), (3, 7), (3, 4), (1, 3), (4, 32), (1, 64)]),
         Theme::Kernel => dice.weighted(&[(50, 64), (42, 32), (8, 8)]),

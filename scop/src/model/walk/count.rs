@@ -42,11 +42,9 @@ impl Walker<'_, '_> {
         if let Some(inherited) = inherited {
             self.ev.domains.mark_loop_inexact(forest, any_iteration, inherited);
         }
-        let is_inner = self.nest != Some(header);
-        let endless = match inexact {
-            Some(_) if is_inner && self.strategy.options().inner_loops_end => None,
-            _ => self.endless(entry, last.as_ref(), bounds.last.is_some(), &endless_inner)?,
-        };
+        let endless = self.endless(entry, last.as_ref(), bounds.last.is_some(), &endless_inner)?;
+        let taken_to_end = endless.is_some() && inexact.is_some() && self.nest != Some(header);
+        let endless = endless.filter(|_| !taken_to_end);
         let surely_endless = endless.as_ref().is_none_or(|(_, inexact)| inexact.is_none());
         let endless = endless
             .map(|(points, inexact)| self.ev.domains.part(entry, points, inexact.or(inherited)));
@@ -57,6 +55,7 @@ impl Walker<'_, '_> {
             inexact,
             endless,
             surely_endless,
+            taken_to_end,
             sole_exit: exits.iter().filter(is_live).count() == 1 && endless.is_none(),
             closed_form: bounds.closed_form && exits.len() == 1 && bounds.exits.len() == 1,
             exits,
