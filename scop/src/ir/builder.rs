@@ -1,5 +1,6 @@
 //! Building a function.
 
+use super::facts::Facts;
 use super::function::{BlockData, Name, ValueData};
 use super::{
     BinaryOp, Block, CastOp, Effects, Flags, Function, InvalidIr, InvalidKind, Location, Op,
@@ -363,6 +364,12 @@ impl Builder {
             self.fail(InvalidKind::Foreign);
         }
         self.function.values.get_mut(value.index())
+    }
+
+    /// The table in which to state something about `value`.
+    pub(super) fn facts(&mut self, value: Value) -> &mut Facts {
+        self.value_data(value);
+        &mut self.function.facts
     }
 
     fn block_data(&mut self, block: Block) -> Option<&mut BlockData> {

@@ -1,8 +1,12 @@
 //! A finished function and what can be asked of it.
 
+use std::sync::OnceLock;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+use super::captures::Captures;
+use super::facts::Facts;
 use super::{Block, Op, Terminator, Type, Value};
 use crate::ir::cfg::Cfg;
 
@@ -73,7 +77,9 @@ pub struct Function {
     pub(super) unaliased: FxHashSet<Value>,
     pub(super) well_defined: FxHashSet<Value>,
     pub(super) unordered: FxHashSet<Value>,
+    pub(super) facts: Facts,
     pub(super) cfg: Cfg,
+    pub(super) captures: OnceLock<Captures>,
 }
 
 impl Function {

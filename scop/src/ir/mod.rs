@@ -5,7 +5,9 @@
 //! only from [`Builder::finish`], so it is always well formed.
 
 mod builder;
+mod captures;
 pub(crate) mod cfg;
+mod facts;
 mod function;
 mod op;
 mod print;
@@ -14,6 +16,7 @@ mod terminator;
 mod verify;
 
 pub use builder::Builder;
+pub use facts::{AccessFacts, AliasScope};
 pub use function::{Function, Location};
 pub use op::{BinaryOp, CastOp, Effects, Flags, FloatOp, Op, Predicate, Type};
 pub use terminator::{Target, Terminator};

@@ -83,15 +83,18 @@ impl Effects {
     pub const WRITES_ARGUMENTS: Self = Self(2);
     /// Reads any memory.
     pub const READS: Self = Self(4 | 1);
+    /// Writes through its pointer operands, and may set C's `errno`, as `exp` does. For the sake of
+    /// `errno` alone, such calls need not keep their order among themselves.
+    pub const WRITES_ERRNO: Self = Self(64 | 2);
     /// Writes any memory.
-    pub const WRITES: Self = Self(8 | 2);
+    pub const WRITES: Self = Self(64 | 8 | 2);
     /// Must keep its order among such instructions: it may do I/O, synchronise, unwind, not
     /// return, or give a different result each time.
     pub const ORDERED: Self = Self(16);
     /// May trap for some operands, so it must not run where it did not before.
     pub const TRAPS: Self = Self(32);
     /// All of the above.
-    pub const UNKNOWN: Self = Self(63);
+    pub const UNKNOWN: Self = Self(127);
 
     /// Whether every effect of `other` is possible.
     pub fn contains(self, other: Self) -> bool {

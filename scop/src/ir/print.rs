@@ -89,6 +89,7 @@ fn declaration(f: &Function, value: Value) -> String {
     };
     let mut words = vec![format!("{}:", operand(f, value)), ty];
     words.extend(f.is_unaliased(value).then(|| "noalias".to_owned()));
+    words.extend(f.is_read_only(value).then(|| "readonly".to_owned()));
     words.extend(f.is_well_defined(value).then(|| "noundef".to_owned()));
     words.extend(f.range(value).map(|(first, last)| format!("range({first}, {last})")));
     words.join(" ")
@@ -138,7 +139,11 @@ fn effect_names(effects: Effects) -> String {
     // Of each row, the first that applies: `READS` includes `READS_ARGUMENTS`.
     let rows: [&[_]; 4] = [
         &[(Effects::READS, "reads"), (Effects::READS_ARGUMENTS, "reads arguments")],
-        &[(Effects::WRITES, "writes"), (Effects::WRITES_ARGUMENTS, "writes arguments")],
+        &[
+            (Effects::WRITES, "writes"),
+            (Effects::WRITES_ERRNO, "writes arguments and errno"),
+            (Effects::WRITES_ARGUMENTS, "writes arguments"),
+        ],
         &[(Effects::ORDERED, "ordered")],
         &[(Effects::TRAPS, "traps")],
     ];

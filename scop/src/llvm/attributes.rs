@@ -21,7 +21,8 @@ const WRITE: u16 = 2;
 const ARGUMENTS: u16 = 1;
 const HIDDEN: u16 = 4;
 const OTHER: u16 = 16;
-const ALL: u16 = ARGUMENTS | HIDDEN | OTHER;
+const ERRNO: u16 = 1 << 14;
+const ALL: u16 = ARGUMENTS | HIDDEN | OTHER | ERRNO;
 const NO_UNWIND: u16 = 1 << 6;
 const WILL_RETURN: u16 = 1 << 7;
 const NO_SYNC: u16 = 1 << 8;
@@ -30,6 +31,7 @@ const SPECULATABLE: u16 = 1 << 9;
 const CONVERGENT: u16 = 1 << 10;
 const NO_DUPLICATE: u16 = 1 << 11;
 const UNKNOWN_ATTRIBUTE: u16 = 1 << 12;
+const NO_BUILTIN: u16 = 1 << 13;
 
 impl BitOrAssign for Promises {
     fn bitor_assign(&mut self, other: Self) {
@@ -47,17 +49,25 @@ impl Promises {
         }
     }
 
+    /// These, with what C promises of a function of `<math.h>`. That holds unless the name is not
+    /// the library's, or the program looks at the floating-point environment.
+    pub fn of_math_function(self) -> Self {
+        let known = NO_UNWIND | WILL_RETURN | NO_SYNC | (READ * ALL) | (WRITE * (ALL & !ERRNO));
+        if self.0 & NO_BUILTIN == 0 { Self(self.0 | known) } else { self }
+    }
+
     pub fn effects(self) -> Effects {
         let has = |bits: u16| self.0 & bits == bits;
         // Hidden memory is the state of allocators, devices and the like.
         let ordered = !has(NO_UNWIND | WILL_RETURN | ((READ | WRITE) * HIDDEN))
-            || !(has(NO_SYNC) || has(WRITE * ALL))
+            || !(has(NO_SYNC) || has(WRITE * (ALL & !ERRNO)))
             || has(CONVERGENT);
         [
             (!has(READ * ARGUMENTS), Effects::READS_ARGUMENTS),
             (!has(WRITE * ARGUMENTS), Effects::WRITES_ARGUMENTS),
-            (!has(READ * OTHER), Effects::READS),
+            (!has(READ * (OTHER | ERRNO)), Effects::READS),
             (!has(WRITE * OTHER), Effects::WRITES),
+            (!has(WRITE * ERRNO), Effects::WRITES_ERRNO),
             (ordered, Effects::ORDERED),
             (!has(SPECULATABLE), Effects::TRAPS),
         ]
@@ -86,15 +96,16 @@ impl FunctionAttributes {
                     "readnone" => (READ | WRITE) * ALL,
                     "readonly" => WRITE * ALL,
                     "writeonly" => READ * ALL,
-                    "argmemonly" => (READ | WRITE) * (HIDDEN | OTHER),
-                    "inaccessiblememonly" => (READ | WRITE) * (ARGUMENTS | OTHER),
-                    "inaccessiblemem_or_argmemonly" => (READ | WRITE) * OTHER,
+                    "argmemonly" => (READ | WRITE) * (HIDDEN | OTHER | ERRNO),
+                    "inaccessiblememonly" => (READ | WRITE) * (ARGUMENTS | OTHER | ERRNO),
+                    "inaccessiblemem_or_argmemonly" => (READ | WRITE) * (OTHER | ERRNO),
                     "nounwind" => NO_UNWIND,
                     "willreturn" => WILL_RETURN,
                     "nosync" => NO_SYNC,
                     "speculatable" => SPECULATABLE,
                     "convergent" => CONVERGENT,
                     "noduplicate" | "returns_twice" => NO_DUPLICATE,
+                    "nobuiltin" | "strictfp" => NO_BUILTIN,
                     word if allows_copies(word) => 0,
                     _ => UNKNOWN_ATTRIBUTE,
                 };
@@ -110,7 +121,7 @@ impl FunctionAttributes {
 fn memory(cursor: &mut Cursor) -> Result<u16> {
     cursor.advance();
     cursor.expect(Token::OpenParen, "`(`")?;
-    let (mut default, mut arguments, mut hidden, mut extra) = (0, None, None, 0);
+    let (mut default, mut arguments, mut hidden, mut errno, mut extra) = (0, None, None, None, 0);
     loop {
         let place = (cursor.token == Token::Label).then(|| cursor.take());
         let access = match cursor.text {
@@ -125,8 +136,9 @@ fn memory(cursor: &mut Cursor) -> Result<u16> {
             None => default = access,
             Some("argmem:") => arguments = Some(access),
             Some("inaccessiblemem:") => hidden = Some(access),
+            Some("errnomem:") => errno = Some(access),
             Some(target) if target.starts_with("target_mem") => extra |= access * HIDDEN,
-            // A plain load can see `errno`, and maybe whatever a later LLVM splits off.
+            // A plain load may see whatever a later LLVM splits off.
             Some(_) => extra |= access * OTHER,
         }
         if !cursor.eat(Token::Comma) {
@@ -136,6 +148,7 @@ fn memory(cursor: &mut Cursor) -> Result<u16> {
     cursor.expect(Token::CloseParen, "`)`")?;
     let allowed = (arguments.unwrap_or(default) * ARGUMENTS)
         | (hidden.unwrap_or(default) * HIDDEN)
+        | (errno.unwrap_or(default) * ERRNO)
         | (default * OTHER)
         | extra;
     Ok(((READ | WRITE) * ALL) & !allowed)
@@ -147,6 +160,8 @@ pub(super) struct ValueAttributes {
     /// The first and the last value that it can have.
     pub range: Option<(i128, i128)>,
     pub unaliased: bool,
+    /// Whether nothing is written through it.
+    pub read_only: bool,
     pub well_defined: bool,
     /// Whether a call copies what it points to.
     pub copied: bool,
@@ -166,6 +181,7 @@ impl ValueAttributes {
                 }
                 "noundef" => found.well_defined = true,
                 "noalias" => found.unaliased = true,
+                "readonly" => found.read_only = true,
                 "byval" | "inalloca" | "preallocated" => found.copied = true,
                 "align" => cursor.advance(),
                 _ => {}

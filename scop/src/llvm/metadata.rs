@@ -53,11 +53,16 @@ impl<'a> Metadata<'a> {
         line
     }
 
+    /// A cursor at a node's contents.
+    pub fn contents(&self, id: u32) -> Option<Cursor<'a>> {
+        Some(Cursor::new(self.text, self.nodes.get(&id)?.offset as usize, 0))
+    }
+
     /// The first and the last value of a `!range`, with any gaps between its parts filled.
     pub fn range(&self, id: u32) -> Option<(i128, i128)> {
         /// A node is read again for each use, so a long one is not worth reading.
         const MOST_PARTS: usize = 16;
-        let mut cursor = Cursor::new(self.text, self.nodes.get(&id)?.offset as usize, 0);
+        let mut cursor = self.contents(id)?;
         cursor.eat_word("distinct");
         (cursor.eat(Token::Metadata) && cursor.eat(Token::OpenBrace)).then_some(())?;
         let (first, mut last) = bounds(&mut cursor)?;

@@ -16,10 +16,12 @@
 //! global. An unnamed value or block is named by its number. Each `load` and `store` is exactly one
 //! operation. An instruction that the reader does not know is opaque, with every effect.
 
+mod aliasing;
 mod attributes;
 mod error;
 mod layout;
 mod lexer;
+mod libm;
 mod lower;
 mod metadata;
 mod name;

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::MAX_TEXT_BYTES;
+use super::aliasing::Aliasing;
 use super::attributes::{FunctionAttributes, Promises, ValueAttributes};
 use super::error::{ErrorKind, Fault, Result, quote};
 use super::layout::DataLayout;
@@ -12,11 +13,12 @@ use super::name::Name;
 use super::source::Span;
 use super::types::{Types, at_type};
 
-/// What a global name stands for, unless that is a variable.
+/// What a global name stands for, unless that is a variable that can be written.
 pub(super) enum Symbol {
     Function(Box<Declaration>),
     /// Another name for something else, so not an object of its own.
     Alias,
+    Constant,
 }
 
 /// What a function's first line says to its callers.
@@ -25,6 +27,8 @@ pub(super) struct Declaration {
     pub attributes: FunctionAttributes,
     /// From `define` or `declare` to the end of the arguments.
     pub signature: Span,
+    /// Whether the module has its body.
+    pub defined: bool,
 }
 
 /// A function that cannot be read.
@@ -64,6 +68,7 @@ pub(super) struct Outline<'a> {
     pub text: &'a str,
     pub types: Types<'a>,
     pub metadata: Metadata<'a>,
+    pub aliasing: Aliasing<'a>,
     pub symbols: FxHashMap<Name<'a>, Symbol>,
     groups: FxHashMap<u32, Promises>,
     /// The functions whose first line cannot be read.
@@ -81,6 +86,7 @@ impl<'a> Outline<'a> {
             text,
             types: Types::default(),
             metadata: Metadata::new(text),
+            aliasing: Aliasing::default(),
             symbols: FxHashMap::default(),
             groups: FxHashMap::default(),
             failures: Vec::new(),
@@ -152,7 +158,7 @@ impl<'a> Outline<'a> {
 
     fn assignment(&mut self, cursor: &mut Cursor<'a>) -> Result<()> {
         let (token, name, node) = (cursor.token, cursor.name(), node_id(cursor));
-        cursor.advance();
+        let is_errno = cursor.take() == "!llvm.errno.tbaa";
         cursor.expect(Token::Equals, "`=`")?;
         match token {
             Token::Local => {
@@ -170,7 +176,11 @@ impl<'a> Outline<'a> {
                         _ => return Err(cursor.expected("`global`, `constant` or `alias`")),
                     }
                 }
+                if cursor.text == "constant" {
+                    self.symbols.insert(name, Symbol::Constant);
+                }
             }
+            _ if is_errno => self.aliasing.define_errno(cursor.clone()),
             _ => {
                 if let Some(id) = node {
                     self.metadata.define(id, cursor.start());
@@ -222,7 +232,7 @@ impl<'a> Outline<'a> {
         cursor.skip()?;
         let signature = start.0..cursor.previous_end;
         let attributes = self.function_attributes(cursor, defined)?;
-        let declaration = Box::new(Declaration { result, attributes, signature });
+        let declaration = Box::new(Declaration { result, attributes, signature, defined });
         if self.symbols.insert(name, Symbol::Function(declaration)).is_some() {
             let message = format!("{} is defined twice", quote(&self.text[span.clone()]));
             return Err(Fault::invalid(span, message));

@@ -57,7 +57,7 @@ impl<'a> Sources<'a> {
             let name = Name::new(name);
             match self.outline.symbols.get(&name) {
                 None => allocator.undeclared.push(declaration),
-                Some(Symbol::Alias) => allocator.is_defined_here = true,
+                Some(Symbol::Alias | Symbol::Constant) => allocator.is_defined_here = true,
                 Some(Symbol::Function(_)) => {
                     allocator.is_defined_here |= self.definitions.iter().any(|f| f.name == name);
                 }

@@ -5,7 +5,7 @@ use isl_safe::{Map, Result};
 use super::cell::{Cell, Kind, Site};
 use super::region::Region;
 use crate::AccessKind;
-use crate::function::alias::may_alias;
+use crate::function::alias::{Apart, Touch, apart, may_alias};
 use crate::ir::{Block, Effects, Value};
 
 /// What an access touches.
@@ -25,6 +25,9 @@ pub(crate) enum Location {
 pub(crate) struct MemoryAccess {
     pub block: Block,
     pub instruction: Option<Value>,
+    /// What the original code does to these bytes, for the alias oracle. For a scalar that is kept
+    /// in an array, it is the store that ends up there.
+    pub touch: Option<Touch>,
     pub writes: bool,
     pub location: Location,
     /// `{ Stmt_block[i] -> MemRef[x] }` on the block's domain. Unless the location is an array, the
@@ -46,7 +49,17 @@ impl MemoryAccess {
         location: Location,
     ) -> Result<Self> {
         let relation = Map::from_domain(region.statement(block).domain().clone())?;
-        Ok(Self { block, instruction, writes, location, relation, exact: false, reduction: None })
+        let touch = instruction.map(|instruction| Touch { instruction, writes });
+        Ok(Self {
+            block,
+            instruction,
+            touch,
+            writes,
+            location,
+            relation,
+            exact: false,
+            reduction: None,
+        })
     }
 
     pub fn site(&self) -> Site {
@@ -72,12 +85,31 @@ impl MemoryAccess {
             (Array(a), Array(b)) if a == b => Some(Cell::Array(a)),
             (Array(a), Array(b)) => {
                 let base = |array: usize| region.scop.arrays()[array].base();
-                may_alias(region.f, base(a), base(b)).then_some(Cell::Overlap(a.min(b), a.max(b)))
+                (may_alias(region.f, base(a), base(b))
+                    && self.apart_depth(other, region) != Some(0))
+                .then_some(Cell::Overlap(a.min(b), a.max(b)))
             }
-            (Memory | Array(_), Memory | Array(_)) => Some(Cell::Memory),
+            (Memory | Array(_), Memory | Array(_)) => {
+                (self.apart_depth(other, region) != Some(0)).then_some(Cell::Memory)
+            }
             (Order, Order) => Some(Cell::Order),
             (Variable(a, value), Variable(b, _)) if a == b => Some(Cell::Scalar(value)),
             _ => None,
+        }
+    }
+
+    /// The number of outer loops within one iteration of which the IR says that both do not
+    /// conflict, if it says so at all. That is 0 unless the region's loops declare an alias scope.
+    pub fn apart_depth(&self, other: &Self, region: &Region) -> Option<usize> {
+        match apart(region.f, self.touch?, other.touch?) {
+            Apart::Always => Some(0),
+            Apart::Until(block) if !region.contains(block) => Some(0),
+            Apart::Until(block) => {
+                let depth = region.loops(block).len();
+                let is_inside = |access: &Self| region.common(block, access.block) == depth;
+                (is_inside(self) && is_inside(other)).then_some(depth)
+            }
+            Apart::Unknown => None,
         }
     }
 
@@ -130,6 +162,10 @@ pub(crate) fn accesses(
                 let writes = kind == AccessKind::Write;
                 let whole = |to| MemoryAccess::whole(region, block, Some(instruction), writes, to);
                 if region.scop.accesses_valid().is_none() && effects.contains(effect) {
+                    found.push(whole(Location::Memory)?);
+                }
+                let sets_errno = effects.contains(Effects::WRITES_ERRNO);
+                if writes && sets_errno && !effects.contains(Effects::WRITES) {
                     found.push(whole(Location::Memory)?);
                 }
                 let all = statement.accesses().iter();

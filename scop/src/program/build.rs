@@ -228,7 +228,8 @@ impl Reader<'_> {
                 let writes = matches!(step, Step::Store { .. });
                 let own = self.variable_access(head, block, value, web, writes)?;
                 let relation = target.seen_from(region, block)?;
-                found.push(MemoryAccess { location: target.location, relation, ..own });
+                let (location, touch) = (target.location, target.touch);
+                found.push(MemoryAccess { location, touch, relation, ..own });
                 (value, Effects::TRAPS)
             }
             Step::Read(value, variable) | Step::Write(value, variable) => {

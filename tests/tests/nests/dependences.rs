@@ -104,7 +104,8 @@ fn a_scalar_flows_from_its_definition_to_its_uses() {
 #[case::argument_and_global("%p", "@g", "carries")]
 #[case::two_globals("@h", "@g", "parallel")]
 #[case::argument_and_stack("%p", "%local", "parallel")]
-#[case::loaded_address("%a", "%loaded", "carries")]
+#[case::unaliased_and_loaded("%a", "%loaded", "parallel")]
+#[case::argument_and_loaded("%p", "%loaded", "carries")]
 fn bases_overlap_unless_the_ir_says_not(
     #[case] to: &str,
     #[case] from: &str,

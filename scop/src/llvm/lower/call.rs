@@ -4,10 +4,12 @@ use smallvec::SmallVec;
 
 use super::operand::{Typed, at_constant};
 use super::{Lowered, Lowering};
-use crate::ir::{Effects, Op, Value};
+use crate::ir::{Effects, Op, Type, Value};
 use crate::llvm::attributes::{FunctionAttributes, ValueAttributes};
 use crate::llvm::error::Result;
 use crate::llvm::lexer::{Cursor, Token};
+use crate::llvm::libm::is_math_function;
+use crate::llvm::metadata::node_id;
 use crate::llvm::name::Name;
 use crate::llvm::outline::Symbol;
 use crate::llvm::qualifiers::demands_of_values;
@@ -48,6 +50,15 @@ impl<'a> Lowering<'a, '_> {
             if let Some(Symbol::Function(declared)) = self.outline.symbols.get(&name) {
                 let own = self.outline.promises(&declared.attributes);
                 promises |= own;
+                let is_float = |argument: &Typed| matches!(self.lower(argument.ty), Type::Float(_));
+                if !declared.defined
+                    && arguments.first().is_some_and(is_float)
+                    && self.are_numbers(&arguments)
+                    && matches!(self.lower(ty), Type::Int(_) | Type::Float(_))
+                    && name.with_text(is_math_function)
+                {
+                    promises = promises.of_math_function();
+                }
                 result.range = result.range.or(declared.result.range);
                 result.unaliased |= declared.result.unaliased;
                 result.well_defined |= declared.result.well_defined;
@@ -59,6 +70,9 @@ impl<'a> Lowering<'a, '_> {
                 && let Some(Ok(name)) = name.strip_prefix(b"llvm.").map(str::from_utf8)
                 && let Some(op) = self.intrinsic(name, ty, flags, &arguments[..direct])
             {
+                if name == "experimental.noalias.scope.decl" {
+                    self.facts.declaring = self.facts.last_argument;
+                }
                 return Ok(Lowered { attributes: result, ..Lowered::new(ty, op) });
             }
         }
@@ -78,6 +92,8 @@ impl<'a> Lowering<'a, '_> {
         {
             effects = Effects::UNKNOWN;
         }
+        self.facts.only_sets_errno =
+            effects == Effects::WRITES_ERRNO | Effects::TRAPS && self.are_numbers(&arguments);
         let computed = if let Callee::Computed(value) = callee { Some(value) } else { None };
         let uses = arguments.iter().map(|argument| argument.value).chain(computed).collect();
         Ok(Lowered { attributes: result, ..Lowered::new(ty, Op::Opaque(effects, uses)) })
@@ -89,6 +105,10 @@ impl<'a> Lowering<'a, '_> {
         let attributes = ValueAttributes::read(&mut self.cursor, ends)?;
         self.note_qualifiers(start);
         Ok(attributes)
+    }
+
+    fn are_numbers(&self, arguments: &[Typed]) -> bool {
+        arguments.iter().all(|x| matches!(self.lower(x.ty), Type::Int(_) | Type::Float(_)))
     }
 
     /// Whether it is a vector of pointers, which the analysis would not see as pointer operands.
@@ -127,6 +147,7 @@ impl<'a> Lowering<'a, '_> {
         let mut copies = false;
         while self.cursor.token != Token::CloseParen && !self.cursor.eat_word("...") {
             if self.cursor.eat_word("metadata") || self.cursor.eat_word("label") {
+                self.facts.last_argument = node_id(&self.cursor);
                 while !matches!(self.cursor.token, Token::Comma | Token::CloseParen | Token::End) {
                     self.cursor.skip()?;
                 }

@@ -4,6 +4,7 @@ mod address;
 mod aggregate;
 mod call;
 mod edges;
+mod facts;
 mod instruction;
 mod intrinsic;
 mod names;
@@ -24,6 +25,7 @@ use super::types::Ty;
 use crate::ir::{Block, Builder, Effects, Function, Location, Op, Type, Value};
 use aggregate::Aggregates;
 use edges::{Edges, Exit};
+use facts::{Attached, Facts};
 use names::Names;
 use operand::Constant;
 
@@ -53,6 +55,7 @@ pub(super) fn function<'a>(
         restriction: None,
         edges: Edges::default(),
         aggregates: Aggregates::default(),
+        facts: Facts::default(),
         block: None,
         entry: None,
         type_span: 0..0,
@@ -73,6 +76,7 @@ pub(super) fn function<'a>(
     }
     lowering.check_names()?;
     lowering.resolve_extractions();
+    lowering.state_facts();
     lowering.connect()?;
     lowering.builder.finish().map_err(|error| Fault::unverified(&error, line))
 }
@@ -90,6 +94,7 @@ struct Lowering<'a, 'o> {
     restriction: Option<Restriction>,
     edges: Edges,
     aggregates: Aggregates,
+    facts: Facts,
     /// Where helpers go, if anywhere can take them.
     block: Option<Block>,
     /// The entry, once it is read, unless its last instruction has to stay last.
@@ -124,6 +129,7 @@ struct Attachments {
     source_line: u32,
     range: Option<u32>,
     well_defined: bool,
+    facts: Attached,
 }
 
 /// What is known of the block being read.
@@ -176,6 +182,9 @@ impl<'a> Lowering<'a, '_> {
             self.define_value(name, span, Some(ty), Some(value))?;
             self.note_type(value);
             self.apply(value, attributes);
+            if attributes.unaliased && attributes.read_only {
+                self.builder.set_read_only(value);
+            }
             if !self.cursor.eat(Token::Comma) {
                 break;
             }
@@ -265,6 +274,7 @@ impl<'a> Lowering<'a, '_> {
                 if unordered {
                     self.builder.set_unordered(value);
                 }
+                self.note_facts(value, attachments.facts);
                 Some(value)
             }
             None => None,
@@ -319,7 +329,7 @@ impl<'a> Lowering<'a, '_> {
                 ("!dbg", Some(id)) => found.source_line = self.outline.metadata.source_line(id),
                 ("!range", id) => found.range = id,
                 ("!noundef", _) => found.well_defined = true,
-                _ => {}
+                (kind, id) => found.facts.note(kind, id),
             }
             if self.cursor.text == "!" {
                 self.cursor.advance();

@@ -74,9 +74,13 @@ impl<'a> Lowering<'a, '_> {
         self.cursor.advance();
         let guess = self.lower(Ty::Ptr(0));
         let value = *self.constants.entry(Constant::Global(name)).or_insert_with(|| {
-            let alias = matches!(self.outline.symbols.get(&name), Some(Symbol::Alias));
-            let op = if alias { Op::OpaqueConst } else { Op::Global };
+            let symbol = self.outline.symbols.get(&name);
+            let op =
+                if matches!(symbol, Some(Symbol::Alias)) { Op::OpaqueConst } else { Op::Global };
             let value = self.builder.constant(ty.unwrap_or(guess), op);
+            if matches!(symbol, Some(Symbol::Constant)) {
+                self.builder.set_read_only(value);
+            }
             name.with_text(|text| self.builder.set_name(value, text));
             self.untyped_globals.extend(ty.is_none().then_some(value));
             value

@@ -38,7 +38,9 @@ fn a_call_is_lowered(#[case] call: &str, #[case] expected: &str) {
 #[case("nounwind willreturn speculatable readnone convergent", Effects::ORDERED)]
 #[case("nounwind willreturn argmemonly readonly", Effects::TRAPS | Effects::READS_ARGUMENTS)]
 #[case(&format!("{TAME} memory(argmem: write)"), Effects::TRAPS | Effects::WRITES_ARGUMENTS)]
-#[case(&format!("{TAME} memory(errnomem: write)"), Effects::TRAPS | Effects::WRITES)]
+#[case(&format!("{TAME} memory(errnomem: write)"), Effects::TRAPS | Effects::WRITES_ERRNO)]
+#[case("nounwind willreturn memory(errnomem: write)", Effects::TRAPS | Effects::WRITES_ERRNO)]
+#[case(&format!("{TAME} memory(errnomem: read)"), Effects::TRAPS | Effects::READS)]
 #[case(&format!("{TAME} memory(inaccessiblemem: readwrite)"), Effects::TRAPS | Effects::ORDERED)]
 #[case(
     &format!("{TAME} memory(read, argmem: readwrite, inaccessiblemem: none)"),

@@ -1,3 +1,4 @@
+mod aliasing;
 mod calls;
 mod mistakes;
 mod names;
