@@ -140,6 +140,7 @@ impl Assembler<'_> {
             entered,
             unbounded,
             inductions: inductions(info, self.ev.invariance, header),
+            closed_forms: Vec::new(),
         })
     }
 

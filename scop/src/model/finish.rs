@@ -13,7 +13,7 @@ use super::{Analysis, Array, Error, Loop, Parameter, ParameterSource, Rejection,
 use crate::ir::Block;
 use crate::presburger::Definition;
 use crate::rejection::Reason;
-use crate::scev::{Assumptions, Limit, RegionState, value_of};
+use crate::scev::{Assumptions, Limit, RegionState, modelled, value_of};
 
 /// Accesses get the options' budget, and a further such part of it for each loop and for each
 /// [`ACCESSES_PER_SHARE`] accesses. A region's size has no limit, as a nest's has.
@@ -50,6 +50,9 @@ impl Finisher<'_> {
         let limits = if self.session.options.values { self.add_values()? } else { Vec::new() };
         let memory = if with_accesses { self.add_accesses(&valid, &limits)? } else { None };
         let (arrays, accesses_valid) = memory.unzip();
+        if self.session.options.values && !self.session.options.for_rewriting {
+            self.add_closed_forms(&valid, accesses_valid.as_ref())?;
+        }
         let (parameters, context) = self.parameters()?;
 
         let Parts { statements, mut loops, inexact } = self.parts;
@@ -127,6 +130,34 @@ impl Finisher<'_> {
             statement.values = values;
         }
         Ok(proved.assumptions.limits)
+    }
+
+    /// Finds the other header phis that are functions of the counters, such as the pointer and the
+    /// length in Rust's `chunks`. It assumes nothing beyond `valid` and `in_bounds`.
+    fn add_closed_forms(&mut self, valid: &Set, in_bounds: Option<&Set>) -> Result<(), Error> {
+        let Self { session, state, parts, .. } = self;
+        let strategy = Strategy::first(session.options, Task::Values, Placement::Host);
+        for found in &mut parts.loops {
+            for phi in values::without_formula(session.info.function, found, &parts.statements) {
+                let header = found.header;
+                let closed = session.metered(header, || {
+                    let mut proved =
+                        until_proved(session, state, strategy, Adds::NoLoop(header), |mut ev| {
+                            let at = ev.control[header];
+                            Ok(modelled(ev.low(phi, at))?.is_ok())
+                        })?;
+                    let ev = state.evaluator(&mut proved.attempt);
+                    for invalid in proved.assumptions.invalid_context {
+                        let mut known = in_bounds.into_iter().chain([valid]).cloned();
+                        proved.result &=
+                            ev.domains.is_impossible(known.try_fold(invalid, Set::intersect)?)?;
+                    }
+                    Ok(proved.result)
+                })?;
+                found.closed_forms.extend((closed == Ok(true)).then_some(phi));
+            }
+        }
+        Ok(())
     }
 
     /// Fills in each statement's accesses. Returns the arrays, and where the relations hold.

@@ -1,9 +1,10 @@
 //! The guess loop: evaluate hopefully, check the guesses, and start again if one was wrong.
 
 use super::session::Session;
-use super::solver;
 use super::strategy::{Solver, Strategy};
+use super::{Method, solver};
 use crate::ir::Block;
+use crate::rejection::Reason;
 use crate::scev::{Assumptions, Attempt, Evaluator, Outcome, RegionState, Stop, Verdict};
 
 /// An attempt whose guesses all hold. It is yet to be committed or dropped.
@@ -48,7 +49,13 @@ pub(super) fn until_proved<T>(
         let solved = solver::solve_wanted(session, state, &attempt, strategy)?;
         match verdict {
             Verdict::Proved(assumptions) if !solved => {
-                return Ok(Proved { result, attempt, assumptions });
+                let again = session.options.method == Method::Exact
+                    && lacks_a_count(&state.evaluator(&mut attempt), blocks)
+                    && state.guesses().restart_with_positive_strides(f, blocks);
+                if !again {
+                    return Ok(Proved { result, attempt, assumptions });
+                }
+                log::debug!("{}: assuming positive strides", session.label(node));
             }
             Verdict::Proved(_) => {}
             Verdict::Refuted(guess) => log::debug!(
@@ -60,4 +67,10 @@ pub(super) fn until_proved<T>(
         }
     }
     Err(Stop::TooManyGuesses)
+}
+
+/// Whether a loop of `blocks` is not counted because a value is not affine.
+fn lacks_a_count(ev: &Evaluator<'_>, blocks: &[Block]) -> bool {
+    let mut causes = blocks.iter().filter_map(|&block| ev.control.count(block)?.inexact);
+    causes.any(|cause| matches!(cause.reason, Reason::NonAffine | Reason::NonAffineRecurrence))
 }

@@ -2,7 +2,7 @@
 
 use isl_safe::{PwAff, Set, Val};
 
-use crate::ir::Block;
+use crate::ir::{Block, Value};
 use crate::scev::Induction;
 
 /// A loop of a region. Its sets and functions range over the counters of the loops around it, in a
@@ -23,6 +23,9 @@ pub struct Loop {
     pub(crate) unbounded: Option<Set>,
     pub(crate) context: Set,
     pub(crate) inductions: Vec<Induction>,
+    /// The other phis of its header that are functions of the counters, but not affine ones. That
+    /// holds within `accesses_valid`.
+    pub(crate) closed_forms: Vec<Value>,
 }
 
 impl Loop {

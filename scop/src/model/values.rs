@@ -2,9 +2,9 @@
 
 use isl_safe::{DimType, Id, PwAff};
 
-use super::Statement;
 use super::polish::{Effort, Polisher};
-use crate::ir::{Type, Value};
+use super::{Loop, Statement};
+use crate::ir::{Function, Type, Value};
 use crate::scev::{Evaluator, Outcome, modelled};
 
 /// For each statement, `{ Stmt[counters] -> value }` of those of its integer phis that are
@@ -32,4 +32,13 @@ pub(super) fn of_phis(
         all.push(values);
     }
     Ok(all)
+}
+
+/// The integers and addresses among a header's phis that are no inductions and have no value.
+pub(super) fn without_formula(f: &Function, found: &Loop, statements: &[Statement]) -> Vec<Value> {
+    let header = statements.iter().find(|statement| statement.block == found.header);
+    let values = header.into_iter().flat_map(|header| &header.values).map(|known| known.0);
+    let known: Vec<_> = found.inductions.iter().map(|own| own.value()).chain(values).collect();
+    let phis = f.params(found.header).iter().copied();
+    phis.filter(|phi| f.ty(*phi).bits().is_some() && !known.contains(phi)).collect()
 }

@@ -21,6 +21,30 @@ impl Vars {
         self.compound(VarKind::Quotient(a.clone(), b.clone()), &[&a, b], (None, None)) + whole
     }
 
+    /// `floor(a / b)` for a `b` of either sign. Where `b` divides `a` as a polynomial, as `s` does
+    /// `n * s - s`, it needs no parameter.
+    pub(super) fn signed_quotient(&mut self, a: &LinExpr, b: &LinExpr) -> LinExpr {
+        self.polynomial_quotient(a, b).unwrap_or_else(|| {
+            self.compound(VarKind::Quotient(a.clone(), b.clone()), &[a, b], (None, None))
+        })
+    }
+
+    fn polynomial_quotient(&mut self, a: &LinExpr, b: &LinExpr) -> Option<LinExpr> {
+        let (divisor, unit) = b.terms().first()?;
+        let mut quotient = LinExpr::default();
+        for (var, coefficient) in a.terms() {
+            let mut factors = self.factors(*var);
+            let wanted = self.factors(*divisor);
+            let divides = wanted.iter().all(|factor| {
+                factors.iter().position(|own| own == factor).map(|at| factors.remove(at)).is_some()
+            });
+            if divides {
+                quotient = quotient.plus(&self.monomial(factors), &(coefficient / unit));
+            }
+        }
+        (self.product(&quotient, b)? == *a).then_some(quotient)
+    }
+
     /// `a mod b` of two functions of the parameters, where `b` is positive.
     pub fn remainder(&mut self, a: &LinExpr, b: &LinExpr) -> Option<LinExpr> {
         let (a, quotient) = (Self::less_multiples(a, b).0, self.quotient(a, b));

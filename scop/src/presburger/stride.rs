@@ -85,6 +85,33 @@ impl Simplifier<'_> {
         self.is_known_nonneg(&(flipped.stride.clone() - 1)).then_some(flipped)
     }
 
+    /// The stride of `expr`, if it has one whose sign is not known.
+    pub fn stride_of_unknown_sign(&mut self, expr: &LinExpr) -> Option<LinExpr> {
+        let stride = self.strided(expr)?.stride;
+        self.rising(expr).is_none().then_some(stride)
+    }
+
+    /// `(d, s)`, both functions of the parameters, if `expr` is 0 exactly where `s * counter = d`.
+    pub fn in_strides(&mut self, expr: &LinExpr, counter: Var) -> Option<(LinExpr, LinExpr)> {
+        let Strided { start, stride, index, rest } = self.strided(expr)?;
+        let sign = index.coefficient(counter).filter(|_| index.terms().len() == 1)?;
+        let distance = &start * &-sign;
+        let common = gcd(&stride.content(), &stride.constant);
+        let common = gcd(&common, &gcd(&distance.content(), &distance.constant));
+        let [distance, stride] = [distance, stride].map(|x| x.map(|number| number / &common));
+        rest.is_zero().then_some((distance, stride))
+    }
+
+    /// `d / s` for a stride of either sign, and expressions that are all non-negative exactly where
+    /// `s` is not 0 and divides `d`.
+    pub fn exact_quotient(&mut self, d: &LinExpr, s: &LinExpr) -> Option<(LinExpr, Vec<LinExpr>)> {
+        let (d, s) = if self.is_known_nonneg(&-s) { (-d, -s) } else { (d.clone(), s.clone()) };
+        let quotient = self.vars.signed_quotient(&d, &s);
+        let remainder = &d - &self.vars.product(&quotient, &s)?;
+        let size = self.max(&s, &-&s);
+        Some((quotient, vec![size - 1, -&remainder, remainder]))
+    }
+
     /// Whether [`linearize`](Self::linearize) can succeed under some facts.
     pub fn may_linearize(&mut self, expr: &LinExpr) -> bool {
         self.vars.is_affine(expr) || self.strided(expr).is_some()
@@ -140,6 +167,21 @@ impl Simplifier<'_> {
         Some(&row + &self.when(&room, &LinExpr::number(1)) - 1)
     }
 
+    /// For an `expr` of unknown sign with a positive stride, affine expressions that are all
+    /// non-negative exactly where it is 0. Unlike its two signs, they share one quotient.
+    pub fn strided_zero(&mut self, expr: &LinExpr) -> Option<[LinExpr; 3]> {
+        let mut form = self.rising(expr).filter(|form| form.rest.is_zero())?;
+        if self.is_known_nonneg(expr) || self.is_known_nonneg(&-expr) {
+            return None;
+        }
+        if form.falls() {
+            form = form.negated();
+        }
+        let remainder = self.vars.remainder(&form.start, &form.stride)?;
+        let row = &form.index + &self.vars.quotient(&form.start, &form.stride);
+        Some([-&remainder, -&row, row])
+    }
+
     /// An affine expression that equals `x`, if `x` is known to lie within one stride of 0.
     fn as_remainder(&mut self, x: &LinExpr) -> Option<LinExpr> {
         let form = self.rising(x).filter(|form| form.rest.is_zero())?;
@@ -177,6 +219,33 @@ impl Simplifier<'_> {
         let below = if self.strided(x)?.falls() { x.complement() } else { -x };
         let guard = self.linearize(&below)?;
         self.strided_when(&guard, x)
+    }
+
+    /// `min(a, b)` of two numbers that cannot be negative, such as unsigned ones. That settles the
+    /// length `min(w, len - w * i)` of a chunk, whatever bounds `i`.
+    pub fn min_of_naturals(&mut self, a: &LinExpr, b: &LinExpr) -> LinExpr {
+        let least = self.min(a, b);
+        if self.vars.is_affine(&least) {
+            return least;
+        }
+        for (short, long) in [(a, b), (b, a)] {
+            if let Some(capped) = self.capped_at_stride(long, short) {
+                return self.min(short, &capped);
+            }
+        }
+        least
+    }
+
+    /// `min(x, stride)` for an `x >= 0` with a stride of at least `bound`: the remainder of its start
+    /// in the last row, and the stride before that.
+    fn capped_at_stride(&mut self, x: &LinExpr, bound: &LinExpr) -> Option<LinExpr> {
+        let Strided { start, stride, index, rest } = self.rising(x)?;
+        if !rest.is_zero() || !self.is_known_nonneg(&(&stride - bound)) {
+            return None;
+        }
+        let short = &self.vars.remainder(&start, &stride)? - &stride;
+        let rows_left = &index + &self.vars.quotient(&start, &stride);
+        Some(&stride + &self.when(&-&rows_left, &short))
     }
 
     /// What `fact >= 0` says of a stride's multiples, if it bounds them by a quotient: from

@@ -145,7 +145,10 @@ impl<'a> Region<'a> {
     /// Whether a phi is a known function of the counters, or of them and a start value.
     pub fn has_formula(&self, param: Value) -> bool {
         let is_affine = |block| self.statement(block).values().iter().any(|known| known.0 == param);
-        self.induction(param).is_some() || self.home(param).is_some_and(is_affine)
+        let is_closed =
+            |block| self.scop.find_loop(block).is_some_and(|own| own.closed_forms.contains(&param));
+        self.induction(param).is_some()
+            || self.home(param).is_some_and(|block| is_affine(block) || is_closed(block))
     }
 
     /// How many loops surround both blocks.

@@ -41,6 +41,12 @@ impl Evaluator<'_> {
             And | Or | Xor => self.bitwise(v, op, [a, b], reading, at),
             Shl | LShr | AShr => {
                 let amount = self.number(b, false, at)?;
+                if op == Shl
+                    && let Some(unit) = self.shift_unit(v, b, &amount, at)?
+                {
+                    let x = self.term(a, reading, at)?;
+                    return Ok(Term::of(self.multiply(v, &x.expr, &unit)?, flags, &x, &x));
+                }
                 self.by_cases(v, &amount, at, |this, amount| {
                     this.shift(v, op, flags, a, amount, reading, at)
                 })
@@ -53,14 +59,19 @@ impl Evaluator<'_> {
                 let signed = matches!(op, SMin | SMax | SAddSat | SSubSat | SCmp);
                 let (x, y) = (self.number(a, signed, at)?, self.number(b, signed, at)?);
                 let expr = match op {
-                    SMin | UMin => self.domains.on(&at).min(&x, &y),
+                    SMin => self.domains.on(&at).min(&x, &y),
+                    UMin => self.domains.on(&at).min_of_naturals(&x, &y),
                     SMax | UMax => self.domains.on(&at).max(&x, &y),
                     SAddSat | UAddSat => self.clamp(&(&x + &y), bits, signed, at),
                     SSubSat | USubSat => self.clamp(&(&x - &y), bits, signed, at),
                     _ => {
                         let (one, difference) = (LinExpr::number(1), &x - &y);
-                        let above = self.domains.on(&at).when(&(difference.clone() - 1), &one);
-                        let below = self.domains.on(&at).when(&difference.complement(), &one);
+                        let mut known = self.domains.on(&at);
+                        let [above, below] =
+                            [difference.clone() - 1, difference.complement()].map(|guard| {
+                                let guard = known.linearize(&guard).unwrap_or(guard);
+                                known.when(&guard, &one)
+                            });
                         return Ok(Term::exact(&above - &below, true));
                     }
                 };

@@ -26,41 +26,10 @@ impl Search<'_> {
         let mut guesses: Vec<_> = cycles.take(MAX_GUESSES - 1).collect();
         let signed = self.promised(next);
         guesses.extend(steps.iter().map(|&step| Guess::Step { step, signed }));
-        self.fuel = FUEL / 4;
-        let stride = next.iter().find_map(|&value| self.stride(value, None));
-        guesses.extend(stride.map(|(by, factor)| Guess::Stride { by, factor, signed }));
+        guesses.extend(self.strides(next, signed));
         guesses.truncate(MAX_GUESSES);
         guesses.reverse();
         Shape::Guessed { guesses, through_inner_loop: self.through_inner_loop }
-    }
-
-    /// A value from before the loop that `value` may add to the phi or take from it, as in
-    /// `left -= min(left, size)`. With `factor`, `value` is what is added so many times.
-    fn stride(&mut self, value: Value, factor: Option<i128>) -> Option<(Value, i128)> {
-        use BinaryOp::*;
-        let f = self.info.function;
-        if !self.defines(value) {
-            return Some((value, factor?)).filter(|_| f.constant(value).is_none());
-        }
-        self.fuel = self.fuel.checked_sub(1)?;
-        match *f.op(value) {
-            Op::Binary(Add | SAddSat | UAddSat, _, a, b) if factor.is_none() => {
-                self.stride([(a, b), (b, a)].iter().find(|x| x.0 == self.phi)?.1, Some(1))
-            }
-            Op::Binary(Sub | SSubSat | USubSat, _, a, b) if factor.is_none() && a == self.phi => {
-                self.stride(b, Some(-1))
-            }
-            Op::Offset { base, index, scale, .. } if factor.is_none() && base == self.phi => {
-                self.stride(index, Some(scale.into()))
-            }
-            Op::Binary(SMin | SMax | UMin | UMax, _, a, b) | Op::Select(_, a, b) => {
-                self.stride(a, factor).or_else(|| self.stride(b, factor))
-            }
-            Op::Param(_) if !self.heads_loop(value) => {
-                f.incoming(value).find_map(|(_, x)| self.stride(x, factor))
-            }
-            _ => None,
-        }
     }
 
     /// The phi's usual reading, if the instructions that give `next` do not overflow in it.

@@ -75,18 +75,30 @@ impl Evaluator<'_> {
             let parts: Option<Vec<_>> =
                 parts.iter().map(|part| self.domains.on(&at).linearize(part)).collect();
             let Some(parts) = parts else { continue };
-            let mut all = Condition::constant(true);
-            for part in parts {
-                let part = self.sign_test(v, part, at)?;
-                all = self.domains.and(all, part, at)?;
-            }
-            return Ok(all.towards(positive));
+            return Ok(self.all_nonneg(v, parts, at)?.towards(positive));
         }
+        self.doubt_strides(v, &expr, at);
         Err(Reason::NonAffine.at(v).into())
+    }
+
+    fn all_nonneg(
+        &mut self,
+        v: Value,
+        parts: impl IntoIterator<Item = LinExpr>,
+        at: At<'_>,
+    ) -> Outcome<Condition> {
+        parts.into_iter().try_fold(Condition::constant(true), |all, part| {
+            let part = self.sign_test(v, part, at)?;
+            self.domains.and(all, part, at)
+        })
     }
 
     /// `expr == 0`, on behalf of `v`.
     pub fn zero_test(&mut self, v: Value, expr: LinExpr, at: impl Where) -> Outcome<Condition> {
+        let parts = self.domains.on(&at).strided_zero(&expr);
+        if let Some(parts) = parts {
+            return self.all_nonneg(v, parts, at.at());
+        }
         let (below, above) = (self.sign_test(v, -&expr, at)?, self.sign_test(v, expr, at)?);
         self.domains.and(above, below, at)
     }

@@ -63,8 +63,13 @@ impl Evaluator<'_> {
                 return Ok(Verdict::Refuted(refuted));
             }
         }
+        let presumed = match self.verify_premises()? {
+            Ok(invalid_context) => invalid_context,
+            Err(refuted) => return Ok(Verdict::Refuted(refuted)),
+        };
         Ok(match self.verify_inequalities()? {
-            Ok(invalid_context) => {
+            Ok(mut invalid_context) => {
+                invalid_context.extend(presumed);
                 let limits = std::mem::take(&mut self.obligations.limits);
                 Verdict::Proved(Assumptions { invalid_context, limits })
             }

@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::recurrence::{Guess, Shape};
 use super::{Reading, Solution};
 use crate::ir::{Block, Function, Value};
+use crate::presburger::LinExpr;
 
 /// This many wraps stand for any number.
 pub(super) const MANY_WRAPS: u8 = 2;
@@ -28,6 +29,10 @@ pub(crate) enum GuessKey {
     Start(Value),
     /// That the counter in this test for equality meets its limit without wrapping.
     Distance(Value),
+    /// That the stride of the counter in this test for equality takes it exactly to its limit.
+    Meets(Value),
+    /// That the stride in this value is positive.
+    Rises(Value),
     /// That the operand of this freeze is not poison.
     Freeze(Value),
     /// That the check with this condition does not panic.
@@ -46,6 +51,8 @@ impl GuessKey {
         | Difference(value)
         | Start(value)
         | Distance(value)
+        | Meets(value)
+        | Rises(value)
         | Freeze(value)
         | CheckPasses(value)
         | ClosedForm(value)) = self;
@@ -59,6 +66,8 @@ impl GuessKey {
             Self::NoWrap(..) => "has no unsigned wrap",
             Self::ShiftPair(_) | Self::Mask(..) => "cuts off no bits",
             Self::Difference(_) | Self::Start(_) | Self::Distance(_) => "compares without a wrap",
+            Self::Meets(_) => "finds its limit a whole number of strides away",
+            Self::Rises(_) => "has a positive stride",
             Self::Freeze(_) => "freezes no poison",
             Self::CheckPasses(_) => "does not lead to a panic",
             Self::ClosedForm(_) => "has the closed form that was tried, if any",
@@ -82,6 +91,10 @@ pub(crate) struct Guesses {
     /// The phis whose solution has been put on their list.
     offered: FxHashSet<Value>,
     solution_refuted: bool,
+    /// The strides whose unknown sign has cost a value its form, each with such a value.
+    doubtful_strides: Vec<(Value, LinExpr)>,
+    /// Those that are taken to be positive.
+    positive_strides: Vec<(Value, LinExpr)>,
 }
 
 impl Guesses {
@@ -89,10 +102,34 @@ impl Guesses {
     /// a new strategy has to: what was refuted under one may hold under another.
     pub fn restart(&mut self, f: &Function, blocks: &[Block]) {
         self.wraps.clear();
+        self.doubtful_strides.clear();
+        self.positive_strides.clear();
         (self.widest_wrap, self.solution_refuted) = (None, false);
         for phi in blocks.iter().flat_map(|&block| f.params(block)) {
             self.shapes.remove(phi);
             self.offered.remove(phi);
+        }
+    }
+
+    /// Starts again with the strides of unknown sign taken to be positive, if there are new ones.
+    pub fn restart_with_positive_strides(&mut self, f: &Function, blocks: &[Block]) -> bool {
+        if self.doubtful_strides.is_empty() {
+            return false;
+        }
+        let strides = [&self.positive_strides[..], &self.doubtful_strides].concat();
+        self.restart(f, blocks);
+        self.positive_strides = strides;
+        true
+    }
+
+    pub(super) fn positive_strides(&self) -> &[(Value, LinExpr)] {
+        &self.positive_strides
+    }
+
+    pub(super) fn doubt_stride(&mut self, value: Value, stride: LinExpr) {
+        let mut known = self.doubtful_strides.iter().chain(&self.positive_strides);
+        if known.all(|other| other.1 != stride) {
+            self.doubtful_strides.push((value, stride));
         }
     }
 

@@ -123,8 +123,11 @@ impl Evaluator<'_> {
         let (next, start) = (next?, self.merge(v, reading, at)?);
         let (depth, before) = (self.domains.vars()[counter].level - 1, LinExpr::from(counter) - 1);
         let later = self.domains.isl().substitute(&next.expr, depth, &before)?.ok_or(unknown)?;
-        let plain = self.domains.vars().is_plain(&later);
-        let expr = if plain && later.replace(counter, &LinExpr::default()) == start.expr {
+        let smooth = self.domains.vars().splits(&[&later]).is_empty();
+        let zero = LinExpr::default();
+        let first =
+            if smooth { self.domains.isl().substitute(&later, depth, &zero)? } else { None };
+        let expr = if first.as_ref() == Some(&start.expr) {
             later
         } else {
             &start.expr + &self.domains.on(&at).when(&before, &(&later - &start.expr))
@@ -134,19 +137,21 @@ impl Evaluator<'_> {
 
     /// The value that a guess gives a phi.
     fn guessed(&mut self, v: Value, header: Block, guess: Guess, at: DomainId) -> Outcome<Term> {
-        let (entered, counter) = self.counter_of(v, header)?;
+        let (_, counter) = self.counter_of(v, header)?;
         let step = match guess {
             Guess::Step { step, signed: Some(signed) } => {
                 let start = self.merge(v, Reading::exact(signed), at)?.expr;
                 return Ok(Term::exact(start.plus(&counter.into(), &step.into()), signed));
             }
             Guess::Step { step, .. } | Guess::Cycle { step, .. } => step,
-            Guess::Stride { by, factor, signed } => {
-                let reading = signed.map_or(Reading::Low(self.bits(v)), Reading::exact);
-                let step = &self.term(by, reading, entered.entry)?.expr * &factor.into();
-                let steps = self.multiply(v, &step, &counter.into())?;
-                let expr = &self.merge(v, reading, at)?.expr + &steps;
-                return Ok(Term::new(expr, signed == Some(true), signed == Some(false)));
+            Guess::Stride { factor, signed, .. } => {
+                let steps = self.strides(v, header, guess)?;
+                return self.advanced(v, &steps, factor, signed, at);
+            }
+            Guess::Chunks { factor, signed, left, .. } => {
+                let (steps, total) = (self.strides(v, header, guess)?, self.total(left, at)?);
+                let steps = self.domains.on(&at).min(&steps, &total);
+                return self.advanced(v, &steps, factor, signed, at);
             }
             Guess::Solved { exact } => {
                 let (expr, reading) = self.solved(v, header)?;
@@ -246,6 +251,9 @@ impl Evaluator<'_> {
                     continue;
                 }
                 refuted = refuted.or(own);
+                if let Ok(steps) = modelled(self.strides(v, header, guess))? {
+                    self.doubt_stride(v, &steps, Some(header));
+                }
                 if guess == (Guess::Solved { exact: false }) {
                     self.guesses.note_refuted_solution();
                 }
@@ -279,6 +287,7 @@ impl Evaluator<'_> {
         let reading = match guess {
             Guess::Solved { exact: true }
             | Guess::Step { signed: Some(_), .. }
+            | Guess::Chunks { signed: Some(_), .. }
             | Guess::Stride { signed: Some(_), .. } => Reading::exact(now.signed),
             _ => Reading::Low(self.bits(v)),
         };
@@ -290,14 +299,28 @@ impl Evaluator<'_> {
                 _ => return Ok(false),
             }
         }
-        let Some(expected) =
-            self.domains.isl().substitute(&now.expr, depth, &(LinExpr::from(counter) + 1))?
-        else {
+        let following = LinExpr::from(counter) + 1;
+        let moving = match guess {
+            Guess::Chunks { .. } => self.strides(v, header, guess)?,
+            _ => now.expr,
+        };
+        let Some(moved) = self.domains.isl().substitute(&moving, depth, &following)? else {
             return Ok(false);
         };
         for (value, at) in self.back_inputs(v, header)? {
             let agrees = match modelled(self.term(value, reading, at))? {
-                Ok(next) => self.vanishes(&next.expr - &expected, reading, at)?,
+                Ok(next) => match guess {
+                    Guess::Chunks { factor, signed, left, .. } => {
+                        let (total, mut agrees) = (self.total(left, at)?, false);
+                        for steps in self.capped(&moved, &total, at) {
+                            let expected = self.advanced(v, &steps, factor, signed, at)?.expr;
+                            agrees =
+                                agrees || self.vanishes(&next.expr - &expected, reading, at)?;
+                        }
+                        agrees
+                    }
+                    _ => self.vanishes(&next.expr - &moved, reading, at)?,
+                },
                 Err(_) => self.domains.is_empty(at)?,
             };
             if !agrees {

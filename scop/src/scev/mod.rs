@@ -14,6 +14,7 @@ mod arithmetic;
 mod attempt;
 mod bitwise_conditions;
 mod candidates;
+mod chunks;
 mod condition;
 mod control;
 mod domain;
@@ -28,7 +29,9 @@ mod offset;
 mod phi;
 mod recurrence;
 mod select;
+mod shifts;
 mod solution;
+mod strides;
 #[cfg(test)]
 mod tests;
 mod value;

@@ -20,6 +20,14 @@ pub(super) struct Inequality {
     pub bounds_loop: bool,
 }
 
+/// What a loop takes for granted of its stride: that all of `nonneg` are, wherever it is entered.
+#[derive(Clone, Debug)]
+pub(super) struct Premise {
+    pub key: GuessKey,
+    pub nonneg: Vec<LinExpr>,
+    pub entry: DomainId,
+}
+
 /// The inequalities that were recorded between two moments.
 #[derive(Clone, Debug)]
 pub(crate) struct Span(Range<usize>);
@@ -27,6 +35,7 @@ pub(crate) struct Span(Range<usize>);
 #[derive(Debug, Default)]
 pub(crate) struct Obligations {
     pub(super) inequalities: Vec<Inequality>,
+    pub(super) premises: Vec<Premise>,
     /// The phis whose closed form is a guess, or that lacked one, with their headers.
     pub(super) recurrences: Vec<(Value, Block)>,
     /// The freezes in loops that were taken for their operands, and how many of them are checked.
@@ -44,9 +53,15 @@ impl Obligations {
         self.inequalities.push(required);
     }
 
+    /// The same for functions of the parameters that ordinary values can fail, so that only those
+    /// which reach `entry` are assumed away.
+    pub fn presume(&mut self, key: GuessKey, nonneg: Vec<LinExpr>, entry: DomainId) {
+        self.premises.push(Premise { key, nonneg, entry });
+    }
+
     /// Whether any inequality is yet to be proved.
     pub fn has_inequalities(&self) -> bool {
-        !self.inequalities.is_empty()
+        !self.inequalities.is_empty() || !self.premises.is_empty()
     }
 
     /// An empty span that starts now.

@@ -82,10 +82,19 @@ pub(super) enum Guess {
     Step { step: i128, signed: Option<bool> },
     /// The same, with a step of `factor` times a value from before the loop.
     Stride { by: Value, factor: i128, signed: Option<bool> },
+    /// `start + factor * min(by * i, total)`: the last stride takes what is left of a total.
+    Chunks { by: Value, factor: i128, signed: Option<bool>, left: Left },
     /// `(start + step * i) mod period`, after the first iteration.
     Cycle { step: i128, period: i128 },
     /// What the solver has found: the number itself, or one with its low bits.
     Solved { exact: bool },
+}
+
+/// What is left to do: a phi of the header, or its distance from an invariant `end`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Left {
+    pub phi: Value,
+    pub end: Option<Value>,
 }
 
 #[derive(Clone, Debug)]
@@ -105,7 +114,7 @@ pub(super) enum Shape {
 /// A search backwards from what a phi gets on its loop's back edges.
 pub(super) struct Search<'a> {
     pub info: &'a FunctionInfo<'a>,
-    invariance: Invariance<'a>,
+    pub invariance: Invariance<'a>,
     pub header: Block,
     pub phi: Value,
     advances: FxHashMap<Value, Option<AddRec>>,

@@ -147,7 +147,7 @@ impl Evaluator<'_> {
         let bits = self.bits(value);
         let mut signed = self.info.is_used_as_signed(value);
         let (mut least, mut most) = type_range(bits, signed);
-        if let Some((first, last)) = self.f.range(value) {
+        if let Some((first, last)) = self.f.range(value).or_else(|| self.range_of_power(value)) {
             for choice in [signed, !signed] {
                 let ends = [first, last].map(|end| reduce(&end.into(), bits, choice));
                 if ends[0] <= ends[1] {

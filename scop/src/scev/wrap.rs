@@ -126,6 +126,7 @@ impl Evaluator<'_> {
         }
         for (side, goal) in goals {
             if !self.policy.checks_pass && !self.domains.on(&at).may_linearize(&goal) {
+                self.doubt_strides(key.value(), &goal, at);
                 return Err(Reason::NonAffine.at(key.value()).into());
             }
             let bits = affine.then_some(window.bits);

@@ -10,6 +10,7 @@ mod pipeline;
 mod ragged;
 mod recurrences;
 mod statements;
+mod steps;
 mod strides;
 mod values;
 mod writer;
@@ -156,7 +157,7 @@ impl Generator<'_> {
     fn function_body(&mut self) {
         self.maybe(self.spice, Self::statement);
         self.maybe(if self.theme == Theme::Values { 40 } else { 0 }, Self::remember);
-        let strided = if self.theme == Theme::Control && self.loops_left > 1 { 30 } else { 0 };
+        let strided = if self.theme == Theme::Control && self.loops_left > 1 { 45 } else { 0 };
         match self.maybe(strided, Self::strided_nest) {
             Some(()) => self.loops_left -= 2,
             None => self.scoped(|g| g.repeat_or(Self::store)),

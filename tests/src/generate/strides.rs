@@ -9,13 +9,14 @@ impl Generator<'_> {
         self.presburger = false;
         let [total, stride, rows] = [0, 1, 2].map(|argument| self.out.get(argument));
         let (sign, zero) = (self.dice.pick(&["s", "s", "u"]), Operand::int(self.width, 0));
-        if !self.dice.chance(15) {
+        let kind = self.dice.below(7);
+        if !self.dice.chance(if kind == 3 { 85 } else { 30 }) {
             let (positive, end) = (self.out.label("positive"), self.end);
             self.branch_if(&format!("{sign}gt"), [&stride, &zero], positive, end);
             self.out.start(positive);
         }
         let below = format!("{sign}{}", self.dice.pick(&["lt", "lt", "lt", "le"]));
-        match self.dice.below(3) {
+        match kind {
             0 => {
                 let start = if self.dice.chance(25) { &rows } else { &zero };
                 self.counting(start, &below, &total, |g, first| {
@@ -33,6 +34,10 @@ impl Generator<'_> {
                     g.arithmetic("sub", left, &size)
                 });
             }
+            3 => self.step_range(&rows, &stride, &total),
+            4 => self.chunks(sign, &total, &stride),
+            5 => self.indexed_chunks(&total, &stride, &rows),
+            6 => self.shifted_rows(&below, &stride, &rows),
             _ => self.counting(&zero, &format!("{sign}lt"), &rows, |g, row| {
                 let columns = g.jitter(&stride);
                 g.counting(&zero, &below, &columns, |g, column| {
@@ -64,7 +69,7 @@ impl Generator<'_> {
     }
 
     /// `for (x = start; x predicate bound; x = body(x))`, tested at the top or rotated.
-    fn counting(
+    pub(super) fn counting(
         &mut self,
         start: &Operand,
         predicate: &str,
@@ -95,12 +100,12 @@ impl Generator<'_> {
         self.out.start_exit(exit, &[]);
     }
 
-    fn successor_of(&mut self, counter: &Operand) -> Operand {
+    pub(super) fn successor_of(&mut self, counter: &Operand) -> Operand {
         self.arithmetic("add", counter, &Operand::int(self.width, 1))
     }
 
     /// Usually `value`, and sometimes a neighbour.
-    fn jitter(&mut self, value: &Operand) -> Operand {
+    pub(super) fn jitter(&mut self, value: &Operand) -> Operand {
         match self.dice.pick(&[0, 0, 0, 0, 1, -1, -2]) {
             0 => value.clone(),
             by => self.arithmetic("add", value, &Operand::int(self.width, by)),
@@ -108,7 +113,7 @@ impl Generator<'_> {
     }
 
     /// A minimum: as an intrinsic, or as a select with either choice for a tie.
-    fn lesser(&mut self, sign: &str, a: &Operand, b: &Operand) -> Operand {
+    pub(super) fn lesser(&mut self, sign: &str, a: &Operand, b: &Operand) -> Operand {
         let b = self.jitter(b);
         match self.dice.pick(&["min", "lt", "le"]) {
             "min" => self.intrinsic(a.ty, &format!("{sign}min.{}", a.ty), &[a, &b]),

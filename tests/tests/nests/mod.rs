@@ -2,6 +2,7 @@
 
 mod copies;
 mod dependences;
+mod iterators;
 mod limits;
 mod orders;
 mod programs;

@@ -3,8 +3,6 @@
 //! A test that every iteration passes, and that once failed stays failed, bounds the counter
 //! without any subtraction of sets. Most loops have nothing else.
 
-use dashu_int::ops::Abs;
-
 use super::Walker;
 use crate::function::conjuncts;
 use crate::ir::cfg::Edge;
@@ -132,7 +130,7 @@ impl Walker<'_, '_> {
     }
 
     /// The staying edge and the condition of each exiting branch that every iteration passes.
-    fn tests_of(&self, header: Block, entry: DomainId) -> Vec<(Edge, Value)> {
+    pub(super) fn tests_of(&self, header: Block, entry: DomainId) -> Vec<(Edge, Value)> {
         let (f, forest) = (self.ev.f, &self.ev.info.forest);
         let back_edges = self.ev.info.back_edges(header);
         let test = |&block: &Block| {
@@ -240,38 +238,10 @@ impl Walker<'_, '_> {
     }
 
     /// `(start, step)` if `expr` is `start + step * counter` with an affine, invariant start.
-    fn in_counter(&self, expr: &LinExpr, counter: Var) -> Option<(LinExpr, Int)> {
+    pub(super) fn in_counter(&self, expr: &LinExpr, counter: Var) -> Option<(LinExpr, Int)> {
         let vars = self.ev.domains.vars();
         let start = expr.replace(counter, &LinExpr::default());
         let invariant = vars.level(&start) < vars[counter].level && vars.is_affine(&start);
         Some((start, expr.coefficient(counter).filter(|_| invariant)?.clone()))
-    }
-
-    /// The first iteration in which two values are equal, if they are sure to meet.
-    ///
-    /// `step * i = step * q` modulo `2^w` holds where `i = q` modulo `2^w / gcd(step, 2^w)`.
-    fn meeting(
-        &mut self,
-        compare: Value,
-        operands: [Value; 2],
-        counter: Var,
-        entry: DomainId,
-        at: DomainId,
-    ) -> Outcome<Option<LinExpr>> {
-        let (difference, exact) = self.ev.difference(operands, at)?;
-        let Some((start, step)) = self.in_counter(&difference, counter) else { return Ok(None) };
-        let (distance, stride) = (&start * &-step.signum(), step.abs());
-        let steps = self.ev.domains.on(&entry).floor(&distance, &stride);
-        if !self.ev.domains.proves(entry, &(&(&steps * &stride) - &distance))? {
-            return Ok(None);
-        }
-        if exact {
-            return Ok(self.ev.domains.proves(entry, &steps)?.then_some(steps));
-        }
-        let spent = stride.trailing_zeros().unwrap_or(0) as u32;
-        let bits = self.ev.f.ty(operands[0]).bits().and_then(|bits| bits.checked_sub(spent));
-        let Some(bits) = bits.filter(|&bits| bits > 0) else { return Ok(None) };
-        let window = Window::of_type(bits, false);
-        Ok(Some(self.ev.wrap(GuessKey::Distance(compare), steps, &window, None, entry)?))
     }
 }

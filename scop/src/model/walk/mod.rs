@@ -5,6 +5,7 @@ mod bounds;
 mod count;
 mod flow;
 mod join;
+mod meeting;
 mod panics;
 
 use rustc_hash::FxHashMap;
@@ -50,6 +51,7 @@ impl<'w, 'e> Walker<'w, 'e> {
         self.nest = Some(header);
         self.edge_conditions =
             (self.strategy.options().method == Method::Patch).then(FxHashMap::default);
+        let at = self.ev.with_positive_strides(at);
         self.walk_loop(header, at)?;
         Ok(self.edge_conditions)
     }

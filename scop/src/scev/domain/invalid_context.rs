@@ -42,6 +42,21 @@ impl Domains<'_> {
         Ok((!self.is_impossible(spared)?).then_some(sets))
     }
 
+    /// `{ p : at(p) is not empty, and some of nonneg(p) is negative }`, for functions of the
+    /// parameters; `None` if that leaves no parameters for which `at` is reached.
+    pub fn reached_unless(&mut self, at: DomainId, nonneg: &[LinExpr]) -> Outcome<Option<Set>> {
+        let all = self.universe(0)?;
+        let holds = self.isl_for_query().constrain(all, nonneg, 0)?.params()?;
+        let mut reached = tidy(self.points(at)?.params()?.remove_divs()?)?;
+        if self.is_impossible(reached.clone().intersect(holds.clone())?)? {
+            return Ok(self.is_impossible(reached.clone())?.then_some(reached));
+        }
+        if reached.n_basic_set()? > MAX_GUARDED_DISJUNCTS {
+            reached = reached.plain_unshifted_simple_hull()?.into();
+        }
+        Ok(Some(reached.subtract(holds)?.drop_unused_params()?))
+    }
+
     /// Parameter values to assume away so that `goal >= 0` on a domain, given its
     /// `counterexamples`.
     ///
@@ -52,7 +67,8 @@ impl Domains<'_> {
     fn covering(&mut self, at: DomainId, goal: &LinExpr, counterexamples: Set) -> Outcome<Set> {
         let exact = counterexamples.drop_unused_params()?;
         let mut coarse = exact.clone();
-        if exact.n_basic_set()? * exact.dim(DimType::Param)? > MAX_EXACT_SIZE {
+        let intricate = exact.n_basic_set()? * exact.dim(DimType::Param)? > MAX_EXACT_SIZE;
+        if intricate && !self.depends_on_sign_of_stride(goal) {
             let dims = self[at].dims;
             let unguarded =
                 self.points(at)?.drop_constraints_not_involving_dims(DimType::Set, 0, dims)?;
@@ -89,6 +105,17 @@ impl Domains<'_> {
         Ok(match huge.is_disjoint(&in_memory)? {
             true => huge,
             false => exact.params()?.remove_unknown_divs()?,
+        })
+    }
+
+    /// Whether `goal` has a case for each sign of a stride. A loop that stands still has no bound,
+    /// so without its guard `s = 0`, every other stride would seem to wrap.
+    fn depends_on_sign_of_stride(&self, goal: &LinExpr) -> bool {
+        let vars = self.vars();
+        let is_quotient = |var| matches!(vars[var].kind, VarKind::Quotient(..));
+        goal.vars().any(|var| match &vars[var].kind {
+            VarKind::When { guard, x } => vars.level(guard) == 0 && x.vars().any(is_quotient),
+            _ => false,
         })
     }
 

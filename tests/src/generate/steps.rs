@@ -1,0 +1,159 @@
+//! Loops whose step is known only at run time, and may be 0, negative, or miss the limit: Julia's
+//! `a:s:b`, and Rust's `chunks`.
+
+use super::Generator;
+use super::writer::{Operand, Role, Ty};
+
+impl Generator<'_> {
+    /// A counter that goes from `first` by `step` until it equals a last value.
+    pub(super) fn step_range(&mut self, first: &Operand, step: &Operand, limit: &Operand) {
+        let zero = Operand::int(self.width, 0);
+        let last = match self.dice.below(4) {
+            0 => limit.clone(),
+            1 => {
+                let span = self.arithmetic("mul", limit, step);
+                self.arithmetic("add", first, &span)
+            }
+            _ => {
+                let (moves, end) = (self.out.label("moves"), self.end);
+                self.branch_if("ne", [step, &zero], moves, end);
+                self.out.start(moves);
+                let span = self.arithmetic("sub", limit, first);
+                let over = self.binary("srem", &span, step);
+                self.arithmetic("sub", limit, &over)
+            }
+        };
+        if self.dice.chance(30) {
+            self.counting(&zero, "slt", &Operand::int(self.width, 2), |g, round| {
+                g.steps_to(first, step, &last);
+                g.successor_of(round)
+            });
+        } else {
+            self.steps_to(first, step, &last);
+        }
+    }
+
+    fn steps_to(&mut self, first: &Operand, step: &Operand, last: &Operand) {
+        let op = self.dice.pick(&["add", "add", "add", "sub"]);
+        let (body, base) = (self.dice.below(4), self.base());
+        let [done, end] = [self.out.label("done"), self.end];
+        let until_next = self.dice.chance(40);
+        let iteration = |g: &mut Self, now: &Operand| {
+            if body == 0 {
+                let (inside, bound) = (g.out.label("inside"), Operand::int(g.width, 7));
+                let predicate = g.dice.pick(&["slt", "ult", "ne"]);
+                g.branch_if(predicate, [now, &bound], inside, end);
+                g.out.start(inside);
+            }
+            g.increment(&base, now);
+            g.arithmetic(op, now, step)
+        };
+        if until_next {
+            self.counting(first, "ne", last, iteration);
+            return;
+        }
+        let counter = self.out.variable("x", Role::Hidden, first.clone());
+        let header = self.out.label("head");
+        self.out.jump(header);
+        self.out.start_header(header);
+        let now = self.out.get(counter);
+        let next = iteration(self, &now);
+        self.out.set(counter, next);
+        self.branch_if("eq", [&now, last], done, header);
+        self.out.start_exit(done, &[]);
+    }
+
+    /// Chunks of `size` with a short last one, and a pointer that moves on by each.
+    pub(super) fn chunks(&mut self, sign: &str, total: &Operand, size: &Operand) {
+        let (zero, base) = (Operand::int(self.width, 0), self.base());
+        let cursor = self.out.variable("chunk", Role::Hidden, base);
+        let (below, kind) = (format!("{sign}lt"), self.dice.below(4));
+        let more = if self.dice.chance(50) { "ne".into() } else { format!("{sign}gt") };
+        let (start, predicate, bound) =
+            if kind < 2 { (total, &more, &zero) } else { (&zero, &below, total) };
+        self.counting(start, predicate, bound, |g, now| {
+            let (length, next) = match kind {
+                0 => {
+                    let length = g.lesser(sign, now, size);
+                    (length.clone(), g.arithmetic("sub", now, &length))
+                }
+                1 => {
+                    let next = g.intrinsic(now.ty, &format!("usub.sat.{}", now.ty), &[now, size]);
+                    (g.arithmetic("sub", now, &next), next)
+                }
+                2 => {
+                    let left = g.arithmetic("sub", total, now);
+                    let length = g.lesser(sign, &left, size);
+                    (length.clone(), g.arithmetic("add", now, &length))
+                }
+                _ => {
+                    let whole = g.arithmetic("add", now, size);
+                    let next = g.lesser(sign, &whole, total);
+                    (g.arithmetic("sub", &next, now), next)
+                }
+            };
+            let chunk = g.out.get(cursor);
+            g.row(&chunk, &length);
+            let advance = g.jitter(&length);
+            let moved = g.element(&chunk, "i32", &advance);
+            g.out.set(cursor, moved);
+            next
+        });
+    }
+
+    /// So many `rows` of `min(size, total - size * i)` elements, as `zip` makes of `chunks`.
+    pub(super) fn indexed_chunks(&mut self, total: &Operand, size: &Operand, rows: &Operand) {
+        let (zero, base) = (Operand::int(self.width, 0), self.base());
+        let rows = if self.dice.chance(50) { rows.clone() } else { Operand::int(self.width, 2) };
+        self.counting(&zero, "ult", &rows, |g, row| {
+            let first = g.arithmetic("mul", row, size);
+            let left = g.arithmetic("sub", total, &first);
+            let mut length = g.lesser("u", &left, size);
+            if g.dice.chance(40) {
+                let other = g.jitter(total);
+                let left = g.arithmetic("sub", &other, &first);
+                length = g.lesser("u", &length, &left);
+            }
+            let next = g.out.label("next");
+            if g.dice.chance(40) {
+                let some = g.out.label("some");
+                g.branch_if("ne", [&first, total], some, next);
+                g.out.start(some);
+            }
+            let chunk = g.element(&base, "i32", &first);
+            g.row(&chunk, &length);
+            g.out.jump(next);
+            g.out.start(next);
+            g.successor_of(row)
+        });
+    }
+
+    /// Rows of `1 << k` elements, which start at `i << k`.
+    pub(super) fn shifted_rows(&mut self, below: &str, k: &Operand, rows: &Operand) {
+        let (zero, base) = (Operand::int(self.width, 0), self.base());
+        let length = self.arithmetic("shl", &Operand::int(self.width, 1), k);
+        self.counting(&zero, below, rows, |g, row| {
+            let first = g.arithmetic("shl", row, k);
+            let start = g.element(&base, "i32", &first);
+            g.row(&start, &length);
+            g.successor_of(row)
+        });
+    }
+
+    /// A loop over `length` elements from `start`.
+    fn row(&mut self, start: &Operand, length: &Operand) {
+        let predicate = self.dice.pick(&["ult", "slt", "ne"]);
+        self.counting(&Operand::int(self.width, 0), predicate, length, |g, column| {
+            g.increment(start, column);
+            g.successor_of(column)
+        });
+    }
+
+    /// `base[index] += 1`.
+    fn increment(&mut self, base: &Operand, index: &Operand) {
+        let address = self.element(base, "i32", index);
+        let old = self.out.value(Ty::Int(32), format!("load i32, {address}"));
+        let new = self.binary("add", &old, &Operand::int(32, 1));
+        self.out.effect(format!("store {new}, {address}"));
+    }
+}
