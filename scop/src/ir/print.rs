@@ -2,7 +2,9 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::{Block, Effects, Flags, Function, Op, Target, Terminator, Type, Value};
+use super::{
+    AccessFacts, AliasScope, Block, Effects, Flags, Function, Op, Target, Terminator, Type, Value,
+};
 
 const FLAGS: [(Flags, &str); 7] = [
     (Flags::NSW, "nsw"),
@@ -40,11 +42,11 @@ impl Display for Function {
             let params = list(self.params(block), |&value| declaration(self, value));
             writeln!(out, "{}({params}):", label(self, block))?;
             for &value in self.instructions(block) {
+                let mut words = vec![operation(self, value)];
+                words.extend(fact_names(self.access_facts(value)));
                 match self.ty(value) {
-                    Type::Void => writeln!(out, "  {}", operation(self, value)),
-                    _ => {
-                        writeln!(out, "  {} = {}", declaration(self, value), operation(self, value))
-                    }
+                    Type::Void => writeln!(out, "  {}", words.join(" ")),
+                    _ => writeln!(out, "  {} = {}", declaration(self, value), words.join(" ")),
                 }?;
             }
             writeln!(out, "  {}", terminator(self, block))?;
@@ -133,6 +135,19 @@ fn operation(f: &Function, value: Value) -> String {
     let flags = FLAGS.iter().filter(|own| flags.contains(own.0)).map(|own| own.1);
     let words = [name.as_str()].into_iter().chain(flags).chain([operands.as_str()]);
     Vec::from_iter(words.filter(|word| !word.is_empty())).join(" ")
+}
+
+/// `type(0, 2) scopes(1.4) apart(1.5) invariant`, or nothing.
+fn fact_names(facts: &AccessFacts) -> impl Iterator<Item = String> {
+    let scopes = |all: &[AliasScope]| list(all, |s| format!("{}.{}", s.domain(), s.id()));
+    let lists = [
+        ("type", list(facts.type_path(), u32::to_string)),
+        ("scopes", scopes(facts.scopes())),
+        ("apart", scopes(facts.apart_from())),
+    ];
+    let given = lists.into_iter().filter(|(_, items)| !items.is_empty());
+    let named = given.map(|(name, items)| format!("{name}({items})"));
+    named.chain(facts.is_invariant().then(|| "invariant".to_owned()))
 }
 
 fn effect_names(effects: Effects) -> String {

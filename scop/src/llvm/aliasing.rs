@@ -15,6 +15,9 @@ const MAX_TYPE_DEPTH: usize = 64;
 /// Scopes are compared for each pair of accesses, so a longer list says nothing.
 const MAX_SCOPES: usize = 256;
 
+/// No type has this number.
+const ERRNO_STEP: u32 = u32::MAX;
+
 /// An operand of a tuple.
 #[derive(Clone, Copy)]
 enum Item<'a> {
@@ -52,8 +55,12 @@ impl<'a> Aliasing<'a> {
         }
     }
 
-    pub fn errno_tag(&self) -> Option<u32> {
-        self.errno
+    /// The type of `errno`, by a call's own tag or else the module's. It lies below `int` as a field
+    /// does, because `errno` is no field of any of the program's structs.
+    pub fn errno_path(&mut self, metadata: &Metadata<'a>, own: Option<u32>) -> Option<Arc<[u32]>> {
+        let path = self.tag(metadata, own.or(self.errno)?)?.path;
+        let is_int = path.last() == self.steps.get(&("int", 0));
+        Some(path.iter().copied().chain(is_int.then_some(ERRNO_STEP)).collect())
     }
 
     /// Reads `!{base type, access type, offset}`, with a fourth operand of 1 for constant memory.

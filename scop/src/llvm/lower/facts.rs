@@ -12,6 +12,7 @@ pub(super) struct Attached {
     scopes: Option<u32>,
     noalias: Option<u32>,
     invariant: bool,
+    only_sets_errno: bool,
 }
 
 impl Attached {
@@ -45,9 +46,7 @@ impl Lowering<'_, '_> {
         if let Some(list) = self.facts.declaring.take() {
             self.facts.declarations.push((value, list));
         }
-        if std::mem::take(&mut self.facts.only_sets_errno) {
-            attached.tbaa = attached.tbaa.or(self.outline.aliasing.errno_tag());
-        }
+        attached.only_sets_errno = std::mem::take(&mut self.facts.only_sets_errno);
         if attached != Attached::default() {
             self.facts.accesses.push((value, attached));
         }
@@ -67,7 +66,11 @@ impl Lowering<'_, '_> {
         }
         for &(access, attached) in accesses {
             let mut facts = AccessFacts::default().with_invariant(attached.invariant);
-            if let Some(tag) = attached.tbaa.and_then(|id| aliasing.tag(metadata, id)) {
+            if attached.only_sets_errno {
+                if let Some(path) = aliasing.errno_path(metadata, attached.tbaa) {
+                    facts = facts.with_type(path);
+                }
+            } else if let Some(tag) = attached.tbaa.and_then(|id| aliasing.tag(metadata, id)) {
                 facts =
                     facts.with_type(tag.path).with_invariant(attached.invariant || tag.immutable);
             }

@@ -8,9 +8,10 @@ use crate::llvm::types::Ty;
 
 /// Intrinsics that compute their result from their operands alone, whatever their declaration
 /// says. Older declarations lack the attributes that say so.
-const PURE: &str = "abs bitreverse bswap ceil copysign ctlz ctpop cttz fabs floor fma fmuladd \
-    fshl fshr maximum maxnum minimum minnum round sadd scmp smax smin smul sqrt ssub trunc uadd \
-    ucmp umax umin umul usub";
+const PURE: &str = "abs acos asin atan atan2 bitreverse bswap ceil copysign cos cosh ctlz ctpop \
+    cttz exp exp10 exp2 fabs floor fma fmuladd fptosi fptoui fshl fshr ldexp llrint llround log \
+    log10 log2 lrint lround maximum maxnum minimum minnum nearbyint pow powi rint round roundeven \
+    sadd scmp sin sinh smax smin smul sqrt ssub tan tanh trunc uadd ucmp umax umin umul usub";
 
 fn integer_op(family: &str, variant: &str) -> Option<BinaryOp> {
     Some(match (family, variant) {

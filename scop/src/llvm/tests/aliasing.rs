@@ -127,6 +127,7 @@ fn scopes_count_where_their_life_is_known(
 #[case::errno("%x = load i32, ptr %p, !tbaa !10; call double @exp(double 1.0)", true)]
 #[case::errno_as_bytes("%x = load i8, ptr %p, !tbaa !12; call double @exp(double 1.0)", true)]
 #[case::errno_untyped("%x = load float, ptr %p; call double @exp(double 1.0)", true)]
+#[case::field("%x = load i32, ptr %p, !tbaa !14; call double @exp(double 1.0)", false)]
 #[case::not_errno("%x = load float, ptr %p, !tbaa !11; call double @exp(double 1.0)", false)]
 fn other_facts(#[case] body: &str, #[case] expected: bool) {
     assert_eq!(conflicts(body), expected);
