@@ -108,6 +108,7 @@ impl AccessFacts {
 pub(super) struct Facts {
     accesses: FxHashMap<Value, AccessFacts>,
     read_only: FxHashSet<Value>,
+    dereferenceable: FxHashMap<Value, u64>,
     declarations: FxHashMap<AliasScope, Vec<Value>>,
 }
 
@@ -121,6 +122,13 @@ impl Builder {
     /// the function runs: a `constant` global, or a `noalias readonly` argument.
     pub fn set_read_only(&mut self, address: Value) {
         self.facts(address).read_only.insert(address);
+    }
+
+    /// Promises that so many bytes from this address can be read where it is defined, and until a
+    /// call frees them: LLVM's `dereferenceable`. A [plan](crate::codegen::Plan) can then load them
+    /// where the old code does not.
+    pub fn set_dereferenceable(&mut self, address: Value, bytes: u64) {
+        self.facts(address).dereferenceable.insert(address, bytes);
     }
 
     /// Says that a scope starts anew each time the instruction `at` runs, as at LLVM's
@@ -142,6 +150,11 @@ impl Function {
     /// Whether [`Builder::set_read_only`] was called on an address.
     pub fn is_read_only(&self, address: Value) -> bool {
         self.facts.read_only.contains(&address)
+    }
+
+    /// What [`Builder::set_dereferenceable`] gave for an address, or 0.
+    pub fn dereferenceable_bytes(&self, address: Value) -> u64 {
+        self.facts.dereferenceable.get(&address).copied().unwrap_or(0)
     }
 
     /// The instructions at which [`Builder::declare_scope`] made a scope start.

@@ -163,6 +163,8 @@ pub(super) struct ValueAttributes {
     /// Whether nothing is written through it.
     pub read_only: bool,
     pub well_defined: bool,
+    /// How many bytes can be read through it.
+    pub dereferenceable: Option<u64>,
     /// Whether a call copies what it points to.
     pub copied: bool,
 }
@@ -173,12 +175,8 @@ impl ValueAttributes {
         let mut found = Self::default();
         while matches!(cursor.token, Token::Word | Token::String | Token::Equals) && !ends(cursor) {
             match cursor.text {
-                "range" => {
-                    let mut inside = cursor.clone();
-                    inside.advance();
-                    inside.advance();
-                    found.range = bounds(&mut inside);
-                }
+                "range" => found.range = bounds(&mut inside(cursor)),
+                "dereferenceable" => found.dereferenceable = inside(cursor).text.parse().ok(),
                 "noundef" => found.well_defined = true,
                 "noalias" => found.unaliased = true,
                 "readonly" => found.read_only = true,
@@ -190,6 +188,14 @@ impl ValueAttributes {
         }
         Ok(found)
     }
+}
+
+/// A cursor behind the `word(` that `cursor` is at.
+fn inside<'a>(cursor: &Cursor<'a>) -> Cursor<'a> {
+    let mut inside = cursor.clone();
+    inside.advance();
+    inside.advance();
+    inside
 }
 
 /// Reads `i32 0, 10` or `i32 0, i32 10`, whose end is excluded, as a first and a last value.

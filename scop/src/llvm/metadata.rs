@@ -58,6 +58,13 @@ impl<'a> Metadata<'a> {
         Some(Cursor::new(self.text, self.nodes.get(&id)?.offset as usize, 0))
     }
 
+    /// The number in `!{i64 32}`.
+    pub fn number(&self, id: u32) -> Option<u64> {
+        let mut cursor = self.contents(id)?;
+        let opens = cursor.eat(Token::Metadata) && cursor.eat(Token::OpenBrace);
+        (opens && cursor.eat_word("i64")).then(|| cursor.text.parse().ok())?
+    }
+
     /// The first and the last value of a `!range`, with any gaps between its parts filled.
     pub fn range(&self, id: u32) -> Option<(i128, i128)> {
         /// A node is read again for each use, so a long one is not worth reading.

@@ -128,6 +128,7 @@ impl Lowered {
 struct Attachments {
     source_line: u32,
     range: Option<u32>,
+    dereferenceable: Option<u32>,
     well_defined: bool,
     facts: Attached,
 }
@@ -163,6 +164,9 @@ impl<'a> Lowering<'a, '_> {
     fn apply(&mut self, value: Value, attributes: ValueAttributes) {
         if attributes.well_defined {
             self.builder.set_well_defined(value);
+        }
+        if let Some(bytes) = attributes.dereferenceable {
+            self.builder.set_dereferenceable(value, bytes);
         }
         match (self.builder.ty(value), attributes.range) {
             (Type::Int(_), Some((first, last))) => self.builder.set_range(value, first, last),
@@ -268,6 +272,9 @@ impl<'a> Lowering<'a, '_> {
             Some(mut lowered) => {
                 let range = attachments.range.and_then(|id| self.outline.metadata.range(id));
                 lowered.attributes.range = range.or(lowered.attributes.range);
+                let bytes =
+                    attachments.dereferenceable.and_then(|id| self.outline.metadata.number(id));
+                lowered.attributes.dereferenceable = bytes.or(lowered.attributes.dereferenceable);
                 lowered.attributes.well_defined |= attachments.well_defined;
                 let unordered = lowered.unordered;
                 let value = self.place(block, name, span.clone(), lowered)?;
@@ -328,6 +335,7 @@ impl<'a> Lowering<'a, '_> {
             match (kind, node_id(&self.cursor)) {
                 ("!dbg", Some(id)) => found.source_line = self.outline.metadata.source_line(id),
                 ("!range", id) => found.range = id,
+                ("!dereferenceable", id) => found.dereferenceable = id,
                 ("!noundef", _) => found.well_defined = true,
                 (kind, id) => found.facts.note(kind, id),
             }

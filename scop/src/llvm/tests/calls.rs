@@ -97,3 +97,19 @@ fn arguments_and_results_keep_their_promises() {
     assert_eq!(unaliased, [true, false, true, false]);
     assert_eq!(f.range(f.arguments()[2]), Some((0, 63)));
 }
+
+#[test]
+fn dereferenceable_bytes_are_read_unless_the_address_may_be_null() {
+    let module = parse(
+        "define void @f(ptr dereferenceable(24) %whole, ptr dereferenceable_or_null(8) %maybe) {
+           %field = load ptr, ptr %whole, !dereferenceable !0
+           %optional = load ptr, ptr %whole, !dereferenceable_or_null !0
+           ret void
+         }
+         !0 = !{i64 32}",
+    )
+    .unwrap();
+    let f = module.function("f").unwrap();
+    let bytes = |name| f.dereferenceable_bytes(f.value_named(name).unwrap());
+    assert_eq!(["whole", "maybe", "field", "optional"].map(bytes), [24, 0, 32, 0]);
+}
