@@ -13,8 +13,8 @@ use scop::ir::Function;
 use scop::{Error, ParameterSource, Scop};
 
 use crate::options::ModelArguments;
-use crate::survey::{names, selects};
-use crate::text::Plain;
+use crate::select::{self, Selection, names};
+use crate::text::{Plain, Verbatim};
 use crate::{analyze, input, output};
 
 #[derive(Args)]
@@ -40,22 +40,23 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode> {
     let module = input::read(&arguments.file)?;
     let given = arguments.function.as_slice();
-    let whole = input::report_unread(&arguments.file, &module, |name| selects(given, name));
+    let selection = Selection::new(given, &module);
+    let whole = input::report_unread(&arguments.file, &module, |name| selection.has(name));
     if !whole && (!given.is_empty() || module.functions().len() == 0) {
         return Ok(ExitCode::FAILURE);
     }
     let has_nest = |f: &&Function| LoopForest::new(f).loops().iter().any(|l| l.parent().is_some());
-    let f = match &arguments.function {
-        Some(given) => (module.functions().find(|f| names(given, f.name())))
-            .with_context(|| format!("no function `{given}` is defined"))?,
-        None => match module.functions().filter(has_nest).collect::<Vec<_>>()[..] {
-            [f] => f,
-            [] => bail!("no function has a loop inside another"),
-            [f, ..] => bail!(
-                "several functions have nests; choose one, as in --function {}",
-                Plain(f.name())
-            ),
-        },
+    select::none_of(selection.unmatched())?;
+    let chosen: Vec<_> = module.functions().filter(|f| selection.has(f.name())).collect();
+    let nested: Vec<_> = chosen.iter().copied().filter(has_nest).collect();
+    let f = match (&chosen[..], &nested[..]) {
+        (_, &[f]) => f,
+        (&[f], _) if !given.is_empty() => f,
+        (_, []) => bail!("no function has a loop inside another"),
+        (_, [f, ..]) => bail!(
+            "several functions have nests; choose one, as in --function {}",
+            Verbatim(f.name())
+        ),
     };
     let svg = arguments.draw(f).with_context(|| format!("function {}", Plain(f.name())))?;
     output::write(&arguments.output, &svg, out)?;

@@ -9,13 +9,13 @@ use anyhow::{Context, Result, anyhow, bail};
 use scop::ir::Function;
 use scop::llvm::{ErrorKind, MAX_TEXT_BYTES, Module, ParseError, UnreadFunction};
 
-use crate::survey::{names, selects};
-use crate::text::Plain;
+use crate::select::{self, Selection};
+use crate::text::{BEFORE_VECTORISATION, Plain};
 
-const HOW_TO_MAKE_IR: &str = "help: scop reads LLVM IR as text. To make a .ll file:
-  clang -O1 -S -emit-llvm -fno-discard-value-names file.c
-  rustc -O --crate-type=lib --emit=llvm-ir file.rs
-  llvm-dis file.bc";
+fn how_to_make_ir() -> String {
+    let commands = format!("{BEFORE_VECTORISATION}\n  llvm-dis file.bc");
+    format!("help: scop reads LLVM IR as text. To make a .ll file:\n{commands}")
+}
 
 /// A file's name in messages and reports.
 pub fn name(path: &Path) -> String {
@@ -27,13 +27,13 @@ pub fn read(path: &Path) -> Result<Module> {
     let name = name(path);
     let bytes = bytes(path).with_context(|| name.clone())?;
     if bytes.starts_with(b"BC\xc0\xde") || bytes.starts_with(b"\xde\xc0\x17\x0b") {
-        bail!("{name}: this is LLVM bitcode\n{HOW_TO_MAKE_IR}");
+        bail!("{name}: this is LLVM bitcode\n{}", how_to_make_ir());
     }
     let text = String::from_utf8(bytes).map_err(|error| {
         let before = &error.as_bytes()[..error.utf8_error().valid_up_to()];
         let mut lines = before.split(|&byte| byte == b'\n');
         let (line, column) = (lines.clone().count(), lines.next_back().map_or(0, <[u8]>::len) + 1);
-        anyhow!("{name}:{line}:{column}: this is not UTF-8 text\n{HOW_TO_MAKE_IR}")
+        anyhow!("{name}:{line}:{column}: this is not UTF-8 text\n{}", how_to_make_ir())
     })?;
     Module::from_text_lenient(text).map_err(|error| explain(&name, &error))
 }
@@ -51,12 +51,10 @@ pub fn functions<'a>(
     module: &'a Module,
     given: &[String],
 ) -> Result<(Vec<&'a Function>, bool)> {
-    let whole = report_unread(path, module, |name| selects(given, name));
-    let defined = |given: &&String| module.functions().any(|f| names(given, f.name()));
-    if let Some(name) = given.iter().find(|given| whole && !defined(given)) {
-        bail!("no function `{name}` is defined");
-    }
-    Ok((module.functions().filter(|f| selects(given, f.name())).collect(), whole))
+    let selection = Selection::new(given, module);
+    let whole = report_unread(path, module, |name| selection.has(name));
+    select::none_of(selection.unmatched().filter(|_| whole))?;
+    Ok((module.functions().filter(|f| selection.has(f.name())).collect(), whole))
 }
 
 /// Prints the error of each `wanted` function that could not be read. Returns whether there is none.
@@ -94,7 +92,7 @@ fn explain(name: &str, error: &ParseError) -> anyhow::Error {
     let snippet = snippet.annotation(AnnotationKind::Primary.span(mark));
     let excerpt = Renderer::plain().render(&[Group::with_level(Level::ERROR).element(snippet)]);
     match error.kind() {
-        ErrorKind::NotIr => anyhow!("{name}:{error}\n{excerpt}\n{HOW_TO_MAKE_IR}"),
+        ErrorKind::NotIr => anyhow!("{name}:{error}\n{excerpt}\n{}", how_to_make_ir()),
         _ => anyhow!("{name}:{error}\n{excerpt}"),
     }
 }

@@ -10,12 +10,13 @@ use isl_safe::Context;
 use scop::cfg::LoopForest;
 use scop::depend::{Nest, Order, Test};
 use scop::ir::{Block, Function};
-use scop::llvm::{Goal, Outcome, Rewriter};
+use scop::llvm::{DebugInfo, Goal, Outcome, Rewriter};
+use scop::report::Position;
 
 use crate::options::ModelArguments;
 use crate::parallel::Jobs;
-use crate::survey::names;
-use crate::text::{self, Plain};
+use crate::select::names;
+use crate::text::{self, Plain, Verbatim};
 use crate::{input, output};
 
 #[derive(Args)]
@@ -43,6 +44,7 @@ pub struct Arguments {
 
 /// What became of a nest.
 struct Account {
+    header: Block,
     line: String,
     /// The run-time tests in words.
     tests: Vec<String>,
@@ -64,15 +66,17 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode> {
     output::write(&arguments.output, &rewriter.finish(), out)?;
 
     let out: &mut dyn Write = if arguments.output == *"-" { &mut io::stderr() } else { out };
-    let accounts: Vec<_> = accounts.into_iter().flatten().collect();
-    for account in &accounts {
-        writeln!(out, "{}", Plain(&account.line))?;
+    let debug = DebugInfo::new(&module);
+    let with_function = |(f, own): (_, Vec<_>)| own.into_iter().map(move |account| (f, account));
+    let accounts: Vec<_> = chosen.iter().zip(accounts).flat_map(with_function).collect();
+    for (f, account) in &accounts {
+        writeln!(out, "{}: {}", place(&debug, f, account.header), Plain(&account.line))?;
         account.tests.iter().try_for_each(|test| writeln!(out, "  if {}", Plain(test)))?;
     }
-    let changed = accounts.iter().filter(|account| account.changed).count();
+    let changed = accounts.iter().filter(|(_, account)| account.changed).count();
     let nests = text::counted(accounts.len(), "nest");
     let functions = text::counted(chosen.len(), "function");
-    writeln!(out, "{}: {changed} of {nests} rewritten in {functions}", Plain(&file))?;
+    writeln!(out, "{}: {changed} of {nests} rewritten in {functions}", Verbatim(&file))?;
     Ok(if whole { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
@@ -97,7 +101,8 @@ impl Arguments {
                 _ => "no order has shorter strides".to_owned(),
             };
             Account {
-                line: format!("{}: left alone: {why}", place(f, nest.header())),
+                header: nest.header(),
+                line: format!("left alone: {why}"),
                 tests: Vec::new(),
                 changed: false,
             }
@@ -137,11 +142,13 @@ fn generated(f: &Function, header: Block, order: &Order, tests: &[Test]) -> Acco
     };
     let test = if tests.is_empty() { "" } else { ", behind a run-time test" };
     let tests = tests.iter().map(|test| test.describe(f)).collect();
-    Account { line: format!("{}: {what}{test}", place(f, header)), tests, changed: true }
+    Account { header, line: format!("{what}{test}"), tests, changed: true }
 }
 
-fn place(f: &Function, header: Block) -> String {
-    let location = f.block_location(header);
-    let lines = Vec::from_iter(text::lines(location.line(), location.source_line())).join(", ");
-    format!("{}: nest {} ({lines})", f.name(), f.block_name(header))
+fn place(debug: &DebugInfo<'_>, f: &Function, header: Block) -> String {
+    let position = Position::of_loop(debug, f, header);
+    let at = f.block_location(header);
+    let lines = Vec::from_iter(text::lines(at.line(), at.source_line(), position.as_ref()));
+    let (function, header) = (text::signature(f.name()), Plain(f.block_name(header)));
+    format!("{function}: nest {header} ({})", lines.join(", "))
 }

@@ -3,12 +3,14 @@
 mod analyze;
 mod deps;
 mod draw;
+mod files;
 mod input;
 mod interchange;
 mod options;
 mod output;
 mod parallel;
 mod schedule;
+mod select;
 mod survey;
 mod text;
 

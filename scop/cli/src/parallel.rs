@@ -12,7 +12,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use isl_safe::Context;
 use scop::ir::Function;
 
-use crate::text::Plain;
+use crate::text::{Plain, Verbatim};
 
 /// ISL recurses on large sets. Only the pages that are touched cost memory.
 const STACK_BYTES: usize = 64 << 20;
@@ -46,7 +46,7 @@ impl Jobs {
         let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
         let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} functions")?;
         let progress = ProgressBar::new(functions.len() as u64).with_style(style);
-        let progress = progress.with_message(Plain(file).to_string());
+        let progress = progress.with_message(Verbatim(file).to_string());
         // Nothing is sent: the channel closes when the last worker ends.
         let (alive, ended) = mpsc::channel::<()>();
         let worker = |_alive| {

@@ -16,8 +16,8 @@ use scop::schedule::Verdict;
 
 use crate::options::ModelArguments;
 use crate::parallel::Jobs;
-use crate::survey::names;
-use crate::text::{self, Plain};
+use crate::select::names;
+use crate::text::{self, Plain, Verbatim};
 use crate::{input, output};
 
 #[derive(Args)]
@@ -100,7 +100,7 @@ impl Arguments {
         Ok(writeln!(
             out,
             "{}: {programs} in {}",
-            Plain(&file),
+            Verbatim(&file),
             text::counted(functions.len(), "function")
         )?)
     }
@@ -111,7 +111,12 @@ impl Arguments {
         program: &report::Program,
         out: &mut impl Write,
     ) -> Result<()> {
-        writeln!(out, "Program: {} in {}", Plain(&program.entry), Plain(&program.function))?;
+        writeln!(
+            out,
+            "Program: {} in {}",
+            Plain(&program.entry),
+            text::signature(&program.function)
+        )?;
         text::field(out, 2, "Context", &program.context)?;
         for (name, union) in [
             ("Domain", &program.domain),

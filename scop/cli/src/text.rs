@@ -4,14 +4,33 @@ use std::fmt::{self, Display, Write as _};
 use std::io::{Result, Write};
 
 use scop::report::{
-    Access, AccessKind, Array, Evaluation, Function, Loop, Operation, Parameter, Rejection, Scop,
-    Source, Statement,
+    Access, AccessKind, Array, Evaluation, Function, Loop, Operation, Parameter, Position,
+    Rejection, Scop, Source, Statement, Transformed, demangle, demangle_within,
 };
 
-/// Text from the input, whose control characters must not reach a terminal.
+/// The commands that give the IR that is best to read: optimised, but not yet vectorised.
+pub const BEFORE_VECTORISATION: &str = "  \
+clang -O2 -flto=thin -g -S -emit-llvm -fno-discard-value-names file.c -o file.ll
+  rustc -O -Clinker-plugin-lto -g --crate-type=lib --emit=llvm-ir file.rs";
+
+/// Text with names from the input. It prints as [`Verbatim`], with its symbols demangled.
 pub struct Plain<'a>(pub &'a str);
 
 impl Display for Plain<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Verbatim(&demangle_within(self.0)).fmt(f)
+    }
+}
+
+/// A function's name in full, which tells C++'s overloads apart.
+pub fn signature(symbol: &str) -> String {
+    Verbatim(demangle(symbol).as_deref().unwrap_or(symbol)).to_string()
+}
+
+/// Text from the input, whose control characters must not reach a terminal.
+pub struct Verbatim<'a>(pub &'a str);
+
+impl Display for Verbatim<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.chars().try_for_each(|c| match c.is_control() {
             true => write!(f, "\\{:02X}", u32::from(c)),
@@ -24,7 +43,7 @@ impl Display for Plain<'_> {
 pub fn file(out: &mut impl Write, name: &str, functions: &[Function]) -> Result<()> {
     let (mut exact, mut rejected) = (0, 0);
     for function in functions.iter().filter(|f| !f.scops.is_empty() || !f.rejected.is_empty()) {
-        writeln!(out, "Function: {}", Plain(&function.name))?;
+        writeln!(out, "Function: {}", signature(&function.name))?;
         for found in &function.scops {
             scop(out, found)?;
             exact += found.loops.iter().filter(|found| found.exact).count();
@@ -35,7 +54,7 @@ pub fn file(out: &mut impl Write, name: &str, functions: &[Function]) -> Result<
         rejected += function.rejected.len();
         writeln!(out)?;
     }
-    let functions = counted(functions.len(), "function");
+    let (name, functions) = (Verbatim(name), counted(functions.len(), "function"));
     match exact + rejected {
         0 => writeln!(out, "{name}: no loops in {functions}"),
         all => writeln!(out, "{name}: {exact} of {} exact in {functions}", counted(all, "loop")),
@@ -46,9 +65,33 @@ pub fn counted(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-pub fn lines(line: Option<u32>, source_line: Option<u32>) -> impl Iterator<Item = String> {
-    let line = line.map(|line| format!("line {line}"));
-    line.into_iter().chain(source_line.map(|line| format!("source line {line}")))
+/// Where something stands in the IR, and in the source. A line is all that is left of debug
+/// information whose scopes were cut away.
+pub fn lines(
+    line: Option<u32>,
+    source_line: Option<u32>,
+    position: Option<&Position>,
+) -> impl Iterator<Item = String> + use<> {
+    let position = position.map(|position| Verbatim(&position.to_string()).to_string());
+    let source = position.or(source_line.map(|line| format!("source line {line}")));
+    line.map(|line| format!("line {line}")).into_iter().chain(source)
+}
+
+/// Says how to do better, if any loops were vectorised or unrolled.
+pub fn transformed(
+    out: &mut impl Write,
+    noun: &str,
+    found: impl Iterator<Item = Transformed>,
+) -> Result<()> {
+    let mut kinds: Vec<_> = found.map(|kind| kind.to_string()).collect();
+    let (loops, verb) = (counted(kinds.len(), noun), if kinds.len() == 1 { "was" } else { "were" });
+    kinds.sort_unstable_by(|a, b| b.cmp(a));
+    kinds.dedup();
+    if kinds.is_empty() {
+        return Ok(());
+    }
+    writeln!(out, "note: {loops} {verb} {}. For IR from before that:", kinds.join(" or "))?;
+    writeln!(out, "{BEFORE_VECTORISATION}")
 }
 
 pub fn field(out: &mut impl Write, indent: usize, name: &str, value: impl Display) -> Result<()> {
@@ -123,7 +166,7 @@ fn counted_loop(out: &mut impl Write, found: &Loop) -> Result<()> {
     let mut notes = vec![format!("depth {}", found.depth)];
     notes.extend(found.rotated.then(|| "rotated".to_owned()));
     notes.extend((!found.exact).then(|| "not exact".to_owned()));
-    notes.extend(lines(found.line, found.source_line));
+    notes.extend(lines(found.line, found.source_line, found.position.as_ref()));
     writeln!(out, "    Loop {} ({})", Plain(&found.header), notes.join(", "))?;
     if let Some(entered) = &found.entry_condition {
         field(out, 6, "Entered", entered)?;
@@ -164,11 +207,18 @@ fn access(out: &mut impl Write, access: &Access) -> Result<()> {
     field(out, 6, name, access.relation.as_deref().unwrap_or("any memory"))
 }
 
+pub fn rejection_line(out: &mut impl Write, found: &Rejection) -> Result<()> {
+    let place = lines(found.line, found.source_line, found.position.as_ref());
+    let notes: Vec<_> = [found.reason.clone()].into_iter().chain(place).collect();
+    write!(out, "  Rejected loop {}", Plain(&found.header))?;
+    lines(None, None, found.loop_position.as_ref()).try_for_each(|at| write!(out, " at {at}"))?;
+    write!(out, ": {} ({})", Plain(&found.message), notes.join(", "))?;
+    found.transformed.iter().try_for_each(|kind| write!(out, "; it was {kind}"))?;
+    writeln!(out)
+}
+
 pub fn rejection(out: &mut impl Write, found: &Rejection) -> Result<()> {
-    let notes: Vec<_> =
-        [found.reason.clone()].into_iter().chain(lines(found.line, found.source_line)).collect();
-    let (header, message) = (Plain(&found.header), Plain(&found.message));
-    writeln!(out, "  Rejected loop {header}: {message} ({})", notes.join(", "))?;
+    rejection_line(out, found)?;
     let Some(outline) = &found.outline else { return Ok(()) };
     parameters(out, 4, outline)?;
     let mut own = outline.loops.iter().filter(|other| other.header == found.header);

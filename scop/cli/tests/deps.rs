@@ -42,7 +42,7 @@ fn a_stored_report_opens_and_loses_nothing() {
 
 #[test]
 fn the_text_says_what_each_loop_carries() {
-    let text = printed(&["deps", NESTS], "");
+    let text = printed(&["deps", "--full", NESTS], "");
     for line in [
         "Loop columns (depth 0, line 63): carries flow on %a from the store in rows (line 73) to \
          %value in rows (line 71), distance (1, -1)\n",

@@ -18,6 +18,9 @@
 
 mod aliasing;
 mod attributes;
+#[cfg(feature = "serde")]
+#[allow(dead_code, unused_imports)]
+pub(crate) mod debug;
 mod error;
 mod layout;
 mod lexer;
@@ -34,6 +37,8 @@ mod types;
 mod write;
 
 use crate::ir::Function;
+#[cfg(feature = "serde")]
+pub use debug::DebugInfo;
 pub use error::{ErrorKind, ParseError};
 use outline::{Definition, Failure, Outline, Scan};
 pub use write::{Goal, NestReport, Outcome, Rewriter, Rewritten, interchange};

@@ -14,6 +14,8 @@ mod demangle;
 pub mod depend;
 #[cfg(feature = "serde")]
 mod evaluate;
+#[cfg(all(feature = "serde", feature = "llvm"))]
+mod locate;
 #[cfg(feature = "serde")]
 mod position;
 #[cfg(feature = "serde")]

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// A place in the user's own code: see [`DebugInfo`](crate::llvm::DebugInfo). It prints as
+/// A place in the user's own code, outside the libraries that were inlined into it. It prints as
 /// `file:line`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
