@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::conflict::{Conflict, conflicts, live_writes};
 use super::dataflow::{Tagged, direct};
+use super::neighbours::Neighbours;
 use crate::program::access::Location;
 use crate::program::{Access, Cell, Kind, Program, Refusal};
 
@@ -23,7 +24,7 @@ impl Program<'_> {
     ///
     /// If the budget runs out.
     pub fn validity(&self) -> std::result::Result<UnionMap, Refusal> {
-        Ok(self.schedule_constraints()?.validity()?)
+        self.original.metered(|| Ok(Relations::new(self, false)?.validity.coalesce()?))
     }
 
     /// The domain and the context, with three relations:
@@ -39,7 +40,7 @@ impl Program<'_> {
     /// If the budget runs out.
     pub fn schedule_constraints(&self) -> std::result::Result<ScheduleConstraints, Refusal> {
         self.original.metered(|| {
-            let Relations { validity, proximity, coincidence } = Relations::new(self)?;
+            let Relations { validity, proximity, coincidence } = Relations::new(self, true)?;
             Ok(ScheduleConstraints::on_domain(self.domain()?)?
                 .set_context(self.context().clone())?
                 .set_validity(validity.coalesce()?)?
@@ -58,7 +59,9 @@ struct Relations {
 impl Relations {
     /// The direct dependences of a cell imply the order of all its conflicts, and are simpler: `k -> k
     /// + 1` for `k < k'`. That fails once some pairs are let off, so then all others are listed.
-    fn new(program: &Program) -> Result<Self> {
+    ///
+    /// Proximity and coincidence stay empty unless they are wanted `for_scheduler`.
+    fn new(program: &Program, for_scheduler: bool) -> Result<Self> {
         let none = UnionMap::empty(program.context().space()?)?;
         let mut this = Self { validity: none.clone(), proximity: none.clone(), coincidence: none };
         let all = conflicts(program);
@@ -68,12 +71,17 @@ impl Relations {
             all.iter().filter_map(own_location).filter(|&location| seen.insert(location))
         {
             let is_relaxed = is_relaxed(program, location, &all)?;
+            if is_relaxed && !for_scheduler {
+                continue;
+            }
             let Some(links) = direct_dependences(program, location)? else { continue };
             analysed.insert(location);
             ordered.extend((!is_relaxed).then_some(location));
             for pairs in links {
-                add(&mut this.proximity, &pairs)?;
-                add(&mut this.coincidence, &pairs)?;
+                if for_scheduler {
+                    add(&mut this.proximity, &pairs)?;
+                    add(&mut this.coincidence, &pairs)?;
+                }
                 if !is_relaxed {
                     add(&mut this.validity, &pairs)?;
                 }
@@ -89,12 +97,12 @@ impl Relations {
                     whole.insert([domains.of(conflict.source.1)?, domains.of(conflict.sink.1)?])
                 }
             };
-            if is_new {
+            if is_new && (for_scheduler || conflict.commuting.is_none()) {
                 let pairs = ordered_pairs(program, conflict)?;
                 if conflict.commuting.is_none() {
                     add(&mut this.validity, &pairs)?;
                 }
-                if location.is_none_or(|location| !analysed.contains(&location)) {
+                if for_scheduler && location.is_none_or(|location| !analysed.contains(&location)) {
                     add(&mut this.coincidence, &pairs)?;
                 }
             }
@@ -169,8 +177,8 @@ fn direct_dependences(program: &Program, location: Location) -> Result<Option<Ve
         });
     }
     let kinds = [Kind::Flow, Kind::Anti, Kind::Output];
-    let Some(links) = direct(&tagged, &kinds, program.context().space()?, program.original.budget)?
-    else {
+    let neighbours = Neighbours::new(tagged.iter().map(|access| &access.relation))?;
+    let Some(links) = direct(&tagged, &kinds, &neighbours, program.original.budget)? else {
         return Ok(None);
     };
     let between_instances = |(from, to, pairs): (usize, usize, Map)| {

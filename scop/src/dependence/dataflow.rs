@@ -1,7 +1,10 @@
 //! ISL's dataflow analysis on the accesses to one array or variable.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use isl_safe::{DimType, Error, ErrorKind, Id, Map, Result, Space, UnionAccessInfo, UnionMap};
 
+use super::neighbours::Neighbours;
 use crate::program::Kind;
 
 /// One access. In the list of a cell's accesses, those with one time stand in their order.
@@ -23,10 +26,11 @@ pub(super) type Link = (usize, usize, Map);
 pub(super) fn direct(
     accesses: &[Tagged],
     kinds: &[Kind],
-    parameters: Space,
+    neighbours: &Neighbours,
     budget: u64,
 ) -> Result<Option<Vec<Link>>> {
-    match parameters.ctx().with_budget(budget, || compute(accesses, kinds, parameters)) {
+    let Some(first) = accesses.first() else { return Ok(Some(Vec::new())) };
+    match first.relation.ctx().with_budget(budget, || compute(accesses, kinds, neighbours)) {
         Ok(links) => Ok(Some(links)),
         // A loop that never ends has no last write, which ISL calls an invalid request.
         Err(error) if matches!(error.kind(), ErrorKind::Budget | ErrorKind::Invalid) => {
@@ -38,32 +42,50 @@ pub(super) fn direct(
 }
 
 /// Gives each access a tuple of its own, whose id holds its position, so that ISL keeps them apart.
-fn compute(accesses: &[Tagged], kinds: &[Kind], parameters: Space) -> Result<Vec<Link>> {
-    let none = UnionMap::empty(parameters)?;
-    let [mut reads, mut must, mut may, mut times] = [(); 4].map(|()| none.clone());
+/// ISL tries each source at each depth for each sink, so a sink is given only its neighbours.
+fn compute(accesses: &[Tagged], kinds: &[Kind], neighbours: &Neighbours) -> Result<Vec<Link>> {
+    let mut tagged = Vec::new();
     for (at, access) in accesses.iter().enumerate() {
-        let tag = Id::with_data(&none.ctx(), &format!("T{at}"), at)?;
+        let tag = Id::with_data(&access.time.ctx(), &format!("T{at}"), at)?;
         let last = access.time.dim(DimType::Out)?;
         let time = access.time.clone().add_dims(DimType::Out, 1)?;
         let time = time.fix_si(DimType::Out, last, at as i32)?;
-        times = times.add_map(time.set_tuple_id(DimType::In, tag.clone())?)?;
-        let group = match (access.writes, access.must) {
-            (false, _) => &mut reads,
-            (true, true) => &mut must,
-            (true, false) => &mut may,
-        };
-        *group = group.clone().add_map(access.relation.clone().set_tuple_id(DimType::In, tag)?)?;
+        let relation = access.relation.clone().set_tuple_id(DimType::In, tag.clone())?;
+        tagged.push([relation, time.set_tuple_id(DimType::In, tag)?]);
     }
-    let writes = must.clone().union(may.clone())?;
-    let mut links = Vec::new();
+    let union = |members: &[usize], part: usize| {
+        let none = UnionMap::empty(Space::params_alloc(&tagged[0][0].ctx(), 0)?)?;
+        members.iter().try_fold(none, |all, &at| all.add_map(tagged[at][part].clone()))
+    };
+    // The sinks of each kind and footprint.
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
     for &kind in kinds {
-        let sinks = if kind == Kind::Flow { &reads } else { &writes };
-        let info = UnionAccessInfo::from_sink(sinks.clone())?;
+        for at in (0..accesses.len()).filter(|&at| accesses[at].writes == (kind != Kind::Flow)) {
+            groups.entry((kind, neighbours.classes[at])).or_default().push(at);
+        }
+    }
+    let mut links = Vec::new();
+    for ((kind, _), sinks) in groups {
+        let [mut reads, mut must, mut may] = [(); 3].map(|()| Vec::new());
+        for at in (0..accesses.len()).filter(|&at| neighbours.may_meet(at, sinks[0])) {
+            match (accesses[at].writes, accesses[at].must) {
+                (false, _) => reads.push(at),
+                (true, true) => must.push(at),
+                (true, false) => may.push(at),
+            }
+        }
+        let may = if kind == Kind::Anti { reads } else { may };
+        if may.is_empty() && (kind == Kind::Anti || must.is_empty()) {
+            continue;
+        }
+        let info =
+            UnionAccessInfo::from_sink(union(&sinks, 0)?)?.set_may_source(union(&may, 0)?)?;
         let info = match kind {
-            Kind::Anti => info.set_may_source(reads.clone())?.set_kill(must.clone())?,
-            _ => info.set_must_source(must.clone())?.set_may_source(may.clone())?,
+            Kind::Anti => info.set_kill(union(&must, 0)?)?,
+            _ => info.set_must_source(union(&must, 0)?)?,
         };
-        let flow = info.set_schedule_map(times.clone())?.compute_flow()?;
+        let all: Vec<_> = BTreeSet::from_iter([sinks, must, may].concat()).into_iter().collect();
+        let flow = info.set_schedule_map(union(&all, 1)?)?.compute_flow()?;
         for mut pairs in flow.may_dependence()?.maps()? {
             let mut ends = [0; 2];
             for (end, side) in ends.iter_mut().zip([DimType::In, DimType::Out]) {

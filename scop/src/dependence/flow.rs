@@ -1,40 +1,36 @@
 //! The dependences between a SCoP's blocks, for each pair of instructions.
 
-use std::collections::hash_map::Entry;
-
 use isl_safe::{DimType, Map, Result, Set};
 use rustc_hash::FxHashMap;
 
 use super::dataflow::{Link, Tagged, direct};
+use super::known::Known;
+use super::neighbours::Neighbours;
+use super::ordered::Ordered;
 use super::pairs::{Dependence, Pairs};
 use crate::ir::{Block, Value};
 use crate::program::access::{Location, MemoryAccess};
 use crate::program::reduction::commutation;
 use crate::program::region::{Region, User, same_iteration};
 use crate::program::rematerialize::Rematerializable;
-use crate::program::tree::LoopTree;
+use crate::program::tree::{LoopTree, Path};
 use crate::program::web::Web;
 use crate::program::{Cell, Kind, Proviso, Reduction, Site};
 
 pub(super) struct Flow<'a> {
     region: &'a Region<'a>,
-    known: &'a Set,
-    /// When each statement's instances run.
-    times: FxHashMap<Block, Map>,
+    known: &'a Known,
+    /// Where each statement stands in the original order.
+    paths: FxHashMap<Block, Path>,
     /// What the dataflow analysis of one array or one value may take.
     budget: u64,
     pub found: Vec<Dependence>,
 }
 
 impl<'a> Flow<'a> {
-    pub fn new(region: &'a Region, known: &'a Set, budget: u64) -> Result<Self> {
-        let statements = region.scop.statements();
+    pub fn new(region: &'a Region, known: &'a Known, budget: u64) -> Self {
         let paths = LoopTree::new(region, region.scop.blocks()).paths();
-        let depth = statements.iter().map(|s| s.loops().len()).max().unwrap_or(0);
-        let time =
-            |s: &crate::Statement| Ok((s.block(), paths[&s.block()].time(s.domain(), depth)?));
-        let times = statements.iter().map(time).collect::<Result<_>>()?;
-        Ok(Self { region, known, times, budget, found: Vec::new() })
+        Self { region, known, paths, budget, found: Vec::new() }
     }
 
     /// Adds the dependences within each array.
@@ -66,20 +62,13 @@ impl<'a> Flow<'a> {
     /// Adds the dependences for which nothing is known but the order of their ends.
     pub fn unknowns(&mut self, accesses: &[MemoryAccess]) -> Result<()> {
         let region = self.region;
-        let mut ordered = FxHashMap::<_, Option<Pairs>>::default();
+        let mut ordered = Ordered::new(region, self.known);
         for (source, sink) in accesses.iter().flat_map(|a| accesses.iter().map(move |b| (a, b))) {
             let Some(cell) = source.meets(sink, region).filter(|c| !matches!(c, Cell::Array(_)))
             else {
                 continue;
             };
-            let (a, b) = (source.block, sink.block);
-            if let Entry::Vacant(free) = ordered.entry((a, b)) {
-                let pairs = (region.before(a, b)?)
-                    .intersect_domain(region.statement(a).domain().clone())?
-                    .intersect_range(region.statement(b).domain().clone())?;
-                free.insert(Pairs::new(pairs, self.known, region.common(a, b))?);
-            }
-            let pairs = ordered[&(a, b)].clone();
+            let pairs = ordered.pairs(source.block, sink.block)?;
             self.found.extend(pairs.map(|pairs| Dependence::new(source, sink, cell, pairs)));
         }
         Ok(())
@@ -175,7 +164,7 @@ impl<'a> Flow<'a> {
     }
 
     /// The dependences of these kinds among the accesses of one cell, and whether they are exact. If
-    /// dataflow analysis gives up, they are all pairs in order, with or without a write between.
+    /// no write is certain or dataflow analysis gives up, they are all pairs in order.
     fn links(
         &self,
         accesses: &[&MemoryAccess],
@@ -183,21 +172,29 @@ impl<'a> Flow<'a> {
         cell: Cell,
     ) -> Result<(Vec<Link>, bool)> {
         let indexed = || accesses.iter().copied().enumerate();
-        let candidates: Vec<_> = (indexed().flat_map(|a| indexed().map(move |b| (a, b))))
+        let mut candidates: Vec<_> = (indexed().flat_map(|a| indexed().map(move |b| (a, b))))
             .filter(|((_, a), (_, b))| (a.writes || b.writes) && kinds.contains(&a.kind(b)))
             .collect();
         if candidates.is_empty() {
             return Ok((Vec::new(), true));
         }
-        let tagged = |access: &&MemoryAccess| Tagged {
-            relation: access.relation.clone(),
-            time: self.times[&access.block].clone(),
-            writes: access.writes,
-            must: access.exact && self.region.statement(access.block).is_exact(),
-        };
-        let tagged: Vec<_> = accesses.iter().map(tagged).collect();
-        if let Some(links) = direct(&tagged, kinds, self.known.space()?, self.budget)? {
-            return Ok((links, tagged.iter().all(|access| access.must)));
+        let neighbours = Neighbours::new(accesses.iter().map(|access| &access.relation))?;
+        candidates.retain(|&((a, _), (b, _))| neighbours.may_meet(a, b));
+        let is_certain =
+            |access: &MemoryAccess| access.exact && self.region.statement(access.block).is_exact();
+        if accesses.iter().any(|access| access.writes && is_certain(access)) {
+            let depth =
+                accesses.iter().map(|a| self.region.loops(a.block).len()).max().unwrap_or(0);
+            let tagged = |access: &&MemoryAccess| {
+                let relation = access.relation.clone().drop_unused_params()?;
+                let instances = Set::universe(relation.space()?.domain()?)?;
+                let time = self.paths[&access.block].time(&instances, depth)?;
+                Ok(Tagged { relation, time, writes: access.writes, must: is_certain(access) })
+            };
+            let tagged: Vec<_> = accesses.iter().map(tagged).collect::<Result<_>>()?;
+            if let Some(links) = direct(&tagged, kinds, &neighbours, self.budget)? {
+                return Ok((links, tagged.iter().all(|access| access.must)));
+            }
         }
         let link = |((from, a), (to, b)): ((usize, &MemoryAccess), (usize, &MemoryAccess))| {
             let before = self.region.before(a.block, b.block)?;

@@ -5,6 +5,9 @@ pub(crate) mod conflict;
 mod constraints;
 mod dataflow;
 mod flow;
+mod known;
+mod neighbours;
+mod ordered;
 mod pairs;
 mod parallel;
 

@@ -2,11 +2,13 @@
 
 use std::fmt;
 
-use isl_safe::{Aff, DimType, LocalSpace, Map, Result};
+use isl_safe::{Aff, DimType, LocalSpace, Map, Result, Set};
 
+use super::known::{Known, has_pair};
 use crate::Scop;
 use crate::ir::Function;
 use crate::program::access::MemoryAccess;
+use crate::program::region::carried;
 use crate::program::{Cell, Kind, Proviso, Site};
 
 /// Bounds on how many iterations of one loop lie between a source and its sink.
@@ -126,22 +128,52 @@ impl Dependence {
 pub(super) struct Pairs {
     pub relation: Map,
     distances: Vec<Distance>,
+    /// The depths of the loops that carry some pair. [`Pairs::of`] leaves them out.
+    pub carriers: Vec<usize>,
 }
 
 impl Pairs {
     /// The pairs, without the constraints that are `known` of the parameters; `None` if there are none
     /// for those. `common` loops surround both ends.
-    pub fn new(relation: Map, known: &isl_safe::Set, common: usize) -> Result<Option<Self>> {
-        let relation = relation.coalesce()?;
-        if relation.clone().intersect_params(known.clone())?.is_empty()? {
+    pub fn new(relation: Map, known: &Known, common: usize) -> Result<Option<Self>> {
+        Self::simplified(relation, known, common, |relation, own| {
+            relation.coalesce()?.gist_params(own.clone())
+        })
+    }
+
+    /// The same for a relation whose parts already lack those constraints.
+    pub fn without_gist(relation: Map, known: &Known, common: usize) -> Result<Option<Self>> {
+        Self::simplified(relation, known, common, |relation, _| relation.coalesce())
+    }
+
+    fn simplified(
+        relation: Map,
+        known: &Known,
+        common: usize,
+        simplify: fn(Map, &Set) -> Result<Map>,
+    ) -> Result<Option<Self>> {
+        let (relation, own) = known.narrow(relation)?;
+        if !has_pair(&relation, &own)? {
             return Ok(None);
         }
-        Self::of(relation, known, common).map(Some)
+        let mut pairs = Self::measured(simplify(relation, &own)?, common)?;
+        for depth in 0..common {
+            if pairs.distances[depth].constant() != Some(0)
+                && has_pair(&carried(pairs.relation.clone(), depth)?, &own)?
+            {
+                pairs.carriers.push(depth);
+            }
+        }
+        pairs.relation = pairs.relation.align_params(known.space()?)?;
+        Ok(Some(pairs))
     }
 
     /// The same for a relation that has such pairs.
-    pub fn of(relation: Map, known: &isl_safe::Set, common: usize) -> Result<Self> {
-        let relation = relation.gist_params(known.clone())?;
+    pub fn of(relation: Map, known: &Set, common: usize) -> Result<Self> {
+        Self::measured(relation.gist_params(known.clone())?, common)
+    }
+
+    fn measured(relation: Map, common: usize) -> Result<Self> {
         // Optimising over the pairs themselves spares projecting them onto their differences, which
         // in a deep nest can take exponential time.
         let (pairs, sink) = (relation.clone().wrap()?, relation.dim(DimType::In)?);
@@ -152,6 +184,7 @@ impl Pairs {
             let [min, max] = [pairs.min_val(&delta)?, pairs.max_val(&delta)?];
             Ok(Distance { min: min.to_i128().ok(), max: max.to_i128().ok() })
         };
-        Ok(Self { relation, distances: (0..common).map(distance).collect::<Result<_>>()? })
+        let distances = (0..common).map(distance).collect::<Result<_>>()?;
+        Ok(Self { relation, distances, carriers: Vec::new() })
     }
 }

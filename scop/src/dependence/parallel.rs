@@ -2,10 +2,11 @@
 
 use std::collections::hash_map::Entry;
 
-use isl_safe::{Map, Result, Set};
+use isl_safe::Result;
 use rustc_hash::FxHashMap;
 
 use super::flow::Flow;
+use super::known::Known;
 use super::pairs::Dependence;
 use crate::ir::{Block, Function};
 use crate::program::access::{Location, MemoryAccess, accesses};
@@ -99,17 +100,18 @@ impl Dependences {
             if let Some(in_bounds) = scop.accesses_valid() {
                 known = known.intersect(in_bounds.clone())?.coalesce()?;
             }
+            let known = Known::new(known);
             let mut reductions = reduction::in_memory(region, &mut accesses)?;
             let mut webs = web::webs(region);
             webs.extend(web::webs_if_allowed(region));
 
-            let mut flow = Flow::new(region, &known, options.budget())?;
+            let mut flow = Flow::new(region, &known, options.budget());
             flow.arrays(&accesses, &reductions)?;
             flow.scalars(&webs)?;
             flow.unknowns(&accesses)?;
             let mut all = flow.found;
             let rank = |site: Site| (region.rank(site.block), site.instruction);
-            all.sort_by_key(|d| (precision(d.cell), d.kind, rank(d.source), rank(d.sink)));
+            all.sort_by_cached_key(|d| (precision(d.cell), d.kind, rank(d.source), rank(d.sink)));
 
             let judge = Judge { region, known: &known, accesses: &accesses, all: &all };
             let loops = scop.loops().iter().map(|found| judge.verdict(found, &mut reductions));
@@ -170,7 +172,7 @@ fn precision(cell: Cell) -> u8 {
 
 struct Judge<'a> {
     region: &'a Region<'a>,
-    known: &'a Set,
+    known: &'a Known,
     accesses: &'a [MemoryAccess],
     all: &'a [Dependence],
 }
@@ -182,9 +184,8 @@ impl Judge<'_> {
         let mut carried = Vec::new();
         for (at, dependence) in self.all.iter().enumerate() {
             let ends = [dependence.source.block, dependence.sink.block];
-            if ends.iter().all(|&block| self.region.is_in_loop(header, block))
-                && dependence.distances()[depth].constant() != Some(0)
-                && self.is_carried(dependence.relation().clone(), depth)?
+            if dependence.pairs.carriers.contains(&depth)
+                && ends.iter().all(|&block| self.region.is_in_loop(header, block))
             {
                 carried.push(at);
             }
@@ -246,7 +247,7 @@ impl Judge<'_> {
         let (mut involved, mut proviso) = (Vec::new(), None);
         for (a, b) in inside.iter().flat_map(|a| inside.iter().map(move |b| (a, b))) {
             if (a.writes || b.writes)
-                && self.is_carried(a.pairs(b, Cell::Array(array))?, found.depth())?
+                && self.known.admits(carried(a.pairs(b, Cell::Array(array))?, found.depth())?)?
             {
                 let Some(needed) = commutation(reductions, a, b) else { return Ok(None) };
                 proviso = proviso.or(needed);
@@ -262,9 +263,5 @@ impl Judge<'_> {
             }
         }
         Ok(Some(proviso))
-    }
-
-    fn is_carried(&self, pairs: Map, depth: usize) -> Result<bool> {
-        Ok(!carried(pairs, depth)?.intersect_params(self.known.clone())?.is_empty()?)
     }
 }

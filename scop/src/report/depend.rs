@@ -2,10 +2,11 @@
 //!
 //! `docs/dependences.md` describes the JSON form.
 
-use isl_safe::Result;
+use isl_safe::{Map, Result};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::ir::{Function, Value};
+use crate::ir::{Block, Function, Value};
 use crate::{Error, Options, depend};
 
 /// See [`depend::Dependences`].
@@ -205,7 +206,7 @@ impl Dependences {
                 return Ok(Self { refusal: Some(Problem { reason, message }), ..report });
             }
         };
-        let writer = Writer { f, scop };
+        let mut writer = Writer { f, scop, printed: FxHashMap::default() };
         report.schedule = Some(depend::schedule(scop)?.to_str()?);
         report.loops.extend(found.loops().iter().map(|found| writer.verdict(found)));
         report.reductions.extend(found.reductions().iter().map(|found| writer.reduction(found)));
@@ -220,6 +221,8 @@ impl Dependences {
 struct Writer<'a> {
     f: &'a Function,
     scop: &'a crate::Scop,
+    /// The last relation between each two blocks, and its text. Their accesses often share one.
+    printed: FxHashMap<[Block; 2], (Map, String)>,
 }
 
 impl Writer<'_> {
@@ -250,7 +253,7 @@ impl Writer<'_> {
         }
     }
 
-    fn dependence(&self, found: &depend::Dependence) -> Result<Dependence> {
+    fn dependence(&mut self, found: &depend::Dependence) -> Result<Dependence> {
         Ok(Dependence {
             kind: match found.kind() {
                 depend::Kind::Flow => Kind::Flow,
@@ -260,11 +263,23 @@ impl Writer<'_> {
             cell: self.cell(found.cell()),
             source: self.site(found.source()),
             sink: self.site(found.sink()),
-            relation: found.relation().to_str()?,
+            relation: self.relation(found)?,
             distances: found.distances().iter().map(ToString::to_string).collect(),
             exact: found.is_exact(),
             reduction: found.is_reduction(),
         })
+    }
+
+    fn relation(&mut self, found: &depend::Dependence) -> Result<String> {
+        let (blocks, relation) = ([found.source().block(), found.sink().block()], found.relation());
+        if let Some((last, text)) = self.printed.get(&blocks)
+            && last.plain_is_equal(relation)?
+        {
+            return Ok(text.clone());
+        }
+        let text = relation.to_str()?;
+        self.printed.insert(blocks, (relation.clone(), text.clone()));
+        Ok(text)
     }
 
     fn cell(&self, cell: depend::Cell) -> Cell {
