@@ -6,6 +6,8 @@ use crate::ir::{Block, Terminator, Value};
 /// A panic reaches `unreachable` within so many blocks: enough to set up its arguments, invoke the
 /// handler and land.
 const MAX_PANIC_BLOCKS: usize = 4;
+/// What is left of an unswitched loop, in which a check fails, is followed for so many steps.
+const MAX_UNSWITCHED_STEPS: usize = 64;
 
 /// A branch that leaves a nest only to panic or abort.
 #[derive(Clone, Copy, Debug)]
@@ -25,10 +27,35 @@ impl FunctionInfo<'_> {
             Terminator::Jump(target) | Terminator::Invoke([target, _]) => Some(target.block()),
             _ => None,
         };
-        let way_out = std::iter::successors(Some(targets[usize::from(stays[0])].block()), next);
+        let out = targets[usize::from(stays[0])].block();
+        let mut way_out = std::iter::successors(Some(out), next).take(MAX_PANIC_BLOCKS);
         let ends = |block| matches!(f.terminator(block), Terminator::Unreachable);
-        (stays[0] != stays[1] && way_out.take(MAX_PANIC_BLOCKS).any(ends))
+        // A nest that is followed by `exit` has no other way out, and its own test is no check.
+        let goes_on = || {
+            let exits = self.forest.exits(f, nest);
+            let mut exits = exits.iter().filter_map(|e| f.successors(e.source()).nth(e.position()));
+            exits.any(|target| !self.always_panics(target))
+        };
+        (stays[0] != stays[1] && (way_out.any(ends) || (self.always_panics(out) && goes_on())))
             .then_some(PanicCheck { condition: *condition, passes_if: stays[0] })
+    }
+
+    /// Whether every path from `start` soon reaches `unreachable`. Where an optimiser has unswitched
+    /// a check, its failing side first repeats the checks that came before it in the loop.
+    fn always_panics(&self, start: Block) -> bool {
+        let mut work = vec![start];
+        for _ in 0..MAX_UNSWITCHED_STEPS {
+            let Some(block) = work.pop() else { return true };
+            match self.function.terminator(block) {
+                Terminator::Unreachable => {}
+                Terminator::Jump(target) | Terminator::Invoke([target, _]) => {
+                    work.push(target.block());
+                }
+                Terminator::Branch(..) => work.extend(self.function.successors(block)),
+                _ => return false,
+            }
+        }
+        false
     }
 
     /// Whether any exit of the loop at `nest` is such a check.

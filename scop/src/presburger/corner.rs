@@ -1,9 +1,47 @@
 //! An affine bound on a polynomial: its value in the corner of the domain where it is least.
 
-use super::{Int, LinExpr, Simplifier, Var, VarKind};
+use super::{Int, LinExpr, Simplifier, Var, VarKind, Vars, gcd};
 
 /// At most so many counters are replaced.
 const MAX_STEPS: usize = 16;
+
+impl Vars {
+    /// What `expr` multiplies each counter by, as polynomials in the parameters. A floor or a choice
+    /// that depends on counters is listed too, if a parameter multiplies it.
+    pub fn strides(&mut self, expr: &LinExpr) -> Vec<(Var, LinExpr)> {
+        let mut strides: Vec<(Var, LinExpr)> = Vec::new();
+        for (var, coefficient) in expr.terms() {
+            let (varying, fixed): (Vec<_>, _) =
+                self.factors(*var).into_iter().partition(|&f| self[f].level > 0);
+            if let [varying] = varying[..]
+                && (self[varying].height == 0 || !fixed.is_empty())
+            {
+                let stride = &self.monomial(fixed) * coefficient;
+                match strides.iter_mut().find(|known| known.0 == varying) {
+                    Some(known) => known.1 = &known.1 + &stride,
+                    None => strides.push((varying, stride)),
+                }
+            }
+        }
+        strides
+    }
+
+    /// Each stride of `expr` that is no number, with the sum that it multiplies. For
+    /// `2 * w * i - w * j + k` that is `(w, 2i - j)`.
+    pub fn indices(&mut self, expr: &LinExpr) -> Vec<(LinExpr, LinExpr)> {
+        let mut indices: Vec<(LinExpr, LinExpr)> = Vec::new();
+        for (var, stride) in self.strides(expr) {
+            let Some((_, first)) = stride.terms().first() else { continue };
+            let times = gcd(&stride.content(), &stride.constant) * first.signum();
+            let (stride, part) = (stride.map(|n| n / &times), &LinExpr::from(var) * &times);
+            match indices.iter_mut().find(|known| known.0 == stride) {
+                Some(known) => known.1 = &known.1 + &part,
+                None => indices.push((stride, part)),
+            }
+        }
+        indices
+    }
+}
 
 impl Simplifier<'_> {
     /// An affine expression that is at most `expr` at every point. For `len - i * n - j` where

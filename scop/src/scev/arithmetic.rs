@@ -53,6 +53,9 @@ impl Evaluator<'_> {
             }
             SDiv | UDiv | SRem | URem => {
                 let divisor = self.number(b, matches!(op, SDiv | SRem), at)?;
+                if let Some(term) = self.divide_within_periods(op, a, &divisor, at)? {
+                    return Ok(term);
+                }
                 self.by_cases(v, &divisor, at, |this, d| this.divide(v, op, flags, a, d, at))
             }
             _ => {

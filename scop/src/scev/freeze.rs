@@ -34,10 +34,10 @@ pub(crate) enum SurvivingFreezes {
 
 impl Evaluator<'_> {
     /// Succeeds if the freeze `v` may be taken to be its operand. In a loop, that is a guess.
-    pub(super) fn see_through_freeze(&mut self, v: Value, at: At<'_>) -> Outcome<()> {
+    pub fn see_through_freeze(&mut self, v: Value, at: impl Where) -> Outcome<()> {
         let unknown = Reason::OpaqueValue.at(v);
         if self.invariance.is_invariant(v) {
-            for (goal, at) in self.promises_behind(v, at)? {
+            for (goal, at) in self.promises_behind(v, at.at())? {
                 if !self.domains.proves(at, &goal)? {
                     return Err(unknown.into());
                 }
@@ -68,7 +68,11 @@ impl Evaluator<'_> {
         let home = self.f.block_of(freeze).and_then(|block| self.control.block(block));
         let home = home.ok_or(unknown)?;
         for (goal, at) in self.promises_behind(freeze, home.at())? {
-            let goal = self.domains.on(&at).linearize(&goal).ok_or(unknown)?;
+            // Where checks are assumed to pass, a product is bounded when the guess is checked.
+            let goal = match self.policy.checks_pass {
+                true => goal,
+                false => self.domains.on(&at).linearize(&goal).ok_or(unknown)?,
+            };
             self.obligations.require(GuessKey::Freeze(freeze), goal, at.rely());
         }
         Ok(())

@@ -184,9 +184,8 @@ impl Evaluator<'_> {
 
     /// The parameters to assume away so that a check passes, or `None` if it has to fail.
     fn invalid_context_for(&mut self, check: &Inequality) -> Outcome<Option<Vec<Set>>> {
-        let corner =
-            self.policy.checks_pass.then(|| self.domains.on(&check.at).at_corner(&check.goal));
-        let goals = corner.flatten().map(|goal| vec![goal]);
+        let corner = self.policy.checks_pass.then(|| self.domains.below(check.at, &check.goal));
+        let goals = corner.transpose()?.flatten().map(|goal| vec![goal]);
         let Some(goals) = goals.or_else(|| self.domains.on(&check.at).sufficient(&check.goal))
         else {
             return Ok(None);

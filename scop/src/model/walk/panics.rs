@@ -8,7 +8,10 @@ use crate::function::{PanicCheck, conjuncts};
 use crate::ir::{Block, Op, Predicate, Value};
 use crate::model::Panics;
 use crate::presburger::{Int, LinExpr, power};
-use crate::scev::{Condition, DomainId, GuessKey, Outcome, modelled};
+use crate::scev::{Condition, DomainId, GuessKey, Lookup, Outcome, modelled};
+
+/// So many freezes in the condition of one check are seen through.
+const MAX_FREEZES: usize = 8;
 
 impl Walker<'_, '_> {
     /// The check that ends `block`, if it is to be assumed and that has not been refuted.
@@ -21,20 +24,47 @@ impl Walker<'_, '_> {
     /// The condition of the branch that ends `block`, if it can be assumed not to panic at `at`.
     pub(super) fn pass_check(&mut self, block: Block, at: DomainId) -> Outcome<Option<Condition>> {
         let Some(check) = self.assumed_check(block) else { return Ok(None) };
-        let mut goals = Vec::new();
-        for (value, wanted) in conjuncts(self.ev.f, check.condition, check.passes_if) {
-            let Ok(Some(own)) = modelled(self.goals(value, wanted, at))? else { return Ok(None) };
-            goals.extend(own);
+        let (mut goals, mut lookup) = (Vec::new(), Lookup::new(at));
+        let mut parts = conjuncts(self.ev.f, check.condition, check.passes_if);
+        let mut freezes = 0;
+        while let Some((value, wanted)) = parts.pop() {
+            // The condition of a check that was unswitched is frozen.
+            if let Op::Freeze(operand) = *self.ev.f.op(value)
+                && freezes < MAX_FREEZES
+                && modelled(self.ev.see_through_freeze(value, at))?.is_ok()
+            {
+                freezes += 1;
+                parts.extend(conjuncts(self.ev.f, operand, wanted));
+                continue;
+            }
+            let own = modelled(self.goals(value, wanted, at, &mut lookup))?;
+            let Ok(Some(own)) = own else { return Ok(None) };
+            goals.splice(..0, own);
+        }
+        // A check on `x % n` is assumed for all that it can be. No table need be as long as the type
+        // of its index allows.
+        if lookup.relies_on_type || lookup.choices.contains(&None) {
+            return Ok(None);
         }
         for goal in goals {
-            self.ev.obligations.require(GuessKey::CheckPasses(check.condition), goal, at);
+            self.ev.obligations.require(
+                GuessKey::CheckPasses(check.condition),
+                goal,
+                lookup.domain,
+            );
         }
         Ok(Some(Condition::constant(check.passes_if)))
     }
 
     /// Expressions that, if all are non-negative, make `value` be `wanted`. They need not be
     /// affine.
-    fn goals(&mut self, value: Value, wanted: bool, at: DomainId) -> Outcome<Option<Vec<LinExpr>>> {
+    fn goals(
+        &mut self,
+        value: Value,
+        wanted: bool,
+        at: DomainId,
+        lookup: &mut Lookup,
+    ) -> Outcome<Option<Vec<LinExpr>>> {
         use Predicate::*;
         if let Op::Compare(predicate, _, a, b) = *self.ev.f.op(value) {
             let predicate = if wanted { predicate } else { predicate.inverse() };
@@ -42,10 +72,10 @@ impl Walker<'_, '_> {
             let goals = match predicate {
                 Eq => None,
                 Ne => self.not_met([a, b], at)?,
-                Slt | Ult => Some(self.ordered([a, b], 1, signed, at)?),
-                Sle | Ule => Some(self.ordered([a, b], 0, signed, at)?),
-                Sgt | Ugt => Some(self.ordered([b, a], 1, signed, at)?),
-                Sge | Uge => Some(self.ordered([b, a], 0, signed, at)?),
+                Slt | Ult => Some(self.ordered([a, b], 1, signed, at, lookup)?),
+                Sle | Ule => Some(self.ordered([a, b], 0, signed, at, lookup)?),
+                Sgt | Ugt => Some(self.ordered([b, a], 1, signed, at, lookup)?),
+                Sge | Uge => Some(self.ordered([b, a], 0, signed, at, lookup)?),
             };
             if goals.is_some() {
                 return Ok(goals);
@@ -63,12 +93,13 @@ impl Walker<'_, '_> {
         gap: i32,
         signed: bool,
         at: DomainId,
+        lookup: &mut Lookup,
     ) -> Outcome<Vec<LinExpr>> {
         let limit = self.ev.number(limit, signed, at)? - gap;
         if signed {
             return Ok(vec![&limit - &self.ev.number(index, true, at)?]);
         }
-        let index = self.ev.low(index, at)?.expr;
+        let index = lookup.low(self.ev, index)?.expr;
         Ok(vec![&limit - &index, index])
     }
 

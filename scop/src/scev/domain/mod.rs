@@ -5,6 +5,7 @@
 
 mod arms;
 mod at;
+mod extremes;
 mod invalid_context;
 mod logic;
 
