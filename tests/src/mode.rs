@@ -4,7 +4,7 @@ use std::fmt;
 
 use clap::ValueEnum;
 
-use scop::{Method, Nesting, Options, Panics, Wrapping};
+use scop::{Method, Nesting, Options, Overlap, Panics, Wrapping};
 
 use crate::dice::{Dice, mix};
 use crate::generate::Theme;
@@ -51,6 +51,17 @@ impl Mode {
             Theme::Ragged => {
                 &[(60, Depend), (10, Assume), (5, Patch), (5, Loop), (5, Starved), (15, Schedule)]
             }
+            Theme::Indirect => &[
+                (45, Depend),
+                (8, Exact),
+                (3, Patch),
+                (3, Loop),
+                (3, Starved),
+                (10, Interchange),
+                (12, Permute),
+                (3, Regenerate),
+                (13, Schedule),
+            ],
             Theme::Kernel => &[
                 (25, Exact),
                 (25, Depend),
@@ -81,6 +92,9 @@ impl Mode {
         let options = options.with_panics(panics);
         let nesting = if mix(seed, 11).is_multiple_of(2) { Nesting::Inner } else { Nesting::Outer };
         let options = options.with_nesting(nesting);
+        let overlap =
+            if mix(seed, 12).is_multiple_of(4) { Overlap::Model } else { Overlap::Assume };
+        let options = options.with_overlap(overlap);
         match self {
             Self::Assume => options.with_wrapping(Wrapping::Assume),
             Self::Patch => options.with_method(Method::Patch),

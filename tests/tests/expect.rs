@@ -35,6 +35,7 @@ impl<'a> Subject<'a> {
                 ("patch", "") => options.with_method(Method::Patch),
                 ("assume", "") => options.with_wrapping(scop::Wrapping::Assume),
                 ("no-panic", "") => options.with_panics(scop::Panics::Assume),
+                ("apart", "") => options.with_overlap(scop::Overlap::Assume),
                 ("outer", "") => options.with_nesting(scop::Nesting::Outer),
                 ("closed-form", "") => options.with_allow_non_scev_backedge_taken_count(false),
                 ("budget", amount) => options.with_budget(amount.parse()?),
@@ -96,7 +97,22 @@ impl<'a> Subject<'a> {
             ["rejected", header] => self.expect_rejection(self.block(header)?, text)?,
             ["array", block, base] => self.expect_array(block, base, text)?,
             ["access", block, position, ref words @ ..] => {
-                self.expect_access(block, position.parse()?, words, text)?;
+                self.expect_access(block, position, words, text)?;
+            }
+            ["apart", block] => {
+                let pairs = self.statement(block)?.0.assumed_apart().iter();
+                let pairs = pairs.map(|pair| pair.map(|base| self.f.value_label(base)).join(" "));
+                equal(
+                    pairs.collect::<BTreeSet<_>>().into_iter().collect::<Vec<_>>().join(", "),
+                    text,
+                )?;
+            }
+            ["passes", block] => {
+                let checks = self.statement(block)?.0.assumed_checks().iter();
+                equal(
+                    checks.map(|&check| self.f.block_name(check)).collect::<Vec<_>>().join(" "),
+                    text,
+                )?;
             }
             ["accesses", block] => equal(self.statement(block)?.1.accesses().len(), text)?,
             ["out-of-bounds", block] => {
@@ -166,15 +182,14 @@ impl<'a> Subject<'a> {
         self.same_set(region, &actual, sizes)
     }
 
-    fn expect_access(
-        &self,
-        block: &str,
-        position: usize,
-        words: &[&str],
-        text: &str,
-    ) -> Result<()> {
+    fn expect_access(&self, block: &str, position: &str, words: &[&str], text: &str) -> Result<()> {
         let (region, statement) = self.statement(block)?;
-        let access = statement.accesses().get(position).context("there is no such access")?;
+        let (mut among, mut access) = (statement.accesses(), None);
+        for position in position.split('.') {
+            access = among.get(position.parse::<usize>()?);
+            among = access.map_or(&[], scop::Access::alternatives);
+        }
+        let access = access.context("there is no such access")?;
         let kind = if access.kind() == AccessKind::Read { "read" } else { "write" };
         let certainty = if access.is_exact() { "must" } else { "may" };
         let base = access.array().map(|array| self.f.value_label(region.arrays()[array].base()));

@@ -56,6 +56,23 @@ fn loops_around_black_boxes_keep_their_counts_and_verdicts() {
 }
 
 #[test]
+fn assumptions_on_memory_are_both_kept_and_broken() {
+    let mut tally = Tally::default();
+    let trial =
+        |seed| Trial { mode: Mode::Depend, budget: 20_000, ..Trial::about(Theme::Indirect, seed) };
+    for trial in (0..80).map(trial) {
+        trial.check(&trial.program(), &mut tally).unwrap_or_else(|f| panic!("{trial}: {f}"));
+    }
+    let broken = ["none", "arrays apart", "rows apart", "a check on data"];
+    assert!(
+        broken.iter().all(|kind| tally.get(&format!("assumptions broken: {kind}")) > 0),
+        "{tally}"
+    );
+    let seen = ["arrays of rows", "accesses with alternatives", "parallel loops checked"];
+    assert!(seen.iter().all(|name| tally.get(name) >= 10), "{tally}");
+}
+
+#[test]
 fn refusing_every_nest_is_caught() {
     let mut tally = Tally::default();
     let starved =

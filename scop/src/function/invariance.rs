@@ -1,68 +1,200 @@
 //! Which values are the same throughout one visit of a region, so that they can be its parameters.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::FunctionInfo;
-use super::alias::may_alias;
+use super::alias::underlying_object;
+use super::numbering::{Numbering, is_plain_load};
+use super::writers::Writers;
 use crate::ir::{Block, Effects, Function, Op, Value};
 
-/// Past this many stores in a nest, no load in it is invariant. Each load is held against each
-/// store.
-const MAX_STORES: usize = 32;
+/// A phi that takes its value through more phis than this is not invariant.
+const MAX_PHIS: usize = 32;
 
-/// The blocks of some loop nests, and the values in them that LICM could hoist out of their nest.
+/// The blocks of some loop nests, and the values in them that LICM and GVN could hoist out of their
+/// nest.
 #[derive(Debug, Default)]
 pub(crate) struct Nests {
     blocks: FxHashSet<Block>,
     hoistable: FxHashSet<Value>,
+    /// For such a load or phi, an equal value that dominates it.
+    leaders: FxHashMap<Value, Value>,
+    /// The loads that are hoistable only if some objects do not overlap them, with each such object.
+    assumed: Vec<(Value, Value)>,
 }
 
 impl Nests {
-    /// The nest of `blocks`, listed with definitions before uses, in a region that already has the
-    /// `earlier` nests.
-    pub fn new(info: &FunctionInfo<'_>, blocks: &[Block], earlier: &Self) -> Self {
+    /// The nest of `blocks`, listed from its header with definitions before uses, in a region that
+    /// already has the `earlier` nests. With `assume_apart`, a store is taken not to change a bound
+    /// or a base that is loaded from another object.
+    pub fn new(
+        info: &FunctionInfo<'_>,
+        blocks: &[Block],
+        earlier: &Self,
+        assume_apart: bool,
+    ) -> Self {
         let f = info.function;
-        let mut nest = Self { blocks: blocks.iter().copied().collect(), ..Self::default() };
-        let written = written_addresses(f, blocks);
-        for &value in blocks.iter().flat_map(|&block| f.instructions(block)) {
-            let op = f.op(value);
-            let repeatable = match *op {
-                Op::Load { address, ordered: false, .. } => (written.as_ref())
-                    .is_some_and(|all| all.iter().all(|&other| !may_alias(f, address, other))),
-                Op::Freeze(_) => false,
-                _ => Effects::TRAPS.contains(op.effects()),
-            };
-            let invariant = |operand| match f.op(operand) {
-                Op::OpaqueConst => true,
-                Op::Undefined => false,
-                _ => Invariance::new(info, earlier, &nest).is_invariant(operand),
-            };
-            if repeatable && op.operands().all(invariant) {
-                nest.hoistable.insert(value);
+        let mut assumable = if assume_apart { controlling_loads(f, blocks) } else { Vec::new() };
+        loop {
+            let nest = Self { blocks: blocks.iter().copied().collect(), ..Self::default() };
+            let writers = Writers::new(f, blocks.iter().copied());
+            let mut search = Search { info, blocks, earlier, nest, writers, numbering: None };
+            while search.instructions(&assumable) && search.phis() {}
+
+            // Only now is it known which loaded addresses are one.
+            let (nest, count) = (search.nest, assumable.len());
+            let invariance = Invariance::new(info, earlier, &nest);
+            for &(load, object) in &nest.assumed {
+                if invariance.object_read_by(load) == Some(invariance.object(object)) {
+                    assumable.retain(|&other| other != load);
+                }
+            }
+            if assumable.len() == count {
+                return nest;
             }
         }
-        nest
     }
 
     pub fn extend(&mut self, other: &Self) {
         self.blocks.extend(&other.blocks);
         self.hoistable.extend(&other.hoistable);
+        self.leaders.extend(&other.leaders);
+        self.assumed.extend(&other.assumed);
     }
 }
 
-/// The addresses that `blocks` write through; `None` if they may write any memory.
-fn written_addresses(f: &Function, blocks: &[Block]) -> Option<Vec<Value>> {
-    let mut written = Vec::new();
-    for &value in blocks.iter().flat_map(|&block| f.instructions(block)) {
-        match *f.op(value) {
-            Op::Store { address, ordered: false, .. }
-            | Op::MemSet { address, .. }
-            | Op::MemCopy { to: address, .. } => written.push(address),
-            ref op if op.effects().contains(Effects::WRITES_ARGUMENTS) => return None,
-            _ => {}
+/// The search for the invariants of one nest.
+struct Search<'a> {
+    info: &'a FunctionInfo<'a>,
+    blocks: &'a [Block],
+    earlier: &'a Nests,
+    nest: Nests,
+    writers: Writers<'a>,
+    /// Made for the first invariant load. Without one, an optimiser has merged what is equal.
+    numbering: Option<Numbering<'a>>,
+}
+
+impl Search<'_> {
+    fn invariance(&self) -> Invariance<'_> {
+        Invariance::new(self.info, self.earlier, &self.nest)
+    }
+
+    /// Adds the instructions whose operands are invariant. Returns whether any is a load.
+    fn instructions(&mut self, assumable: &[Value]) -> bool {
+        let f = self.info.function;
+        for &value in self.blocks.iter().flat_map(|&block| f.instructions(block)) {
+            let is_invariant = |operand| match f.op(operand) {
+                Op::OpaqueConst => true,
+                Op::Undefined => false,
+                _ => self.invariance().is_invariant(operand),
+            };
+            let op = f.op(value);
+            if self.nest.hoistable.contains(&value) || !op.operands().all(is_invariant) {
+                continue;
+            }
+            match *op {
+                Op::Load { ordered: false, .. } => self.load(value, assumable.contains(&value)),
+                Op::Freeze(_) => {}
+                _ if Effects::TRAPS.contains(op.effects()) => {
+                    self.nest.hoistable.insert(value);
+                }
+                _ => {}
+            }
+        }
+        self.numbering.is_some()
+    }
+
+    /// Adds a load of an invariant address, if the nest leaves that memory alone.
+    fn load(&mut self, load: Value, may_assume: bool) {
+        let varies = |value| !self.invariance().is_invariant(value);
+        let threats = self.writers.threats(load, &varies);
+        let Some(threats) = threats.filter(|all| may_assume || all.is_empty()) else { return };
+        self.nest.hoistable.insert(load);
+        self.nest.assumed.extend(threats.into_iter().map(|object| (load, object)));
+        if is_plain_load(self.info.function, load) {
+            let start = || Numbering::new(self.info, self.blocks[0]);
+            let numbering = self.numbering.get_or_insert_with(start);
+            numbering.add_load(load);
+            let class = numbering.class(load);
+            self.follow(load, class);
         }
     }
-    (written.len() <= MAX_STORES).then_some(written)
+
+    /// Adds the phis that choose among equal invariants. Returns whether there is a new one.
+    fn phis(&mut self) -> bool {
+        let (f, count) = (self.info.function, self.nest.hoistable.len());
+        for &phi in self.blocks.iter().flat_map(|&block| f.params(block)) {
+            if !self.nest.hoistable.contains(&phi)
+                && let Some(class) = self.class_of_inputs(phi)
+                && self.follow(phi, class)
+                && let Some(numbering) = &mut self.numbering
+            {
+                numbering.add_phi(phi, class);
+                self.nest.hoistable.insert(phi);
+            }
+        }
+        self.nest.hoistable.len() > count
+    }
+
+    /// The one class of all that reaches a phi through the phis of the nest.
+    fn class_of_inputs(&mut self, phi: Value) -> Option<Value> {
+        let f = self.info.function;
+        let invariance = Invariance::new(self.info, self.earlier, &self.nest);
+        let (mut phis, mut next, mut inputs) = (vec![phi], 0, Vec::new());
+        while let Some(&phi) = phis.get(next).filter(|_| next < MAX_PHIS) {
+            next += 1;
+            for (_, input) in f.incoming(phi) {
+                let is_inside = f.block_of(input).is_some_and(|b| self.nest.blocks.contains(&b));
+                match f.op(input) {
+                    _ if invariance.is_invariant(input) => inputs.push(input),
+                    Op::Param(_) if is_inside => {
+                        phis.extend(Some(input).filter(|input| !phis.contains(input)));
+                    }
+                    _ => return None,
+                }
+            }
+        }
+        let numbering = self.numbering.as_mut().filter(|_| next == phis.len())?;
+        let mut classes = inputs.into_iter().map(|input| numbering.class(input));
+        classes.next().filter(|&first| classes.all(|class| class == first))
+    }
+
+    /// Gives `value` a leader from `class`, if there is one. A parameter that a visit does not
+    /// compute may be any number, so the leader has to dominate it.
+    fn follow(&mut self, value: Value, class: Value) -> bool {
+        let mut members = self.numbering.iter().flat_map(|all| all.available(class, value));
+        let leader = members.find(|&member| self.invariance().is_invariant(member));
+        drop(members);
+        self.nest.leaders.extend(leader.map(|leader| (value, leader)));
+        leader.is_some()
+    }
+}
+
+/// The loads of `blocks` on which a branch, an address or a length there depends. To assume
+/// anything of the others would gain nothing.
+fn controlling_loads(f: &Function, blocks: &[Block]) -> Vec<Value> {
+    let inside: FxHashSet<_> = blocks.iter().copied().collect();
+    let mut work = Vec::new();
+    for &block in blocks {
+        work.extend(f.terminator(block).operands());
+        for &instruction in f.instructions(block) {
+            match *f.op(instruction) {
+                Op::Load { address, .. } | Op::Store { address, .. } => work.push(address),
+                Op::MemSet { address, length, .. } => work.extend([address, length]),
+                Op::MemCopy { to, from, length } => work.extend([to, from, length]),
+                _ => {}
+            }
+        }
+    }
+    let (mut seen, mut loads) = (FxHashSet::default(), Vec::new());
+    while let Some(value) = work.pop() {
+        let is_inside = f.block_of(value).is_some_and(|block| inside.contains(&block));
+        if is_inside && f.ty(value).bits().is_some() && seen.insert(value) {
+            loads.extend(is_plain_load(f, value).then_some(value));
+            work.extend(f.op(value).operands().chain(f.incoming(value).map(|input| input.1)));
+        }
+    }
+    loads
 }
 
 /// What varies in a region. Loops around the region do not count: their phis are invariant in it.
@@ -84,6 +216,32 @@ impl<'a> Invariance<'a> {
 
     fn is_hoistable(self, value: Value) -> bool {
         self.nests.iter().any(|nests| nests.hoistable.contains(&value))
+    }
+
+    /// An equal value that dominates an invariant load or phi, and stands for it.
+    pub fn leader(self, value: Value) -> Option<Value> {
+        self.nests.iter().find_map(|nests| nests.leaders.get(&value)).copied()
+    }
+
+    /// The address that `address` is an offset of, as far as offsets, copies and leaders show.
+    pub fn object(self, address: Value) -> Value {
+        let object = underlying_object(self.info.function, address);
+        self.leader(object).map_or(object, |leader| self.object(leader))
+    }
+
+    /// The object of a load's address.
+    pub fn object_read_by(self, load: Value) -> Option<Value> {
+        match *self.info.function.op(load) {
+            Op::Load { address, .. } => Some(self.object(address)),
+            _ => None,
+        }
+    }
+
+    /// The loads that are invariant only by assumption, each with an object that must not overlap
+    /// its own.
+    pub fn assumed(self) -> impl Iterator<Item = (Value, Value)> {
+        let all = self.nests.into_iter().rev().flat_map(|nests| &nests.assumed);
+        all.map(move |&(load, object)| (load, self.object(object)))
     }
 
     /// The header of the region's innermost loop around a block.

@@ -4,12 +4,16 @@ pub(crate) mod alias;
 mod branches;
 mod invariance;
 mod loops;
+mod numbering;
 mod panics;
 mod uses;
+mod writers;
 
 pub(crate) use branches::conjuncts;
 pub(crate) use invariance::{Invariance, Nests};
+pub(crate) use numbering::{is_plain_load, loads_before};
 pub(crate) use panics::PanicCheck;
+pub(crate) use writers::objects;
 
 use crate::ir::cfg::LoopForest;
 use crate::ir::{Function, MAX_INT_BITS, Value};

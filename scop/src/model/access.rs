@@ -1,18 +1,17 @@
 //! What each instruction reads and writes, as relations from instances to array elements.
 
 use isl_safe::{DimType, Map};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
+use super::apart::Rows;
 use super::delinearize::{Delinearizer, Footprint, InvalidContext, Layout};
 use super::polish::Polisher;
+use super::routes::{ArrayKey, Route};
+use super::tables::Routing;
 use super::{Access, AccessKind, Array, Statement};
-use crate::function::alias::underlying_object;
 use crate::ir::{Block, Effects, Function, Op, Type, Value};
 use crate::presburger::{Int, LinExpr, Names};
 use crate::scev::{Evaluator, Outcome, modelled};
-
-/// An address that comes through more merges than this has no known base.
-const MAX_MERGES: usize = 64;
 
 /// How many bytes an instruction touches.
 #[derive(Clone, Copy)]
@@ -26,10 +25,10 @@ enum Extent {
 pub(super) struct MemoryAccess {
     /// The position of its statement.
     pub statement: usize,
-    instruction: Value,
+    pub instruction: Value,
     index: Option<usize>,
-    kind: AccessKind,
-    address: Option<Value>,
+    pub kind: AccessKind,
+    pub address: Option<Value>,
     extent: Extent,
 }
 
@@ -39,66 +38,141 @@ pub(super) struct Accesses {
     /// One for each that was listed.
     pub accesses: Vec<Access>,
     pub invalid: InvalidContext,
+    pub rows: Rows,
 }
 
-/// One attempt at the accesses of the region that starts at `entry`.
+/// An access by one of its routes, or the load of a row's address as that access sees it.
+struct Item<'r> {
+    statement: &'r Statement,
+    route: &'r Route,
+    extent: Extent,
+    /// Whether it is a fill, a copy or a call.
+    fill: bool,
+    /// The position of the item that loads its row's address.
+    table: Option<usize>,
+}
+
+/// What an item touches: `{ Stmt[counters] -> MemRef[subscripts] }`.
+#[derive(Clone)]
+struct Target {
+    array: usize,
+    relation: Map,
+    exact: bool,
+}
+
+/// One attempt at the accesses of a region.
 pub(super) struct Builder<'e, 'r> {
     pub ev: Evaluator<'e>,
-    pub entry: Block,
     pub statements: &'r [Statement],
     pub polisher: &'r mut Polisher,
     pub for_rewriting: bool,
+    /// Whether rows behind pointers are arrays.
+    pub with_rows: bool,
 }
 
 impl Builder<'_, '_> {
     /// Groups the `listed` accesses into arrays by their bases. Without `with_subscripts`, each may
     /// touch the whole of its array.
     pub fn model(mut self, listed: &[MemoryAccess], with_subscripts: bool) -> Outcome<Accesses> {
-        let mut invalid = InvalidContext::default();
-        let mut accesses = Vec::new();
-        let mut groups: Vec<(Value, Vec<usize>)> = Vec::new();
-        let mut positions = FxHashMap::default();
-        for (position, access) in listed.iter().enumerate() {
-            let MemoryAccess { instruction, index, kind, .. } = *access;
-            accesses.push(Access { instruction, index, kind, target: None, exact: false });
-            if let Some(base) = access.address.and_then(|address| self.base_of(address)) {
-                let group = *positions.entry(base).or_insert(groups.len());
-                groups.extend((group == groups.len()).then(|| (base, Vec::new())));
-                groups[group].1.push(position);
-            }
+        let (f, statements) = (self.ev.f, self.statements);
+        let routing = Routing::new(&mut self.ev, statements, listed, self.with_rows)?;
+        let (mut items, mut own_items) = (Vec::new(), Vec::new());
+        for (access, routes) in listed.iter().zip(&routing.routes) {
+            let (statement, fill) = (&statements[access.statement], access.index.is_none());
+            let item = |route| Item { statement, route, extent: access.extent, fill, table: None };
+            own_items
+                .push(Vec::from_iter(routes.iter().map(|own| item(own).add_to(&mut items, f))));
         }
-        let (mut arrays, mut names) = (Vec::new(), Names::default());
-        for (base, members) in groups {
+        // A table's first item comes before any of its rows'.
+        let mut groups: Vec<(ArrayKey, Vec<usize>)> = Vec::new();
+        let mut positions = FxHashMap::default();
+        for (position, item) in items.iter().enumerate() {
+            let group = *positions.entry(item.route.key).or_insert(groups.len());
+            groups.extend((group == groups.len()).then(|| (item.route.key, Vec::new())));
+            groups[group].1.push(position);
+        }
+
+        let (mut arrays, mut names) = (Vec::<Array>::new(), Names::default());
+        let (mut invalid, mut targets) = (InvalidContext::default(), vec![None; items.len()]);
+        for (key, members) in groups {
             let mut footprints = Vec::new();
-            for access in members.iter().map(|&member| &listed[member]) {
-                let footprint = if with_subscripts {
-                    modelled(self.footprint(access, base))?.ok()
-                } else {
-                    None
-                };
+            for item in members.iter().map(|&member| &items[member]) {
+                let footprint =
+                    if with_subscripts { modelled(self.footprint(item))?.ok() } else { None };
                 footprints.push(footprint.flatten());
             }
             let Layout { element_bytes, sizes, subscripts } =
                 Delinearizer { domains: &mut self.ev.domains, for_rewriting: self.for_rewriting }
                     .layout(footprints, &mut invalid)?;
-            let name = names.prefixed("MemRef_", self.ev.f.value_name(base));
+            let name = [f.value_name(key.base), &"_rows".repeat(key.levels)].concat();
+            let name = names.prefixed("MemRef_", &name);
             for (&member, subscripts) in members.iter().zip(subscripts) {
-                let statement = &self.statements[listed[member].statement];
-                let (tuple, dims) = (statement.name.clone(), statement.loops.len());
-                accesses[member].exact = subscripts.is_some();
-                let relation = self.relation(dims, sizes.len() + 1, subscripts)?;
-                let relation = relation.set_tuple_name(DimType::In, &tuple)?;
-                accesses[member].target =
-                    Some((arrays.len(), relation.set_tuple_name(DimType::Out, &name)?));
+                let (item, exact) = (&items[member], subscripts.is_some());
+                let relation =
+                    self.relation(item.statement.loops.len(), sizes.len() + 1, subscripts)?;
+                let own = Target { array: arrays.len(), relation, exact };
+                let table = item.table.and_then(|table| targets[table].as_ref());
+                targets[member] = Some(self.on_route(item, table, own, &name)?);
             }
             let mut inner_sizes = Vec::new();
             for size in &sizes {
                 inner_sizes.push(self.ev.domains.isl().of_parameters(size)?);
                 self.polisher.note_parameters(inner_sizes[inner_sizes.len() - 1].space()?)?;
             }
-            arrays.push(Array { name, base, element_bytes, inner_sizes });
+            let row = items[members[0]].route.table.as_ref();
+            let (base, table) =
+                (row.map_or(key.base, |row| row.0), row.map(|row| positions[&row.1.key]));
+            arrays.push(Array { name, base, element_bytes, inner_sizes, table });
         }
-        Ok(Accesses { arrays, accesses, invalid })
+
+        let mut accesses = Vec::new();
+        for (&MemoryAccess { instruction, index, kind, .. }, own) in listed.iter().zip(own_items) {
+            let access = |target: Option<Target>, alternatives| Access {
+                instruction,
+                index,
+                kind,
+                exact: target.as_ref().is_some_and(|target| target.exact),
+                target: target.map(|target| (target.array, target.relation)),
+                alternatives,
+            };
+            let mut each: Vec<_> =
+                own.iter().map(|&at| access(targets[at].take(), Vec::new())).collect();
+            accesses.push(if each.len() == 1 { each.remove(0) } else { access(None, each) });
+        }
+        let base = |key| arrays[positions[&key]].base;
+        let assumed_apart = routing.assumed_apart.iter().map(|pair| pair.map(base)).collect();
+        let bases = routing.rows().map(|(load, key)| (load, base(key))).collect();
+        Ok(Accesses { arrays, accesses, invalid, rows: Rows { assumed_apart, bases } })
+    }
+
+    /// Completes what an item touches from its base: with the element of its `table` in front, for
+    /// the instances that take its route, and with the names of the tuples.
+    fn on_route(
+        &mut self,
+        item: &Item<'_>,
+        table: Option<&Target>,
+        Target { array, mut relation, mut exact }: Target,
+        name: &str,
+    ) -> Outcome<Target> {
+        relation = relation.set_tuple_name(DimType::In, &item.statement.name)?;
+        if let Some(table) = table {
+            // An address that spans several of the table's elements is known by the first.
+            let row = table.relation.clone();
+            let row = if table.exact && !row.is_single_valued()? { row.lexmin()? } else { row };
+            relation = row.flat_range_product(relation)?;
+            exact &= table.exact;
+        } else if !item.route.conditions.is_empty() {
+            let dims = item.statement.loops.len();
+            let mut taken = self.ev.domains.universe(dims)?;
+            for condition in &item.route.conditions {
+                taken = condition.apply(&mut self.ev.domains.isl(), taken, dims)?;
+            }
+            let taken = taken.set_tuple_name(&item.statement.name)?;
+            relation = relation.intersect_domain(taken)?.drop_unused_params()?;
+            self.polisher.note_parameters(relation.space()?)?;
+            exact &= item.route.is_certain;
+        }
+        Ok(Target { array, relation: relation.set_tuple_name(DimType::Out, name)?, exact })
     }
 
     /// `{ [counters] -> [s0, .., sk + e] : 0 <= e < extent }`, or to every element.
@@ -132,64 +206,58 @@ impl Builder<'_, '_> {
         Ok(relation)
     }
 
-    /// The one invariant address that `address` is always an offset of, through phis and selects.
-    /// For `p` in `for (p = a; ..; p++)` that is `a`.
-    fn base_of(&self, address: Value) -> Option<Value> {
-        let f = self.ev.f;
-        let search = |through_invariants: bool| {
-            let (mut work, mut seen, mut base) = (vec![address], FxHashSet::default(), None);
-            while let Some(value) = work.pop().map(|value| underlying_object(f, value)) {
-                let inside =
-                    f.block_of(value).is_some_and(|block| self.ev.control.block(block).is_some());
-                let open =
-                    inside && (through_invariants || !self.ev.invariance.is_invariant(value));
-                match *f.op(value) {
-                    _ if !seen.insert(value) => {}
-                    _ if seen.len() > MAX_MERGES => return None,
-                    Op::Undefined => {}
-                    Op::Select(_, yes, no) if open => work.extend([yes, no]),
-                    Op::Param(_)
-                        if open
-                            && (f.block_of(value) != Some(self.entry)
-                                || !self.ev.invariance.is_invariant(value)) =>
-                    {
-                        work.extend(f.incoming(value).map(|input| input.1));
-                    }
-                    _ if base.replace(value).is_some() => return None,
-                    _ => {}
-                }
-            }
-            base.filter(|&base| self.ev.invariance.is_invariant(base) && f.constant(base).is_none())
-        };
-        search(true).or_else(|| search(false))
-    }
-
-    /// The bytes that `access` covers, relative to `base`.
-    fn footprint(&mut self, access: &MemoryAccess, base: Value) -> Outcome<Option<Footprint>> {
-        let at = self.ev.control[self.statements[access.statement].block];
-        let (Some(mut address), false) = (access.address, self.ev.domains[at].is_known_empty())
-        else {
-            return Ok(None);
-        };
-        let extent = match access.extent {
+    /// The bytes that an item covers, relative to its base or its row's.
+    fn footprint(&mut self, item: &Item<'_>) -> Outcome<Option<Footprint>> {
+        let mut at = self.ev.control[item.statement.block];
+        for condition in &item.route.conditions {
+            at = self.ev.domains.restrict(at, condition);
+        }
+        let extent = match item.extent {
+            _ if self.ev.domains[at].is_known_empty() => return Ok(None),
             Extent::Bytes(bytes) => LinExpr::number(bytes),
             Extent::Length(length) => self.ev.number(length, false, at)?,
             Extent::Unknown => return Ok(None),
         };
-        let (mut here, origin) = (self.ev.low(address, at)?, self.ev.low(base, at)?);
-        let bits = self.ev.f.ty(address).bits().filter(|_| !(here.unsigned && origin.unsigned));
-        let (mut parts, mut scales) = (Vec::new(), Vec::new());
-        while let Op::Offset { base, index, scale, .. } = *self.ev.f.op(address) {
-            let before = self.ev.low(base, at)?;
-            parts.push(&here.expr - &before.expr);
-            scales.extend(
-                self.ev.f.constant(index).is_none().then(|| Int::from(scale.unsigned_abs())),
-            );
-            (address, here) = (base, before);
+        let (parts, scales, fill) = (Vec::new(), Vec::new(), item.fill);
+        let mut footprint = Footprint { at, parts, extent, scales, modulo_bits: None, fill };
+        for &[address, base] in &item.route.legs {
+            self.ev.relative_to(base, |ev| add_offset(ev, address, base, &mut footprint))?;
         }
-        parts.push(&here.expr - &origin.expr);
-        let fill = access.index.is_none();
-        Ok(Some(Footprint { at, parts, extent, scales, modulo_bits: bits, fill }))
+        Ok(Some(footprint))
+    }
+}
+
+/// Adds the bytes from `base` to `address`, as one part for each offset on the way.
+fn add_offset(
+    ev: &mut Evaluator<'_>,
+    mut address: Value,
+    base: Value,
+    Footprint { at, parts, scales, modulo_bits, .. }: &mut Footprint,
+) -> Outcome<()> {
+    let (mut here, origin) = (ev.low(address, *at)?, ev.low(base, *at)?);
+    *modulo_bits =
+        modulo_bits.or(ev.f.ty(address).bits().filter(|_| !(here.unsigned && origin.unsigned)));
+    while let Op::Offset { base, index, scale, .. } = *ev.f.op(address) {
+        let before = ev.low(base, *at)?;
+        parts.push(&here.expr - &before.expr);
+        scales.extend(ev.f.constant(index).is_none().then(|| Int::from(scale.unsigned_abs())));
+        (address, here) = (base, before);
+    }
+    parts.push(&here.expr - &origin.expr);
+    Ok(())
+}
+
+impl Item<'_> {
+    /// Appends it after the items of its tables, and returns its position.
+    fn add_to(mut self, items: &mut Vec<Self>, f: &Function) -> usize {
+        if let Some((load, route)) = &self.route.table
+            && let Op::Load { bytes, .. } = *f.op(*load)
+        {
+            let table = Item { route, extent: Extent::Bytes(bytes), fill: false, ..self };
+            self.table = Some(table.add_to(items, f));
+        }
+        items.push(self);
+        items.len() - 1
     }
 }
 

@@ -3,13 +3,16 @@
 use isl_safe::{DimType, Set, Space};
 
 use super::access::{self, Accesses};
+use super::apart::Rows;
 use super::assemble::Parts;
 use super::guess::{Adds, until_proved};
 use super::polish::Polisher;
 use super::session::{Session, Step};
 use super::strategy::{Failure, Placement, Stage, Strategy, Task};
 use super::vacuity::Guards;
-use super::{Analysis, Array, Error, Loop, Parameter, ParameterSource, Rejection, Scop, values};
+use super::{
+    Analysis, Array, Error, Loop, Overlap, Parameter, ParameterSource, Rejection, Scop, values,
+};
 use crate::ir::Block;
 use crate::presburger::Definition;
 use crate::rejection::Reason;
@@ -19,6 +22,13 @@ use crate::scev::{Assumptions, Limit, RegionState, modelled, value_of};
 /// [`ACCESSES_PER_SHARE`] accesses. A region's size has no limit, as a nest's has.
 const SHARES: u64 = 16;
 const ACCESSES_PER_SHARE: u64 = 8;
+
+/// A region's arrays, and what the relations of its accesses rest on.
+struct Memory {
+    arrays: Vec<Array>,
+    valid: Set,
+    rows: Rows,
+}
 
 pub(super) struct Finisher<'a> {
     pub session: &'a Session<'a>,
@@ -49,11 +59,18 @@ impl Finisher<'_> {
         self.withdraw_never_valid(&valid)?;
         let limits = if self.session.options.values { self.add_values()? } else { Vec::new() };
         let memory = if with_accesses { self.add_accesses(&valid, &limits)? } else { None };
-        let (arrays, accesses_valid) = memory.unzip();
+        let (arrays, accesses_valid, rows) = match memory {
+            Some(Memory { arrays, valid, rows }) => (arrays, Some(valid), rows),
+            None => Default::default(),
+        };
         if self.session.options.values && !self.session.options.for_rewriting {
             self.add_closed_forms(&valid, accesses_valid.as_ref())?;
         }
         let (parameters, context) = self.parameters()?;
+        let mut attempt = self.session.query(&mut self.state);
+        let ev = self.state.evaluator(&mut attempt);
+        let (assumed_loads, assumed_apart) = rows.with_loads(ev.invariance);
+        let assumed_checks = ev.control.assumed_checks();
 
         let Parts { statements, mut loops, inexact } = self.parts;
         for found in &mut loops {
@@ -62,10 +79,19 @@ impl Finisher<'_> {
         let rejections =
             inexact.into_iter().map(|(header, cause)| Rejection::new(f, header, cause));
         analysis.rejected.extend(rejections);
-        let (entry, arrays) = (self.entry, arrays.unwrap_or_default());
-        let scop =
-            Scop { entry, parameters, context, valid, loops, statements, arrays, accesses_valid };
-        analysis.scops.push(scop);
+        analysis.scops.push(Scop {
+            entry: self.entry,
+            parameters,
+            context,
+            valid,
+            loops,
+            statements,
+            arrays,
+            accesses_valid,
+            assumed_apart,
+            assumed_checks,
+            assumed_loads,
+        });
         Ok(())
     }
 
@@ -160,12 +186,8 @@ impl Finisher<'_> {
         Ok(())
     }
 
-    /// Fills in each statement's accesses. Returns the arrays, and where the relations hold.
-    fn add_accesses(
-        &mut self,
-        valid: &Set,
-        limits: &[Limit],
-    ) -> Result<Option<(Vec<Array>, Set)>, Error> {
+    /// Fills in each statement's accesses.
+    fn add_accesses(&mut self, valid: &Set, limits: &[Limit]) -> Result<Option<Memory>, Error> {
         let session = self.session;
         let listed = access::list(session.info.function, &self.parts.statements);
         let shares =
@@ -185,20 +207,21 @@ impl Finisher<'_> {
         listed: &[access::MemoryAccess],
         valid: &Set,
         limits: &[Limit],
-    ) -> Step<(Vec<Array>, Set), Failure> {
+    ) -> Step<Memory, Failure> {
         let (session, entry) = (self.session, self.entry);
         let subscripts = strategy.task() == Task::Accesses { subscripts: true };
         let for_rewriting = session.options.for_rewriting;
+        let with_rows = session.options.overlap == Overlap::Assume;
         let modelled = session.metered_by(strategy.budget(), entry, || {
             let mut proved =
                 until_proved(session, &mut self.state, strategy, Adds::NoLoop(entry), |ev| {
                     let (statements, polisher) = (&self.parts.statements[..], &mut self.polisher);
-                    access::Builder { ev, entry, statements, polisher, for_rewriting }
+                    access::Builder { ev, statements, polisher, for_rewriting, with_rows }
                         .model(listed, subscripts)
                 })?;
             proved.assumptions.limits.extend(limits.iter().filter(|_| subscripts));
             let mut ev = self.state.evaluator(&mut proved.attempt);
-            let Accesses { arrays, accesses, invalid } = proved.result;
+            let Accesses { arrays, accesses, invalid, rows } = proved.result;
             let in_bounds = invalid.complement(
                 &mut ev,
                 proved.assumptions,
@@ -206,9 +229,9 @@ impl Finisher<'_> {
                 for_rewriting,
             )?;
             drop(ev);
-            Ok((proved.attempt, arrays, accesses, in_bounds))
+            Ok((proved.attempt, arrays, accesses, in_bounds, rows))
         })?;
-        let (mut attempt, arrays, accesses, in_bounds) = match modelled {
+        let (mut attempt, arrays, accesses, in_bounds, rows) = match modelled {
             Ok(modelled) => modelled,
             Err(cause) => return Ok(Err(Stage::Evaluation.because(cause))),
         };
@@ -233,7 +256,7 @@ impl Finisher<'_> {
         for (listed, access) in listed.iter().zip(accesses) {
             self.parts.statements[listed.statement].accesses.push(access);
         }
-        Ok(Ok((arrays, in_bounds)))
+        Ok(Ok(Memory { arrays, valid: in_bounds, rows }))
     }
 
     /// The parameters that the results mention or that define those, and the values that they can

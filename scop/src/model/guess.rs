@@ -1,5 +1,6 @@
 //! The guess loop: evaluate hopefully, check the guesses, and start again if one was wrong.
 
+use super::Overlap;
 use super::session::Session;
 use super::strategy::{Solver, Strategy};
 use super::{Method, solver};
@@ -37,7 +38,7 @@ pub(super) fn until_proved<T>(
         Adds::NoLoop(node) => (node, &[][..]),
         Adds::Nest(blocks) => (blocks[0], blocks),
     };
-    let nest = state.nest(blocks);
+    let nest = state.nest(blocks, session.options.overlap == Overlap::Assume);
     state.guesses().restart(f, blocks);
     if strategy.solver() == Solver::Withdrawn {
         state.guesses().withdraw_solutions(f, blocks);

@@ -9,12 +9,16 @@ use crate::ir::Value;
 /// Element `[a, b, c]` with inner sizes `m` and `p` starts `((a * m + b) * p + c) * element_bytes`
 /// bytes from the base. The first subscript may be negative. A region has one array for each base,
 /// and two arrays may overlap.
+///
+/// Under [`Overlap::Assume`](crate::Overlap::Assume) it may instead be rows behind pointers: see
+/// [`table`](Self::table).
 #[derive(Clone, Debug)]
 pub struct Array {
     pub(crate) name: String,
     pub(crate) base: Value,
     pub(crate) element_bytes: u64,
     pub(crate) inner_sizes: Vec<PwAff>,
+    pub(crate) table: Option<usize>,
 }
 
 impl Array {
@@ -23,9 +27,20 @@ impl Array {
         &self.name
     }
 
-    /// The address of element 0. It is constant during a visit.
+    /// The address of element 0. It is constant during a visit. For rows behind pointers it is
+    /// not: it is one of the loads of a row's address.
     pub fn base(&self) -> Value {
         self.base
+    }
+
+    /// For rows behind pointers, the position in [`Scop::arrays`](crate::Scop::arrays) of the array
+    /// that holds their addresses, which does not change while the region loads them.
+    ///
+    /// An element's subscripts are then those of its row's address in that table, followed by those
+    /// within the row. With `double **a`, `a[i][j]` is `MemRef_a_rows[i, j]`, `j` elements from the
+    /// address in `MemRef_a[i]`. The element size and the inner sizes are those of one row.
+    pub fn table(&self) -> Option<usize> {
+        self.table
     }
 
     /// The size of an element. An access that is wider touches several.
@@ -56,6 +71,7 @@ pub struct Access {
     pub(crate) kind: AccessKind,
     pub(crate) target: Option<(usize, Map)>,
     pub(crate) exact: bool,
+    pub(crate) alternatives: Vec<Access>,
 }
 
 impl Access {
@@ -84,6 +100,18 @@ impl Access {
     /// says nothing outside it.
     pub fn relation(&self) -> Option<&Map> {
         self.target.as_ref().map(|target| &target.1)
+    }
+
+    /// Where an access without an [`array`](Self::array) chooses among several, as with buffers that
+    /// are swapped in each round: one access for each choice, whose relation has only the instances
+    /// that may make it. Otherwise there are none.
+    pub fn alternatives(&self) -> &[Access] {
+        &self.alternatives
+    }
+
+    /// Its alternatives if it has any, and otherwise itself.
+    pub(crate) fn cases(&self) -> &[Access] {
+        if self.alternatives.is_empty() { std::slice::from_ref(self) } else { &self.alternatives }
     }
 
     /// Whether an instance that runs touches all of those elements.

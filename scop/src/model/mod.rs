@@ -6,6 +6,7 @@
 //! all its nodes, [`finish`] adds what holds of the whole: `valid`, values and accesses.
 
 mod access;
+mod apart;
 mod assemble;
 mod black_box;
 mod delinearize;
@@ -24,10 +25,12 @@ mod point;
 mod polish;
 mod region;
 mod rejection;
+mod routes;
 mod scop;
 mod session;
 mod solver;
 mod strategy;
+mod tables;
 mod vacuity;
 mod values;
 mod walk;

@@ -47,8 +47,10 @@ pub enum Overlap {
     /// Takes it as data that may change, unless the IR rules the overlap out.
     #[default]
     Model,
-    /// Takes it as a parameter or a base. The region's promise then holds only in visits in which
-    /// no such store overlaps it.
+    /// Takes it as a parameter or a base, and rows behind pointers as [one array](crate::Array::table).
+    /// Where checks are assumed not to panic, so are those on data, such as on a row's length.
+    /// The region's promise then also rests on its [`assumed_apart`](crate::Scop::assumed_apart) and
+    /// [`assumed_checks`](crate::Scop::assumed_checks).
     Assume,
 }
 

@@ -65,6 +65,11 @@ pub struct Scop {
     pub(crate) statements: Vec<Statement>,
     pub(crate) arrays: Vec<Array>,
     pub(crate) accesses_valid: Option<Set>,
+    pub(crate) assumed_apart: Vec<[Value; 2]>,
+    pub(crate) assumed_checks: Vec<Block>,
+    /// The loads that are invariant only by that assumption.
+    #[allow(dead_code)]
+    pub(crate) assumed_loads: Vec<Value>,
 }
 
 impl Scop {
@@ -92,6 +97,21 @@ impl Scop {
     /// The parameter values for which the promise holds: all but those assumed away.
     pub fn valid(&self) -> &Set {
         &self.valid
+    }
+
+    /// The pairs of [base addresses](Array::base) that [`Overlap::Assume`](crate::Overlap::Assume)
+    /// takes to be apart. Nothing is promised of a visit that writes a byte through the second of a
+    /// pair and also touches it through the first. Where both are one, that is of [rows behind
+    /// pointers](Array::table), and means two different rows.
+    pub fn assumed_apart(&self) -> &[[Value; 2]] {
+        &self.assumed_apart
+    }
+
+    /// The blocks that end in a check which [`Overlap::Assume`](crate::Overlap::Assume) takes to
+    /// pass, though [`valid`](Self::valid) cannot say that it does. Nothing is promised of a visit in
+    /// which one fails.
+    pub fn assumed_checks(&self) -> &[Block] {
+        &self.assumed_checks
     }
 
     /// Its loops, each before those inside it.

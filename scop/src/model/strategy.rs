@@ -8,7 +8,7 @@ use std::fmt;
 
 use super::rejection::describe;
 use super::session::{Session, Step};
-use super::{Method, Options, Panics, Wrapping};
+use super::{Method, Options, Overlap, Panics, Wrapping};
 use crate::ir::Block;
 use crate::rejection::{Cause, Reason};
 use crate::scev::Policy;
@@ -185,9 +185,7 @@ impl<'a> Strategy<'a> {
             }
             (Task::Nest { has_checks: true }, _) if !self.switched_panics => {
                 let panics = match self.panics {
-                    Panics::Model if cause.is_cost() || cause.reason == Reason::NonAffine => {
-                        Panics::Assume
-                    }
+                    Panics::Model if self.may_blame_checks(cause) => Panics::Assume,
                     Panics::Assume if cause.reason == Reason::NeverValid => Panics::Model,
                     _ => return None,
                 };
@@ -196,6 +194,15 @@ impl<'a> Strategy<'a> {
             }
             _ => None,
         }
+    }
+
+    /// A check on data, such as on the length of a row behind a pointer, can be assumed to pass only
+    /// together with the assumptions on memory.
+    fn may_blame_checks(self, cause: Cause) -> bool {
+        let is_data = cause.reason == Reason::DataDependent;
+        cause.is_cost()
+            || cause.reason == Reason::NonAffine
+            || (is_data && self.options.overlap == Overlap::Assume)
     }
 
     fn may_blame_host(self, cause: Cause, stage: Stage) -> bool {

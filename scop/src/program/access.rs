@@ -84,8 +84,10 @@ impl MemoryAccess {
         match (self.location, other.location) {
             (Array(a), Array(b)) if a == b => Some(Cell::Array(a)),
             (Array(a), Array(b)) => {
-                let base = |array: usize| region.scop.arrays()[array].base();
-                (may_alias(region.f, base(a), base(b))
+                let [x, y] = [a, b].map(|array| &region.scop.arrays()[array]);
+                // The base of rows behind pointers speaks for only one of them.
+                let has_rows = x.table().or(y.table()).is_some();
+                ((has_rows || may_alias(region.f, x.base(), y.base()))
                     && self.apart_depth(other, region) != Some(0))
                 .then_some(Cell::Overlap(a.min(b), a.max(b)))
             }
@@ -168,7 +170,7 @@ pub(crate) fn accesses(
                 if writes && sets_errno && !effects.contains(Effects::WRITES) {
                     found.push(whole(Location::Memory)?);
                 }
-                let all = statement.accesses().iter();
+                let all = statement.accesses().iter().flat_map(crate::Access::cases);
                 for access in all.filter(|a| a.instruction() == instruction && a.kind() == kind) {
                     found.push(match access.array().zip(access.relation()) {
                         Some((array, relation)) => MemoryAccess {

@@ -20,10 +20,12 @@ pub(crate) fn invariant_memory_loads(original: &Original) -> FxHashSet<Value> {
         return FxHashSet::default();
     }
     let all = || original.accesses.iter();
-    let is_unchanged = |load: &&MemoryAccess| {
-        !load.writes && all().all(|other| original.conflict(load, other).is_none())
-    };
-    all().filter(is_unchanged).filter_map(|load| load.instruction).collect()
+    let reads = || all().filter(|access| !access.writes);
+    let mut unchanged: FxHashSet<_> = reads().filter_map(|load| load.instruction).collect();
+    for load in reads().filter(|load| all().any(|other| original.conflict(load, other).is_some())) {
+        unchanged.retain(|&other| Some(other) != load.instruction);
+    }
+    unchanged
 }
 
 /// The store that a web's result goes to, if the web can live at its address from the start: each
@@ -96,12 +98,15 @@ pub(crate) fn target(
     Ok(Some(store))
 }
 
-/// The access of a store to an array.
+/// The access of a store that always goes to one array.
 pub(crate) fn array_write<'a>(original: &'a Original, store: Value) -> Option<&'a MemoryAccess> {
     let is_it = |access: &&MemoryAccess| access.instruction == Some(store) && access.writes;
-    original
-        .accesses
-        .iter()
-        .find(is_it)
-        .filter(|found| matches!(found.location, Location::Array(_)))
+    original.accesses.iter().find(is_it).filter(|found| has_one_array(original, found))
+}
+
+/// Whether an access is to an array, and no [alternative](crate::Access::alternatives) to another.
+pub(super) fn has_one_array(original: &Original, access: &MemoryAccess) -> bool {
+    let mut own = original.region.statement(access.block).accesses().iter();
+    matches!(access.location, Location::Array(_))
+        && own.all(|own| Some(own.instruction()) != access.instruction || own.array().is_some())
 }

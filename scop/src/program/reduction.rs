@@ -194,7 +194,8 @@ pub(crate) fn is_aligned(region: &Region, store: &MemoryAccess) -> Result<bool> 
     if store.exact && u64::from(bytes) == array.element_bytes() {
         return store.relation.is_single_valued();
     }
-    while address != array.base() {
+    // A loaded address is the array's base by another name, or that of one of its rows.
+    while address != array.base() && !matches!(f.op(address), Op::Load { .. }) {
         let Op::Offset { base, index, scale, .. } = *f.op(address) else { return Ok(false) };
         let step = f.constant(index).map_or(1, |index| index % i128::from(bytes));
         if step * i128::from(scale) % i128::from(bytes) != 0 {

@@ -6,7 +6,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::access::{Location, MemoryAccess};
+use super::access::MemoryAccess;
+use super::delicm::has_one_array;
 use super::original::Original;
 use super::rematerialize::Rematerializable;
 use super::update::is_equal;
@@ -79,8 +80,7 @@ fn of(
 
 /// The address and the value of a plain load or store of an array.
 fn moved(original: &Original, access: &MemoryAccess) -> Option<(Value, Value)> {
-    let instruction =
-        access.instruction.filter(|_| matches!(access.location, Location::Array(_)))?;
+    let instruction = access.instruction.filter(|_| has_one_array(original, access))?;
     match *original.region.f.op(instruction) {
         _ if original.region.f.is_unordered(instruction) => None,
         Op::Load { address, ordered: false, .. } => Some((address, instruction)),

@@ -46,6 +46,7 @@ impl Span {
 /// The options under which new code is made: what could wrap or panic goes into the run-time test.
 pub(super) fn for_rewriting(options: &Options, surviving_freezes: SurvivingFreezes) -> Options {
     let options = options.clone().with_accesses(true).with_values(true);
+    let options = options.with_overlap(crate::Overlap::Model);
     let options = options.with_wrapping(Wrapping::Assume).with_panics(Panics::Assume);
     Options { for_rewriting: true, surviving_freezes, ..options }
 }

@@ -101,6 +101,12 @@ pub struct Scop {
     pub context: Option<String>,
     /// The parameter values for which the rest is promised.
     pub valid: String,
+    /// The pairs of base addresses that are assumed to be apart.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub assumed_apart: Vec<[String; 2]>,
+    /// The blocks that end in a check which is assumed to pass, though `valid` cannot say so.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub assumed_checks: Vec<String>,
     /// Its loops, each before those inside it.
     pub loops: Vec<Loop>,
     /// Its statements.
@@ -262,6 +268,9 @@ pub struct Access {
     /// Whether an instance that runs touches all of those.
     #[serde(default)]
     pub exact: bool,
+    /// Where it has no array because it chooses among several: one access for each.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub alternatives: Vec<Access>,
     /// The instruction's line in the IR.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub line: Option<u32>,
@@ -295,4 +304,7 @@ pub struct Array {
     pub element_bytes: u64,
     /// The sizes of all dimensions but the first.
     pub inner_sizes: Vec<String>,
+    /// For rows behind pointers, the name of the array that holds their addresses.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub table: Option<String>,
 }

@@ -46,13 +46,23 @@ fn rejection(f: &ir::Function, rejection: &crate::Rejection) -> Result<Rejection
 }
 
 fn scop(f: &ir::Function, scop: &crate::Scop) -> Result<Scop> {
-    let arrays = || each(scop.arrays(), |found| array(f, found));
+    let arrays = || each(scop.arrays(), |found| array(f, scop, found));
     Ok(Scop {
         entry: f.block_name(scop.entry()).to_owned(),
         blocks: scop.blocks().map(|block| f.block_name(block).to_owned()).collect(),
         parameters: each(scop.parameters(), |found| parameter(f, found))?,
         context: Some(scop.context().to_str()?),
         valid: scop.valid().to_str()?,
+        assumed_apart: scop
+            .assumed_apart()
+            .iter()
+            .map(|pair| pair.map(|base| f.value_label(base)))
+            .collect(),
+        assumed_checks: scop
+            .assumed_checks()
+            .iter()
+            .map(|&block| f.block_name(block).to_owned())
+            .collect(),
         loops: each(scop.loops(), |found| counted_loop(f, found))?,
         statements: each(scop.statements(), |found| statement(f, scop, found))?,
         arrays: scop.accesses_valid().map(|_| arrays()).transpose()?,
@@ -129,17 +139,19 @@ fn access(f: &ir::Function, scop: &crate::Scop, access: &crate::Access) -> Resul
         array: access.array().map(|position| scop.arrays()[position].name().to_owned()),
         relation: access.relation().map(|relation| relation.to_str()).transpose()?,
         exact: access.is_exact(),
+        alternatives: each(access.alternatives(), |choice| self::access(f, scop, choice))?,
         line: location.line(),
         source_line: location.source_line(),
         position: None,
     })
 }
 
-fn array(f: &ir::Function, array: &crate::Array) -> Result<Array> {
+fn array(f: &ir::Function, scop: &crate::Scop, array: &crate::Array) -> Result<Array> {
     Ok(Array {
         name: array.name().to_owned(),
         base: f.value_label(array.base()),
         element_bytes: array.element_bytes(),
         inner_sizes: each(array.inner_sizes(), PwAff::to_str)?,
+        table: array.table().map(|table| scop.arrays()[table].name().to_owned()),
     })
 }

@@ -99,8 +99,8 @@ impl<'a> RegionState<'a> {
     }
 
     /// What is invariant in the nest of `blocks`, were it to join the region.
-    pub fn nest(&self, blocks: &[Block]) -> Rc<Nests> {
-        Rc::new(Nests::new(self.info, blocks, &self.nests))
+    pub fn nest(&self, blocks: &[Block], assume_apart: bool) -> Rc<Nests> {
+        Rc::new(Nests::new(self.info, blocks, &self.nests, assume_apart))
     }
 
     /// Starts an attempt. Any earlier one can no longer be committed.

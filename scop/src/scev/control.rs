@@ -70,16 +70,18 @@ pub(super) struct ControlTable {
     branches: FxHashMap<Block, Condition>,
     loops: FxHashMap<Block, LoopEntry>,
     counts: FxHashMap<Block, Rc<TripCount>>,
+    assumed_checks: Vec<Block>,
 }
 
 impl ControlTable {
     pub fn append(&mut self, later: Self) {
-        let Self { blocks, edges, branches, loops, counts } = later;
+        let Self { blocks, edges, branches, loops, counts, assumed_checks } = later;
         self.blocks.extend(blocks);
         self.edges.extend(edges);
         self.branches.extend(branches);
         self.loops.extend(loops);
         self.counts.extend(counts);
+        self.assumed_checks.extend(assumed_checks);
     }
 }
 
@@ -131,6 +133,15 @@ impl<'e> Control<'e> {
     /// The count of a loop that the caller cannot do without.
     pub fn finished(&self, header: Block) -> Outcome<Rc<TripCount>> {
         Ok(self.count(header).ok_or(Reason::InnerLoop.at_loop(header))?.clone())
+    }
+
+    /// The blocks that end in a check which is taken to pass, though no parameters say that it does.
+    pub fn assumed_checks(&self) -> Vec<Block> {
+        [&self.committed.assumed_checks[..], &self.new.assumed_checks].concat()
+    }
+
+    pub fn assume_check(&mut self, block: Block) {
+        self.new.assumed_checks.push(block);
     }
 
     pub fn set_block(&mut self, block: Block, runs: DomainId) {

@@ -38,7 +38,7 @@ pub(super) struct Memo<'e> {
     depth: usize,
     /// The wrap-around phis on the stack.
     pub wrap_arounds: Vec<Value>,
-    /// Terms that stand in for phis in all of these answers.
+    /// Terms that stand in for values in all of these answers.
     stand_ins: Vec<(Value, Term)>,
 }
 
@@ -87,7 +87,20 @@ impl Evaluator<'_> {
         work(&mut self.with_memo(memo))
     }
 
+    /// Runs `work` with an unknown in place of the address `root`, which differences then cancel.
+    /// That gives `8j` for `row + 8j - row`, wherever `row` was loaded from.
+    pub fn relative_to<T>(&mut self, root: Value, work: impl FnOnce(&mut Evaluator<'_>) -> T) -> T {
+        let home = self.f.block_of(root).and_then(|block| self.control.block(block));
+        let Some(home) = home.filter(|_| !self.invariance.is_invariant(root)) else {
+            return work(self);
+        };
+        let level = self.domains[home].dims;
+        let unknown = self.domains.vars_mut().unknown(root.0, level);
+        self.supposing(root, Term::exact(unknown.into(), false), work)
+    }
+
     fn answer(&mut self, value: Value, reading: Option<Reading>, at: At<'_>) -> Outcome<Answer> {
+        let value = self.invariance.leader(value).unwrap_or(value);
         let request = Request { value, reading, at: at.key() };
         let (answer, validity) = match (self.recall(request), self.memo.depth) {
             (Some(known), _) => known,
@@ -139,7 +152,11 @@ impl Evaluator<'_> {
     fn compute(&mut self, Request { value, reading, at }: Request) -> Outcome<(Answer, Validity)> {
         self.memo.depth += 1;
         let (answer, validity) = At::track(at, |at| match reading {
-            Some(reading) => modelled(self.compute_term(value, reading, at)).map(Answer::Number),
+            Some(reading) => modelled(match self.memo.stand_in(value).cloned() {
+                Some(stand_in) => self.fit(value, stand_in, reading, at),
+                None => self.compute_term(value, reading, at),
+            })
+            .map(Answer::Number),
             None => self.compute_condition(value, at).map(Answer::Condition),
         });
         self.memo.depth -= 1;

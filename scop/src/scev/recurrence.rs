@@ -155,7 +155,10 @@ pub(crate) fn inductions(
     let induction = |&phi: &Value| {
         let bits = info.function.ty(phi).bits()?;
         let mut search = Search::new(info, invariance, header, phi);
-        let advance = search.common(&search.next_values(), 0)?;
+        let advance = match invariance.leader(phi) {
+            Some(_) => AddRec { constant: 0, terms: Vec::new(), signed: true, unsigned: true },
+            None => search.common(&search.next_values(), 0)?,
+        };
         let mut entering =
             info.function.incoming(phi).filter(|(edge, _)| !search.has(edge.source()));
         let start = entering.next()?.1;

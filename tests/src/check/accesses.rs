@@ -4,25 +4,42 @@ use isl_safe::{DimType, Set, Val};
 use scop::ir::Op;
 use scop::{Access, Statement};
 
+use super::assumptions::cases;
 use super::setting::observe;
 use super::visit::spread;
 use super::{Instance, Scene, Verdict, require};
-use crate::run::Touch;
+use crate::run::{Origin, Touch, Trace};
 
 /// How many instances of each statement are tested.
 const SAMPLE: usize = 6;
 
 /// An array at the parameters of a visit.
 struct Placed {
-    base: u64,
+    base: Base,
     element_bytes: i64,
     inner_sizes: Vec<i64>,
 }
 
+enum Base {
+    Address(u64),
+    /// Each row is at an address from this table.
+    Table(Box<Placed>),
+}
+
 impl Placed {
-    /// The subscripts of each element that has a byte in `touch`.
-    fn elements(&self, touch: &Touch) -> Vec<Vec<i64>> {
-        let first = touch.address.wrapping_sub(self.base) as i64;
+    /// The subscripts of each element that has a byte in `touch`. There are none in rows behind
+    /// pointers, unless its address was loaded.
+    fn elements(&self, trace: &Trace, touch: &Touch) -> Vec<Vec<i64>> {
+        let (row, base) = match (&self.base, touch.origin) {
+            (&Base::Address(base), _) => (Vec::new(), base),
+            (Base::Table(table), Some(Origin { touch, address }))
+                if let Some(row) = table.elements(trace, &trace.touches[touch]).first() =>
+            {
+                (row.clone(), address)
+            }
+            _ => return Vec::new(),
+        };
+        let first = touch.address.wrapping_sub(base) as i64;
         let last = first + touch.bytes as i64 - 1;
         let subscripts = |mut element: i64| {
             let mut subscripts = Vec::new();
@@ -30,8 +47,7 @@ impl Placed {
                 subscripts.insert(0, element.rem_euclid(size));
                 element = element.div_euclid(size);
             }
-            subscripts.insert(0, element);
-            subscripts
+            [&row[..], &[element], &subscripts].concat()
         };
         (first.div_euclid(self.element_bytes)..=last.div_euclid(self.element_bytes))
             .map(subscripts)
@@ -51,7 +67,9 @@ impl Scene<'_> {
                 }
             }
             if let Some(instance) = instances.last().filter(|_| thorough) {
-                let mut exact = statement.accesses().iter().filter(|access| access.is_exact());
+                let all =
+                    statement.accesses().iter().flat_map(|a| a.alternatives().iter().chain([a]));
+                let mut exact = all.filter(|access| access.is_exact());
                 exact.try_for_each(|access| self.check_exact(access, instance))?;
             }
         }
@@ -72,23 +90,19 @@ impl Scene<'_> {
 
     fn check_touch(&self, statement: &Statement, instance: &Instance, touch: &Touch) -> Verdict {
         let mut claims = Vec::new();
-        for access in statement.accesses().iter().filter(|access| made(access, touch)) {
+        for access in cases(self.scop, touch.instruction).filter(|access| made(access, touch)) {
             let Some(relation) = access.relation() else { return Ok(()) };
-            let Some(array) = self.place(access)? else { continue };
+            let Some(array) = self.place(access.array())? else { continue };
             let (probe, elements) =
-                (self.setting.set(&relation.clone().wrap()?)?, array.elements(touch));
-            let mut covered = true;
+                (self.setting.set(&relation.clone().wrap()?)?, array.elements(self.trace, touch));
+            let mut covered = !elements.is_empty();
             for element in spread(&elements, 2) {
                 covered &= probe.holds(&[&instance.counters[..], element].concat())?;
             }
             if covered {
                 return Ok(());
             }
-            claims.push(format!(
-                "{:?} to {:?} in {relation}",
-                elements[0],
-                elements[elements.len() - 1]
-            ));
+            claims.push(format!("{:?} to {:?} in {relation}", elements.first(), elements.last()));
         }
         require!(
             false,
@@ -103,7 +117,7 @@ impl Scene<'_> {
     }
 
     fn check_exact(&self, access: &Access, instance: &Instance) -> Verdict {
-        let (Some(relation), Some(array)) = (access.relation(), self.place(access)?) else {
+        let (Some(relation), Some(array)) = (access.relation(), self.place(access.array())?) else {
             return Ok(());
         };
         let mut at = Set::universe(relation.space()?.domain()?)?;
@@ -111,7 +125,7 @@ impl Scene<'_> {
             at = at.fix_val(DimType::Set, position, Val::from_i64(&relation.ctx(), counter)?)?;
         }
         let touches = self.touches(instance).iter().filter(|touch| made(access, touch));
-        let touched: Vec<_> = touches.flat_map(|touch| array.elements(touch)).collect();
+        let touched: Vec<_> = touches.flat_map(|touch| array.elements(self.trace, touch)).collect();
         let claimed = relation.clone().intersect_domain(at)?.range()?;
         let difference =
             self.setting.compare(&claimed, touched.iter().map(|element| &element[..]))?;
@@ -126,14 +140,17 @@ impl Scene<'_> {
         Ok(())
     }
 
-    /// The array of an access, unless the visit has not computed its base or a size.
-    fn place(&self, access: &Access) -> Verdict<Option<Placed>> {
-        let Some(array) = access.array().map(|position| &self.scop.arrays()[position]) else {
+    /// The array at a position, unless the visit has not computed its base or a size.
+    fn place(&self, position: Option<usize>) -> Verdict<Option<Placed>> {
+        let Some(array) = position.map(|position| &self.scop.arrays()[position]) else {
             return Ok(None);
         };
-        let Some(base) = observe(self.f, self.scop, self.trace, self.visit, array.base())? else {
-            return Ok(None);
+        let base = match array.table() {
+            Some(table) => self.place(Some(table))?.map(|table| Base::Table(Box::new(table))),
+            None => observe(self.f, self.scop, self.trace, self.visit, array.base())?
+                .map(|bits| Base::Address(bits as u64)),
         };
+        let Some(base) = base else { return Ok(None) };
         let mut inner_sizes = Vec::new();
         for size in array.inner_sizes() {
             match self.setting.at(size, &[])? {
@@ -143,11 +160,7 @@ impl Scene<'_> {
                 None => return Ok(None),
             }
         }
-        Ok(Some(Placed {
-            base: base as u64,
-            element_bytes: array.element_bytes() as i64,
-            inner_sizes,
-        }))
+        Ok(Some(Placed { base, element_bytes: array.element_bytes() as i64, inner_sizes }))
     }
 
     fn touches(&self, instance: &Instance) -> &[Touch] {

@@ -7,6 +7,7 @@ use scop::AccessKind;
 use scop::depend::{Cell, Dependence, Dependences, Kind, Parallelism, Site};
 use scop::ir::{Block, Effects, Op, Value};
 
+use super::assumptions::cases;
 use super::visit::spread;
 use super::{Run, Scene, Tally, Verdict, require};
 
@@ -33,7 +34,10 @@ impl Scene<'_> {
             return Ok(());
         }
         let pairs = self.memory_pairs();
-        let apart = !run.input.overlaps() && !pairs.iter().any(|pair| self.joins_arrays(pair));
+        let mut apart = !run.input.overlaps();
+        for pair in &pairs {
+            apart = apart && !self.joins_arrays(pair)?;
+        }
         tally.add("dependent pairs", pairs.len());
         tally.add(
             "dependent pairs: with overlapping arguments",
@@ -64,14 +68,23 @@ impl Scene<'_> {
     }
 
     /// Whether a pair shows two arrays to overlap, as an argument and a cursor within it do.
-    fn joins_arrays(&self, pair: &Pair) -> bool {
-        let array = |instruction| {
-            let accesses = self.scop.statements().iter().flat_map(scop::Statement::accesses);
-            accesses
-                .filter(|access| access.index().is_some())
-                .find_map(|access| access.array().filter(|_| access.instruction() == instruction))
-        };
-        array(pair.source.1).zip(array(pair.sink.1)).is_some_and(|(from, to)| from != to)
+    fn joins_arrays(&self, pair: &Pair) -> Verdict<bool> {
+        let (from, to) = (self.arrays(pair.source)?, self.arrays(pair.sink)?);
+        Ok(from.iter().any(|from| to.iter().any(|to| from != to)))
+    }
+
+    /// The arrays that a load or a store may go to in one instance.
+    fn arrays(&self, (at, instruction): Event) -> Verdict<Vec<usize>> {
+        let all: Vec<_> = cases(self.scop, instruction).filter(|a| a.index().is_some()).collect();
+        let mut arrays = Vec::new();
+        for (array, relation) in all.iter().filter_map(|a| a.array().zip(a.relation())) {
+            if all.len() == 1
+                || self.setting.holds(&relation.clone().domain()?, self.counters(at))?
+            {
+                arrays.push(array);
+            }
+        }
+        Ok(arrays)
     }
 
     /// For each byte: its last write with each later read and the next write, and those reads with

@@ -1,6 +1,7 @@
 //! Holds what the analysis promises against what the interpreter saw.
 
 mod accesses;
+mod assumptions;
 mod control;
 mod depend;
 mod guards;
@@ -165,7 +166,8 @@ pub struct Scene<'a> {
     pub setting: Setting,
 }
 
-/// Calls `check` on some visits of a region in each run: with `None` for one outside `valid`.
+/// Calls `check` on some visits of a region in each run: with `None` for one outside `valid`, or
+/// that breaks an assumption.
 pub fn for_each_scene(
     f: &Function,
     scop: &Scop,
@@ -176,6 +178,10 @@ pub fn for_each_scene(
         let trace = &run.trace;
         let mut each_visit = || {
             for visit in visit::spread(&visit::visits(f, scop, trace)?, VISITS_PER_RUN) {
+                if assumptions::broken(f, scop, trace, visit).is_some() {
+                    check(run, None)?;
+                    continue;
+                }
                 let Some(setting) = Setting::of(f, scop, trace, visit)? else { continue };
                 let valid = setting.holds(scop.valid(), &[])?;
                 let scene = Scene { f, scop, trace, visit, setting };
@@ -213,6 +219,20 @@ pub fn analysis(
 
 fn region(f: &Function, bodies: &Bodies, scop: &Scop, runs: &[Run], tally: &mut Tally) -> Verdict {
     shape::region(f, bodies, scop)?;
+    if !scop.assumed_apart().is_empty() || !scop.assumed_checks().is_empty() {
+        for Run { trace, .. } in runs {
+            for visit in visit::spread(&visit::visits(f, scop, trace)?, VISITS_PER_RUN) {
+                let broken = assumptions::broken(f, scop, trace, visit);
+                tally.add(format!("assumptions broken: {}", broken.unwrap_or("none")), 1);
+            }
+        }
+    }
+    let accesses = scop.statements().iter().flat_map(scop::Statement::accesses);
+    tally.add(
+        "accesses with alternatives",
+        accesses.filter(|a| !a.alternatives().is_empty()).count(),
+    );
+    tally.add("arrays of rows", scop.arrays().iter().filter_map(scop::Array::table).count());
     let mut thorough = true;
     for_each_scene(f, scop, runs, |run, scene| {
         let ordinary = run.input.ordinary && run.trace.finished;

@@ -3,6 +3,7 @@
 mod c;
 mod conditions;
 mod costly;
+mod indirect;
 mod loops;
 mod memory;
 mod optimised;
@@ -47,6 +48,9 @@ pub enum Theme {
     Pipeline,
     /// Counted loops around loops that data ends or bounds. No seed chooses these by itself.
     Ragged,
+    /// Bounds and bases that are loaded in the nest, rows behind pointers, and swapped buffers. No seed
+    /// chooses these by itself.
+    Indirect,
 }
 
 impl Theme {
@@ -99,6 +103,7 @@ pub fn program(dice: &mut Dice, theme: Theme, most_loops: usize) -> Program {
     let width = match theme {
         Theme::Optimised => return optimised::program(dice),
         Theme::Costly => return costly::program(dice),
+        Theme::Indirect => return indirect::program(dice),
         Theme::Pipeline => return pipeline::program(dice),
         Theme::Ragged => return ragged::program(dice),
         Theme::Control => dice.weighted(&WIDTHS),

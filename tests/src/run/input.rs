@@ -52,7 +52,10 @@ impl Input {
                         _ => (slot + 1) << width.saturating_sub(5),
                     };
                     let address = object + shift;
-                    (Datum { bits: Some(address.into()), object }, format!("{address:#x}"))
+                    (
+                        Datum { bits: Some(address.into()), object, origin: None },
+                        format!("{address:#x}"),
+                    )
                 }
                 _ => (Datum::number(Some(dice.below(8) as u128)), "any".to_owned()),
             };
@@ -73,7 +76,11 @@ impl Input {
 
     /// These integers and addresses, in an input that is otherwise fixed.
     pub fn of(arguments: &[i128]) -> Self {
-        let datum = |&number: &i128| Datum { bits: Some(number as u128), object: number as u64 };
+        let datum = |&number: &i128| Datum {
+            bits: Some(number as u128),
+            object: number as u64,
+            origin: None,
+        };
         let text = format!("{arguments:?}");
         Self { arguments: arguments.iter().map(datum).collect(), seed: 0, ordinary: true, text }
     }

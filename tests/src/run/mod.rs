@@ -16,7 +16,7 @@ pub use input::Input;
 pub use memory::Memory;
 use scop::AccessKind::{self, Read, Write};
 use scop::ir::{Block, Effects, Flags, FloatOp, Function, Op, Target, Terminator, Type, Value};
-pub use trace::{Datum, Step, Touch, Trace};
+pub use trace::{Datum, Origin, Step, Touch, Trace};
 
 use crate::dice::mix;
 
@@ -205,7 +205,11 @@ impl<'a> Machine<'a> {
             }
             Op::Load { address, bytes, .. } => {
                 let at = self.touch(value, Read, self.datum(address), bytes.into())?;
-                self.trace.memory.load(at, bytes.into())
+                let (bits, touch) =
+                    (self.trace.memory.load(at, bytes.into()), self.trace.touches.len());
+                let origin = bits.zip(touch.checked_sub(1));
+                let origin = origin.map(|(bits, touch)| Origin { touch, address: bits as u64 });
+                return Ok(Datum { origin, ..Datum::number(bits) });
             }
             Op::Store { address, value: stored, bytes, .. } => {
                 let at = self.touch(value, Write, self.datum(address), bytes.into())?;
@@ -300,7 +304,13 @@ impl<'a> Machine<'a> {
         if strays || at.checked_add(bytes).is_none() || self.trace.heap.forbids(at, bytes) {
             return Err(Undefined::Address);
         }
-        self.trace.touches.push(Touch { instruction, kind, address: at, bytes });
+        self.trace.touches.push(Touch {
+            instruction,
+            kind,
+            address: at,
+            bytes,
+            origin: address.origin,
+        });
         Ok(at)
     }
 
@@ -331,7 +341,7 @@ impl<'a> Machine<'a> {
 
 fn object(slot: u64) -> Datum {
     let object = slot * OBJECT_SPACING;
-    Datum { bits: Some(object.into()), object }
+    Datum { bits: Some(object.into()), object, origin: None }
 }
 
 /// A number for a name, which is the same for `a` and `\61`.

@@ -15,11 +15,22 @@ pub struct Datum {
     /// For an address, the middle of the object that it was derived from, if that is known;
     /// otherwise 0.
     pub object: u64,
+    /// For an address that is an offset of a loaded one, where that came from.
+    pub origin: Option<Origin>,
+}
+
+/// The load of an address.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Origin {
+    /// Its position in [`Trace::touches`].
+    pub touch: usize,
+    /// What it gave.
+    pub address: u64,
 }
 
 impl Datum {
     pub(super) fn number(bits: Option<u128>) -> Self {
-        Self { bits, object: 0 }
+        Self { bits, ..Self::default() }
     }
 }
 
@@ -45,6 +56,8 @@ pub struct Touch {
     pub address: u64,
     /// How many bytes; at least one.
     pub bytes: u64,
+    /// The load that the address is an offset of, if any.
+    pub origin: Option<Origin>,
 }
 
 /// A run without undefined behaviour.

@@ -72,7 +72,7 @@ impl<'a> Bench<'a> {
     fn begin(&mut self, trips: i64) -> (Attempt, DomainId) {
         let surviving_freezes = SurvivingFreezes::None;
         let policy = Policy { assume_wraps_from: None, checks_pass: false, surviving_freezes };
-        let (header, nest) = (self.header, self.state.nest(&[self.header]));
+        let (header, nest) = (self.header, self.state.nest(&[self.header], false));
         let mut attempt = self.state.begin(policy, nest);
         let mut ev: Evaluator<'_> = self.state.evaluator(&mut attempt);
         let entry = ev.domains.entry().unwrap();
