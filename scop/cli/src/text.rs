@@ -159,7 +159,11 @@ pub fn array(out: &mut impl Write, array: &Array) -> Result<()> {
     for size in &array.inner_sizes {
         write!(out, "[{}]", expression(size))?;
     }
-    writeln!(out, " at {}, {}-byte elements", Plain(&array.base), array.element_bytes)
+    write!(out, " at {}, {}-byte elements", Plain(&array.base), array.element_bytes)?;
+    for (position, stride) in array.strides.iter().enumerate() {
+        write!(out, "{} {}", if position == 0 { ", strides" } else { " and" }, expression(stride))?;
+    }
+    writeln!(out)
 }
 
 fn counted_loop(out: &mut impl Write, found: &Loop) -> Result<()> {
@@ -198,13 +202,14 @@ fn statement(out: &mut impl Write, statement: &Statement) -> Result<()> {
 }
 
 fn access(out: &mut impl Write, access: &Access) -> Result<()> {
-    let name = match (access.kind, access.exact) {
+    let name = match (access.kind, access.exact || access.strided_exact) {
         (AccessKind::Read, true) => "Read",
         (AccessKind::Read, false) => "May read",
         (AccessKind::Write, true) => "Write",
         (AccessKind::Write, false) => "May write",
     };
-    field(out, 6, name, access.relation.as_deref().unwrap_or("any memory"))
+    let relation = access.strided_relation.as_ref().or(access.relation.as_ref());
+    field(out, 6, name, relation.map_or("any memory", String::as_str))
 }
 
 pub fn rejection_line(out: &mut impl Write, found: &Rejection) -> Result<()> {

@@ -1,17 +1,17 @@
 //! What each instruction reads and writes, as relations from instances to array elements.
 
-use isl_safe::{DimType, Map};
+use isl_safe::{DimType, Map, PwAff};
 use rustc_hash::FxHashMap;
 
 use super::apart::Rows;
-use super::delinearize::{Delinearizer, Footprint, InvalidContext, Layout};
+use super::delinearize::{Delinearizer, Footprint, InvalidContext, Layout, Subscripts, relation};
 use super::polish::Polisher;
 use super::routes::{ArrayKey, Route};
 use super::tables::Routing;
 use super::{Access, AccessKind, Array, Statement};
 use crate::ir::{Block, Effects, Function, Op, Type, Value};
-use crate::presburger::{Int, LinExpr, Names};
-use crate::scev::{Evaluator, Outcome, modelled};
+use crate::presburger::{LinExpr, Names};
+use crate::scev::{Evaluator, Lookup, Outcome, modelled};
 
 /// How many bytes an instruction touches.
 #[derive(Clone, Copy)]
@@ -42,12 +42,16 @@ pub(super) struct Accesses {
 }
 
 /// An access by one of its routes, or the load of a row's address as that access sees it.
+#[derive(Clone, Copy)]
 struct Item<'r> {
     statement: &'r Statement,
     route: &'r Route,
     extent: Extent,
     /// Whether it is a fill, a copy or a call.
     fill: bool,
+    writes: bool,
+    /// Whether it loads the address of a row.
+    is_table: bool,
     /// The position of the item that loads its row's address.
     table: Option<usize>,
 }
@@ -58,6 +62,8 @@ struct Target {
     array: usize,
     relation: Map,
     exact: bool,
+    /// The same by the array's strides, if it has any.
+    strided: Option<(Map, bool)>,
 }
 
 /// One attempt at the accesses of a region.
@@ -79,7 +85,16 @@ impl Builder<'_, '_> {
         let (mut items, mut own_items) = (Vec::new(), Vec::new());
         for (access, routes) in listed.iter().zip(&routing.routes) {
             let (statement, fill) = (&statements[access.statement], access.index.is_none());
-            let item = |route| Item { statement, route, extent: access.extent, fill, table: None };
+            let (extent, writes) = (access.extent, access.kind == AccessKind::Write);
+            let item = |route| Item {
+                statement,
+                route,
+                extent,
+                fill,
+                writes,
+                is_table: false,
+                table: None,
+            };
             own_items
                 .push(Vec::from_iter(routes.iter().map(|own| item(own).add_to(&mut items, f))));
         }
@@ -101,28 +116,36 @@ impl Builder<'_, '_> {
                     if with_subscripts { modelled(self.footprint(item))?.ok() } else { None };
                 footprints.push(footprint.flatten());
             }
-            let Layout { element_bytes, sizes, subscripts } =
+            // The subscripts of rows behind pointers, and of their table, are those of rows.
+            let with_strides = key.levels == 0 && members.iter().all(|&at| !items[at].is_table);
+            let Layout { element_bytes, sizes, strides, subscripts } =
                 Delinearizer { domains: &mut self.ev.domains, for_rewriting: self.for_rewriting }
-                    .layout(footprints, &mut invalid)?;
+                    .layout(footprints, with_strides, &mut invalid)?;
             let name = [f.value_name(key.base), &"_rows".repeat(key.levels)].concat();
             let name = names.prefixed("MemRef_", &name);
             for (&member, subscripts) in members.iter().zip(subscripts) {
-                let (item, exact) = (&items[member], subscripts.is_some());
-                let relation =
-                    self.relation(item.statement.loops.len(), sizes.len() + 1, subscripts)?;
-                let own = Target { array: arrays.len(), relation, exact };
+                let item = &items[member];
                 let table = item.table.and_then(|table| targets[table].as_ref());
-                targets[member] = Some(self.on_route(item, table, own, &name)?);
+                let mut target = |rank, subscripts: Option<Subscripts>| {
+                    let exact = subscripts.as_ref().is_some_and(|own| own.choices.is_empty());
+                    let dims = item.statement.loops.len();
+                    let relation = relation(&mut self.ev.domains, dims, rank, subscripts)?;
+                    self.polisher.note_parameters(relation.space()?)?;
+                    let own = Target { array: arrays.len(), relation, exact, strided: None };
+                    self.on_route(item, table, own, &name)
+                };
+                targets[member] = Some(if strides.is_empty() {
+                    target(sizes.len() + 1, subscripts)?
+                } else {
+                    let Target { relation, exact, .. } = target(strides.len(), subscripts)?;
+                    Target { strided: Some((relation, exact)), ..target(1, None)? }
+                });
             }
-            let mut inner_sizes = Vec::new();
-            for size in &sizes {
-                inner_sizes.push(self.ev.domains.isl().of_parameters(size)?);
-                self.polisher.note_parameters(inner_sizes[inner_sizes.len() - 1].space()?)?;
-            }
+            let (inner_sizes, strides) = (self.functions(&sizes)?, self.functions(&strides)?);
             let row = items[members[0]].route.table.as_ref();
             let (base, table) =
                 (row.map_or(key.base, |row| row.0), row.map(|row| positions[&row.1.key]));
-            arrays.push(Array { name, base, element_bytes, inner_sizes, table });
+            arrays.push(Array { name, base, element_bytes, inner_sizes, strides, table });
         }
 
         let mut accesses = Vec::new();
@@ -132,6 +155,7 @@ impl Builder<'_, '_> {
                 index,
                 kind,
                 exact: target.as_ref().is_some_and(|target| target.exact),
+                strided: target.as_ref().and_then(|target| target.strided.clone()),
                 target: target.map(|target| (target.array, target.relation)),
                 alternatives,
             };
@@ -151,7 +175,7 @@ impl Builder<'_, '_> {
         &mut self,
         item: &Item<'_>,
         table: Option<&Target>,
-        Target { array, mut relation, mut exact }: Target,
+        Target { array, mut relation, mut exact, strided }: Target,
         name: &str,
     ) -> Outcome<Target> {
         relation = relation.set_tuple_name(DimType::In, &item.statement.name)?;
@@ -172,38 +196,18 @@ impl Builder<'_, '_> {
             self.polisher.note_parameters(relation.space()?)?;
             exact &= item.route.is_certain;
         }
-        Ok(Target { array, relation: relation.set_tuple_name(DimType::Out, name)?, exact })
+        Ok(Target { array, relation: relation.set_tuple_name(DimType::Out, name)?, exact, strided })
     }
 
-    /// `{ [counters] -> [s0, .., sk + e] : 0 <= e < extent }`, or to every element.
-    fn relation(
-        &mut self,
-        dims: usize,
-        rank: usize,
-        subscripts: Option<(Vec<LinExpr>, LinExpr)>,
-    ) -> Outcome<Map> {
-        let mut relation = Map::from_domain(self.ev.domains.universe(dims)?)?;
-        let Some((subscripts, extent)) = subscripts else {
-            return Ok(relation.add_dims(DimType::Out, rank)?.drop_unused_params()?);
-        };
-        for (position, subscript) in subscripts.iter().enumerate() {
-            let first = self.ev.domains.isl().function(subscript, dims)?;
-            let part = if position + 1 < rank || extent == LinExpr::number(1) {
-                Map::from_pw_aff(first)?
-            } else {
-                let element = LinExpr::from(self.ev.domains.vars_mut().counter(0));
-                let element = self.ev.domains.isl().function(&element, 1)?;
-                let end = self.ev.domains.isl().function(&(subscript + &extent), dims)?;
-                first.le_map(element.clone())?.intersect(end.gt_map(element)?)?
-            };
-            relation = if position == 0 { part } else { relation.flat_range_product(part)? };
+    /// Sizes or strides, as functions of the parameters.
+    fn functions(&mut self, exprs: &[LinExpr]) -> Outcome<Vec<PwAff>> {
+        let mut functions = Vec::new();
+        for expr in exprs {
+            let function = self.ev.domains.isl().of_parameters(expr)?;
+            self.polisher.note_parameters(function.space()?)?;
+            functions.push(function);
         }
-        if relation.n_basic_map()? > 1 {
-            relation = relation.coalesce()?;
-        }
-        let relation = relation.drop_unused_params()?;
-        self.polisher.note_parameters(relation.space()?)?;
-        Ok(relation)
+        Ok(functions)
     }
 
     /// The bytes that an item covers, relative to its base or its row's.
@@ -218,33 +222,19 @@ impl Builder<'_, '_> {
             Extent::Length(length) => self.ev.number(length, false, at)?,
             Extent::Unknown => return Ok(None),
         };
-        let (parts, scales, fill) = (Vec::new(), Vec::new(), item.fill);
-        let mut footprint = Footprint { at, parts, extent, scales, modulo_bits: None, fill };
-        for &[address, base] in &item.route.legs {
-            self.ev.relative_to(base, |ev| add_offset(ev, address, base, &mut footprint))?;
+        let (Item { fill, writes, .. }, mut lookup) = (*item, Lookup::new(at));
+        let (parts, scales, modulo_bits, choices) = Default::default();
+        let mut footprint =
+            Footprint { at, parts, extent, scales, modulo_bits, fill, writes, choices };
+        for &leg in &item.route.legs {
+            self.ev.relative_to(leg[1], |ev| footprint.add_offset(ev, &mut lookup, leg))?;
         }
-        Ok(Some(footprint))
+        // A run-time test reads each address that the relation of a table gives.
+        if item.is_table && !lookup.choices.is_empty() {
+            return Ok(None);
+        }
+        Ok(footprint.with_choices(&mut self.ev.domains, lookup))
     }
-}
-
-/// Adds the bytes from `base` to `address`, as one part for each offset on the way.
-fn add_offset(
-    ev: &mut Evaluator<'_>,
-    mut address: Value,
-    base: Value,
-    Footprint { at, parts, scales, modulo_bits, .. }: &mut Footprint,
-) -> Outcome<()> {
-    let (mut here, origin) = (ev.low(address, *at)?, ev.low(base, *at)?);
-    *modulo_bits =
-        modulo_bits.or(ev.f.ty(address).bits().filter(|_| !(here.unsigned && origin.unsigned)));
-    while let Op::Offset { base, index, scale, .. } = *ev.f.op(address) {
-        let before = ev.low(base, *at)?;
-        parts.push(&here.expr - &before.expr);
-        scales.extend(ev.f.constant(index).is_none().then(|| Int::from(scale.unsigned_abs())));
-        (address, here) = (base, before);
-    }
-    parts.push(&here.expr - &origin.expr);
-    Ok(())
 }
 
 impl Item<'_> {
@@ -253,7 +243,14 @@ impl Item<'_> {
         if let Some((load, route)) = &self.route.table
             && let Op::Load { bytes, .. } = *f.op(*load)
         {
-            let table = Item { route, extent: Extent::Bytes(bytes), fill: false, ..self };
+            let table = Item {
+                route,
+                extent: Extent::Bytes(bytes),
+                fill: false,
+                writes: false,
+                is_table: true,
+                ..self
+            };
             self.table = Some(table.add_to(items, f));
         }
         items.push(self);

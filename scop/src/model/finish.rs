@@ -16,7 +16,7 @@ use super::{
 use crate::ir::Block;
 use crate::presburger::Definition;
 use crate::rejection::Reason;
-use crate::scev::{Assumptions, Limit, RegionState, modelled, value_of};
+use crate::scev::{Assumptions, Limit, RegionState, SurvivingFreezes, modelled, value_of};
 
 /// Accesses get the options' budget, and a further such part of it for each loop and for each
 /// [`ACCESSES_PER_SHARE`] accesses. A region's size has no limit, as a nest's has.
@@ -58,6 +58,9 @@ impl Finisher<'_> {
         };
         self.withdraw_never_valid(&valid)?;
         let limits = if self.session.options.values { self.add_values()? } else { Vec::new() };
+        // What the accesses go on to assume is not tested by all new code.
+        let strict = self.session.options.surviving_freezes == SurvivingFreezes::All;
+        let idle_freezes = self.state.transparent_freezes().filter(|_| strict).collect();
         let memory = if with_accesses { self.add_accesses(&valid, &limits)? } else { None };
         let (arrays, accesses_valid, rows) = match memory {
             Some(Memory { arrays, valid, rows }) => (arrays, Some(valid), rows),
@@ -83,6 +86,7 @@ impl Finisher<'_> {
             entry: self.entry,
             parameters,
             context,
+            idle_freezes,
             valid,
             loops,
             statements,

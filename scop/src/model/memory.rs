@@ -11,13 +11,14 @@ use crate::ir::Value;
 /// and two arrays may overlap.
 ///
 /// Under [`Overlap::Assume`](crate::Overlap::Assume) it may instead be rows behind pointers: see
-/// [`table`](Self::table).
+/// [`table`](Self::table). One that has no rows may have [`strides`](Self::strides).
 #[derive(Clone, Debug)]
 pub struct Array {
     pub(crate) name: String,
     pub(crate) base: Value,
     pub(crate) element_bytes: u64,
     pub(crate) inner_sizes: Vec<PwAff>,
+    pub(crate) strides: Vec<PwAff>,
     pub(crate) table: Option<usize>,
 }
 
@@ -52,6 +53,17 @@ impl Array {
     pub fn inner_sizes(&self) -> &[PwAff] {
         &self.inner_sizes
     }
+
+    /// For `a[i * s + j * t]`, where only the run knows which stride is the longer: `s` and `t`, in
+    /// elements and of either sign. Most arrays have none.
+    ///
+    /// Such an array has no inner sizes, and each [`Access::relation`] is to all of it. The
+    /// [`Access::strided_relation`] has a subscript for each stride. If one of those is given for a
+    /// write, then within [`accesses_valid`](crate::Scop::accesses_valid) different subscripts are
+    /// different elements.
+    pub fn strides(&self) -> &[PwAff] {
+        &self.strides
+    }
 }
 
 /// Whether memory is read or written.
@@ -71,6 +83,7 @@ pub struct Access {
     pub(crate) kind: AccessKind,
     pub(crate) target: Option<(usize, Map)>,
     pub(crate) exact: bool,
+    pub(crate) strided: Option<(Map, bool)>,
     pub(crate) alternatives: Vec<Access>,
 }
 
@@ -117,5 +130,16 @@ impl Access {
     /// Whether an instance that runs touches all of those elements.
     pub fn is_exact(&self) -> bool {
         self.exact
+    }
+
+    /// If its array has [strides](Array::strides): from an instance to the subscripts that it may
+    /// touch. Element `[a, b]` starts `(a * s + b * t) * element_bytes` bytes from the base.
+    pub fn strided_relation(&self) -> Option<&Map> {
+        self.strided.as_ref().map(|strided| &strided.0)
+    }
+
+    /// Whether it has such a relation, and an instance that runs touches all that it gives.
+    pub fn is_strided_exact(&self) -> bool {
+        self.strided.as_ref().is_some_and(|strided| strided.1)
     }
 }

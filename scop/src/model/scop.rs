@@ -60,6 +60,8 @@ pub struct Scop {
     pub(crate) entry: Block,
     pub(crate) parameters: Vec<Parameter>,
     pub(crate) context: Set,
+    /// The freezes whose operands are never poison within `valid`, so that new code may repeat them.
+    pub(crate) idle_freezes: Vec<Value>,
     pub(crate) valid: Set,
     pub(crate) loops: Vec<Loop>,
     pub(crate) statements: Vec<Statement>,

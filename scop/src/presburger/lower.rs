@@ -31,8 +31,9 @@ impl<'a> IslBuilder<'a> {
 
     /// Whether `var` is a counter or a parameter to ISL, rather than a function of those.
     fn is_dimension(&self, var: Var) -> bool {
-        use VarKind::{Counter, Input, Product, Quotient};
-        matches!(self.symbols.vars[var].kind, Input(_) | Counter(_) | Product(_) | Quotient(..))
+        use VarKind::{Counter, Factored, Input, Product, Quotient};
+        let kind = &self.symbols.vars[var].kind;
+        matches!(kind, Input(_) | Counter(_) | Product(_) | Factored(..) | Quotient(..))
     }
 
     /// Gives each parameter of `expr` a position, and notes the size of its constant.
@@ -50,6 +51,9 @@ impl<'a> IslBuilder<'a> {
                     let rest = self.symbols.vars.monomial(factors[1..].to_vec());
                     let first = self.of_parameters(&factors[0].into())?;
                     Definition::Product(first, self.of_parameters(&rest)?)
+                }
+                VarKind::Factored(a, b) => {
+                    Definition::Product(self.of_parameters(&a)?, self.of_parameters(&b)?)
                 }
                 VarKind::Quotient(a, b) => {
                     Definition::FloorDiv(self.of_parameters(&a)?, self.of_parameters(&b)?)

@@ -37,6 +37,8 @@ pub(crate) enum VarKind {
     When { guard: LinExpr, x: LinExpr },
     /// The product of two or more variables, sorted, none of them a product.
     Product(Vec<Var>),
+    /// `a * b` of two functions of the parameters, which is not multiplied out.
+    Factored(LinExpr, LinExpr),
     /// `floor(a / b)` of two functions of the parameters.
     Quotient(LinExpr, LinExpr),
     /// `a - b * floor(a / b)` of the same.
@@ -201,8 +203,8 @@ impl Vars {
     ) -> LinExpr {
         let level = parts.iter().map(|part| self.level(part)).max().unwrap_or(0);
         let height = parts.iter().map(|part| self.height(part)).max().unwrap_or(0) + 1;
-        let derived =
-            matches!(kind, VarKind::Product(_) | VarKind::Quotient(..) | VarKind::Remainder(..));
+        use VarKind::{Factored, Product, Quotient, Remainder};
+        let derived = matches!(kind, Product(_) | Factored(..) | Quotient(..) | Remainder(..));
         let affine = parts.iter().all(|part| self.is_affine(part)) && !(derived && level > 0);
         let splits = if derived { Vec::new() } else { self.splits(parts) };
         self.intern(Info { kind, level, interval, affine, height, splits }).into()
@@ -232,6 +234,16 @@ impl Vars {
         let (least, most) = self.interval(&rest);
         let interval = (least.map(|n| floor_div(&n, &d)), most.map(|n| floor_div(&n, &d)));
         &whole + &self.compound(VarKind::Floor(rest.clone(), d), &[&rest], interval)
+    }
+
+    /// `a * b` of two functions of the parameters, as one derived parameter. ISL then sees none of
+    /// their cases.
+    pub fn factored(&mut self, a: &LinExpr, b: &LinExpr) -> LinExpr {
+        match (a.as_constant(), b.as_constant()) {
+            (Some(a), _) => b * a,
+            (_, Some(b)) => a * b,
+            _ => self.compound(VarKind::Factored(a.clone(), b.clone()), &[a, b], (None, None)),
+        }
     }
 
     /// `min(x, 0)`.

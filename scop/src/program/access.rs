@@ -172,12 +172,13 @@ pub(crate) fn accesses(
                 }
                 let all = statement.accesses().iter().flat_map(crate::Access::cases);
                 for access in all.filter(|a| a.instruction() == instruction && a.kind() == kind) {
-                    found.push(match access.array().zip(access.relation()) {
+                    let relation = access.strided_relation().or(access.relation());
+                    found.push(match access.array().zip(relation) {
                         Some((array, relation)) => MemoryAccess {
                             relation: relation
                                 .clone()
                                 .intersect_domain(statement.domain().clone())?,
-                            exact: access.is_exact(),
+                            exact: access.is_exact() || access.is_strided_exact(),
                             ..whole(Location::Array(array))?
                         },
                         None => whole(Location::Memory)?,

@@ -31,8 +31,8 @@ impl Rematerializable {
                         !ordered && !region.f.is_unordered(value) && unchanged(value)
                     }
                     Op::Binary(..) => true,
-                    // Two copies could pick different values.
-                    Op::Freeze(_) => false,
+                    // Two copies could make different values of poison.
+                    Op::Freeze(_) => region.scop.idle_freezes.contains(&value),
                     op => op.effects() == Effects::NONE,
                 };
                 let inputs = inputs(region, value);

@@ -268,6 +268,12 @@ pub struct Access {
     /// Whether an instance that runs touches all of those.
     #[serde(default)]
     pub exact: bool,
+    /// If its array has strides: from an instance to the subscripts that it may touch.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub strided_relation: Option<String>,
+    /// Whether an instance that runs touches all of those.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub strided_exact: bool,
     /// Where it has no array because it chooses among several: one access for each.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub alternatives: Vec<Access>,
@@ -304,6 +310,9 @@ pub struct Array {
     pub element_bytes: u64,
     /// The sizes of all dimensions but the first.
     pub inner_sizes: Vec<String>,
+    /// If it has no rows: the elements from each subscript of a `strided_relation` to the next.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub strides: Vec<String>,
     /// For rows behind pointers, the name of the array that holds their addresses.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub table: Option<String>,

@@ -139,6 +139,8 @@ fn access(f: &ir::Function, scop: &crate::Scop, access: &crate::Access) -> Resul
         array: access.array().map(|position| scop.arrays()[position].name().to_owned()),
         relation: access.relation().map(|relation| relation.to_str()).transpose()?,
         exact: access.is_exact(),
+        strided_relation: access.strided_relation().map(|own| own.to_str()).transpose()?,
+        strided_exact: access.is_strided_exact(),
         alternatives: each(access.alternatives(), |choice| self::access(f, scop, choice))?,
         line: location.line(),
         source_line: location.source_line(),
@@ -152,6 +154,7 @@ fn array(f: &ir::Function, scop: &crate::Scop, array: &crate::Array) -> Result<A
         base: f.value_label(array.base()),
         element_bytes: array.element_bytes(),
         inner_sizes: each(array.inner_sizes(), PwAff::to_str)?,
+        strides: each(array.strides(), PwAff::to_str)?,
         table: array.table().map(|table| scop.arrays()[table].name().to_owned()),
     })
 }

@@ -94,6 +94,11 @@ impl<'a> RegionState<'a> {
         self.committed.domains.context()
     }
 
+    /// The freezes in its nests that are proved to equal their operands.
+    pub fn transparent_freezes(&self) -> impl Iterator<Item = Value> {
+        self.transparent_freezes.iter().copied()
+    }
+
     pub fn guesses(&mut self) -> &mut Guesses {
         &mut self.guesses
     }

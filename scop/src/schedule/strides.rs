@@ -92,6 +92,10 @@ fn bytes_per_counter(region: &Region, access: &MemoryAccess) -> Result<Option<Ve
     let first = access.relation.clone().lexmin_pw_multi_aff()?;
     let mut bytes = vec![0.0; statement.loops().len()];
     let mut size = array.element_bytes() as f64;
+    // Only the run knows which of its strides is the shortest.
+    if !array.strides().is_empty() {
+        return Ok(None);
+    }
     for dimension in (0..=array.inner_sizes().len()).rev() {
         let Some(slope) = slope(&first.at(dimension)?, statement.domain())? else {
             return Ok(None);

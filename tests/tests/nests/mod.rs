@@ -9,6 +9,7 @@ mod programs;
 mod promoted;
 mod reductions;
 mod schedules;
+mod shapes;
 mod text;
 
 use isl_safe::Context;

@@ -58,6 +58,7 @@ pub(crate) fn value(vars: &Vars, expr: &LinExpr, point: Point) -> Int {
                 VarKind::When { guard, x } if of(guard) >= Int::ZERO => of(x),
                 VarKind::When { .. } => Int::ZERO,
                 VarKind::Product(factors) => factors.iter().map(|&var| of(&var.into())).product(),
+                VarKind::Factored(a, b) => of(a) * of(b),
                 VarKind::Quotient(a, b) => quotient(of(a), of(b)),
                 VarKind::Remainder(a, b) => of(a) - of(b) * quotient(of(a), of(b)),
                 kind @ (VarKind::Unknown(_) | VarKind::Piecewise(_)) => {

@@ -1,5 +1,7 @@
 //! Access relations against the addresses that one visit touched.
 
+mod strides;
+
 use isl_safe::{DimType, Set, Val};
 use scop::ir::Op;
 use scop::{Access, Statement};
@@ -65,6 +67,10 @@ impl Scene<'_> {
                 for touch in self.touches(instance) {
                     self.check_touch(statement, instance, touch)?;
                 }
+                statement
+                    .accesses()
+                    .iter()
+                    .try_for_each(|own| self.check_strided(own, instance))?;
             }
             if let Some(instance) = instances.last().filter(|_| thorough) {
                 let all =

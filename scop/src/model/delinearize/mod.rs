@@ -2,25 +2,32 @@
 //!
 //! Dimensions are split off from the inside. A size is tried by dividing every offset by it: the
 //! remainder is the inner subscript, and must be affine and able to lie within the size. The
-//! parameters for which it does not are assumed away.
+//! parameters for which it does not are assumed away. An array that has no such rows may still have
+//! [strides](strided).
 
-use dashu_int::ops::{Abs, BitTest};
+mod strided;
+mod subscripts;
+mod validity;
+
+use dashu_int::ops::Abs;
 use isl_safe::Set;
 
-use super::polish::Polisher;
-use crate::presburger::{Int, LinExpr, Var, VarKind, gcd, power, tidy};
-use crate::scev::{Assumptions, DomainId, Domains, Evaluator, Outcome};
+pub(super) use subscripts::relation;
+pub(super) use validity::InvalidContext;
+
+use crate::presburger::{Int, LinExpr, Var, VarKind, gcd};
+use crate::scev::{DomainId, Domains, Outcome};
 
 /// An array has at most this many dimensions.
 const MAX_RANK: usize = 8;
 /// So many sizes are tried for each dimension.
 const MAX_CANDIDATES: usize = 6;
-/// So many bounds on the first subscript are each given the chance to show that it is small.
-const MAX_BOUNDS: usize = 3;
 /// A constant stride is taken for a row only from this many elements, unless a type says so.
 const MIN_UNTYPED_ROW: u32 = 8;
 /// Such a row also has room for this many steps of each counter.
 const MIN_STEPS_IN_ROW: u32 = 4;
+/// So many strides of a region may have either sign. Any other is assumed to be positive.
+const MAX_MIRRORED: usize = 3;
 
 /// The bytes, and later the elements, that one access covers.
 #[derive(Clone)]
@@ -35,45 +42,26 @@ pub(super) struct Footprint {
     pub modulo_bits: Option<u32>,
     /// Whether it is a fill or a copy, which may well cross rows.
     pub fill: bool,
+    pub writes: bool,
+    /// The last counters of `at` stand for data: see [`Lookup`](crate::scev::Lookup).
+    pub choices: Vec<Option<LinExpr>>,
+}
+
+/// The first element that an access touches, and how many it covers in that row.
+pub(super) struct Subscripts {
+    pub first: Vec<LinExpr>,
+    pub extent: LinExpr,
+    /// Those of its footprint.
+    pub choices: Vec<Option<LinExpr>>,
 }
 
 pub(super) struct Layout {
     pub element_bytes: u64,
     pub sizes: Vec<LinExpr>,
-    /// For each access that is affine: its first element, and how many it covers in that row.
-    pub subscripts: Vec<Option<(Vec<LinExpr>, LinExpr)>>,
-}
-
-/// The parameter values for which the access relations are not claimed.
-#[derive(Default)]
-pub(super) struct InvalidContext {
-    always: Vec<Set>,
-    /// Those with too many elements for offsets not to wrap. This admits all that fits in memory.
-    by_product: Vec<Set>,
-    /// Those with a size that is too large. To stay outside either this or `by_product` is enough.
-    /// This one serves a caller who reasons with ISL alone, to which `n * m` is just another
-    /// parameter.
-    by_size: Vec<Set>,
-}
-
-impl InvalidContext {
-    /// The parameter values for which the relations hold, given what their evaluation has assumed.
-    pub fn complement(
-        self,
-        ev: &mut Evaluator<'_>,
-        Assumptions { mut invalid_context, limits }: Assumptions,
-        polisher: &mut Polisher,
-        for_rewriting: bool,
-    ) -> Outcome<Set> {
-        invalid_context.extend(self.always);
-        let valid = polisher.valid(ev, invalid_context, &limits, for_rewriting)?;
-        if self.by_product.is_empty() {
-            return Ok(valid);
-        }
-        let mut outside = |invalid| polisher.valid(ev, invalid, &[], for_rewriting);
-        let small = outside(self.by_size)?.union(outside(self.by_product)?)?;
-        Ok(tidy(valid.intersect(small)?)?)
-    }
+    /// If it has any, the array has no sizes, and each subscript is a multiple of one of these.
+    pub strides: Vec<LinExpr>,
+    /// For each access that is affine.
+    pub subscripts: Vec<Option<Subscripts>>,
 }
 
 /// One access divided by a size.
@@ -101,6 +89,7 @@ impl Delinearizer<'_, '_> {
     pub fn layout(
         &mut self,
         mut accesses: Vec<Option<Footprint>>,
+        with_strides: bool,
         invalid: &mut InvalidContext,
     ) -> Outcome<Layout> {
         let mut bytes = Int::ZERO;
@@ -111,7 +100,6 @@ impl Delinearizer<'_, '_> {
         }
         let element_bytes = u32::try_from(&bytes).map_or(1, |bytes| u64::from(bytes).max(1));
         let bytes = Int::from(element_bytes);
-        let mut extents = Vec::new();
         for access in &mut accesses {
             access.take_if(|access| !self.domains.vars().is_affine(&access.extent));
             for access in access.iter_mut() {
@@ -120,13 +108,43 @@ impl Delinearizer<'_, '_> {
                 }
                 access.scales.iter_mut().for_each(|scale| *scale /= &bytes);
             }
-            extents.push(access.as_ref().map(|access| access.extent.clone()));
         }
-        let mut sizes = Vec::new();
-        let mut inner = vec![Vec::new(); accesses.len()];
-        while let Some((size, rows)) =
-            self.best_split(&accesses)?.filter(|_| sizes.len() + 1 < MAX_RANK)
+        if with_strides
+            && !self.for_rewriting
+            && let Some(layout) = self.strided(&accesses, element_bytes, invalid)?
         {
+            return Ok(layout);
+        }
+        self.row_major(accesses, element_bytes, invalid)
+    }
+
+    /// The same in rows, for footprints in elements.
+    fn row_major(
+        &mut self,
+        mut accesses: Vec<Option<Footprint>>,
+        element_bytes: u64,
+        invalid: &mut InvalidContext,
+    ) -> Outcome<Layout> {
+        let extents: Vec<_> =
+            accesses.iter().map(|own| Some(own.as_ref()?.extent.clone())).collect();
+        let (mut sizes, mut signed) = (Vec::new(), None);
+        let mut inner = vec![Vec::new(); accesses.len()];
+        while signed.is_none()
+            && sizes.len() + 1 < MAX_RANK
+            && let Some((mut size, mut rows)) = self.best_split(&accesses)?
+        {
+            // An increment, or a pitch in bytes. The rows of `a[i * m + j]` run upwards.
+            let fixed = |row: &Row| self.domains.vars().level(&row.subscript) == 0;
+            let is_stride = element_bytes == 1 || rows.iter().flatten().all(fixed);
+            if is_stride && self.may_be_negative(&size, &accesses, &rows, invalid) {
+                let length = size.plus(&self.domains.vars_mut().min_zero(&size), &Int::from(-2));
+                for (access, row) in accesses.iter().zip(&mut rows) {
+                    if let (Some(access), Some(_)) = (access, &row) {
+                        *row = self.row(access, &size, &length)?;
+                    }
+                }
+                signed = Some(std::mem::replace(&mut size, length));
+            }
             for ((access, row), inner) in accesses.iter_mut().zip(rows).zip(&mut inner) {
                 *access = access.take().zip(row).map(|(access, row)| {
                     inner.insert(0, row.subscript);
@@ -138,122 +156,77 @@ impl Delinearizer<'_, '_> {
             }
             sizes.insert(0, size);
         }
+        // Rows that run downwards reach one row further.
+        let bytes = Int::from(element_bytes) << usize::from(signed.is_some());
         let mut subscripts = Vec::new();
         for ((access, mut inner), extent) in accesses.into_iter().zip(inner).zip(extents) {
             let mut found = None;
             if let Some(access) = access {
-                let first = sum(&access.parts);
+                let mut first = sum(&access.parts);
                 if self.fits_address(&access, &first, &sizes, &bytes, invalid)? {
+                    if let Some(stride) = &signed {
+                        let downwards = self.domains.vars_mut().when(&stride.complement(), &first);
+                        first = first.plus(&downwards, &Int::from(-2));
+                    }
                     inner.insert(0, first);
-                    found = extent.map(|extent| (inner, extent));
+                    let choices = access.choices;
+                    found = extent.map(|extent| Subscripts { first: inner, extent, choices });
                 }
             }
             subscripts.push(found);
         }
-        Ok(Layout { element_bytes, sizes, subscripts })
+        Ok(Layout { element_bytes, sizes, strides: Vec::new(), subscripts })
     }
 
-    /// Assumes away the parameters for which an offset that may wrap is too large to be sure that
-    /// it does not. False if that would be all.
-    fn fits_address(
+    /// Whether the outermost `size` is a stride whose sign is open, as in `p[i * s]`. The rows then
+    /// have `|s|` elements, and for a negative stride that is element `[-i, 0]`.
+    fn may_be_negative(
         &mut self,
-        access: &Footprint,
-        first: &LinExpr,
-        sizes: &[LinExpr],
-        bytes: &Int,
+        size: &LinExpr,
+        accesses: &[Option<Footprint>],
+        rows: &[Option<Row>],
         invalid: &mut InvalidContext,
-    ) -> Outcome<bool> {
-        if !self.domains.vars().is_affine(first) {
-            return Ok(false);
+    ) -> bool {
+        let vars = self.domains.vars();
+        let open = size.terms().len() == 1
+            && size.constant.is_zero()
+            && vars.is_plain(size)
+            && rows.iter().flatten().all(|row| vars.is_affine(&sum(&row.outer)))
+            && accesses.iter().flatten().all(|own| !self.domains.on(&own.at).is_known_nonneg(size));
+        if open && !invalid.mirrored.contains(size) && invalid.mirrored.len() < MAX_MIRRORED {
+            invalid.mirrored.push(size.clone());
         }
-        let Some(bits) = access.modulo_bits else { return Ok(true) };
-        let fixed = sizes
-            .iter()
-            .filter_map(LinExpr::as_constant)
-            .fold(bytes.clone(), |all, size| all * size);
-        let open: Vec<_> = sizes.iter().filter(|size| size.as_constant().is_none()).collect();
-        let room = (bits as usize - 1).saturating_sub((fixed - Int::ONE).bit_len()) as u32;
-        let mut by_product = self.too_many_elements(access.at, first, &open, room)?;
-        if let Some(all) = by_product.take_if(|all| all.is_empty() || self.for_rewriting) {
-            invalid.always.extend(all);
-            return Ok(true);
-        }
-        // The first subscript and the sizes that are not constant share the bits equally.
-        let limit = power(room / (open.len() as u32 + 1));
-        let mut goals = vec![first.clone() + limit.clone(), first.complement() + limit.clone()];
-        goals.extend(open.into_iter().map(|size| -size + limit.clone()));
-        match (by_product, self.domains.invalid_context(access.at, &goals)?) {
-            (_, Some(by_size)) if by_size.is_empty() => {}
-            (Some(by_product), Some(by_size)) => {
-                invalid.by_product.extend(by_product);
-                invalid.by_size.extend(by_size);
-            }
-            (Some(only), None) | (None, Some(only)) => invalid.always.extend(only),
-            (None, None) => return Ok(false),
-        }
-        Ok(true)
+        open && invalid.mirrored.contains(size)
     }
 
-    /// The parameters for which the rows from 0 to `first` may hold more than `2^room` elements:
-    /// for `a[i][j][k]` with `i < n`, those with `n * m * p > 2^room`. `None` if all `sizes` are
-    /// constant, or `first` has no bounds.
-    fn too_many_elements(
-        &mut self,
-        at: DomainId,
-        first: &LinExpr,
-        sizes: &[&LinExpr],
-        room: u32,
-    ) -> Outcome<Option<Vec<Set>>> {
-        let vars = self.domains.vars_mut();
-        let row = sizes.iter().try_fold(LinExpr::number(1), |all, size| vars.product(&all, size));
-        let Some(row) = row.filter(|_| !sizes.is_empty()) else { return Ok(None) };
-        let mut outside = Vec::new();
-        for side in [first.clone(), first.complement()] {
-            // A size is positive wherever a subscript lies within it.
-            if self.domains.on(&at).is_known_nonneg(&side) {
-                continue;
-            }
-            let mut beyond = Vec::new();
-            for bound in self.domains.on(&at).lower_bounds(&side).into_iter().take(MAX_BOUNDS) {
-                let elements = self.domains.vars_mut().product(&bound, &row);
-                beyond.extend(elements.map(|elements| (elements + power(room)).complement()));
-            }
-            if beyond.is_empty() {
-                return Ok(None);
-            }
-            if beyond.iter().all(|expr| !self.domains.on(&at).is_known_nonneg(&expr.complement())) {
-                let all = self.domains.universe(0)?;
-                outside.push(self.domains.isl_for_query().constrain(all, &beyond, 0)?.params()?);
-            }
-        }
-        Ok(Some(outside))
-    }
-
-    /// The size that suits the most accesses with the fewest assumptions. A constant one must suit
-    /// every load and store, which are affine without it.
+    /// The size that suits the most stores, and then the most loads, with the fewest assumptions. A
+    /// constant one must suit every load and store that is affine without it.
     fn best_split(
         &mut self,
         accesses: &[Option<Footprint>],
     ) -> Outcome<Option<(LinExpr, Vec<Option<Row>>)>> {
         let mut best = None;
-        for size in self.candidates(accesses) {
-            let (mut rows, mut lost, mut gained) = (Vec::new(), 0, false);
+        let between_stores = self.between_stores(accesses);
+        for size in self.candidates(accesses).into_iter().chain(between_stores.clone()) {
+            let (mut rows, mut lost, mut gained) = (Vec::new(), [0, 0], false);
             for access in accesses {
-                let row =
-                    access.as_ref().map(|access| self.row(access, &size)).transpose()?.flatten();
+                let row = access.as_ref().map(|access| self.row(access, &size, &size));
+                let row = row.transpose()?.flatten();
                 if let Some(access) = access {
-                    lost += usize::from(row.is_none() && !access.fill);
+                    let counts = !access.fill && access.choices.is_empty();
+                    lost[usize::from(!access.writes)] += usize::from(row.is_none() && counts);
                     gained |= row.is_some() && !self.domains.vars().is_affine(&sum(&access.parts));
                 }
                 rows.push(row);
             }
             let score = (lost, rows.iter().flatten().map(|row| row.outside.len()).sum::<usize>());
             let constant = size.as_constant().is_some();
+            gained |= between_stores.as_ref() == Some(&size) && lost == [0, 0] && score.1 > 0;
             let usable =
-                if constant { lost == 0 && rows.iter().any(Option::is_some) } else { gained };
+                if constant { lost == [0, 0] && rows.iter().any(Option::is_some) } else { gained };
             if usable && best.as_ref().is_none_or(|(least, _)| score < *least) {
                 best = Some((score, (size, rows)));
-                if constant || score == (0, 0) {
+                if constant || score == ([0, 0], 0) {
                     break;
                 }
             }
@@ -261,12 +234,34 @@ impl Delinearizer<'_, '_> {
         Ok(best.map(|best| best.1))
     }
 
+    /// The parameter by whose multiples the stores of one block differ, if they have no other. For
+    /// `a[i] = x; a[i + n] = y` a loop is hardly meant to write over its own results, so `i < n`.
+    fn between_stores(&self, accesses: &[Option<Footprint>]) -> Option<LinExpr> {
+        let vars = self.domains.vars();
+        let stores = || accesses.iter().flatten().filter(|access| access.writes && !access.fill);
+        let fixed = |access: &Footprint| sum(&access.parts).part(|var| vars[var].level == 0);
+        let (far, size) = stores().find_map(|access| match fixed(access).terms() {
+            [(var, _)] if vars[*var].height == 0 => Some((access, LinExpr::from(*var))),
+            _ => None,
+        })?;
+        let plain = |access: &Footprint| {
+            vars.is_plain(&sum(&access.parts)) && fixed(access).vars().all(|v| size.vars().eq([v]))
+        };
+        let moving = |access: &Footprint| sum(&access.parts).part(|var| vars[var].level > 0);
+        let beside = |near: &Footprint| {
+            near.at == far.at && fixed(near) != fixed(far) && moving(near) == moving(far)
+        };
+        let pair = !moving(far).is_zero() && stores().any(beside);
+        (pair && accesses.iter().flatten().all(plain)).then_some(size)
+    }
+
     /// Sizes to try: of types, then constant strides, then strides and factors that are parameters.
     fn candidates(&mut self, accesses: &[Option<Footprint>]) -> Vec<LinExpr> {
         let (mut typed, mut constants, mut linear, mut factors) = (vec![], vec![], vec![], vec![]);
         for access in accesses.iter().flatten() {
             typed.extend(access.scales.iter().filter(|scale| **scale > Int::ONE).cloned());
-            let strides = self.strides(&sum(&access.parts));
+            let strides = self.domains.vars_mut().strides(&sum(&access.parts));
+            let strides: Vec<_> = strides.into_iter().map(|stride| stride.1).collect();
             let steps = strides.iter().filter_map(|stride| Some(stride.as_constant()?.abs()));
             let least = steps.clone().min().unwrap_or_default();
             constants
@@ -275,9 +270,13 @@ impl Delinearizer<'_, '_> {
                 let vars = self.domains.vars();
                 let Some((_, first)) = stride.terms().first() else { continue };
                 if stride.vars().all(|var| !matches!(vars[var].kind, VarKind::Product(_))) {
-                    let size = &stride * &first.signum();
-                    let common = gcd(&size.content(), &size.constant);
-                    linear.extend([size.map(|number| number / &common), size]);
+                    // The signs of its terms do not tell whether `w - k + 1` is positive.
+                    let mixed = stride.terms().iter().any(|term| term.1.signum() != first.signum());
+                    let sizes = [stride.clone(), -&stride];
+                    for size in sizes.into_iter().filter(|s| mixed || s.terms()[0].1 > Int::ZERO) {
+                        let common = gcd(&size.content(), &size.constant);
+                        linear.extend([size.map(|number| number / &common), size]);
+                    }
                 }
                 factors.extend(stride.vars().flat_map(|var| vars.factors(var)).map(LinExpr::from));
             }
@@ -295,29 +294,14 @@ impl Delinearizer<'_, '_> {
         sizes
     }
 
-    /// What an offset multiplies each counter by, as polynomials in the parameters.
-    fn strides(&mut self, offset: &LinExpr) -> Vec<LinExpr> {
-        let vars = self.domains.vars_mut();
-        let mut strides: Vec<(Var, LinExpr)> = Vec::new();
-        for (var, coefficient) in offset.terms() {
-            let (varying, fixed): (Vec<_>, _) =
-                vars.factors(*var).into_iter().partition(|&f| vars[f].level > 0);
-            if let [varying] = varying[..]
-                && (vars[varying].height == 0 || !fixed.is_empty())
-            {
-                let stride = &vars.monomial(fixed) * coefficient;
-                match strides.iter_mut().find(|known| known.0 == varying) {
-                    Some(known) => known.1 = &known.1 + &stride,
-                    None => strides.push((varying, stride)),
-                }
-            }
-        }
-        strides.into_iter().map(|stride| stride.1).collect()
-    }
-
-    /// An access in rows of `size` elements, if its inner subscript is affine and can lie within
-    /// one.
-    fn row(&mut self, access: &Footprint, size: &LinExpr) -> Outcome<Option<Row>> {
+    /// An access in rows that start `size` elements apart and have `length` elements, if its inner
+    /// subscript is affine and can lie within one.
+    fn row(
+        &mut self,
+        access: &Footprint,
+        size: &LinExpr,
+        length: &LinExpr,
+    ) -> Outcome<Option<Row>> {
         let (mut outer, mut subscript) = (Vec::new(), LinExpr::default());
         for part in &access.parts {
             let Some((quotient, remainder)) = self.divide(part, size) else { return Ok(None) };
@@ -341,12 +325,34 @@ impl Delinearizer<'_, '_> {
             .find(|&rows| self.domains.on(&access.at).is_known_nonneg(&shifted(rows)));
         let subscript = shifted(rows.unwrap_or(0));
         outer.push(LinExpr::number(-rows.unwrap_or(0)));
-        let goals = [subscript.clone(), &(size - &subscript) - &access.extent];
-        Ok(self.domains.invalid_context(access.at, &goals)?.map(|outside| Row {
-            outer,
-            subscript,
-            outside,
-        }))
+        let goals = [subscript.clone(), &(length - &subscript) - &access.extent];
+        let outside = self.domains.invalid_context(access.at, &goals)?;
+        let outside =
+            outside.filter(|sets| sets.is_empty() || self.may_assume(access, &subscript, size));
+        Ok(outside.map(|outside| Row { outer, subscript, outside }))
+    }
+
+    /// Whether ordinary runs keep `subscript` within `size`, where that has to be assumed. They do
+    /// not for `a[k]` with `k < n * m` and rows of `m`, which ISL cannot see, and a row need not have
+    /// room for all that the type of some data allows.
+    fn may_assume(&mut self, access: &Footprint, subscript: &LinExpr, size: &LinExpr) -> bool {
+        let own = self.domains[access.at].dims - access.choices.len();
+        for (last, depth) in access.choices.iter().zip(own..) {
+            let counter = self.domains.vars_mut().counter(depth);
+            let by_type = last.as_ref().is_none_or(|last| last.as_constant().is_some());
+            if by_type && subscript.coefficient(counter).is_some() {
+                return false;
+            }
+        }
+        let ends = self.domains.on(&access.at).lower_bounds(&-subscript);
+        let vars = self.domains.vars();
+        let spans_rows = |(var, coefficient): &(Var, Int)| {
+            *coefficient < Int::ZERO
+                && size.coefficient(*var).is_none()
+                && matches!(&vars[*var].kind, VarKind::Product(factors)
+                    if factors.iter().any(|&factor| size.coefficient(factor).is_some()))
+        };
+        ends.is_empty() || !ends.iter().all(|end| end.terms().iter().any(spans_rows))
     }
 
     /// `(q, r)` with `part = q * size + r`, and as little as can be left in `r`.
