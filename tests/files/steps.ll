@@ -161,6 +161,41 @@ done:
   ret void
 }
 
+; Rust's chunks_mut(w).skip(1): a skip of w elements the first time, and of none after that.
+;; reasons
+;; instances inner len=14 w=4: 10
+;; instances inner len=4 w=4: 0
+;; instances inner len=12 w=4: 8
+define void @rows_skipped(ptr %a, i64 %len, i64 %w) {
+entry:
+  %sized = icmp ne i64 %w, 0
+  br i1 %sized, label %head, label %done
+head:
+  %p = phi ptr [ %a, %entry ], [ %p.next, %latch ]
+  %left = phi i64 [ %len, %entry ], [ %left.next, %latch ]
+  %skip = phi i64 [ %w, %entry ], [ 0, %latch ]
+  %more = icmp ult i64 %skip, %left
+  br i1 %more, label %body, label %done
+body:
+  %row = getelementptr inbounds nuw i8, ptr %p, i64 %skip
+  %rest = sub nuw i64 %left, %skip
+  %size = call i64 @llvm.umin.i64(i64 %rest, i64 %w)
+  br label %inner
+inner:
+  %j = phi i64 [ 0, %body ], [ %j.next, %inner ]
+  %at = getelementptr inbounds nuw i8, ptr %row, i64 %j
+  store i8 0, ptr %at
+  %j.next = add nuw i64 %j, 1
+  %inside = icmp ult i64 %j.next, %size
+  br i1 %inside, label %inner, label %latch
+latch:
+  %p.next = getelementptr inbounds nuw i8, ptr %row, i64 %size
+  %left.next = sub nuw i64 %rest, %size
+  br label %head
+done:
+  ret void
+}
+
 ; Rows of 1 << k elements. An optimiser leaves out the guard, since that is at least 1.
 ;; reasons
 ;; trips inner: [size] -> { [i] -> [size] }

@@ -8,6 +8,7 @@ use super::known::Known;
 use super::neighbours::Neighbours;
 use super::ordered::Ordered;
 use super::pairs::{Dependence, Pairs};
+use super::recomputable::recomputable_phis;
 use crate::ir::{Block, Value};
 use crate::program::access::{Location, MemoryAccess};
 use crate::program::reduction::commutation;
@@ -75,8 +76,9 @@ impl<'a> Flow<'a> {
     }
 
     /// Adds the flow of the values that are not functions of the counters.
-    pub fn scalars(&mut self, webs: &[Web]) -> Result<()> {
+    pub fn scalars(&mut self, webs: &[Web], accesses: &[MemoryAccess]) -> Result<()> {
         let region = self.region;
+        let recomputable = recomputable_phis(region, accesses);
         let web_of = |value| webs.iter().find(|web| web.members.contains(&value));
         let in_web = |value| web_of(value).map(|web| web.if_allowed.map(|(_, proviso)| proviso));
         let available =
@@ -95,7 +97,8 @@ impl<'a> Flow<'a> {
                 uses.dedup();
                 self.scalar(value, &[site(block, Some(value))], &uses, in_web(value))?;
                 // An induction's next value need not wait for the one before.
-                let counted = region.induction(value).is_some() && in_web(value).is_none();
+                let counted = region.induction(value).is_some() || recomputable.contains(&value);
+                let counted = counted && in_web(value).is_none();
                 let mut sources: Vec<_> = (region.f.incoming(value))
                     .map(|(edge, _)| site(edge.source(), None))
                     .filter(|source| !counted || !region.is_in_loop(block, source.block))

@@ -10,6 +10,7 @@ mod neighbours;
 mod ordered;
 mod pairs;
 mod parallel;
+mod recomputable;
 
 pub use pairs::{Dependence, Distance};
 pub use parallel::{Dependences, LoopDependences, Parallelism};

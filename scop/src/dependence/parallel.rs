@@ -107,7 +107,7 @@ impl Dependences {
 
             let mut flow = Flow::new(region, &known, options.budget());
             flow.arrays(&accesses, &reductions)?;
-            flow.scalars(&webs)?;
+            flow.scalars(&webs, &accesses)?;
             flow.unknowns(&accesses)?;
             let mut all = flow.found;
             let rank = |site: Site| (region.rank(site.block), site.instruction);

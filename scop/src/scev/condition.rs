@@ -2,9 +2,9 @@
 
 use super::bitwise_conditions::MAX_LEVELS;
 use super::domain::{At, Where};
-use super::{Condition, Evaluator, GuessKey, Outcome, Reading, Window, modelled};
+use super::{Condition, Constraints, Evaluator, GuessKey, Outcome, Reading, Window, modelled};
 use crate::ir::{BinaryOp, Flags, Op, Predicate, Value};
-use crate::presburger::{LinExpr, type_range};
+use crate::presburger::{Int, LinExpr, VarKind, type_range};
 use crate::rejection::Reason;
 
 impl Evaluator<'_> {
@@ -26,7 +26,12 @@ impl Evaluator<'_> {
             }
             Op::Binary(op, _, a, b) if op.reports_overflow() => self.overflows(v, op, [a, b], at),
             Op::Binary(op @ (BinaryOp::And | BinaryOp::Or | BinaryOp::Xor), _, a, b) => {
-                let (a, b) = (self.condition(a, at)?, self.condition(b, at)?);
+                let a = self.condition(a, at)?;
+                let b = match op {
+                    BinaryOp::And => self.condition_within(b, &a.holds, at)?,
+                    BinaryOp::Or => self.condition_within(b, &a.fails, at)?,
+                    _ => self.condition(b, at)?,
+                };
                 match op {
                     BinaryOp::And => self.domains.and(a, b, at),
                     BinaryOp::Or => self.domains.or(a, b, at),
@@ -53,11 +58,24 @@ impl Evaluator<'_> {
         }
     }
 
+    /// A condition that matters only within `side`. If it is not affine everywhere, it may be there,
+    /// as `i > n` is in Rust's `exhausted || i > n`.
+    fn condition_within(&mut self, v: Value, side: &Constraints, at: At<'_>) -> Outcome<Condition> {
+        let cond = self.condition(v, at)?;
+        let is_compare = matches!(self.f.op(v), Op::Compare(..));
+        if !is_compare || side.is_always() || cond.inexact != Some(Reason::NonAffine.at(v)) {
+            return Ok(cond);
+        }
+        let within = self.domains.restrict(at.rely(), side);
+        self.condition(v, at.elsewhere(within))
+    }
+
     /// `expr >= 0`, on behalf of `v`.
     pub fn sign_test(&mut self, v: Value, expr: LinExpr, at: impl Where) -> Outcome<Condition> {
         let Some(expr) = self.domains.on(&at).linearize(&expr) else {
             return self.sign_test_in_parts(v, expr, at.at());
         };
+        let expr = self.guard_of_flag(&expr).unwrap_or(expr);
         Ok(if self.domains.on(&at).is_known_nonneg(&expr) {
             Condition::constant(true)
         } else if self.domains.on(&at).is_known_nonneg(&expr.complement()) {
@@ -67,7 +85,19 @@ impl Evaluator<'_> {
         })
     }
 
-    /// The same for a minimum or a maximum of expressions with a stride.
+    /// An expression with the sign of `expr`, if a guard chooses that between a negative number and
+    /// another. The prover can use the guard as a fact, and not the choice.
+    fn guard_of_flag(&self, expr: &LinExpr) -> Option<LinExpr> {
+        let &[(var, _)] = expr.terms() else { return None };
+        let VarKind::When { guard, x } = &self.domains.vars()[var].kind else { return None };
+        match [expr.replace(var, x).as_constant()?, &expr.constant].map(|n| *n >= Int::ZERO) {
+            [true, false] => Some(guard.clone()),
+            [false, true] => Some(guard.complement()),
+            _ => None,
+        }
+    }
+
+    /// `expr >= 0` for a minimum or a maximum of expressions with a stride.
     fn sign_test_in_parts(&mut self, v: Value, expr: LinExpr, at: At<'_>) -> Outcome<Condition> {
         for (expr, positive) in [(expr.clone(), true), (expr.complement(), false)] {
             let mut parts = Vec::new();
@@ -76,6 +106,14 @@ impl Evaluator<'_> {
                 parts.iter().map(|part| self.domains.on(&at).linearize(part)).collect();
             let Some(parts) = parts else { continue };
             return Ok(self.all_nonneg(v, parts, at)?.towards(positive));
+        }
+        for var in expr.vars() {
+            if matches!(self.domains.vars()[var].kind, VarKind::Piecewise(_))
+                && let piece = self.one_piece(var.into(), at.rely())?
+                && piece != var.into()
+            {
+                return self.sign_test(v, expr.replace(var, &piece), at);
+            }
         }
         self.doubt_strides(v, &expr, at);
         Err(Reason::NonAffine.at(v).into())

@@ -144,14 +144,8 @@ impl Evaluator<'_> {
                 return Ok(Term::exact(start.plus(&counter.into(), &step.into()), signed));
             }
             Guess::Step { step, .. } | Guess::Cycle { step, .. } => step,
-            Guess::Stride { factor, signed, .. } => {
-                let steps = self.strides(v, header, guess)?;
-                return self.advanced(v, &steps, factor, signed, at);
-            }
-            Guess::Chunks { factor, signed, left, .. } => {
-                let (steps, total) = (self.strides(v, header, guess)?, self.total(left, at)?);
-                let steps = self.domains.on(&at).min(&steps, &total);
-                return self.advanced(v, &steps, factor, signed, at);
+            Guess::Stride { .. } | Guess::Chunks { .. } => {
+                return self.strided(v, header, guess, at);
             }
             Guess::Solved { exact } => {
                 let (expr, reading) = self.solved(v, header)?;
@@ -251,7 +245,10 @@ impl Evaluator<'_> {
                     continue;
                 }
                 refuted = refuted.or(own);
-                if let Ok(steps) = modelled(self.strides(v, header, guess))? {
+                if let Ok(stride) = modelled(self.stride(v, header, guess))?
+                    && let counter = self.counter_of(v, header)?.1.into()
+                    && let Ok(steps) = self.multiply(v, &stride, &counter)
+                {
                     self.doubt_stride(v, &steps, Some(header));
                 }
                 if guess == (Guess::Solved { exact: false }) {
@@ -300,27 +297,23 @@ impl Evaluator<'_> {
             }
         }
         let following = LinExpr::from(counter) + 1;
-        let moving = match guess {
-            Guess::Chunks { .. } => self.strides(v, header, guess)?,
-            _ => now.expr,
-        };
-        let Some(moved) = self.domains.isl().substitute(&moving, depth, &following)? else {
-            return Ok(false);
-        };
         for (value, at) in self.back_inputs(v, header)? {
             let agrees = match modelled(self.term(value, reading, at))? {
-                Ok(next) => match guess {
-                    Guess::Chunks { factor, signed, left, .. } => {
-                        let (total, mut agrees) = (self.total(left, at)?, false);
-                        for steps in self.capped(&moved, &total, at) {
-                            let expected = self.advanced(v, &steps, factor, signed, at)?.expr;
-                            agrees =
-                                agrees || self.vanishes(&next.expr - &expected, reading, at)?;
+                Ok(next) => {
+                    let forms = match guess {
+                        Guess::Stride { .. } | Guess::Chunks { .. } => {
+                            self.strided_next(v, header, guess, at)?
                         }
-                        agrees
+                        _ => Vec::from_iter(
+                            self.domains.isl().substitute(&now.expr, depth, &following)?,
+                        ),
+                    };
+                    let mut agrees = false;
+                    for expected in forms {
+                        agrees = agrees || self.vanishes(&next.expr - &expected, reading, at)?;
                     }
-                    _ => self.vanishes(&next.expr - &moved, reading, at)?,
-                },
+                    agrees
+                }
                 Err(_) => self.domains.is_empty(at)?,
             };
             if !agrees {

@@ -216,12 +216,28 @@ impl Scene<'_> {
         for &param in self.f.params(header).iter().filter(|_| iterates && !reductions) {
             let label = self.f.value_label(param);
             require!(
-                !self.passes_on_a_load(header, param),
+                !self.passes_on_a_load(header, param) && !self.lags_behind_a_store(header, param),
                 "not-parallel",
                 "{name} carries {label}"
             );
         }
         Ok(())
+    }
+
+    /// Whether a header's parameter gets a load of bytes that its loop wrote in this visit. The next
+    /// iteration could not load them again.
+    fn lags_behind_a_store(&self, header: Block, param: Value) -> bool {
+        let inside = self.visit.instances.iter().filter(|instance| {
+            self.scop.statements()[instance.statement].loops().contains(&header)
+        });
+        let touches = inside.flat_map(|instance| {
+            &self.trace.touches[self.trace.steps[instance.step].touches.clone()]
+        });
+        let touches: Vec<_> = touches.collect();
+        let writes = || touches.iter().filter(|touch| touch.kind == AccessKind::Write);
+        let mut lagging =
+            touches.iter().filter(|read| self.f.incoming(param).any(|x| x.1 == read.instruction));
+        lagging.any(|read| writes().any(|write| write.address == read.address))
     }
 
     /// Whether a header's parameter changed in this visit, and is computed from its own previous

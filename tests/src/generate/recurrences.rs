@@ -44,6 +44,7 @@ impl Generator<'_> {
         let (width, int) = (old.width(), |number| Operand::int(old.width(), number));
         let step = int(self.dice.pick(&[1, 1, -1, 2, -3]));
         let (next, limit) = (self.arithmetic("add", old, &step), int(self.dice.between(2, 5)));
+        let limit = if self.dice.chance(25) { self.argument(width) } else { limit };
         let kind = self.dice.weighted(&[(8, 0), (2, 1), (2, 2), (3, 3), (2, 4), (1, 5), (5, 6)]);
         // The others have a closed form for some starts or conditions only.
         self.presburger &= kind <= 2;
@@ -73,7 +74,8 @@ impl Generator<'_> {
 
     fn irregular_successor(&mut self, old: &Operand, next: &Operand) -> Operand {
         let width = old.width();
-        match self.dice.below(5) {
+        match self.dice.below(6) {
+            5 => self.load(old.ty),
             0 => {
                 let (op, step) = (self.dice.pick(&["add", "sub"]), self.argument(width));
                 self.arithmetic(op, old, &step)

@@ -67,11 +67,29 @@ impl Generator<'_> {
     pub(super) fn chunks(&mut self, sign: &str, total: &Operand, size: &Operand) {
         let (zero, base) = (Operand::int(self.width, 0), self.base());
         let cursor = self.out.variable("chunk", Role::Hidden, base);
-        let (below, kind) = (format!("{sign}lt"), self.dice.below(4));
+        let (below, kind) = (format!("{sign}lt"), self.dice.below(5));
         let more = if self.dice.chance(50) { "ne".into() } else { format!("{sign}gt") };
         let (start, predicate, bound) =
             if kind < 2 { (total, &more, &zero) } else { (&zero, &below, total) };
+        let skip = self.maybe(35, |g| g.skip(size));
         self.counting(start, predicate, bound, |g, now| {
+            let now = &match &skip {
+                Some((variable, later)) => {
+                    let (count, chunk) = (g.out.get(*variable), g.out.get(cursor));
+                    let moved = g.element(&chunk, "i32", &count);
+                    g.out.set(cursor, moved);
+                    g.out.set(*variable, later.clone());
+                    if g.dice.chance(70) {
+                        let (some, end) = (g.out.label("some"), g.end);
+                        let left =
+                            if kind < 2 { now.clone() } else { g.arithmetic("sub", total, now) };
+                        g.branch_if(&below, [&count, &left], some, end);
+                        g.out.start(some);
+                    }
+                    g.arithmetic(if kind < 2 { "sub" } else { "add" }, now, &count)
+                }
+                None => now.clone(),
+            };
             let (length, next) = match kind {
                 0 => {
                     let length = g.lesser(sign, now, size);
@@ -84,6 +102,11 @@ impl Generator<'_> {
                 2 => {
                     let left = g.arithmetic("sub", total, now);
                     let length = g.lesser(sign, &left, size);
+                    (length.clone(), g.arithmetic("add", now, &length))
+                }
+                3 => {
+                    let length =
+                        if g.dice.chance(50) { size.clone() } else { Operand::int(g.width, 1) };
                     (length.clone(), g.arithmetic("add", now, &length))
                 }
                 _ => {
@@ -99,6 +122,14 @@ impl Generator<'_> {
             g.out.set(cursor, moved);
             next
         });
+    }
+
+    /// A variable for the elements to pass over before each chunk, and its value after the first.
+    fn skip(&mut self, size: &Operand) -> (usize, Operand) {
+        let (zero, other) = (Operand::int(self.width, 0), self.out.get(2));
+        let [first, later] =
+            self.dice.pick(&[[size, &zero], [&zero, &other], [&other, &zero], [&other, size]]);
+        (self.out.variable("skip", Role::Hidden, first.clone()), later.clone())
     }
 
     /// So many `rows` of `min(size, total - size * i)` elements, as `zip` makes of `chunks`.
