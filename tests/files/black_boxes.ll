@@ -97,3 +97,33 @@ found:
 done:
   ret void
 }
+
+; for (i = 0; i < n; i++) if (flags[i]) for (uint8_t j = 0; j <= m; j++);
+; The inner loop does not end for m = 255, but data decides whether it starts.
+;; with outer
+;; trips rows: [n] -> { [] -> [n + 1] : n >= 0; [] -> [1] : n < 0 }
+;; domain next: [n] -> { [i] : 0 <= i < n }
+;; rejected spin: data-dependent %flag
+define void @may_spin(i64 %n, i8 %m, ptr %flags) {
+entry:
+  br label %rows
+rows:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %next ]
+  %more = icmp slt i64 %i, %n
+  br i1 %more, label %row, label %done
+row:
+  %at = getelementptr inbounds i8, ptr %flags, i64 %i
+  %flag = load i8, ptr %at
+  %set = trunc i8 %flag to i1
+  br i1 %set, label %spin, label %next
+spin:
+  %j = phi i8 [ 0, %row ], [ %j.next, %spin ]
+  %j.next = add i8 %j, 1
+  %within = icmp ule i8 %j, %m
+  br i1 %within, label %spin, label %next
+next:
+  %i.next = add nsw i64 %i, 1
+  br label %rows
+done:
+  ret void
+}

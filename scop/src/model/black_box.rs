@@ -5,6 +5,7 @@
 //! loops of `for i { for (k = start[i]; k < start[i + 1]; k++) }`. Two do, and they share blocks.
 //! [`Nesting`](super::Nesting) says which is listed. The other is the outline of a rejection.
 
+use super::strategy::Detail;
 use super::{Analysis, Loop, Scop};
 use crate::ir::Block;
 use crate::rejection::Cause;
@@ -35,18 +36,24 @@ impl Precision {
     }
 }
 
-/// A nest that has been walked, and whose outer count rests on a black box's ending.
+/// A nest that has been walked, and whose outer count rests on a black box's ending. One whose
+/// inner loops lost precision to a coarse walk is treated alike.
 pub(super) struct BoxedNest {
-    /// Why the first such loop has no count.
+    /// Why the first such loop is not exact.
     pub cause: Cause,
     loops: Vec<(Block, Precision)>,
 }
 
 impl BoxedNest {
-    /// `None` if no loop among `blocks` had to be taken to end.
-    pub fn new(ev: &Evaluator<'_>, blocks: &[Block]) -> Option<Self> {
+    /// `None` if there is no such loop among `blocks`.
+    pub fn new(ev: &Evaluator<'_>, blocks: &[Block], detail: Detail) -> Option<Self> {
         let counts = || blocks.iter().filter_map(|&own| Some((own, ev.control.count(own)?)));
-        let cause = counts().find(|(_, count)| count.taken_to_end)?.1.inexact?;
+        let mut boxes =
+            counts().skip(1).filter(|(_, count)| count.taken_to_end || detail >= Detail::Coarse);
+        let cause = boxes.find_map(|(header, count)| {
+            let mut domains = [ev.control[header]].into_iter().chain(count.endless);
+            count.inexact.or_else(|| Some(domains.find_map(|at| ev.domains[at].inexact)?.cause))
+        })?;
         let loops = counts().map(|(header, count)| {
             let counted = count.inexact.is_none();
             let exact = counted && ev.domains[ev.control[header]].inexact.is_none();

@@ -8,10 +8,10 @@ use super::black_box::BoxedNest;
 use super::guess::{Adds, Proved, until_proved};
 use super::polish::{Effort, Polisher};
 use super::session::{Session, Step};
-use super::strategy::{Failure, Placement, Stage, Strategy, Task};
+use super::strategy::{Detail, Failure, Placement, Stage, Strategy, Task};
 use super::vacuity::Guards;
-use super::walk::{Walker, arrive};
-use super::{Analysis, Error, finish, patch};
+use super::walk::{Walker, arrive, data_exit};
+use super::{Analysis, Error, Overlap, finish, patch};
 use crate::ir::Block;
 use crate::presburger::Names;
 use crate::rejection::{Cause, Culprit, Reason};
@@ -115,11 +115,18 @@ impl<'a> Region<'a> {
         if let Some(failure) = self.objection(&mut draft, strategy)? {
             return Ok(Err(failure));
         }
-        let boxed = BoxedNest::new(&self.state.evaluator(&mut draft.walk.attempt), &draft.blocks);
+        let boxed = BoxedNest::new(
+            &self.state.evaluator(&mut draft.walk.attempt),
+            &draft.blocks,
+            strategy.detail(),
+        );
         if let Some(boxed) = boxed
             && !admit(&boxed)?
         {
-            return Ok(Err(Stage::Displaced.because(boxed.cause)));
+            // Cost has not kept a count from any loop: those inside get theirs apart.
+            let cause =
+                if boxed.cause.is_cost() { Reason::InnerLoop.at_loop(node) } else { boxed.cause };
+            return Ok(Err(Stage::Displaced.because(cause)));
         }
         Ok(self.keep(draft, strategy)?.map_err(|cause| Stage::Assembly.because(cause)))
     }
@@ -143,6 +150,13 @@ impl<'a> Region<'a> {
         })?;
         Ok(match walked {
             Ok(walk) => Ok(Draft { blocks, walk }),
+            Err(cause)
+                if is_nest
+                    && cause.is_cost()
+                    && let Some(cause) = self.data_exit(&blocks, strategy) =>
+            {
+                Err(Stage::DataExit.because(cause))
+            }
             Err(cause) => {
                 let guesses = self.state.guesses();
                 let has_solutions = guesses.has_solutions(session.info.function, &blocks);
@@ -150,6 +164,15 @@ impl<'a> Region<'a> {
                     .because(cause))
             }
         })
+    }
+
+    /// The data that ends the nest of `blocks`, if that is plain without a walk.
+    fn data_exit(&mut self, blocks: &[Block], strategy: Strategy<'_>) -> Option<Cause> {
+        let Session { info, options, .. } = self.session;
+        let assume_apart = options.overlap == Overlap::Assume;
+        let nest = self.state.nest(blocks, assume_apart);
+        let attempt = self.state.begin(strategy.policy(), nest);
+        data_exit(info, self.state.invariance(&attempt), blocks[0], !assume_apart)
     }
 
     /// Why a draft should not be kept.
@@ -195,7 +218,10 @@ impl<'a> Region<'a> {
 
         // Without an exact outer count, the loops inside do better in regions of their own.
         let bounded = outer.last.is_some();
-        if let Some(cause) = outer.inexact.filter(|_| !bounded || info.has_inner_loop(node)) {
+        let is_untried = |cause: &Cause| strategy.detail() >= Detail::Coarse && cause.is_cost();
+        if let Some(cause) =
+            outer.inexact.filter(|cause| !bounded || info.has_inner_loop(node) || is_untried(cause))
+        {
             return Ok(Some(Stage::Verdict { bounded }.because(cause)));
         }
 

@@ -55,6 +55,16 @@ pub(super) enum Solver {
     Withdrawn,
 }
 
+/// How closely a walk follows the branches in a loop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Detail {
+    Full,
+    /// A block whose domain would need a further disjunct gets a bound, and is not exact.
+    Coarse,
+    /// Moreover, no branch of an inner loop is looked at, which makes each a black box.
+    Outermost,
+}
+
 /// One way to try a task.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Strategy<'a> {
@@ -69,6 +79,7 @@ pub(super) struct Strategy<'a> {
     /// The least width, in bits, whose wraps are assumed away.
     assume_wraps_from: Option<u32>,
     solver: Solver,
+    detail: Detail,
     budget: u64,
     /// How many walks in this placement have run out of budget.
     exhaustions: u32,
@@ -88,6 +99,8 @@ pub(super) enum Stage {
     Reach,
     /// The walk stopped. It had modelled wraps up to this width, and may have used the solver.
     Walk { widest_wrap: Option<u32>, has_solutions: bool },
+    /// The walk was too costly, and no other would find a count: an exit depends on data.
+    DataExit,
     /// The values or the accesses could not be evaluated.
     Evaluation,
     /// The walk ended, but lost a closed form or a count while it modelled wide wraps.
@@ -100,6 +113,17 @@ pub(super) enum Stage {
     Displaced,
     /// The results could not be brought into their final form.
     Assembly,
+}
+
+impl Failure {
+    /// Whether a cheaper walk might come further.
+    fn is_cost(self) -> bool {
+        match self.stage {
+            Stage::DataExit => true,
+            Stage::Displaced => false,
+            _ => self.cause.is_cost(),
+        }
+    }
 }
 
 impl Stage {
@@ -121,6 +145,7 @@ impl<'a> Strategy<'a> {
             switched_panics: false,
             assume_wraps_from: None,
             solver: Solver::Off,
+            detail: Detail::Full,
             budget: options.budget,
             exhaustions: 0,
         };
@@ -139,9 +164,14 @@ impl<'a> Strategy<'a> {
             Task::Values => false,
             _ => self.panics == Panics::Assume || self.options.wrapping == Wrapping::Assume,
         };
+        let is_coarse = self.detail >= Detail::Coarse;
         Self {
-            assume_wraps_from: assume.then_some(WIDE_BITS),
-            solver: if self.options.method == Method::Patch { Solver::Off } else { Solver::On },
+            assume_wraps_from: (assume || is_coarse).then_some(WIDE_BITS),
+            solver: if self.options.method == Method::Patch || is_coarse {
+                Solver::Off
+            } else {
+                Solver::On
+            },
             budget: self.options.budget,
             exhaustions: 0,
             ..self
@@ -168,9 +198,8 @@ impl<'a> Strategy<'a> {
             (Task::Accesses { subscripts: true }, _) => {
                 Some(Self { task: Task::Accesses { subscripts: false }, ..self })
             }
-            (Task::Accesses { .. } | Task::Values | Task::LoopBody, _) | (_, Stage::Displaced) => {
-                None
-            }
+            (Task::Accesses { .. } | Task::Values | Task::LoopBody, _)
+            | (_, Stage::Displaced | Stage::DataExit) => None,
             (_, Stage::WideWraps) => assuming(WIDE_BITS),
             (_, Stage::Walk { widest_wrap: Some(bits), .. })
                 if cause.is_cost() && self.models_wraps_of(bits) =>
@@ -205,6 +234,21 @@ impl<'a> Strategy<'a> {
             || (is_data && self.options.overlap == Overlap::Assume)
     }
 
+    /// The first strategy with less detail, for a nest that all with this much found too costly. New
+    /// code has no use for its bounds, and the patch's sets are what they are.
+    fn coarsened(self, has_inner_loop: bool) -> Option<Self> {
+        let detail = match self.detail {
+            Detail::Full => Detail::Coarse,
+            Detail::Coarse if has_inner_loop => Detail::Outermost,
+            _ => return None,
+        };
+        let applies = matches!(self.task, Task::Nest { .. } | Task::Outline)
+            && self.options.method == Method::Exact
+            && !self.options.for_rewriting;
+        let first = Self::first(self.options, self.task, Placement::Alone);
+        applies.then(|| Self { detail, ..first }.afresh())
+    }
+
     fn may_blame_host(self, cause: Cause, stage: Stage) -> bool {
         match (self.task, stage) {
             (Task::Block { leads_to_loop }, _) => leads_to_loop,
@@ -212,7 +256,11 @@ impl<'a> Strategy<'a> {
             (_, Stage::Walk { .. } | Stage::Assembly) => cause.is_cost(),
             (
                 _,
-                Stage::Evaluation | Stage::WideWraps | Stage::Verdict { .. } | Stage::Displaced,
+                Stage::Evaluation
+                | Stage::WideWraps
+                | Stage::Verdict { .. }
+                | Stage::Displaced
+                | Stage::DataExit,
             ) => false,
         }
     }
@@ -241,9 +289,11 @@ impl<'a> Strategy<'a> {
             };
             let why = || describe(session.info.function, failure.cause);
             log::debug!("{}: failed {}: {}", session.label(node), failure.stage, why());
-            let is_second_choice = strategy.switched_panics && failure.stage != Stage::Displaced;
+            let is_second_choice = strategy.switched_panics
+                && !matches!(failure.stage, Stage::Displaced | Stage::DataExit);
             let worst = reported.filter(|_| is_second_choice).unwrap_or(failure);
-            match strategy.after(failure) {
+            let coarser = || strategy.coarsened(session.info.has_inner_loop(node));
+            match strategy.after(failure).or_else(|| coarser().filter(|_| worst.is_cost())) {
                 Some(next) => (strategy, reported) = (next, Some(worst)),
                 None => return Ok(Err(worst)),
             }
@@ -268,6 +318,10 @@ impl<'a> Strategy<'a> {
 
     pub fn solver(self) -> Solver {
         self.solver
+    }
+
+    pub fn detail(self) -> Detail {
+        self.detail
     }
 
     pub fn budget(self) -> u64 {
@@ -326,6 +380,11 @@ impl fmt::Display for Strategy<'_> {
         if self.solver != Solver::On {
             f.write_str(", without the solver")?;
         }
+        f.write_str(match self.detail {
+            Detail::Full => "",
+            Detail::Coarse => ", coarsely",
+            Detail::Outermost => ", without looking into inner loops",
+        })?;
         write!(f, ", with a budget of {}", self.budget)
     }
 }
@@ -335,6 +394,7 @@ impl fmt::Display for Stage {
         f.write_str(match self {
             Self::Reach => "to reach it",
             Self::Walk { .. } => "in the walk",
+            Self::DataExit => "for its cost, and could have no count",
             Self::Evaluation => "in the evaluation",
             Self::WideWraps => "beside wide wraps",
             Self::Surroundings => "for a value from before it",

@@ -53,8 +53,8 @@ impl Guards {
     }
 
     /// Those of the loops, each listed before the ones inside it, that are entered for no
-    /// parameters in `valid`. If nothing was assumed away, a loop that is never entered is exactly
-    /// that.
+    /// parameters in `valid`. A loop that no parameters in the context enter is dead code, such as
+    /// a clone that unswitching has left. Its empty domain is exact, though of no use to new code.
     pub fn never_valid(
         &mut self,
         session: &Session<'_>,
@@ -69,10 +69,15 @@ impl Guards {
             self.conditions = Some(self.evaluate(session)?);
         }
         let found = session.metered(self.entry, || {
-            let idle = self.never_entered(ev, valid, headers)?;
-            let assumes =
-                !idle.is_empty() && !ev.domains.context(valid.space()?)?.is_subset(valid)?;
-            Ok(if assumes { idle } else { Vec::new() })
+            let mut idle = self.never_entered(ev, valid, headers)?;
+            if idle.is_empty() || ev.domains.context(valid.space()?)?.is_subset(valid)? {
+                return Ok(Vec::new());
+            }
+            if !session.options.for_rewriting {
+                let dead = self.never_entered(ev, &Set::universe(valid.space()?)?, &idle)?;
+                idle.retain(|header| !dead.contains(header));
+            }
+            Ok(idle)
         })?;
         Ok(found.unwrap_or_default())
     }

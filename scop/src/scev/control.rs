@@ -44,7 +44,8 @@ pub(crate) struct TripCount {
     pub endless: Option<DomainId>,
     /// Whether it does not come out anywhere in that part.
     pub surely_endless: bool,
-    /// Whether nothing shows that it ends, and it is taken to: it is an inner loop without a count.
+    /// Whether nothing shows that it ends, and it is taken to: it is an inner loop, and data has a say
+    /// in whether control stays in `endless`.
     pub taken_to_end: bool,
     /// Whether it has one exit, which is taken wherever the loop is entered.
     pub sole_exit: bool,

@@ -142,7 +142,7 @@ impl Walker<'_, '_> {
                 && back_edges.iter().all(|edge| f.cfg().dominates(block, edge.source()));
             usable.then(|| (Edge::new(block, usize::from(stays[1])), *condition))
         };
-        let live = !self.ev.domains[entry].is_known_empty();
+        let live = !self.ev.domains[entry].is_known_empty() && self.unopened(header).is_none();
         forest.nodes(Some(header)).iter().filter(|_| live).filter_map(test).collect()
     }
 

@@ -8,8 +8,10 @@ use std::cell::OnceCell;
 use isl_safe::{DimType, Map, PwAff, Set, Space};
 
 use super::bounds::Bounds;
-use super::{Walker, arrive, taken};
+use super::join::arrive_in;
+use super::{Walker, taken};
 use crate::ir::Block;
+use crate::model::strategy::Detail;
 use crate::presburger::{Var, merge_pieces, tidy};
 use crate::rejection::Cause;
 use crate::scev::{DomainId, Inexactness, Last, LoopEntry, Outcome, TripCount};
@@ -27,7 +29,7 @@ impl Walker<'_, '_> {
         let entered = LoopEntry { entry, any_iteration };
         self.ev.control.enter_loop(header, entered);
         let bounds = self.bounds(header, entered, counter)?;
-        let endless_inner = self.walk_body(header, bounds.header)?;
+        let endless_inner = self.walk_body(header, &bounds)?;
 
         let exits = forest.exits(f, header);
         let mut stops = endless_inner.clone();
@@ -43,11 +45,12 @@ impl Walker<'_, '_> {
             self.ev.domains.mark_loop_inexact(forest, any_iteration, inherited);
         }
         let endless = self.endless(entry, last.as_ref(), bounds.last.is_some(), &endless_inner)?;
-        let taken_to_end = endless.is_some() && inexact.is_some() && self.nest != Some(header);
-        let endless = endless.filter(|_| !taken_to_end);
         let surely_endless = endless.as_ref().is_none_or(|(_, inexact)| inexact.is_none());
         let endless = endless
             .map(|(points, inexact)| self.ev.domains.part(entry, points, inexact.or(inherited)));
+        // Where data has a say in whether an inner loop runs for ever, it is taken not to.
+        let taken_to_end = self.nest != Some(header)
+            && endless.is_some_and(|at| self.ev.domains[at].inexact.is_some());
         let is_live = |exit: &&_| !self.ev.domains[self.ev.control[**exit]].is_known_empty();
         let count = TripCount {
             entry,
@@ -56,7 +59,8 @@ impl Walker<'_, '_> {
             endless,
             surely_endless,
             taken_to_end,
-            sole_exit: exits.iter().filter(is_live).count() == 1 && endless.is_none(),
+            sole_exit: exits.iter().filter(is_live).count() == 1
+                && (endless.is_none() || taken_to_end),
             closed_form: bounds.closed_form && exits.len() == 1 && bounds.exits.len() == 1,
             exits,
             last_expr: OnceCell::new(),
@@ -65,18 +69,24 @@ impl Walker<'_, '_> {
         Ok(())
     }
 
-    /// Walks the nodes of a loop whose header runs at `at`. Returns where inner loops do not end.
-    fn walk_body(&mut self, header: Block, at: DomainId) -> Outcome<Vec<DomainId>> {
-        let forest = &self.ev.info.forest;
-        self.visit(header, at)?;
+    /// Walks the nodes of a loop within its bounds. Returns where inner loops do not end.
+    fn walk_body(&mut self, header: Block, bounds: &Bounds) -> Outcome<Vec<DomainId>> {
+        let (forest, detail) = (&self.ev.info.forest, self.strategy.detail());
         let mut endless = Vec::new();
-        for &node in &forest.nodes(Some(header))[1..] {
-            let at = arrive(self.ev, node, Some(header), Some(header))?;
-            if forest.headed_by(node).is_some() {
+        for &node in forest.nodes(Some(header)) {
+            let at = match node == header {
+                true => bounds.header,
+                false => arrive_in(detail, self.ev, node, Some(header), Some(header))?,
+            };
+            if node != header && forest.headed_by(node).is_some() {
                 self.walk_loop(node, at)?;
-                endless.extend(self.ev.control.finished(node)?.endless);
-            } else {
-                self.visit(node, at)?;
+                let count = self.ev.control.finished(node)?;
+                endless.extend(count.endless.filter(|_| !count.taken_to_end));
+                continue;
+            }
+            self.visit(node, at)?;
+            if detail >= Detail::Coarse && bounds.exits.iter().all(|exit| exit.source() != node) {
+                self.coarsen_edges(header, node)?;
             }
         }
         Ok(endless)
@@ -100,7 +110,14 @@ impl Walker<'_, '_> {
         let dims = self.ev.domains[bounds.header].dims;
         let inexact_stops =
             stops.iter().filter_map(|&at| Some((at, self.ev.domains[at].inexact?.cause)));
-        let inexact_stops: Vec<_> = inexact_stops.collect();
+        let mut inexact_stops: Vec<_> = inexact_stops.collect();
+        // A reason that more work would not remove is the one to give.
+        inexact_stops.sort_by_key(|(_, cause)| cause.is_cost());
+        if self.strategy.detail() >= Detail::Coarse
+            && let Some(&(_, cause)) = inexact_stops.first()
+        {
+            return Ok((by_bounds, Some(cause)));
+        }
         let mut going_on = None;
         // Where control surely stops: at the stops, or else wherever no back edge may be taken.
         let sure = if inexact_stops.is_empty() {

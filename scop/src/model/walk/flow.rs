@@ -46,6 +46,12 @@ impl Walker<'_, '_> {
             _ if count < 2 || self.ev.domains[at].is_known_empty() => {
                 (vec![Constraints::default(); count], None)
             }
+            Terminator::Branch(..) if let Some(cause) = self.unopened(block) => {
+                (vec![Constraints::default(); count], Some(cause))
+            }
+            Terminator::Switch(..) if let Some(cause) = self.unopened(block) => {
+                (any_case(f, block), Some(cause))
+            }
             Terminator::Branch(condition, _) => {
                 let cond = match test.as_ref().and_then(|test| test.cond.clone()) {
                     Some(cond) => cond,

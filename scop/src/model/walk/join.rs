@@ -2,8 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
+use super::coarse::blame;
 use crate::ir::Block;
 use crate::ir::cfg::Edge;
+use crate::model::strategy::Detail;
 use crate::presburger::tidy;
 use crate::rejection::Reason;
 use crate::scev::{Constraints, DomainId, Evaluator, Inexactness, Outcome};
@@ -22,6 +24,17 @@ enum Escape {
 /// domain, whatever the branches between decide. And if only the ways past it are exact, it is that
 /// domain without them.
 pub(in crate::model) fn arrive(
+    ev: &mut Evaluator<'_>,
+    node: Block,
+    level: Option<Block>,
+    scope: Option<Block>,
+) -> Outcome<DomainId> {
+    arrive_in(Detail::Full, ev, node, level, scope)
+}
+
+/// The same. With [`Detail::Coarse`] it takes no union, and gives the dominator's domain as a bound.
+pub(super) fn arrive_in(
+    detail: Detail,
     ev: &mut Evaluator<'_>,
     node: Block,
     level: Option<Block>,
@@ -51,8 +64,17 @@ pub(in crate::model) fn arrive(
     }
     let inputs = edges.iter().map(|&edge| taken(ev, edge, scope));
     let mut inputs = inputs.collect::<Outcome<Vec<_>>>()?;
+    if detail >= Detail::Coarse
+        && inputs.iter().filter(|&&at| !ev.domains[at].is_known_empty()).count() > 1
+    {
+        let cause = blame(ev, escapes.iter().chain(&inputs).copied(), level.unwrap_or(node));
+        return Ok(ev.domains.some_of(outer, cause));
+    }
     let inexact = own_inexactness(ev, &inputs, outer)?;
-    if inexact.is_some() && own_inexactness(ev, &escapes, outer)?.is_none() {
+    if detail == Detail::Full
+        && inexact.is_some()
+        && own_inexactness(ev, &escapes, outer)?.is_none()
+    {
         let points = ev.domains.points(outer)?.subtract(ev.domains.union(&escapes)?)?;
         return Ok(ev.domains.part(outer, tidy(points)?, ev.domains[outer].inexact));
     }
@@ -116,7 +138,7 @@ fn ways_past(
         match ev.control.count(source).filter(|_| Some(source) != level) {
             Some(count) => {
                 escapes.extend(count.exits.iter().copied().filter(misses).map(Escape::Edge));
-                escapes.extend(count.endless.map(Escape::Endless));
+                escapes.extend(count.endless.filter(|_| !count.taken_to_end).map(Escape::Endless));
             }
             None => {
                 let edges = (0..ev.f.successors(source).len()).map(|at| Edge::new(source, at));

@@ -2,7 +2,9 @@
 //! count.
 
 mod bounds;
+mod coarse;
 mod count;
+mod data_exit;
 mod flow;
 mod join;
 mod meeting;
@@ -16,6 +18,7 @@ use crate::ir::Block;
 use crate::ir::cfg::Edge;
 use crate::scev::{Constraints, DomainId, Evaluator, Outcome};
 
+pub(super) use data_exit::data_exit;
 pub(super) use join::{arrive, taken};
 
 /// The condition of each edge, apart from where its block runs.
