@@ -51,7 +51,7 @@ impl Mode {
             Theme::Ragged => {
                 &[(60, Depend), (10, Assume), (5, Patch), (5, Loop), (5, Starved), (15, Schedule)]
             }
-            Theme::Indirect => &[
+            Theme::Indirect | Theme::Facts => &[
                 (45, Depend),
                 (8, Exact),
                 (3, Patch),

@@ -27,6 +27,7 @@ fn random_programs_keep_every_promise(#[values(0, 100)] first: u64) {
 #[rstest]
 #[case(Theme::Optimised, Mode::Permute, 150)]
 #[case(Theme::Optimised, Mode::Regenerate, 40)]
+#[case(Theme::Facts, Mode::Permute, 60)]
 #[case(Theme::Kernel, Mode::Interchange, 50)]
 #[case(Theme::Kernel, Mode::Permute, 50)]
 #[case(Theme::Optimised, Mode::Schedule, 60)]

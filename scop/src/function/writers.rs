@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use super::alias::{may_conflict, underlying_object};
+use super::alias::{may_conflict_among, underlying_object};
 use crate::ir::{Block, Effects, Flags, Function, Op, Type, Value};
 
 /// Past this many writing instructions in a nest, no load in it is invariant. Each load of an
@@ -15,16 +15,22 @@ const MAX_MERGES: usize = 64;
 /// The instructions of some blocks that write memory.
 pub(crate) struct Writers<'a> {
     f: &'a Function,
+    blocks: FxHashSet<Block>,
     /// `None` if there are too many.
     all: Option<Vec<Value>>,
 }
 
 impl<'a> Writers<'a> {
     pub fn new(f: &'a Function, blocks: impl IntoIterator<Item = Block>) -> Self {
-        let instructions = blocks.into_iter().flat_map(|block| f.instructions(block)).copied();
+        let blocks = Vec::from_iter(blocks);
+        let instructions = blocks.iter().flat_map(|&block| f.instructions(block)).copied();
         let writes = |value: &Value| f.op(*value).effects().contains(Effects::WRITES_ARGUMENTS);
         let all: Vec<_> = instructions.filter(writes).take(MAX_WRITERS + 1).collect();
-        Self { f, all: (all.len() <= MAX_WRITERS).then_some(all) }
+        Self {
+            f,
+            blocks: blocks.into_iter().collect(),
+            all: (all.len() <= MAX_WRITERS).then_some(all),
+        }
     }
 
     /// The objects that must not overlap what `load` reads, for it to be left alone: none if the IR
@@ -32,8 +38,13 @@ impl<'a> Writers<'a> {
     /// through.
     pub fn threats(&self, load: Value, is_open: &dyn Fn(Value) -> bool) -> Option<Vec<Value>> {
         let (f, mut threats) = (self.f, Vec::new());
+        // An alias scope that is declared outside the blocks lasts for as long as they run.
+        let is_inside = f.block_of(load).is_some_and(|block| self.blocks.contains(&block));
+        let runs = |block| !is_inside || self.blocks.contains(&block);
         for &writer in self.all.as_ref()? {
-            if may_conflict(f, load, writer) && !is_other_field(f, load, writer, is_open) {
+            if may_conflict_among(f, load, writer, runs)
+                && !is_other_field(f, load, writer, is_open)
+            {
                 for address in written_addresses(f, writer)? {
                     threats.extend(objects(f, address, is_open)?);
                 }
@@ -45,7 +56,7 @@ impl<'a> Writers<'a> {
     }
 }
 
-/// The addresses that an instruction writes through; `None` if it may write anywhere.
+/// The addresses that an instruction writes through; `None` if it may write elsewhere too.
 fn written_addresses(f: &Function, writer: Value) -> Option<SmallVec<[Value; 2]>> {
     match *f.op(writer) {
         Op::Store { address, ordered: false, .. }
@@ -53,7 +64,7 @@ fn written_addresses(f: &Function, writer: Value) -> Option<SmallVec<[Value; 2]>
         | Op::MemCopy { to: address, .. } => Some([address].into_iter().collect()),
         // An aggregate or a vector may hold addresses.
         Op::Opaque(effects, ref operands)
-            if !effects.contains(Effects::WRITES)
+            if !effects.contains(Effects::WRITES_ERRNO)
                 && operands.iter().all(|&operand| f.ty(operand) != Type::Other) =>
         {
             let is_address = |operand: &Value| matches!(f.ty(*operand), Type::Ptr(_));

@@ -304,6 +304,9 @@ fn list_block(f: &Function, statement: usize, block: Block, listed: &mut Vec<Mem
                         {
                             add(None, kind, Some(operand), Extent::Unknown);
                         }
+                        if kind == Write && effects.contains(Effects::WRITES_ERRNO) {
+                            add(None, kind, None, Extent::Unknown);
+                        }
                     }
                 }
             }

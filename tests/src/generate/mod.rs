@@ -3,6 +3,7 @@
 mod c;
 mod conditions;
 mod costly;
+mod facts;
 mod indirect;
 mod loops;
 mod memory;
@@ -51,6 +52,8 @@ pub enum Theme {
     /// Bounds and bases that are loaded in the nest, rows behind pointers, and swapped buffers. No seed
     /// chooses these by itself.
     Indirect,
+    /// Types, alias scopes, fresh allocations and `errno`. No seed chooses these by itself.
+    Facts,
 }
 
 impl Theme {
@@ -103,6 +106,7 @@ pub fn program(dice: &mut Dice, theme: Theme, most_loops: usize) -> Program {
     let width = match theme {
         Theme::Optimised => return optimised::program(dice),
         Theme::Costly => return costly::program(dice),
+        Theme::Facts => return facts::program(dice),
         Theme::Indirect => return indirect::program(dice),
         Theme::Pipeline => return pipeline::program(dice),
         Theme::Ragged => return ragged::program(dice),

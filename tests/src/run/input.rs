@@ -4,7 +4,7 @@ use std::fmt;
 
 use scop::ir::{Function, Type, Value};
 
-use super::{Datum, OBJECT_SPACING, signed, truncate};
+use super::{Datum, OBJECT_SPACING, errno, signed, truncate};
 use crate::dice::{Dice, mix};
 
 /// What one run starts from.
@@ -62,16 +62,19 @@ impl Input {
             input.arguments.push(datum);
             input.text += &format!("{}={text} ", f.value_name(argument));
         }
+        if let Some(argument) = errno::aim(f, &mut input) {
+            input.text += &format!("but {}=&errno", f.value_name(argument));
+        }
         input
     }
 
-    /// Whether two arguments point into one object.
+    /// Whether two arguments point into one object, or one to `errno`.
     pub fn overlaps(&self) -> bool {
         let objects =
             || self.arguments.iter().map(|datum| datum.object).filter(|&object| object != 0);
-        objects()
-            .enumerate()
-            .any(|(at, object)| objects().take(at).any(|earlier| earlier == object))
+        objects().enumerate().any(|(at, object)| {
+            object == errno::address() || objects().take(at).any(|earlier| earlier == object)
+        })
     }
 
     /// These integers and addresses, in an input that is otherwise fixed.

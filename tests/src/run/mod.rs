@@ -2,15 +2,21 @@
 //!
 //! Poison spreads through arithmetic and memory; a select or a block parameter passes it on only
 //! when it is chosen; `freeze` replaces it with a seeded value. A branch or an address on poison,
-//! a failed assumption, a bad division and an access outside its object are undefined behaviour.
+//! a failed assumption, a bad division, an access outside its object and a false promise about
+//! aliasing are undefined behaviour.
 
 mod arithmetic;
+mod errno;
+mod facts;
 mod heap;
 mod input;
 mod memory;
 mod trace;
 
+use std::collections::BTreeSet;
+
 pub use arithmetic::{holds, signed, truncate};
+pub use errno::{address as errno_address, sets_errno};
 pub use heap::Heap;
 pub use input::Input;
 pub use memory::Memory;
@@ -24,6 +30,8 @@ use crate::dice::mix;
 const OBJECT_SPACING: u64 = 1 << 44;
 /// The numbers of the objects on the stack. Arguments come before them, and globals after.
 const LOCALS: std::ops::Range<u64> = 0x100..0x1_0000;
+/// How many objects the globals are spread over. Fresh allocations come after them.
+const GLOBALS: u64 = 0x1_0000;
 /// The most bytes that one fill or copy may cover.
 const MAX_LENGTH: u128 = 1 << 10;
 
@@ -38,6 +46,8 @@ pub enum Undefined {
     Assumption,
     /// A division by zero or poison, or one that overflows.
     Division,
+    /// Accesses that are said to be apart met, or constant memory was written.
+    Aliasing,
     /// Not the program's fault: the interpreter cannot run this.
     Unsupported,
 }
@@ -70,7 +80,7 @@ pub fn run_with(f: &Function, input: &Input, limit: usize, heap: Heap) -> Result
         arguments.extend(edge.arguments().iter().map(|&argument| machine.datum(argument)));
         block = edge.block();
     }
-    Ok(machine.trace)
+    if facts::hold(f, &machine.trace) { Ok(machine.trace) } else { Err(Undefined::Aliasing) }
 }
 
 /// Whether an address lies on the stack or in a temporary, where it does not outlive the run.
@@ -83,6 +93,10 @@ struct Machine<'a> {
     input: &'a Input,
     trace: Trace,
     allocas: u64,
+    /// The allocations that calls have returned.
+    fresh: u64,
+    /// The unaliased objects that calls can reach, since their address was stored or passed on.
+    captured: BTreeSet<u64>,
 }
 
 impl<'a> Machine<'a> {
@@ -101,13 +115,13 @@ impl<'a> Machine<'a> {
             results: Vec::new(),
             values: vec![Datum::default(); f.values().len()],
         };
-        let mut machine = Self { f, input, trace, allocas: 0 };
+        let mut machine = Self { f, input, trace, allocas: 0, fresh: 0, captured: BTreeSet::new() };
         for value in f.values() {
             let datum = match *f.op(value) {
                 Op::Argument(position) => input.arguments[position as usize],
                 Op::Const(number) => Datum::number(Some(number as u128)),
                 Op::OpaqueConst => Datum::number(Some(0)),
-                Op::Global => object(LOCALS.end + 1 + name_digest(f.value_name(value)) % 0x1_0000),
+                Op::Global => global(f.value_name(value)),
                 _ => continue,
             };
             machine.define(value, datum);
@@ -214,6 +228,9 @@ impl<'a> Machine<'a> {
             Op::Store { address, value: stored, bytes, .. } => {
                 let at = self.touch(value, Write, self.datum(address), bytes.into())?;
                 self.trace.memory.store(at, bytes.into(), self.bits(stored));
+                if !is_local(at) {
+                    self.capture(stored);
+                }
                 self.trace.stores.push((at, self.bits(stored)));
                 None
             }
@@ -246,6 +263,11 @@ impl<'a> Machine<'a> {
                     return Ok(block);
                 }
                 Some(0)
+            }
+            Op::Opaque(effects, ref operands) if self.f.is_unaliased(value) => {
+                self.call(value, effects, operands)?;
+                self.fresh += 1;
+                return Ok(object(LOCALS.end + GLOBALS + self.fresh));
             }
             Op::Opaque(effects, ref operands) => self.call(value, effects, operands)?,
             _ => return Err(Undefined::Unsupported),
@@ -286,7 +308,40 @@ impl<'a> Machine<'a> {
                 }
             }
         }
+        if effects.contains(Effects::UNKNOWN) {
+            operands.iter().for_each(|&operand| self.capture(operand));
+            for object in self.captured.clone() {
+                self.overwrite(value, object, result.map(|r| (r % 8).into()))?;
+            }
+        }
+        if sets_errno(f, value) && result.is_some_and(|result| result % 2 == 1) {
+            self.overwrite(value, errno::address(), Some(errno::CODE))?;
+        }
         Ok(result.map(|result| (result % 8).into()))
+    }
+
+    fn overwrite(
+        &mut self,
+        call: Value,
+        address: u64,
+        bits: Option<u128>,
+    ) -> Result<(), Undefined> {
+        let at = self.touch(call, Write, Datum::number(Some(address.into())), 4)?;
+        self.trace.memory.store(at, 4, bits);
+        Ok(())
+    }
+
+    fn capture(&mut self, value: Value) {
+        let (f, object) = (self.f, self.datum(value).object);
+        let is_own = |&argument: &Value| {
+            f.is_unaliased(argument)
+                && !f.is_read_only(argument)
+                && self.datum(argument).object == object
+        };
+        let fresh = LOCALS.end + GLOBALS + 1..=LOCALS.end + GLOBALS + self.fresh;
+        if fresh.contains(&(object / OBJECT_SPACING)) || f.arguments().iter().any(is_own) {
+            self.captured.insert(object);
+        }
     }
 
     fn touch(
@@ -342,6 +397,10 @@ impl<'a> Machine<'a> {
 fn object(slot: u64) -> Datum {
     let object = slot * OBJECT_SPACING;
     Datum { bits: Some(object.into()), object, origin: None }
+}
+
+fn global(name: &str) -> Datum {
+    object(LOCALS.end + 1 + name_digest(name) % GLOBALS)
 }
 
 /// A number for a name, which is the same for `a` and `\61`.

@@ -35,7 +35,6 @@ pub(crate) struct Touch {
 
 /// Whether the instructions `a` and `b` may touch one byte that one of them writes, in any two of
 /// their executions during one call of `f`.
-#[allow(dead_code)]
 pub(crate) fn may_conflict(f: &Function, a: Value, b: Value) -> bool {
     may_conflict_among(f, a, b, |block| block != f.entry())
 }
