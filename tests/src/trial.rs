@@ -162,6 +162,9 @@ impl Trial {
         }
         let analysis = remarks.timed(|| scop::analyze(&ctx, f, &options))?;
         check::analysis(f, &bodies, &analysis, &headers, runs, tally)?;
+        if matches!(self.mode, Mode::Exact | Mode::Starved) {
+            check::panics(f, &options, runs, tally)?;
+        }
         let with_accesses =
             analysis.scops_and_outlines().filter(|own| own.accesses_valid().is_some());
         for region in with_accesses.filter(|_| self.mode == Mode::Depend) {

@@ -6,6 +6,7 @@ mod draw;
 mod files;
 mod input;
 mod interchange;
+mod loops;
 mod options;
 mod output;
 mod parallel;
@@ -29,6 +30,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Print one line for each source loop: its trip count, whether it is parallel, and why not
+    Loops(loops::Arguments),
     /// Print each loop nest's domains, trip counts and accesses, or why it has none
     #[command(alias = "analyse")]
     Analyze(analyze::Arguments),
@@ -47,6 +50,7 @@ fn main() -> ExitCode {
     let command = Cli::parse().command;
     let out = &mut io::BufWriter::with_capacity(1 << 16, io::stdout().lock());
     let outcome = match command {
+        Command::Loops(arguments) => loops::run(&arguments, out),
         Command::Analyze(arguments) => analyze::run(&arguments, out),
         Command::Deps(arguments) => deps::run(&arguments, out),
         Command::Interchange(arguments) => interchange::run(&arguments, out),

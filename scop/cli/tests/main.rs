@@ -5,6 +5,7 @@ mod deps;
 mod draw;
 mod files;
 mod interchange;
+mod loops;
 mod positions;
 mod report;
 mod schedule;

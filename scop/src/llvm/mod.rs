@@ -19,7 +19,6 @@
 mod aliasing;
 mod attributes;
 #[cfg(feature = "serde")]
-#[allow(dead_code, unused_imports)]
 pub(crate) mod debug;
 mod error;
 mod layout;

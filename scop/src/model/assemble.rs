@@ -139,9 +139,22 @@ impl Assembler<'_> {
             context: entered.clone(),
             entered,
             unbounded,
+            dead_exits: Vec::new(),
             inductions: inductions(info, self.ev.invariance, header),
             closed_forms: Vec::new(),
         })
+    }
+
+    /// Notes the exits of each loop that are never taken. An inexact domain is too large, so it proves
+    /// that as well.
+    pub fn find_dead_exits(&mut self, loops: &mut [Loop]) -> Outcome<()> {
+        for found in loops {
+            for &exit in &self.ev.control.finished(found.header)?.exits {
+                let at = self.ev.control[exit];
+                found.dead_exits.extend(self.ev.domains.is_empty(at)?.then_some(exit));
+            }
+        }
+        Ok(())
     }
 
     /// A domain's points in their final form.

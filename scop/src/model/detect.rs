@@ -12,7 +12,7 @@ use super::black_box::{BoxedNest, offer_outline};
 use super::level::Level;
 use super::session::Session;
 use super::strategy::{Stage, Task};
-use super::{Analysis, Error, Method, Nesting, Options, Rejection, Scop};
+use super::{Analysis, Error, Method, Nesting, Options, Panics, Rejection, Scop};
 use crate::ir::cfg::LoopForest;
 use crate::ir::{Block, Function};
 use crate::limits::MAX_HEIGHT;
@@ -59,8 +59,11 @@ pub fn analyze(ctx: &Context, function: &Function, options: &Options) -> Result<
     if forest.loops().is_empty() && forest.irreducible_edges().is_empty() {
         return Ok(Analysis::default());
     }
-    let session = Session::new(ctx, function, forest, options);
-    Detector::new(&session).run(None, session.info.forest.nodes(None))
+    analyze_all(&Session::new(ctx, function, forest, options))
+}
+
+pub(super) fn analyze_all(session: &Session<'_>) -> Result<Analysis, Error> {
+    Detector::new(session).run(None, session.info.forest.nodes(None))
 }
 
 /// Models one loop and those inside it, with the unbroken chain of blocks that guards it. The
@@ -256,7 +259,10 @@ impl<'a> Detector<'a> {
 
     fn task(&self, header: Block) -> Task {
         let Session { options, info, .. } = self.session;
-        Task::Nest { has_checks: options.method == Method::Exact && info.can_panic(header) }
+        // To assume one check would cost the proofs of all.
+        let may_assume = !self.session.proves_checks || options.panics == Panics::Assume;
+        let has_checks = may_assume && options.method == Method::Exact && info.can_panic(header);
+        Task::Nest { has_checks }
     }
 
     /// A model of a whole nest, apart from every region. One whose count need not be exact has

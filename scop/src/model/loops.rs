@@ -2,6 +2,7 @@
 
 use isl_safe::{PwAff, Set, Val};
 
+use crate::ir::cfg::Edge;
 use crate::ir::{Block, Value};
 use crate::scev::Induction;
 
@@ -22,6 +23,8 @@ pub struct Loop {
     pub(crate) entered: Set,
     pub(crate) unbounded: Option<Set>,
     pub(crate) context: Set,
+    /// The exits that no valid run takes, if the analysis looked for them.
+    pub(crate) dead_exits: Vec<Edge>,
     pub(crate) inductions: Vec<Induction>,
     /// The other phis of its header that are functions of the counters, but not affine ones. That
     /// holds within `accesses_valid`.

@@ -9,6 +9,7 @@ mod access;
 mod apart;
 mod assemble;
 mod black_box;
+mod checks;
 mod delinearize;
 mod detect;
 mod enumerate;
@@ -35,6 +36,7 @@ mod vacuity;
 mod values;
 mod walk;
 
+pub use checks::{Check, checks};
 pub(crate) use detect::analyze_nodes;
 pub use detect::{analyze, analyze_loop};
 pub use error::Error;

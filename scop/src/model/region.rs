@@ -247,7 +247,10 @@ impl<'a> Region<'a> {
             self.session.metered(blocks[0], || {
                 let invalid = &assumptions.invalid_context;
                 let errors = patch::domains::errors(&mut assembler.ev, &blocks, &patched, invalid)?;
-                let parts = assembler.assemble(&blocks, &patched, &errors.too_large, effort)?;
+                let mut parts = assembler.assemble(&blocks, &patched, &errors.too_large, effort)?;
+                if self.session.proves_checks {
+                    assembler.find_dead_exits(&mut parts.loops)?;
+                }
                 Ok((parts, errors.too_small))
             })
         };

@@ -22,6 +22,8 @@ pub(super) struct Session<'a> {
     pub ctx: &'a Context,
     pub info: FunctionInfo<'a>,
     pub options: &'a Options,
+    /// Whether the analysis is for [`checks`](super::checks), and looks for exits that are never taken.
+    pub proves_checks: bool,
     /// How often a step has run out of its budget.
     exhausted: Cell<u32>,
 }
@@ -33,7 +35,13 @@ impl<'a> Session<'a> {
         forest: LoopForest,
         options: &'a Options,
     ) -> Self {
-        Self { ctx, info: FunctionInfo::new(f, forest), options, exhausted: Cell::new(0) }
+        Self {
+            ctx,
+            info: FunctionInfo::new(f, forest),
+            options,
+            proves_checks: false,
+            exhausted: Cell::new(0),
+        }
     }
 
     /// An attempt for work that adds no loop and assumes nothing away, and so has nothing to prove.

@@ -16,6 +16,8 @@ pub mod depend;
 mod evaluate;
 #[cfg(all(feature = "serde", feature = "llvm"))]
 mod locate;
+#[cfg(all(feature = "serde", feature = "llvm"))]
+pub mod loops;
 #[cfg(feature = "serde")]
 mod position;
 #[cfg(feature = "serde")]

@@ -5,6 +5,7 @@ mod assumptions;
 mod control;
 mod depend;
 mod guards;
+mod panics;
 mod plan;
 mod promises;
 mod rewrite;
@@ -17,6 +18,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 pub use guards::guards;
+pub use panics::panics;
 pub use plan::plan;
 pub use promises::Written;
 pub use rewrite::{enough_rewritten, rewritten};

@@ -54,6 +54,12 @@ impl<'a> Nodes<'a> {
                     path.text += &format!("[{}]", bits.offset / size);
                     bits.offset %= size;
                 }
+                // clang leaves out the fields of a class that is never constructed here.
+                Some("DW_TAG_class_type") if elements.is_empty() => {
+                    ty.text("name")?.starts_with("vector<").then_some(())?;
+                    let field = ["", ".end()"].get((bits.offset / bits.size.max(1)) as usize)?;
+                    return Some(Path { text: path.text + field, ty: None });
+                }
                 Some("DW_TAG_structure_type" | "DW_TAG_class_type") => {
                     let (member, offset) = self.member(&elements, bits)?;
                     (path.ty, bits.offset) = (member.link("baseType"), bits.offset - offset);

@@ -29,6 +29,25 @@ impl Origins<'_> {
         self.path(value, near, MAX_STEPS).map(|path| path.text)
     }
 
+    /// For a load from an array that has a name: that, the subscript's variable part, and its
+    /// constant. `starts[i + 1]` gives `starts`, `i` and 1.
+    pub fn element(&self, load: Value, near: Option<&Frame>) -> Option<(String, Value, i128)> {
+        let f = self.f;
+        let Op::Load { mut address, bytes, .. } = *f.op(load) else { return None };
+        let (mut variable, mut offset) = (None, 0_i128);
+        for _ in 0..MAX_STEPS {
+            let Op::Offset { base, index, scale, .. } = *f.op(address) else { break };
+            match f.constant(index) {
+                Some(index) => offset = offset.checked_add(index.checked_mul(scale.into())?)?,
+                None if variable.is_none() && scale == i64::from(bytes) => variable = Some(index),
+                None => return None,
+            }
+            address = base;
+        }
+        (offset.checked_rem(bytes.into())? == 0).then_some(())?;
+        Some((self.name(address, near)?, variable?, offset / i128::from(bytes)))
+    }
+
     /// Whether the function has more debug information than line tables.
     pub fn has_variables(&self) -> bool {
         !self.attachments.records.is_empty()

@@ -4,7 +4,8 @@ target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:
 target triple = "x86_64-unknown-linux-gnu"
 
 @alloc_85a51feca72372a039bd63ad8cd514c3 = private unnamed_addr constant [8 x i8] c"grid.rs\00", align 1
-@alloc_068cddb0b93c28f8532dccf33c8649e1 = private unnamed_addr constant <{ ptr, [16 x i8] }> <{ ptr @alloc_85a51feca72372a039bd63ad8cd514c3, [16 x i8] c"\07\00\00\00\00\00\00\00\10\00\00\00&\00\00\00" }>, align 8
+@alloc_d9b6c3ab1feb22a3056cecbbe2f0687e = private unnamed_addr constant <{ ptr, [16 x i8] }> <{ ptr @alloc_85a51feca72372a039bd63ad8cd514c3, [16 x i8] c"\07\00\00\00\00\00\00\00\10\00\00\00*\00\00\00" }>, align 8
+@alloc_436e2897620916eeaaba1381db8ef67e = private unnamed_addr constant <{ ptr, [16 x i8] }> <{ ptr @alloc_85a51feca72372a039bd63ad8cd514c3, [16 x i8] c"\07\00\00\00\00\00\00\00\10\00\00\00\11\00\00\00" }>, align 8
 
 ; grid::Grid::fold
 ; Function Attrs: noinline nounwind nonlazybind uwtable
@@ -23,92 +24,98 @@ start:
     #dbg_value(i64 1, !124, !DIExpression(), !163)
     #dbg_value(i64 1, !115, !DIExpression(), !165)
     #dbg_value(i64 1, !124, !DIExpression(), !168)
-  %0 = getelementptr inbounds nuw i8, ptr %self, i64 16, !dbg !171
-  %_4 = load i64, ptr %0, align 8, !dbg !171, !noundef !21
-  %_3 = icmp ugt i64 %_4, 1000, !dbg !171
-  br i1 %_3, label %bb10, label %bb2, !dbg !171
-
-bb2:                                              ; preds = %start
-  %1 = getelementptr inbounds nuw i8, ptr %self, i64 8, !dbg !172
-  %_24.1 = load i64, ptr %1, align 8, !dbg !172, !noundef !21
-  %_7 = shl nuw nsw i64 %_4, 1, !dbg !173
-  %_5 = icmp uge i64 %_24.1, %_7, !dbg !172
-    #dbg_value(i64 0, !34, !DIExpression(DW_OP_LLVM_fragment, 0, 64), !174)
+  %0 = getelementptr inbounds nuw i8, ptr %self, i64 8, !dbg !171
+  %_22.1 = load i64, ptr %0, align 8, !dbg !171, !noundef !21
+  %1 = getelementptr inbounds nuw i8, ptr %self, i64 16, !dbg !172
+  %_5 = load i64, ptr %1, align 8, !dbg !172, !noundef !21
+    #dbg_value(i64 0, !34, !DIExpression(DW_OP_LLVM_fragment, 0, 64), !173)
     #dbg_value(ptr undef, !100, !DIExpression(), !113)
     #dbg_value(ptr undef, !90, !DIExpression(), !112)
     #dbg_value(ptr undef, !51, !DIExpression(), !107)
-    #dbg_value(ptr undef, !62, !DIExpression(DW_OP_plus_uconst, 8, DW_OP_stack_value), !175)
-  %_2813 = icmp ne i64 %_4, 0
-  %or.cond = and i1 %_5, %_2813, !dbg !172
-  br i1 %or.cond, label %bb11.lr.ph, label %bb10, !dbg !172
+    #dbg_value(ptr undef, !62, !DIExpression(DW_OP_plus_uconst, 8, DW_OP_stack_value), !174)
+  %2 = add i64 %_5, -1, !dbg !171
+  %or.cond = icmp ult i64 %2, %_22.1, !dbg !171
+  br i1 %or.cond, label %bb8.lr.ph, label %bb7, !dbg !171
 
-bb11.lr.ph:                                       ; preds = %bb2
-  %_26.0 = load ptr, ptr %self, align 8, !nonnull !21, !align !176
-  br label %bb11, !dbg !108
+bb8.lr.ph:                                        ; preds = %start
+  %_24.0 = load ptr, ptr %self, align 8, !nonnull !21, !align !175
+  br label %bb8, !dbg !108
 
-bb6.loopexit:                                     ; preds = %bb8, %bb11
-    #dbg_value(i64 %_32, !34, !DIExpression(DW_OP_LLVM_fragment, 0, 64), !174)
+bb3.loopexit:                                     ; preds = %bb6, %bb8
+    #dbg_value(i64 %_30, !34, !DIExpression(DW_OP_LLVM_fragment, 0, 64), !173)
     #dbg_value(ptr undef, !100, !DIExpression(), !113)
     #dbg_value(ptr undef, !90, !DIExpression(), !112)
     #dbg_value(ptr undef, !51, !DIExpression(), !107)
-    #dbg_value(ptr undef, !62, !DIExpression(DW_OP_plus_uconst, 8, DW_OP_stack_value), !175)
-  %exitcond17.not = icmp eq i64 %_32, %_4, !dbg !177
-  br i1 %exitcond17.not, label %bb10, label %bb11, !dbg !108
+    #dbg_value(ptr undef, !62, !DIExpression(DW_OP_plus_uconst, 8, DW_OP_stack_value), !174)
+  %indvars.iv.next = add i64 %indvars.iv, 1, !dbg !108
+  %exitcond20.not = icmp eq i64 %_30, %_5, !dbg !176
+  br i1 %exitcond20.not, label %bb7, label %bb8, !dbg !108
 
-bb11:                                             ; preds = %bb11.lr.ph, %bb6.loopexit
-  %iter.sroa.0.014 = phi i64 [ 0, %bb11.lr.ph ], [ %_32, %bb6.loopexit ]
-    #dbg_value(i64 %iter.sroa.0.014, !91, !DIExpression(), !178)
+bb8:                                              ; preds = %bb8.lr.ph, %bb3.loopexit
+  %indvars.iv = phi i64 [ -1, %bb8.lr.ph ], [ %indvars.iv.next, %bb3.loopexit ]
+  %iter.sroa.0.014 = phi i64 [ 0, %bb8.lr.ph ], [ %_30, %bb3.loopexit ]
+    #dbg_value(i64 %iter.sroa.0.014, !91, !DIExpression(), !177)
     #dbg_value(i64 %iter.sroa.0.014, !121, !DIExpression(), !122)
     #dbg_value(i64 %iter.sroa.0.014, !162, !DIExpression(), !163)
-  %_32 = add nuw i64 %iter.sroa.0.014, 1, !dbg !179
-    #dbg_value(i64 %_32, !34, !DIExpression(DW_OP_LLVM_fragment, 0, 64), !174)
-    #dbg_value(i64 %iter.sroa.0.014, !45, !DIExpression(), !180)
-    #dbg_value(i64 %iter.sroa.0.014, !47, !DIExpression(DW_OP_LLVM_fragment, 64, 64), !181)
-    #dbg_value(i64 0, !47, !DIExpression(DW_OP_LLVM_fragment, 0, 64), !181)
+  %_30 = add nuw i64 %iter.sroa.0.014, 1, !dbg !178
+    #dbg_value(i64 %_30, !34, !DIExpression(DW_OP_LLVM_fragment, 0, 64), !173)
+    #dbg_value(i64 %iter.sroa.0.014, !45, !DIExpression(), !179)
+    #dbg_value(i64 0, !47, !DIExpression(DW_OP_LLVM_fragment, 0, 64), !180)
+    #dbg_value(i64 %iter.sroa.0.014, !47, !DIExpression(DW_OP_LLVM_fragment, 64, 64), !180)
     #dbg_value(ptr undef, !100, !DIExpression(), !106)
     #dbg_value(ptr undef, !90, !DIExpression(), !105)
     #dbg_value(ptr undef, !51, !DIExpression(), !63)
-    #dbg_value(ptr undef, !62, !DIExpression(DW_OP_plus_uconst, 8, DW_OP_stack_value), !182)
-  %_3511.not = icmp eq i64 %iter.sroa.0.014, 0, !dbg !183
-  br i1 %_3511.not, label %bb6.loopexit, label %bb13.preheader, !dbg !184
+    #dbg_value(ptr undef, !62, !DIExpression(DW_OP_plus_uconst, 8, DW_OP_stack_value), !181)
+  %_3311.not = icmp eq i64 %iter.sroa.0.014, 0, !dbg !182
+  br i1 %_3311.not, label %bb3.loopexit, label %bb10.preheader, !dbg !183
 
-bb13.preheader:                                   ; preds = %bb11
-  %invariant.gep = getelementptr i32, ptr %_26.0, i64 %iter.sroa.0.014, !dbg !185
-  br label %bb13, !dbg !185
+bb10.preheader:                                   ; preds = %bb8
+  %_21.first_iter = icmp ult i64 %indvars.iv, %_22.1, !dbg !184
+  br label %bb10, !dbg !184
 
-bb10:                                             ; preds = %bb6.loopexit, %start, %bb2
-  ret void, !dbg !186
+bb7:                                              ; preds = %bb3.loopexit, %start
+  ret void, !dbg !185
 
-bb13:                                             ; preds = %bb13.preheader, %bb8
-  %iter1.sroa.0.012 = phi i64 [ %_39, %bb8 ], [ 0, %bb13.preheader ]
-    #dbg_value(i64 %iter1.sroa.0.012, !93, !DIExpression(), !187)
+bb10:                                             ; preds = %bb10.preheader, %bb6
+  %iter1.sroa.0.012 = phi i64 [ %_37, %bb6 ], [ 0, %bb10.preheader ]
+    #dbg_value(i64 %iter1.sroa.0.012, !93, !DIExpression(), !186)
     #dbg_value(i64 %iter1.sroa.0.012, !121, !DIExpression(), !165)
     #dbg_value(i64 %iter1.sroa.0.012, !162, !DIExpression(), !168)
-    #dbg_value(i64 %iter1.sroa.0.012, !47, !DIExpression(DW_OP_plus_uconst, 1, DW_OP_stack_value, DW_OP_LLVM_fragment, 0, 64), !181)
+  %_37 = add nuw nsw i64 %iter1.sroa.0.012, 1, !dbg !187
+    #dbg_value(i64 %_37, !47, !DIExpression(DW_OP_LLVM_fragment, 0, 64), !180)
     #dbg_value(i64 %iter1.sroa.0.012, !49, !DIExpression(), !188)
-  %exitcond.not = icmp eq i64 %iter1.sroa.0.012, %extra.1, !dbg !185
-  br i1 %exitcond.not, label %panic, label %bb8, !dbg !185
+  %exitcond.not = icmp eq i64 %iter1.sroa.0.012, %extra.1, !dbg !184
+  br i1 %exitcond.not, label %panic, label %bb5, !dbg !184
 
-bb8:                                              ; preds = %bb13
-  %_39 = add nuw nsw i64 %iter1.sroa.0.012, 1, !dbg !189
-    #dbg_value(i64 %_39, !47, !DIExpression(DW_OP_LLVM_fragment, 0, 64), !181)
-  %2 = getelementptr inbounds nuw i32, ptr %extra.0, i64 %iter1.sroa.0.012, !dbg !185
-  %_18 = load i32, ptr %2, align 4, !dbg !185, !noundef !21
-  %gep = getelementptr i32, ptr %invariant.gep, i64 %iter1.sroa.0.012, !dbg !190
-  %3 = load i32, ptr %gep, align 4, !dbg !190, !noundef !21
-  %4 = xor i32 %3, %_18, !dbg !190
-  store i32 %4, ptr %gep, align 4, !dbg !190
+bb5:                                              ; preds = %bb10
+  %3 = xor i64 %iter1.sroa.0.012, -1, !dbg !189
+  %_18 = add i64 %iter.sroa.0.014, %3, !dbg !189
+  br i1 %_21.first_iter, label %bb6, label %panic6, !dbg !190
+
+panic:                                            ; preds = %bb10
+; call core::panicking::panic_bounds_check
+  tail call void @_RNvNtCsgEmfK2I1SDS_4core9panicking18panic_bounds_check(i64 noundef %extra.1, i64 noundef %extra.1, ptr noalias noundef readonly align 8 captures(address, read_provenance) dereferenceable(24) @alloc_d9b6c3ab1feb22a3056cecbbe2f0687e) #3, !dbg !184
+  unreachable, !dbg !184
+
+bb6:                                              ; preds = %bb5
+  %4 = getelementptr inbounds nuw i32, ptr %extra.0, i64 %iter1.sroa.0.012, !dbg !184
+  %_15 = load i32, ptr %4, align 4, !dbg !184, !noundef !21
+  %5 = getelementptr inbounds nuw i32, ptr %_24.0, i64 %_18, !dbg !190
+  %6 = load i32, ptr %5, align 4, !dbg !190, !noundef !21
+  %7 = xor i32 %6, %_15, !dbg !190
+  store i32 %7, ptr %5, align 4, !dbg !190
+    #dbg_value(i64 %_37, !47, !DIExpression(DW_OP_LLVM_fragment, 0, 64), !180)
     #dbg_value(ptr undef, !100, !DIExpression(), !106)
     #dbg_value(ptr undef, !90, !DIExpression(), !105)
     #dbg_value(ptr undef, !51, !DIExpression(), !63)
-    #dbg_value(ptr undef, !62, !DIExpression(DW_OP_plus_uconst, 8, DW_OP_stack_value), !182)
-  %exitcond16.not = icmp eq i64 %_39, %iter.sroa.0.014, !dbg !183
-  br i1 %exitcond16.not, label %bb6.loopexit, label %bb13, !dbg !184
+    #dbg_value(ptr undef, !62, !DIExpression(DW_OP_plus_uconst, 8, DW_OP_stack_value), !181)
+  %exitcond19.not = icmp eq i64 %_37, %iter.sroa.0.014, !dbg !182
+  br i1 %exitcond19.not, label %bb3.loopexit, label %bb10, !dbg !183
 
-panic:                                            ; preds = %bb13
+panic6:                                           ; preds = %bb5
 ; call core::panicking::panic_bounds_check
-  tail call void @_RNvNtCsgEmfK2I1SDS_4core9panicking18panic_bounds_check(i64 noundef %extra.1, i64 noundef %extra.1, ptr noalias noundef readonly align 8 captures(address, read_provenance) dereferenceable(24) @alloc_068cddb0b93c28f8532dccf33c8649e1) #3, !dbg !185
-  unreachable, !dbg !185
+  tail call void @_RNvNtCsgEmfK2I1SDS_4core9panicking18panic_bounds_check(i64 noundef %_18, i64 noundef %_22.1, ptr noalias noundef readonly align 8 captures(address, read_provenance) dereferenceable(24) @alloc_436e2897620916eeaaba1381db8ef67e) #3, !dbg !190
+  unreachable, !dbg !190
 }
 
 ; grid::Grid::number
@@ -133,7 +140,7 @@ start:
   br i1 %_122.not, label %bb4, label %bb2.lr.ph, !dbg !206
 
 bb2.lr.ph:                                        ; preds = %start
-  %_11.0 = load ptr, ptr %self, align 8, !nonnull !21, !align !176, !noundef !21
+  %_11.0 = load ptr, ptr %self, align 8, !nonnull !21, !align !175, !noundef !21
   br label %bb2, !dbg !206
 
 bb4:                                              ; preds = %bb2, %start
@@ -180,7 +187,7 @@ attributes #3 = { noinline noreturn nounwind }
 !5 = distinct !DICompileUnit(language: DW_LANG_Rust, file: !6, producer: "clang LLVM (rustc version 1.95.0 (59807616e 2026-04-14))", isOptimized: true, runtimeVersion: 0, emissionKind: FullDebug, splitDebugInlining: false, nameTableKind: None)
 !6 = !DIFile(filename: "grid.rs/@/grid.c650a043f27c11b7-cgu.0", directory: "/project")
 !7 = distinct !DISubprogram(name: "fold", linkageName: "_ZN4grid4Grid4fold17hb65c0a627b77aa56E", scope: !9, file: !8, line: 10, type: !23, scopeLine: 10, flags: DIFlagPrototyped, spFlags: DISPFlagDefinition | DISPFlagOptimized, unit: !5, templateParams: !21, declaration: !30, retainedNodes: !31)
-!8 = !DIFile(filename: "grid.rs", directory: "/project", checksumkind: CSK_MD5, checksum: "1ef7f62194962c77c31c9dc02b85e7be")
+!8 = !DIFile(filename: "grid.rs", directory: "/project", checksumkind: CSK_MD5, checksum: "7c2d914281fae5c7723247a014c8f689")
 !9 = !DICompositeType(tag: DW_TAG_structure_type, name: "Grid", scope: !11, file: !10, size: 192, align: 64, flags: DIFlagPublic, elements: !12, templateParams: !21, identifier: "7476c7a7a3df962437442b068101fe0")
 !10 = !DIFile(filename: "<unknown>", directory: "")
 !11 = !DINamespace(name: "grid", scope: null)
@@ -344,24 +351,24 @@ attributes #3 = { noinline noreturn nounwind }
 !169 = !DILocation(line: 213, column: 28, scope: !170, inlinedAt: !166)
 !170 = !DILexicalBlockFile(scope: !116, file: !66, discriminator: 2)
 !171 = !DILocation(line: 11, column: 12, scope: !7)
-!172 = !DILocation(line: 11, column: 32, scope: !7)
-!173 = !DILocation(line: 11, column: 51, scope: !7)
-!174 = !DILocation(line: 0, scope: !35)
-!175 = !DILocation(line: 1916, column: 26, scope: !52, inlinedAt: !108)
-!176 = !{i64 4}
-!177 = !DILocation(line: 1916, column: 50, scope: !52, inlinedAt: !108)
-!178 = !DILocation(line: 0, scope: !92, inlinedAt: !109)
-!179 = !DILocation(line: 844, column: 17, scope: !125, inlinedAt: !164)
-!180 = !DILocation(line: 0, scope: !46)
-!181 = !DILocation(line: 0, scope: !48)
-!182 = !DILocation(line: 1916, column: 26, scope: !52, inlinedAt: !64)
-!183 = !DILocation(line: 1916, column: 50, scope: !52, inlinedAt: !64)
-!184 = !DILocation(line: 772, column: 12, scope: !67, inlinedAt: !95)
-!185 = !DILocation(line: 16, column: 38, scope: !50)
-!186 = !DILocation(line: 19, column: 6, scope: !7)
-!187 = !DILocation(line: 0, scope: !94, inlinedAt: !95)
+!172 = !DILocation(line: 11, column: 31, scope: !7)
+!173 = !DILocation(line: 0, scope: !35)
+!174 = !DILocation(line: 1916, column: 26, scope: !52, inlinedAt: !108)
+!175 = !{i64 4}
+!176 = !DILocation(line: 1916, column: 50, scope: !52, inlinedAt: !108)
+!177 = !DILocation(line: 0, scope: !92, inlinedAt: !109)
+!178 = !DILocation(line: 844, column: 17, scope: !125, inlinedAt: !164)
+!179 = !DILocation(line: 0, scope: !46)
+!180 = !DILocation(line: 0, scope: !48)
+!181 = !DILocation(line: 1916, column: 26, scope: !52, inlinedAt: !64)
+!182 = !DILocation(line: 1916, column: 50, scope: !52, inlinedAt: !64)
+!183 = !DILocation(line: 772, column: 12, scope: !67, inlinedAt: !95)
+!184 = !DILocation(line: 16, column: 42, scope: !50)
+!185 = !DILocation(line: 19, column: 6, scope: !7)
+!186 = !DILocation(line: 0, scope: !94, inlinedAt: !95)
+!187 = !DILocation(line: 844, column: 17, scope: !125, inlinedAt: !169)
 !188 = !DILocation(line: 0, scope: !50)
-!189 = !DILocation(line: 844, column: 17, scope: !125, inlinedAt: !169)
+!189 = !DILocation(line: 16, column: 28, scope: !50)
 !190 = !DILocation(line: 16, column: 17, scope: !50)
 !191 = distinct !DISubprogram(name: "number", linkageName: "_ZN4grid4Grid6number17h00d4dfa1effce13cE", scope: !9, file: !8, line: 22, type: !192, scopeLine: 22, flags: DIFlagPrototyped, spFlags: DISPFlagDefinition | DISPFlagOptimized, unit: !5, templateParams: !21, declaration: !194, retainedNodes: !195)
 !192 = !DISubroutineType(types: !193)

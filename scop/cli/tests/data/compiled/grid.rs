@@ -8,12 +8,12 @@ pub struct Grid<'a> {
 impl Grid<'_> {
     #[inline(never)]
     pub fn fold(&mut self, extra: &[u32]) {
-        if self.side > 1000 || self.cells.len() < 2 * self.side {
+        if self.cells.len() < self.side {
             return;
         }
         for i in 0..self.side {
             for j in 0..i {
-                self.cells[i + j] ^= extra[j];
+                self.cells[i - j - 1] ^= extra[j];
             }
         }
     }
