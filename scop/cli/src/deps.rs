@@ -172,6 +172,11 @@ impl Region<'_> {
             Parallelism::Parallel => "parallel".to_owned(),
             Parallelism::Reductions => "parallel but for reductions".to_owned(),
             Parallelism::Reassociation { .. } => "parallel if reassociation is allowed".to_owned(),
+            Parallelism::Speculation { .. } => "parallel if speculation is allowed".to_owned(),
+            Parallelism::Privatization { carries } => {
+                let array = self.cell(&self.found.all[carries].cell);
+                format!("parallel if its stack arrays, such as {array}, are private")
+            }
             Parallelism::Sequential { carries } => {
                 format!("carries {}", self.describe(&self.found.all[carries]))
             }

@@ -15,7 +15,6 @@ use crate::program::reduction::commutation;
 use crate::program::region::{Region, User, same_iteration};
 use crate::program::rematerialize::Rematerializable;
 use crate::program::tree::{LoopTree, Path};
-use crate::program::web::Web;
 use crate::program::{Cell, Kind, Proviso, Reduction, Site};
 
 pub(super) struct Flow<'a> {
@@ -76,11 +75,15 @@ impl<'a> Flow<'a> {
     }
 
     /// Adds the flow of the values that are not functions of the counters.
-    pub fn scalars(&mut self, webs: &[Web], accesses: &[MemoryAccess]) -> Result<()> {
+    /// `accumulators` has the partial results of reductions, with their provisos.
+    pub fn scalars(
+        &mut self,
+        accumulators: &FxHashMap<Value, Option<Proviso>>,
+        accesses: &[MemoryAccess],
+    ) -> Result<()> {
         let region = self.region;
         let recomputable = recomputable_phis(region, accesses);
-        let web_of = |value| webs.iter().find(|web| web.members.contains(&value));
-        let in_web = |value| web_of(value).map(|web| web.if_allowed.map(|(_, proviso)| proviso));
+        let in_web = |value| accumulators.get(&value).copied();
         let available =
             Rematerializable::new(region, &|param| region.has_formula(param), &|_| false);
         for block in region.blocks() {

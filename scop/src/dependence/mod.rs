@@ -1,6 +1,7 @@
 //! Dependences: those of a SCoP's blocks for people and reports, and those of a program's statements
 //! for a scheduler.
 
+mod accumulators;
 pub(crate) mod conflict;
 mod constraints;
 mod dataflow;
@@ -10,6 +11,7 @@ mod neighbours;
 mod ordered;
 mod pairs;
 mod parallel;
+mod private;
 mod recomputable;
 
 pub use pairs::{Dependence, Distance};

@@ -1,19 +1,22 @@
 //! A region's dependences, and what they mean for each loop.
 
 use std::collections::hash_map::Entry;
+use std::mem::discriminant;
 
 use isl_safe::Result;
 use rustc_hash::FxHashMap;
 
+use super::accumulators::in_registers;
 use super::flow::Flow;
 use super::known::Known;
 use super::pairs::Dependence;
+use super::private::is_private;
 use crate::ir::{Block, Function};
 use crate::program::access::{Location, MemoryAccess, accesses};
 use crate::program::reduction::{self, commutation};
 use crate::program::region::{Region, carried};
 use crate::program::{
-    Cell, MAX_ACCESSES, MAX_BLOCKS, Proviso, Reduction, Refusal, Site, request_budget, web,
+    Cell, MAX_ACCESSES, MAX_BLOCKS, Proviso, Reduction, Refusal, Site, request_budget,
 };
 use crate::{Loop, Options, Scop};
 
@@ -34,6 +37,12 @@ pub enum Parallelism {
     /// As [`Reductions`](Self::Reductions) under [`Proviso::Reassociation`]. As it stands, it carries
     /// the dependence at this position.
     Reassociation(usize),
+    /// The same under [`Proviso::Speculation`].
+    Speculation(usize),
+    /// The same if each iteration has its own copy of some arrays on the stack, which it writes
+    /// before it reads them and nothing else reads. They are the cells of what the loop
+    /// [carries](LoopDependences::carried), other than those of its reductions.
+    Privatization(usize),
 }
 
 /// What the dependences mean for one loop.
@@ -102,12 +111,11 @@ impl Dependences {
             }
             let known = Known::new(known);
             let mut reductions = reduction::in_memory(region, &mut accesses)?;
-            let mut webs = web::webs(region);
-            webs.extend(web::webs_if_allowed(region));
+            let (in_registers, accumulators) = in_registers(region);
 
             let mut flow = Flow::new(region, &known, options.budget());
             flow.arrays(&accesses, &reductions)?;
-            flow.scalars(&webs, &accesses)?;
+            flow.scalars(&accumulators, &accesses)?;
             flow.unknowns(&accesses)?;
             let mut all = flow.found;
             let rank = |site: Site| (region.rank(site.block), site.instruction);
@@ -117,10 +125,7 @@ impl Dependences {
             let loops = scop.loops().iter().map(|found| judge.verdict(found, &mut reductions));
             let loops = loops.collect::<Result<_>>()?;
             reductions.retain(|reduction| !reduction.loops.is_empty());
-            reductions.extend(webs.iter().filter_map(|web| Reduction::in_registers(region, web)));
-            reductions.extend(
-                webs.iter().filter_map(|web| Reduction::in_registers_if_allowed(region, web)),
-            );
+            reductions.extend(in_registers);
             let (reductions, if_allowed) =
                 reductions.into_iter().partition(|r| r.proviso.is_none());
             Ok(Self { all, loops, reductions, if_allowed })
@@ -190,36 +195,41 @@ impl Judge<'_> {
                 carried.push(at);
             }
         }
-        // Each with the proviso that would let it off, if there is one.
+        // Each with the verdict that the loop would have for it alone.
         let mut binding = Vec::new();
-        let mut judged = FxHashMap::default();
+        let (mut updated, mut private) = (FxHashMap::default(), FxHashMap::default());
         for &at in &carried {
-            let dependence = &self.all[at];
-            let reduction = match (dependence.reduction, dependence.cell) {
-                (Some(_), Cell::Array(array)) => match judged.entry(array) {
-                    Entry::Occupied(known) => *known.get(),
-                    Entry::Vacant(new) => *new.insert(self.updates_meet(found, array, reductions)?),
-                },
-                (reduction, _) => reduction,
-            };
-            if reduction != Some(None) {
-                binding.push((at, reduction.flatten()));
+            let Dependence { mut reduction, cell, .. } = self.all[at];
+            if let Cell::Array(array) = cell {
+                if reduction.is_some() {
+                    let judge = || self.updates_meet(found, array, reductions);
+                    reduction = remembered(&mut updated, array, judge)?;
+                }
+                let judge = || is_private(self.region, self.known, self.accesses, found, array);
+                if reduction != Some(None) && remembered(&mut private, array, judge)? {
+                    binding.push((at, Parallelism::Privatization(at)));
+                    continue;
+                }
             }
+            binding.extend(match reduction {
+                Some(None) => None,
+                Some(Some(Proviso::Reassociation)) => Some((at, Parallelism::Reassociation(at))),
+                Some(Some(Proviso::Speculation)) => Some((at, Parallelism::Speculation(at))),
+                None => Some((at, Parallelism::Carries(at))),
+            });
         }
-        binding.sort_by_key(|&(at, proviso)| (proviso.is_some(), self.all[at].reduction.is_some()));
+        binding.sort_by_key(|&(at, alone)| {
+            (alone != Parallelism::Carries(at), self.all[at].reduction.is_some())
+        });
         let verdict = |counts: &dyn Fn(usize) -> bool| {
             let mut binding = binding.iter().filter(|&&(at, _)| counts(at));
             let is_counted = found.trip_count().is_some();
             match binding.next() {
                 _ if found.never_valid => Parallelism::NeverValid,
-                Some(&(at, Some(proviso)))
-                    if is_counted && binding.all(|b| b.1 == Some(proviso)) =>
-                {
-                    match proviso {
-                        Proviso::Reassociation => Parallelism::Reassociation(at),
-                    }
+                Some(&(at, alone)) => {
+                    let agree = binding.all(|other| discriminant(&other.1) == discriminant(&alone));
+                    if is_counted && agree { alone } else { Parallelism::Carries(at) }
                 }
-                Some(&(at, _)) => Parallelism::Carries(at),
                 None if !is_counted => Parallelism::Uncounted,
                 None if carried.iter().any(|&at| counts(at)) => Parallelism::Reductions,
                 None => Parallelism::Parallel,
@@ -264,4 +274,16 @@ impl Judge<'_> {
         }
         Ok(Some(proviso))
     }
+}
+
+/// What `judge` says of an array, which is asked once.
+fn remembered<T: Copy>(
+    known: &mut FxHashMap<usize, T>,
+    array: usize,
+    judge: impl FnOnce() -> Result<T>,
+) -> Result<T> {
+    Ok(match known.entry(array) {
+        Entry::Occupied(old) => *old.get(),
+        Entry::Vacant(new) => *new.insert(judge()?),
+    })
 }

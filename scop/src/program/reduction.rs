@@ -4,8 +4,10 @@ use isl_safe::Result;
 
 use super::access::{Location, MemoryAccess};
 use super::cell::Cell;
+use super::flag::constant;
+use super::narrow::Narrow;
 use super::region::Region;
-use super::update::{Combiner, Operator, Proviso, is_equal, update};
+use super::update::{Combiner, Operator, Proviso, Variant, is_equal, update};
 use super::web::Web;
 use crate::ir::{Block, Effects, Op, Type, Value};
 
@@ -42,7 +44,10 @@ impl Reduction {
     }
 
     /// The values that fold something into a partial result, and the comparisons that choose a
-    /// minimum or maximum. Their flags hold only in the original order.
+    /// minimum or maximum. Their flags hold only in the original order. A flag in memory has none.
+    ///
+    /// For `Any` and `All`, a `select` among them may have passed over poison that another order
+    /// meets, so what it takes in must be frozen.
     pub fn updates(&self) -> &[Value] {
         &self.updates
     }
@@ -94,7 +99,8 @@ pub(crate) fn commutation(
         .then_some(first.proviso.or(second.proviso))
 }
 
-/// Finds each `a[x] = a[x] op ...` within a block and marks its two accesses. No loops are filled in.
+/// Finds each `a[x] = a[x] op ...` within a block and each store that sets a flag, and marks their
+/// accesses. No loops are filled in.
 pub(crate) fn in_memory(region: &Region, accesses: &mut [MemoryAccess]) -> Result<Vec<Reduction>> {
     let mut found = Vec::new();
     for store in 0..accesses.len() {
@@ -102,9 +108,36 @@ pub(crate) fn in_memory(region: &Region, accesses: &mut [MemoryAccess]) -> Resul
             accesses[load].reduction = Some(found.len());
             accesses[store].reduction = Some(found.len());
             found.push(reduction);
+        } else if let Some(reduction) = flag_store(region, &accesses[store])? {
+            accesses[store].reduction = Some(found.len());
+            found.push(reduction);
         }
     }
     Ok(found)
+}
+
+/// `if (c) *found = 1` or `seen[a[i]] = 1`: data decides whether or where a constant is stored. Two
+/// stores of one constant may trade places.
+fn flag_store(region: &Region, store: &MemoryAccess) -> Result<Option<Reduction>> {
+    let f = region.f;
+    let (Location::Array(array), Some(instruction)) = (store.location, store.instruction) else {
+        return Ok(None);
+    };
+    let Op::Store { value, ordered: false, .. } = *f.op(instruction) else { return Ok(None) };
+    let Some(bits) = constant(region, value) else { return Ok(None) };
+    let is_certain = store.exact && region.statement(store.block).is_exact();
+    if is_certain || f.is_unordered(instruction) || !is_aligned(region, store)? {
+        return Ok(None);
+    }
+    let operator = if bits == 0 { Operator::All } else { Operator::Any };
+    Ok(Some(Reduction {
+        combiner: Combiner { operator, variant: Variant::Sets(bits) },
+        proviso: None,
+        ty: f.ty(value),
+        cell: Cell::Array(array),
+        updates: Vec::new(),
+        loops: Vec::new(),
+    }))
 }
 
 fn memory_update(
@@ -161,6 +194,14 @@ fn chain(
     let (f, mut combiner, mut proviso, mut updates) = (region.f, None, None, Vec::new());
     for _ in 0..MAX_CHAIN {
         let Instruction(user) = region.uses(partial).last()?.user else { return None };
+        if updates.is_empty()
+            && let Some(narrow) = Narrow::new(region, partial, user)
+        {
+            let is_alone =
+                region.uses(partial).len() == 1 && f.block_of(user) == f.block_of(partial);
+            return (is_alone && narrow.end() == end)
+                .then(|| (narrow.combiner, None, narrow.values[1..].to_vec()));
+        }
         let step = update(region, user, &|value| value == partial)?;
         if *combiner.get_or_insert(step.combiner) != step.combiner
             || region.uses(step.partial).len() != 1 + usize::from(step.compare.is_some())

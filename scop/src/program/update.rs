@@ -37,6 +37,10 @@ pub enum Operator {
     FMin,
     /// Floating-point maximum.
     FMax,
+    /// A flag that an iteration either leaves alone or sets to one constant other than 0.
+    Any,
+    /// A flag that an iteration either leaves alone or clears.
+    All,
 }
 
 impl fmt::Display for Operator {
@@ -53,6 +57,9 @@ pub enum Proviso {
     /// Floating-point updates lack `reassoc`, so another order rounds differently. A minimum or
     /// maximum may give the other zero, and one that an `fcmp` chooses must meet no NaN.
     Reassociation,
+    /// A flag skips code that could be undefined, like the load in `ok = ok && a[i] > 0`. Another
+    /// order runs that code in iterations that did not.
+    Speculation,
 }
 
 impl fmt::Display for Proviso {
@@ -62,13 +69,27 @@ impl fmt::Display for Proviso {
     }
 }
 
-/// What must agree for two updates to trade places. `fmin` and `fmax` each name four operations,
-/// which treat NaN differently: three intrinsics, and a choice after an `fcmp`.
+/// What must agree for two updates to trade places.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Combiner {
     pub operator: Operator,
-    /// Which of the intrinsics it is.
-    intrinsic: Option<FloatOp>,
+    pub variant: Variant,
+}
+
+/// Which of the operations that share an [`Operator`] it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Variant {
+    Plain,
+    /// `fmin` and `fmax` each name four operations, which treat NaN differently: three intrinsics,
+    /// and a choice after an `fcmp`.
+    Intrinsic(FloatOp),
+    /// Each result is cut to so many bits, and extended again.
+    Cut {
+        bits: u32,
+        signed: bool,
+    },
+    /// A flag is set to these bits.
+    Sets(u128),
 }
 
 /// A value that is `partial` combined with something else.
@@ -111,12 +132,14 @@ pub(crate) fn update(
         (false, true) if commutes => b,
         _ => return None,
     };
-    let intrinsic = match *region.f.op(result) {
-        Op::Float(op, ..) if matches!(operator, Operator::FMin | Operator::FMax) => Some(op),
-        _ => None,
+    let variant = match *region.f.op(result) {
+        Op::Float(op, ..) if matches!(operator, Operator::FMin | Operator::FMax) => {
+            Variant::Intrinsic(op)
+        }
+        _ => Variant::Plain,
     };
     let proviso = proviso(region.f.op(result));
-    Some(Update { combiner: Combiner { operator, intrinsic }, partial, compare: None, proviso })
+    Some(Update { combiner: Combiner { operator, variant }, partial, compare: None, proviso })
 }
 
 fn integer_operator(op: BinaryOp) -> Option<Operator> {
@@ -170,7 +193,7 @@ fn extremum(region: &Region, result: Value, is_partial: &dyn Fn(Value) -> bool) 
     let (partial, other) = if is_partial(yes) { (yes, no) } else { (no, yes) };
     let alone = is_partial(partial) && !is_partial(other) && is_partial(a) != is_partial(b);
     let update = Update {
-        combiner: Combiner { operator, intrinsic: None },
+        combiner: Combiner { operator, variant: Variant::Plain },
         partial,
         compare: Some(compare),
         proviso: proviso(f.op(compare)),

@@ -3,6 +3,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::narrow::Narrow;
 use super::region::{Region, User};
 use super::update::{Combiner, Proviso, update};
 use crate::ir::{Block, Effects, Op, Value};
@@ -49,7 +50,8 @@ fn add(region: &Region, webs: &mut Vec<Web>, is_wanted: fn(&Web) -> bool) {
             let is_free = |value: &Value| webs.iter().all(|web| !web.members.contains(value));
             if !region.has_formula(root) && is_free(&root) {
                 let fits = |web: &Web| is_wanted(web) && web.members.iter().all(is_free);
-                let web = Web::new(region, header, root).filter(fits);
+                let web = Web::new(region, header, root, true).filter(|web| web.combiner.is_some());
+                let web = web.or_else(|| Web::new(region, header, root, false)).filter(fits);
                 webs.extend(web);
             }
         }
@@ -59,10 +61,12 @@ fn add(region: &Region, webs: &mut Vec<Web>, is_wanted: fn(&Web) -> bool) {
 impl Web {
     /// Follows `root` to every use within its loop, then checks every input of what it met. So a
     /// use of a partial result fails the first step, and an unrelated value fails the second.
-    fn new(region: &Region, header: Block, root: Value) -> Option<Self> {
+    /// With `narrow`, a [`Narrow`] step is one update, and only its end is a member.
+    fn new(region: &Region, header: Block, root: Value, narrow: bool) -> Option<Self> {
         let f = region.f;
         let (mut members, mut order) = (FxHashSet::from_iter([root]), vec![root]);
         let (mut compares, mut next) = (Vec::new(), 0);
+        let (mut chains, mut inner) = (FxHashMap::default(), FxHashSet::<Value>::default());
         while let Some(&member) = order.get(next) {
             next += 1;
             for &found in region.uses(member) {
@@ -74,11 +78,22 @@ impl Web {
                     {
                         compares.push(user);
                     }
+                    User::Instruction(user)
+                        if narrow && let Some(chain) = Narrow::new(region, member, user) =>
+                    {
+                        let end = chain.end();
+                        order.extend(members.insert(end).then_some(end));
+                        inner.extend(&chain.values);
+                        chains.insert(end, chain);
+                    }
                     User::Instruction(user) | User::Param(user) => {
                         order.extend(members.insert(user).then_some(user));
                     }
                 }
             }
+        }
+        if narrow && chains.is_empty() {
+            return None;
         }
         let is_member = |value| members.contains(&value);
         let (mut combiners, mut updates, mut proviso) = (FxHashSet::default(), Vec::new(), None);
@@ -93,7 +108,15 @@ impl Web {
                 }),
                 _ => false,
             };
-            if !merges {
+            if let Some(chain) = chains.get(&member) {
+                // `ext(s) + ext(s)` is a chain from either side, and neither is an update.
+                let is_own = |term| is_member(term) || inner.contains(&term);
+                if chain.terms(region).any(is_own) {
+                    return None;
+                }
+                combiners.insert(Some(chain.combiner));
+                updates.extend(&chain.values[1..]);
+            } else if !merges {
                 let step = update(region, member, &is_member);
                 let is_plain = !region.is_param(member)
                     && f.op(member).effects() == Effects::NONE

@@ -78,6 +78,17 @@ pub enum Parallelism {
         /// The position in [`Dependences::all`] of one that forbids it until then.
         carries: usize,
     },
+    /// As `Reductions`, if the code that a flag skips may run in every iteration.
+    Speculation {
+        /// The position in [`Dependences::all`] of one that forbids it until then.
+        carries: usize,
+    },
+    /// As `Reductions`, if each iteration has its own copy of the stack arrays that it writes before
+    /// it reads them.
+    Privatization {
+        /// The position in [`Dependences::all`] of one that forbids it until then.
+        carries: usize,
+    },
 }
 
 /// See [`depend::Reduction`].
@@ -234,6 +245,8 @@ impl Writer<'_> {
             depend::Parallelism::Uncounted => Parallelism::Uncounted,
             depend::Parallelism::NeverValid => Parallelism::NeverValid,
             depend::Parallelism::Reassociation(carries) => Parallelism::Reassociation { carries },
+            depend::Parallelism::Speculation(carries) => Parallelism::Speculation { carries },
+            depend::Parallelism::Privatization(carries) => Parallelism::Privatization { carries },
         };
         Loop {
             header: self.f.block_name(found.header()).to_owned(),

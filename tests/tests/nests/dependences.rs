@@ -140,7 +140,11 @@ fn bases_overlap_unless_the_ir_says_not(
     "",
     "carries"
 )]
-#[case::subscript_from_data("get v %p %i 0; %k = sext i32 %v to i64; put 0 %b %k 0", "", "carries")]
+#[case::subscript_from_data(
+    "get v %p %i 0; %k = sext i32 %v to i64; put %v %b %k 0",
+    "",
+    "carries"
+)]
 fn effects_count(#[case] body: &str, #[case] attributes: &str, #[case] verdict: &str) {
     let text = text(&format!("for i 0 %n; put 1 %a %i 0; {body}; next"), Shape::Plain);
     let module = scop::llvm::parse(&format!("{text}declare void @g() {attributes}\n")).unwrap();

@@ -230,3 +230,100 @@ fn reassociation_lets_off_nothing_else() {
                   %z = fadd float %y, %v; put %d %b 0 %i; next %z; next %y.out; ret float %x.out";
     assert_eq!(under_provisos(sketch), "carries reassociation fadd/2");
 }
+
+#[rstest]
+#[case("i8", "%w = sext i8 %y to i32; %s = add nsw i32 %w, %v; %z = trunc i32 %s to i8", "add")]
+#[case("i8", "%w = zext i8 %y to i32; %s = mul i32 %v, %w; %z = trunc i32 %s to i8", "mul")]
+#[case("i32", "%s = add nsw i32 %y, %v; %z = and i32 %s, 15", "add")]
+#[case("i32", "%s = sub i32 %y, %v; %t = trunc i32 %s to i8; %z = sext i8 %t to i32", "add")]
+#[case("i32", "%s = add i32 %y, %v; %t = shl i32 %s, 28; %z = ashr exact i32 %t, 28", "add")]
+#[case("i32", "%s = add i32 %y, %v; %z = and i32 %s, 14", "")]
+#[case("i32", "%s = add i32 %y, %v; %t = shl i32 %s, 28; %z = ashr i32 %t, 27", "")]
+#[case("i32", "%t = and i32 %y, 15; %z = add i32 %t, %v", "")]
+#[case("i8", "%w = zext i8 %y to i32; %s = sub i32 %v, %w; %z = trunc i32 %s to i8", "")]
+#[case(
+    "i8",
+    "%w = zext i8 %y to i32; %s = add i32 %w, %v; %z = trunc i32 %s to i8; put %s %b %i %j",
+    ""
+)]
+#[case(
+    "i8",
+    "%w = zext i8 %y to i32; %s = call i32 @llvm.umax.i32(i32 %w, i32 %v); %z = trunc i32 %s to i8",
+    ""
+)]
+fn narrow_sums(#[case] ty: &str, #[case] update: &str, #[case] operator: &str) {
+    let in_registers = format!(
+        "for j 0 %m x {ty} 1; for i 0 %n y {ty} %x; get v %a %i %j; {update}; next %z; next %y.out;
+         ret {ty} %x.out"
+    );
+    let in_memory = format!(
+        "for j 0 %m; for i 0 %n; get v %a %i %j; %y = load {ty}, ptr %b; {update};
+         store {ty} %z, ptr %b; next; next"
+    );
+    check_over_both(&in_registers, operator);
+    check_over_both(&in_memory, operator);
+}
+
+#[rstest]
+#[case("i32", "%z = select i1 %c, i32 7, i32 %y", "any")]
+#[case("i32", "if %c; fi z i32 0 %y", "all")]
+#[case("i1", "%z = select i1 %c, i1 true, i1 %y", "any")]
+#[case("i1", "%z = select i1 %y, i1 %c, i1 false", "all")]
+#[case("i8", "%t = icmp ne i8 %y, 0; %o = or i1 %t, %c; %z = zext i1 %o to i8", "any")]
+#[case("i32", "%t = icmp ne i32 %y, 0; if %t; fi o i1 %c false; %z = zext i1 %o to i32", "all")]
+#[case("i32", "%z = select i1 %c, i32 %v, i32 %y", "")]
+#[case(
+    "i32",
+    "%w = select i1 %c, i32 7, i32 %y; %e = icmp eq i32 %v, 1; %z = select i1 %e, i32 0, i32 %w",
+    ""
+)]
+#[case("i1", "%z = select i1 %y, i1 false, i1 %c", "")]
+#[case("i1", "if %y; put %v %b %i %j; fi z i1 %c false", "")]
+#[case("i32", "%z = select i1 %c, i32 7, i32 %y; put %z %b %i %j", "")]
+fn flags(#[case] ty: &str, #[case] update: &str, #[case] operator: &str) {
+    let sketch = format!(
+        "%odd = trunc i32 %d to i1; %first = select i1 %odd, {ty} 1, {ty} 0;
+         for j 0 %m x {ty} %first; for i 0 %n y {ty} %x; get v %a %i %j; %c = icmp sgt i32 %v, 3;
+         {update}; next %z; next %y.out; ret {ty} %x.out"
+    );
+    let (reduction, verdicts) = match operator {
+        "" => (String::new(), "carries carries"),
+        _ => (format!("{operator} over i j"), "reductions reductions"),
+    };
+    check(&sketch, &reduction, "blocked");
+    assert_eq!(under_provisos(&sketch), verdicts);
+}
+
+#[test]
+fn a_flag_that_skips_a_load_needs_speculation() {
+    let sketch = "for j 0 %m x i1 true; for i 0 %n y i1 %x; if %y; get v %a %i %j;
+                  %c = icmp sgt i32 %v, 0; fi z i1 %c false; next %z; next %y.out; ret i1 %x.out";
+    assert_eq!(under_provisos(sketch), "speculation speculation all/2");
+}
+
+#[rstest]
+#[case::one_flag("if %c; put 1 %b 0 0; fi", "any over i j", "i j")]
+#[case::a_set("%k = zext i32 %v to i64; put 0 %b 0 %k", "all over i j", "i j")]
+#[case::two_values("if %c; put 1 %b 0 0; else; put 2 %b 0 0; fi", "", "blocked")]
+#[case::data("if %c; put %v %b 0 0; fi", "", "blocked")]
+#[case::read_meanwhile("get u %b 0 0; put %u %a %i %j; if %c; put 1 %b 0 0; fi", "", "blocked")]
+fn flags_in_memory(#[case] update: &str, #[case] expected: &str, #[case] order: &str) {
+    let sketch = format!(
+        "for j 0 %m; for i 0 %n; get v %a %i %j; %c = icmp sgt i32 %v, 3; {update}; next; next"
+    );
+    check(&sketch, expected, order);
+}
+
+#[rstest]
+#[case::written_first("8", "", "privatization")]
+#[case::one_element_is_left_over("7", "", "carries")]
+#[case::read_afterwards("8", "get last %t 0 0; ret i32 %last", "carries")]
+#[case::escapes("8", "store ptr %t, ptr %a; ret i32 0", "carries")]
+fn a_row_on_the_stack(#[case] filled: &str, #[case] after: &str, #[case] verdict: &str) {
+    let sketch = format!(
+        "%t = alloca [16 x i32]; for j 0 %m; for i 0 {filled}; get v %a %i %j; put %v %t 0 %i; next;
+         for k 0 8; %back = sub i64 7, %k; get u %t 0 %back; put %u %b %j %k; next; next; {after}"
+    );
+    let found = under_provisos(sketch.trim_end_matches([';', ' ']));
+    assert_eq!(found, format!("{verdict} parallel parallel"));
+}
