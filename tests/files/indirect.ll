@@ -223,3 +223,39 @@ latch:
 done:
   ret void
 }
+
+; The same with two vectors that were passed by reference, and are swapped as integers.
+;; access points 1 may write anything
+;; with apart
+;; apart points: %u %cur, %u %next, %u %v, %v %cur, %v %next, %v %u
+;; access points 0.0 must read %cur: { [t, i] -> [i + 1] : t mod 2 = 0 }
+;; access points 0.1 must read %next: { [t, i] -> [i + 1] : t mod 2 = 1 }
+;; access points 1.0 must write %next: { [t, i] -> [i] : t mod 2 = 0 }
+define void @swapped_in_memory(ptr %u, ptr %v, i64 %rounds, i64 %n) {
+entry:
+  br label %round
+round:
+  %t = phi i64 [ 0, %entry ], [ %t.next, %latch ]
+  %cur = load ptr, ptr %u
+  %next = load ptr, ptr %v
+  br label %points
+points:
+  %i = phi i64 [ 0, %round ], [ %i.next, %points ]
+  %i.next = add nsw i64 %i, 1
+  %from = getelementptr inbounds i32, ptr %cur, i64 %i.next
+  %value = load i32, ptr %from
+  %to = getelementptr inbounds i32, ptr %next, i64 %i
+  store i32 %value, ptr %to
+  %more = icmp slt i64 %i.next, %n
+  br i1 %more, label %points, label %latch
+latch:
+  %first = ptrtoint ptr %cur to i64
+  %second = load i64, ptr %v
+  store i64 %second, ptr %u
+  store i64 %first, ptr %v
+  %t.next = add nsw i64 %t, 1
+  %again = icmp slt i64 %t.next, %rounds
+  br i1 %again, label %round, label %done
+done:
+  ret void
+}

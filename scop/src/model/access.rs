@@ -7,7 +7,7 @@ use super::apart::Rows;
 use super::delinearize::{Delinearizer, Footprint, InvalidContext, Layout, Subscripts, relation};
 use super::polish::Polisher;
 use super::routes::{ArrayKey, Route};
-use super::tables::Routing;
+use super::tables::{LoadedBases, Routing};
 use super::{Access, AccessKind, Array, Statement};
 use crate::ir::{Block, Effects, Function, Op, Type, Value};
 use crate::presburger::{LinExpr, Names};
@@ -81,7 +81,12 @@ impl Builder<'_, '_> {
     /// touch the whole of its array.
     pub fn model(mut self, listed: &[MemoryAccess], with_subscripts: bool) -> Outcome<Accesses> {
         let (f, statements) = (self.ev.f, self.statements);
-        let routing = Routing::new(&mut self.ev, statements, listed, self.with_rows)?;
+        let loaded = match (self.with_rows, self.for_rewriting) {
+            (false, _) => LoadedBases::None,
+            (true, true) => LoadedBases::Rows,
+            (true, false) => LoadedBases::RowsAndCells,
+        };
+        let routing = Routing::new(&mut self.ev, statements, listed, loaded)?;
         let (mut items, mut own_items) = (Vec::new(), Vec::new());
         for (access, routes) in listed.iter().zip(&routing.routes) {
             let (statement, fill) = (&statements[access.statement], access.index.is_none());
@@ -145,7 +150,16 @@ impl Builder<'_, '_> {
             let row = items[members[0]].route.table.as_ref();
             let (base, table) =
                 (row.map_or(key.base, |row| row.0), row.map(|row| positions[&row.1.key]));
-            arrays.push(Array { name, base, element_bytes, inner_sizes, strides, table });
+            let swapped_in_memory = table.is_none() && !self.ev.invariance.is_invariant(base);
+            arrays.push(Array {
+                name,
+                base,
+                element_bytes,
+                inner_sizes,
+                strides,
+                table,
+                swapped_in_memory,
+            });
         }
 
         let mut accesses = Vec::new();

@@ -20,6 +20,7 @@ pub struct Array {
     pub(crate) inner_sizes: Vec<PwAff>,
     pub(crate) strides: Vec<PwAff>,
     pub(crate) table: Option<usize>,
+    pub(crate) swapped_in_memory: bool,
 }
 
 impl Array {
@@ -28,10 +29,18 @@ impl Array {
         &self.name
     }
 
-    /// The address of element 0. It is constant during a visit. For rows behind pointers it is
-    /// not: it is one of the loads of a row's address.
+    /// The address of element 0, which is constant during a visit. Under
+    /// [`Overlap::Assume`](crate::Overlap::Assume) there are two exceptions: it is one of the loads of
+    /// a row's address if there is a [`table`](Self::table), or the array is
+    /// [swapped in memory](Self::is_swapped_in_memory).
     pub fn base(&self) -> Value {
         self.base
+    }
+
+    /// Whether the base is a load in a nest that swaps what it reads, as `std::swap` does with two
+    /// vectors. Element 0 is then at what the load's address holds when that nest is entered.
+    pub fn is_swapped_in_memory(&self) -> bool {
+        self.swapped_in_memory
     }
 
     /// For rows behind pointers, the position in [`Scop::arrays`](crate::Scop::arrays) of the array

@@ -316,4 +316,7 @@ pub struct Array {
     /// For rows behind pointers, the name of the array that holds their addresses.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub table: Option<String>,
+    /// Whether `base` is a load, and stands for what its address holds when its nest is entered.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub swapped_in_memory: bool,
 }

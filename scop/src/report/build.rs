@@ -155,6 +155,7 @@ fn array(f: &ir::Function, scop: &crate::Scop, array: &crate::Array) -> Result<A
         element_bytes: array.element_bytes(),
         inner_sizes: each(array.inner_sizes(), PwAff::to_str)?,
         strides: each(array.strides(), PwAff::to_str)?,
+        swapped_in_memory: array.is_swapped_in_memory(),
         table: array.table().map(|table| scop.arrays()[table].name().to_owned()),
     })
 }

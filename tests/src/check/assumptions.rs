@@ -22,18 +22,21 @@ pub(super) fn broken(
     let touches = &trace.touches[steps[0].touches.start..steps[steps.len() - 1].touches.end];
     let through = |base| touches.iter().filter(move |touch| may_go_through(scop, touch, base));
     for &[touched, written] in scop.assumed_apart() {
+        let array = scop.arrays().iter().find(|array| array.base() == written);
+        let tables = std::iter::successors(array, |array| Some(&scop.arrays()[array.table()?]));
+        let levels = tables.skip(1).count();
         // Each byte that is written, with the rows through which it is.
         let mut rows = FxHashMap::<u64, FxHashSet<_>>::default();
         for touch in through(written).filter(|touch| touch.kind == AccessKind::Write) {
             for byte in touch.address..touch.address + touch.bytes {
-                rows.entry(byte).or_default().insert(row(trace, touch));
+                rows.entry(byte).or_default().insert(row(trace, touch, levels));
             }
         }
         let is_foreign = |touch: &Touch| {
             let mut writers = (touch.address..touch.address + touch.bytes)
                 .filter_map(|byte| rows.get(&byte))
                 .flatten();
-            writers.any(|other| touched != written || *other != row(trace, touch))
+            writers.any(|other| touched != written || *other != row(trace, touch, levels))
         };
         if through(touched).any(is_foreign) {
             return Some(if touched == written { "rows apart" } else { "arrays apart" });
@@ -55,9 +58,9 @@ fn fails_a_check(f: &Function, scop: &Scop, trace: &Trace, visit: &Visit) -> boo
 }
 
 /// The addresses from which a touch's own was loaded, level by level. They name its row.
-fn row(trace: &Trace, touch: &Touch) -> Vec<u64> {
+fn row(trace: &Trace, touch: &Touch, levels: usize) -> Vec<u64> {
     let table = |touch: &Touch| touch.origin.map(|origin| trace.touches[origin.touch]);
-    std::iter::successors(table(touch), table).map(|load| load.address).collect()
+    std::iter::successors(table(touch), table).take(levels).map(|load| load.address).collect()
 }
 
 /// An access without an array may go through any base.

@@ -112,6 +112,10 @@ impl Indirect<'_> {
         self.rows_in_100 = if self.rows_in_100 == 100 { 100 } else { 0 };
         let fields = if self.rows_in_100 == 100 { TABLES } else { BUFFERS };
         let mut starts = Vec::from(fields.map(|field| self.load_field(field, "ptr")));
+        if self.dice.chance(50) {
+            // Those loads then say nothing of what the fields hold in the first round.
+            self.effect("store i32 1, ptr %p");
+        }
         if self.dice.chance(25) {
             let third = self.offset(&starts[0], if fields == TABLES { "16" } else { "2048" });
             starts.push(third);
@@ -119,7 +123,11 @@ impl Indirect<'_> {
         let (t, from) = (format!("t{}", self.lines.len()), self.block.clone());
         self.jump(&t);
         self.effect(format!("%{t}.i = phi i64 [ 0, %{from} ], [ %{t}.next, %{t}.latch ]"));
-        if self.dice.chance(70) {
+        let mut stores = Vec::new();
+        let way = self.dice.weighted(&[(4, 0), (4, 1), (2, 2)]);
+        if way == 1 {
+            stores = self.swap_in_memory(fields);
+        } else if way == 0 {
             for (at, start) in starts.iter().enumerate() {
                 let next = (at + 1) % starts.len();
                 self.effect(format!(
@@ -138,6 +146,9 @@ impl Indirect<'_> {
         }
         self.repeat(depth);
         self.jump(&format!("{t}.latch"));
+        for (field, value) in stores {
+            self.store_field(field, value);
+        }
         self.effect(format!("%{t}.next = add nsw i64 %{t}.i, 1"));
         let rounds = self.dice.pick(&["3", "%m"]);
         let more = self.value(format!("icmp slt i64 %{t}.next, {rounds}"));
@@ -147,6 +158,25 @@ impl Indirect<'_> {
             self.repeat(1);
         }
         self.swapped.clear();
+    }
+
+    /// Loads both fields as a round starts. Returns what it ends by storing to them, which is now
+    /// and then no swap.
+    fn swap_in_memory(&mut self, fields: [u32; 2]) -> Vec<(u32, String)> {
+        let mut values = Vec::new();
+        for field in fields {
+            let address = self.load_field(field, "ptr");
+            values.push(match self.dice.below(12) {
+                0 => format!("ptr {}", self.offset(&address, "16")),
+                1..6 => format!("i64 {}", self.load_field(field, "i64")),
+                _ => format!("ptr {address}"),
+            });
+            self.swapped.push(address);
+        }
+        if self.dice.chance(8) {
+            self.store_field(fields[0], values[1].clone());
+        }
+        fields.into_iter().zip(values.into_iter().rev()).collect()
     }
 
     /// So many loops around a statement. Each loads its bound wherever it tests it.

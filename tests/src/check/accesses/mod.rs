@@ -3,7 +3,7 @@
 mod strides;
 
 use isl_safe::{DimType, Set, Val};
-use scop::ir::Op;
+use scop::ir::{Op, Value};
 use scop::{Access, Statement};
 
 use super::assumptions::cases;
@@ -153,6 +153,9 @@ impl Scene<'_> {
         };
         let base = match array.table() {
             Some(table) => self.place(Some(table))?.map(|table| Base::Table(Box::new(table))),
+            None if array.is_swapped_in_memory() => {
+                self.first_held(array.base())?.map(Base::Address)
+            }
             None => observe(self.f, self.scop, self.trace, self.visit, array.base())?
                 .map(|bits| Base::Address(bits as u64)),
         };
@@ -167,6 +170,26 @@ impl Scene<'_> {
             }
         }
         Ok(Some(Placed { base, element_bytes: array.element_bytes() as i64, inner_sizes }))
+    }
+
+    /// What the nest of `load` first reads at that load's address, whichever load does.
+    fn first_held(&self, load: Value) -> Verdict<Option<u64>> {
+        let (f, mut offset) = (self.f, 0);
+        let Op::Load { mut address, .. } = *f.op(load) else { return Ok(None) };
+        while let Op::Offset { base, index, scale, .. } = *f.op(address) {
+            (address, offset) = (base, offset + f.constant(index).unwrap_or(0) as i64 * scale);
+        }
+        let object = observe(f, self.scop, self.trace, self.visit, address)?;
+        let address = object.map(|bits| (bits as u64).wrapping_add_signed(offset));
+        let nest = |block| self.scop.statement(block)?.loops().first();
+        let in_nest = |own: &&Instance| {
+            nest(self.trace.steps[own.step].block) == f.block_of(load).and_then(nest)
+        };
+        Ok(self.visit.instances.iter().filter(in_nest).find_map(|instance| {
+            let touch =
+                self.touches(instance).iter().find(|touch| Some(touch.address) == address)?;
+            Some(self.trace.value_at(f, touch.instruction, instance.step)?.bits? as u64)
+        }))
     }
 
     fn touches(&self, instance: &Instance) -> &[Touch] {

@@ -1,8 +1,12 @@
 //! From an address back to its array: to a base, to a row whose address is loaded from a table, or
 //! to one of several that take turns.
 
+mod rotation;
+
 use smallvec::{SmallVec, smallvec};
 
+pub(super) use self::rotation::{Cell, Field};
+use self::rotation::{Rounds, Start};
 use crate::function::objects;
 use crate::ir::{Block, Op, Value};
 use crate::presburger::{Int, LinExpr};
@@ -42,6 +46,24 @@ pub(super) struct Route {
     /// The conditions under which it is taken. They are all that it takes, if `is_certain`.
     pub conditions: Vec<Constraints>,
     pub is_certain: bool,
+    /// The fields of memory through which its base passes from one round of a loop to the next.
+    pub cells: Vec<Cell>,
+}
+
+impl Route {
+    fn to(base: Value) -> Self {
+        let (legs, conditions, cells) = Default::default();
+        let key = ArrayKey { base, levels: 0 };
+        Self { legs, table: None, key, conditions, is_certain: true, cells }
+    }
+}
+
+/// One of the addresses that a value chooses from.
+struct Arm {
+    start: Start,
+    condition: Constraints,
+    /// Whether it is chosen wherever that holds.
+    is_certain: bool,
 }
 
 /// Follows the addresses of the region that starts at `entry`.
@@ -50,6 +72,8 @@ pub(super) struct Router<'r, 'e> {
     pub entry: Block,
     /// Whether a load from this array may give the address of a row.
     pub is_table: &'r dyn Fn(Value, ArrayKey) -> bool,
+    /// Whether a cell may be taken to be written by its own store alone.
+    pub is_kept: &'r dyn Fn(Cell) -> bool,
 }
 
 impl Router<'_, '_> {
@@ -68,20 +92,14 @@ impl Router<'_, '_> {
         let root = base.or_else(|| self.root_of(address));
         let mut routes = None;
         if let Some(root) = root.filter(|_| levels > 0) {
-            routes = match *self.ev.f.op(root) {
-                Op::Load { address, .. } => self.rows(root, address, at, levels - 1)?,
-                _ if base.is_none() => self.choices(root, at, levels - 1)?,
-                _ => None,
-            };
+            if let Op::Load { address, .. } = *self.ev.f.op(root) {
+                routes = self.rows(root, address, at, levels - 1)?;
+            }
+            if routes.is_none() && base.is_none() {
+                routes = self.choices(root, at, levels - 1)?;
+            }
         }
-        let direct = |base| Route {
-            legs: SmallVec::new(),
-            table: None,
-            key: ArrayKey { base, levels: 0 },
-            conditions: Vec::new(),
-            is_certain: true,
-        };
-        let mut routes = routes.or_else(|| Some(vec![direct(base?)]));
+        let mut routes = routes.or_else(|| Some(vec![Route::to(base?)]));
         for route in routes.iter_mut().flatten() {
             route.legs.extend(root.map(|root| [address, root]));
         }
@@ -102,6 +120,7 @@ impl Router<'_, '_> {
                 key: table.key.rows(),
                 conditions: table.conditions.clone(),
                 is_certain: table.is_certain,
+                cells: table.cells.clone(),
                 table: Some((load, Box::new(table))),
             })
         };
@@ -109,57 +128,57 @@ impl Router<'_, '_> {
         Ok(tables.and_then(|tables| tables.into_iter().map(row).collect()))
     }
 
-    /// The routes of each address that the phi or select `root` chooses from.
+    /// The routes of each address that `root` chooses from.
     fn choices(&mut self, root: Value, at: DomainId, levels: usize) -> Outcome<Option<Vec<Route>>> {
-        let arms = match *self.ev.f.op(root) {
+        let (arms, cells) = match *self.ev.f.op(root) {
             Op::Select(condition, yes, no) => {
                 let Condition { holds, fails, inexact } = self.ev.condition(condition, at)?;
-                vec![(yes, holds, inexact.is_none()), (no, fails, inexact.is_none())]
+                let is_certain = inexact.is_none();
+                let arm =
+                    |value, condition| Arm { start: Start::Value(value), condition, is_certain };
+                (vec![arm(yes, holds), arm(no, fails)], Vec::new())
             }
-            _ if let Some(turns) = self.rotation(root, at) => turns,
+            _ if let Some(turns) = self.turns(root, at) => turns,
             _ => return Ok(None),
         };
         let mut all = Vec::new();
-        for (address, condition, is_certain) in arms {
-            let Some(routes) = self.follow(address, at, levels)? else { return Ok(None) };
+        for Arm { start, condition, is_certain } in arms {
+            let routes = match start {
+                Start::Value(address) => self.follow(address, at, levels)?,
+                Start::Held(load) => Some(vec![Route::to(load)]),
+            };
+            let Some(routes) = routes else { return Ok(None) };
             for mut route in routes {
                 route.conditions.push(condition.clone());
                 route.is_certain &= is_certain;
+                route.cells.extend(&cells);
                 all.push(route);
             }
         }
         Ok(Some(all))
     }
 
-    /// What a header's phi holds in which iterations, if `k` of them only pass their values round.
-    /// After `swap(cur, next)` in each round `t`, `cur` has its first value where `t mod 2 = 0`,
-    /// and otherwise that of `next`.
-    fn rotation(&mut self, phi: Value, at: DomainId) -> Option<Vec<(Value, Constraints, bool)>> {
-        let (f, forest) = (self.ev.f, &self.ev.info.forest);
-        let header =
-            f.block_of(phi).filter(|&block| self.ev.invariance.scope_of(block) == Some(block))?;
-        let (mut starts, mut current) = (Vec::new(), phi);
-        while starts.is_empty() || current != phi {
-            let only = |is_back| {
-                let edges = f
-                    .incoming(current)
-                    .filter(|(edge, _)| forest.contains(header, edge.source()) == is_back);
-                let mut values = edges.map(|input| input.1);
-                values.next().filter(|&first| values.all(|value| value == first))
-            };
-            starts.push(only(false).filter(|_| starts.len() < MAX_ROUTES)?);
-            current = only(true).filter(|next| f.params(header).contains(next))?;
-        }
-        let is_inside = self.ev.domains[at].scope.is_some_and(|own| forest.contains(header, own));
+    /// What `root` is in which rounds, if a loop around it only passes `k` addresses round. After
+    /// `swap(cur, next)` in each round `t`, `cur` has its first value where `t mod 2 = 0`, and
+    /// otherwise that of `next`.
+    fn turns(&mut self, root: Value, at: DomainId) -> Option<(Vec<Arm>, Vec<Cell>)> {
+        let (info, invariance, is_kept) = (self.ev.info, self.ev.invariance, self.is_kept);
+        let innermost = invariance.scope_of(self.ev.f.block_of(root)?);
+        let outer = |&header: &Block| invariance.scope_of(info.parent_loop(header)?);
+        let (header, rotation) = std::iter::successors(innermost, outer).find_map(|header| {
+            Some((header, Rounds { info, invariance, header, is_kept }.rotation(root)?))
+        })?;
+        let scope = self.ev.domains[at].scope;
+        let is_certain = scope.is_some_and(|own| info.forest.contains(header, own));
         let depth = self.ev.domains[self.ev.control.block(header)?].dims - 1;
         let counter = LinExpr::from(self.ev.domains.vars_mut().counter(depth));
-        let (rounds, period) = (is_inside.then_some(counter), Int::from(starts.len()));
-        let turn = rounds.map(|rounds| self.ev.domains.on(&at).modulo(&rounds, &period));
-        let arm = |(start, own): (Value, i32)| {
+        let period = Int::from(rotation.starts.len());
+        let turn = is_certain.then(|| self.ev.domains.on(&at).modulo(&counter, &period));
+        let arm = |(start, own): (Start, i32)| {
             let sides = turn.iter().flat_map(|turn| [turn.clone() - own, -turn + own]);
-            (start, Constraints::all(sides.collect()), is_inside)
+            Arm { start, condition: Constraints::all(sides.collect()), is_certain }
         };
-        Some(starts.into_iter().zip(0..).map(arm).collect())
+        Some((rotation.starts.into_iter().zip(0..).map(arm).collect(), rotation.cells))
     }
 
     /// The one invariant address that `address` is always an offset of, through phis and selects.
