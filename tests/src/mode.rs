@@ -48,6 +48,15 @@ impl Mode {
                 &[(50, Depend), (25, Interchange), (20, Permute), (5, Regenerate), (20, Schedule)]
             }
             Theme::Pipeline => &[(1, Schedule)],
+            Theme::Shapes => &[
+                (40, Depend),
+                (10, Assume),
+                (5, Exact),
+                (10, Interchange),
+                (20, Permute),
+                (5, Regenerate),
+                (10, Schedule),
+            ],
             Theme::Ragged => {
                 &[(60, Depend), (10, Assume), (5, Patch), (5, Loop), (5, Starved), (15, Schedule)]
             }

@@ -74,6 +74,17 @@ fn assumptions_on_memory_are_both_kept_and_broken() {
 }
 
 #[test]
+fn shapes_of_arrays_are_both_kept_and_broken() {
+    let mut tally = Tally::default();
+    for trial in (0..80).map(|seed| Trial { budget: 20_000, ..Trial::about(Theme::Shapes, seed) }) {
+        trial.check(&trial.program(), &mut tally).unwrap_or_else(|f| panic!("{trial}: {f}"));
+    }
+    let broken = ["ordinary", "other"].map(|kind| format!("{kind} visits: outside accesses_valid"));
+    let kept = ["parallel loops checked", "rewritten runs: in a new order"].map(String::from);
+    assert!(broken.iter().chain(&kept).all(|name| tally.get(name) >= 10), "{tally}");
+}
+
+#[test]
 fn refusing_every_nest_is_caught() {
     let mut tally = Tally::default();
     let starved =

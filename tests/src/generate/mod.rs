@@ -11,6 +11,7 @@ mod optimised;
 mod pipeline;
 mod ragged;
 mod recurrences;
+mod shapes;
 mod statements;
 mod steps;
 mod strides;
@@ -52,6 +53,9 @@ pub enum Theme {
     /// Bounds and bases that are loaded in the nest, rows behind pointers, and swapped buffers. No seed
     /// chooses these by itself.
     Indirect,
+    /// Strides of either sign, windows, clamps, and subscripts from data. No seed chooses these by
+    /// itself.
+    Shapes,
     /// Types, alias scopes, fresh allocations and `errno`. No seed chooses these by itself.
     Facts,
 }
@@ -109,6 +113,7 @@ pub fn program(dice: &mut Dice, theme: Theme, most_loops: usize) -> Program {
         Theme::Facts => return facts::program(dice),
         Theme::Indirect => return indirect::program(dice),
         Theme::Pipeline => return pipeline::program(dice),
+        Theme::Shapes => return shapes::program(dice),
         Theme::Ragged => return ragged::program(dice),
         Theme::Control => dice.weighted(&WIDTHS),
         Theme::Values => dice.weighted(&[(5, 8), (3, 7), (3, 4), (1, 3), (4, 32), (1, 64)]),
