@@ -1,6 +1,7 @@
 //! Every test of this package, in one binary.
 
 mod builder;
+mod checks;
 mod clang;
 mod consumer;
 mod expect;
