@@ -96,6 +96,8 @@ fn words(verdict: Verdict) -> &'static str {
         Verdict::Parallel => "parallel",
         Verdict::Reductions => "parallel but for reductions",
         Verdict::Reassociation => "parallel if reassociation is allowed",
+        Verdict::Speculation => "parallel if speculation is allowed",
+        Verdict::Privatization => "parallel if its stack arrays are private",
         Verdict::Sequential => "sequential",
         _ => "unknown",
     }
@@ -104,15 +106,16 @@ fn words(verdict: Verdict) -> &'static str {
 fn verdict(own: &Loop) -> String {
     let mut text = words(own.verdict).to_owned();
     let copies = |wanted| own.copies.iter().filter(|copy| copy.verdict == wanted).count();
-    let (all, idle) = (own.copies.len(), copies(Verdict::NeverValid));
+    let idle = if own.verdict == Verdict::NeverValid { 0 } else { copies(Verdict::NeverValid) };
+    let all = own.copies.len() - idle;
     match copies(own.verdict) {
         alike if alike < all => text += &format!(" in {alike} of {all} copies"),
         alike if alike > 1 => text += &format!(" ({all} copies)"),
         _ => {}
     }
     text.extend(own.obstacle.iter().map(|obstacle| format!(": {}", obstacle.message)));
-    if 0 < idle && idle < all {
-        text += &format!("; {idle} only for runs that were assumed away");
+    if idle > 0 {
+        text += &format!("; not judged: {idle} more for runs that were assumed away");
     }
     text.extend(own.transformed.iter().map(|kind| format!("; it was {kind}")));
     let safe: Vec<_> = own.checks.iter().filter(|check| check.never_fails).collect();
@@ -138,10 +141,13 @@ fn totals(out: &mut impl Write, loops: &[Loop], options: &Options) -> io::Result
     if loops.is_empty() {
         return writeln!(out, "No loops.");
     }
-    let parts = [Parallel, Reductions, Reassociation, Sequential, Unknown].map(words).map(|kind| {
-        let count = loops.iter().filter(|own| words(own.verdict) == kind).count();
-        (count > 0).then(|| format!("{count} {kind}"))
-    });
+    let parts =
+        [Parallel, Reductions, Reassociation, Speculation, Privatization, Sequential, Unknown]
+            .map(words)
+            .map(|kind| {
+                let count = loops.iter().filter(|own| words(own.verdict) == kind).count();
+                (count > 0).then(|| format!("{count} {kind}"))
+            });
     let parts = Vec::from_iter(parts.into_iter().flatten()).join(", ");
     writeln!(out, "{}: {parts}.", text::counted(loops.len(), "loop"))?;
     let assumptions = [

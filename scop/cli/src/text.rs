@@ -132,6 +132,13 @@ pub fn parameters(out: &mut impl Write, indent: usize, scop: &Scop) -> Result<()
     if restricts(&scop.valid) {
         field(out, indent, "Valid", &scop.valid)?;
     }
+    if !scop.assumed_apart.is_empty() {
+        let pairs: Vec<_> = scop.assumed_apart.iter().map(|pair| pair.join(" and ")).collect();
+        field(out, indent, "Assumed apart", Plain(&pairs.join(", ")))?;
+    }
+    if !scop.assumed_checks.is_empty() {
+        field(out, indent, "Assumed to pass", Plain(&scop.assumed_checks.join(", ")))?;
+    }
     match &scop.at {
         Some(Evaluation::Point(point)) => field(out, indent, "At", point),
         Some(Evaluation::Problem(why)) => writeln!(out, "{:indent$}Not evaluated: {why}", ""),

@@ -62,6 +62,16 @@ fn the_text_has_one_line_for_each_loop_and_says_what_it_assumes() {
     }
 }
 
+#[rstest]
+#[case(8, "(n - 1) / 8 + 1")]
+#[case(9, "min(8, n - first)")]
+#[case(15, "starts[row + 1] - k")]
+#[case(21, "v.size_bytes() / 4")]
+#[case(27, "b, except in the last round")]
+fn a_count_reads_as_the_source_would_write_it(#[case] line: u32, #[case] count: &str) {
+    assert_eq!(row("counts", line).trip_count.as_deref(), Some(count));
+}
+
 #[test]
 fn without_debug_information_a_loop_stands_in_the_ir() {
     let text = printed(&["loops", NESTS, "--function=relax"], "");

@@ -10,7 +10,16 @@ use super::node::{MAX_LINKS, Node, Nodes};
 pub(super) struct Path {
     pub text: String,
     /// Its type's node.
-    pub ty: Option<u32>,
+    ty: Option<u32>,
+    /// Whether it goes on into a library's container, whose names say nothing to its user:
+    /// `v.buf.inner.ptr` is `v`.
+    is_hidden: bool,
+}
+
+impl Path {
+    pub fn new(text: String, ty: Option<u32>) -> Self {
+        Self { text, ty, is_hidden: false }
+    }
 }
 
 impl<'a> Nodes<'a> {
@@ -34,16 +43,14 @@ impl<'a> Nodes<'a> {
         let size = inner.number::<u64>("size").filter(|&size| size > 0)?;
         let (index, bits) = (bits.offset / size, Bits { offset: bits.offset % size, ..bits });
         let (text, dot) = match (index, inner.kind) {
-            (0, "!DICompositeType") => (name.clone(), dot),
-            (0, _) => (format!("{star}{name}"), "."),
+            (0, "!DICompositeType") if !pointer.is_hidden => (name.clone(), dot),
+            (0, _) if !pointer.is_hidden => (format!("{star}{name}"), "."),
             _ => (format!("{name}[{index}]"), "."),
         };
-        self.descend(Path { text, ty: Some(target) }, dot, bits)
+        self.descend(Path::new(text, Some(target)), dot, bits)
     }
 
     fn descend(self, mut path: Path, mut dot: &str, mut bits: Bits) -> Option<Path> {
-        // Within a library's container, names say nothing to its user: `v.buf.inner.ptr` is `v`.
-        let mut is_hidden = false;
         for _ in 0..MAX_LINKS {
             let ty = self.unqualified(path.ty?)?;
             let elements = ty.link("elements").map_or_else(Vec::new, |id| self.elements(id));
@@ -58,22 +65,18 @@ impl<'a> Nodes<'a> {
                 Some("DW_TAG_class_type") if elements.is_empty() => {
                     ty.text("name")?.starts_with("vector<").then_some(())?;
                     let field = ["", ".end()"].get((bits.offset / bits.size.max(1)) as usize)?;
-                    return Some(Path { text: path.text + field, ty: None });
+                    return Some(Path::new(path.text + field, None));
                 }
                 Some("DW_TAG_structure_type" | "DW_TAG_class_type") => {
                     let (member, offset) = self.member(&elements, bits)?;
                     (path.ty, bits.offset) = (member.link("baseType"), bits.offset - offset);
                     let Some(name) = member.text("name") else { continue };
                     let owner = ty.text("name").unwrap_or_default();
-                    is_hidden |= is_private(&owner, &name);
-                    match if is_hidden {
-                        accessor(&name)
-                    } else {
-                        Some(name.trim_start_matches("__"))
-                    } {
-                        Some(name) => path.text += &format!("{dot}{name}"),
-                        None => continue,
-                    }
+                    path.is_hidden |= is_private(&owner, &name);
+                    let own = name.trim_start_matches("__");
+                    let shown = if path.is_hidden { accessor(&name) } else { Some(own) };
+                    let Some(shown) = shown else { continue };
+                    path.text += &format!("{dot}{shown}");
                 }
                 _ => {
                     return (bits.offset == 0

@@ -26,7 +26,13 @@ impl Origins<'_> {
     /// The source's name for a value, as code in the function of `near` would say it if it can.
     pub fn name(&self, value: Value, near: Option<&Frame>) -> Option<String> {
         let near = near.and_then(|frame| frame.subprogram);
-        self.path(value, near, MAX_STEPS).map(|path| path.text)
+        let path = self.path(value, near, MAX_STEPS).or_else(|| self.variable(value, &|_| true));
+        path.map(|path| path.text)
+    }
+
+    /// The same, unless it is only one of a variable's values, as `i + 1` is of `i`.
+    pub fn lasting_name(&self, value: Value, near: Option<&Frame>) -> Option<String> {
+        self.path(value, near.and_then(|frame| frame.subprogram), MAX_STEPS).map(|path| path.text)
     }
 
     /// For a load from an array that has a name: that, the subscript's variable part, and its
@@ -56,12 +62,6 @@ impl Origins<'_> {
     fn path(&self, value: Value, near: Option<u32>, steps: u32) -> Option<Path> {
         let (f, steps) = (self.f, steps.checked_sub(1)?);
         let is_first = matches!(f.op(value), Op::Argument(_) | Op::Param(_) | Op::Alloca);
-        let variable = |fits: &dyn Fn(&Variable) -> bool| {
-            self.variables_of(value).iter().filter(|own| fits(own)).find_map(|own| {
-                let path = own.path.clone();
-                own.fragment.map_or(Some(path.clone()), |bits| self.nodes.part(path, bits))
-            })
-        };
         let lasts = |own: &Variable| is_first || own.is_constant;
         let derived = || match *f.op(value) {
             Op::Freeze(from)
@@ -70,14 +70,20 @@ impl Origins<'_> {
             }
             Op::Load { address, bytes, .. } => self.loaded(address, bytes, near, steps),
             Op::Global if self.has_variables() => {
-                Some(Path { text: f.value_name(value).to_owned(), ty: None })
+                Some(Path::new(f.value_name(value).to_owned(), None))
             }
             _ => None,
         };
-        variable(&|own| lasts(own) && own.subprogram == near)
+        self.variable(value, &|own| lasts(own) && own.subprogram == near)
             .or_else(derived)
-            .or_else(|| variable(&lasts))
-            .or_else(|| variable(&|_| true))
+            .or_else(|| self.variable(value, &lasts))
+    }
+
+    fn variable(&self, value: Value, fits: &dyn Fn(&Variable) -> bool) -> Option<Path> {
+        self.variables_of(value).iter().filter(|own| fits(own)).find_map(|own| {
+            let path = own.path.clone();
+            own.fragment.map_or(Some(path.clone()), |bits| self.nodes.part(path, bits))
+        })
     }
 
     /// What a load of `bytes` from `address` reads, if that is a fixed part of something named.
@@ -144,7 +150,6 @@ impl Origins<'_> {
         let text = node.text("name")?;
         // These are what `for` expands to: `iter` in Rust, and `__begin1` and others in C++.
         let is_made_up = text.starts_with("__") || (text == "iter" && file.name.ends_with(".rs"));
-        (!file.is_library && !is_made_up)
-            .then(|| (Path { text, ty: node.link("type") }, subprogram))
+        (!file.is_library && !is_made_up).then(|| (Path::new(text, node.link("type")), subprogram))
     }
 }

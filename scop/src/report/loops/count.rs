@@ -15,7 +15,7 @@ const MAX_PIECES: usize = 6;
 const MAX_CHARACTERS: usize = 72;
 pub(super) const INTRICATE: &str = "an intricate count";
 /// A parameter without a name is spelled out to this many levels of operations.
-const MAX_LEVELS: u32 = 2;
+const MAX_LEVELS: u32 = 3;
 /// Outer counters are named by this and their depth, which no parameter can be.
 const COUNTER: char = '#';
 
@@ -41,24 +41,34 @@ impl Counter<'_> {
             let is_endless = self.found.never_ends().map(Set::is_empty).transpose()? == Some(false);
             return Ok(is_exact.then(|| if is_endless { "endless" } else { "0" }.to_owned()));
         }
-        let bound = if is_exact { "" } else { "at most " };
         // What is assumed mostly removes cases, but it can also split them.
-        for own in [count.clone(), whole.intersect_params(self.scop.context().clone())?] {
-            if let Some(text) = self.short(own)? {
-                return Ok(Some(format!("{bound}{text}")));
-            }
-        }
-        // The count of a tile is simple in every tile but the last.
+        let text = match self.short(count.clone())? {
+            None => self.short(whole.intersect_params(self.scop.context().clone())?)?,
+            text => text,
+        };
+        let text = match text {
+            Some(text) if !has_cases(&text) => Some(text),
+            text => self.before_last_round(&count)?.or(text),
+        };
+        Ok(match is_exact {
+            true => text.or(Some(INTRICATE.to_owned())),
+            false => text.map(|text| format!("at most {text}")),
+        })
+    }
+
+    /// The count of a tile is simple in every tile but the last.
+    fn before_last_round(&self, count: &PwAff) -> Result<Option<String>> {
         let reached = count.clone().domain()?;
         for outer in (0..self.found.depth()).rev() {
             let next = MultiAff::identity_on_domain_space(reached.space()?)?;
             let step = next.aff(outer)?.add_constant_si(1)?;
             let has_next = reached.clone().preimage_multi_aff(next.set_aff(outer, step)?)?;
-            if let Some(text) = self.short(count.clone().intersect_domain(has_next)?)? {
-                return Ok(Some(format!("{bound}{text}, except in the last round")));
+            let text = self.short(count.clone().intersect_domain(has_next)?)?;
+            if let Some(text) = text.filter(|text| !has_cases(text)) {
+                return Ok(Some(format!("{text}, except in the last round")));
             }
         }
-        Ok(is_exact.then(|| INTRICATE.to_owned()))
+        Ok(None)
     }
 
     fn short(&self, count: PwAff) -> Result<Option<String>> {
@@ -208,7 +218,7 @@ impl Counter<'_> {
         if let Some(number) = f.constant(value) {
             return Formula::atom(number);
         }
-        if let Some(name) = self.origins.name(value, self.frame) {
+        if let Some(name) = self.origins.lasting_name(value, self.frame) {
             return Formula::Text(name, Level::Atom);
         }
         let operand = |own| self.value(own, levels - 1);
@@ -235,8 +245,13 @@ impl Counter<'_> {
             .and_then(|op| operation(op, &[operand(a), operand(b)])),
             _ => None,
         }
+        .or_else(|| self.origins.name(value, self.frame).map(Formula::atom))
         .unwrap_or_else(|| Formula::atom(f.value_label(value)))
     }
+}
+
+fn has_cases(text: &str) -> bool {
+    text.contains(" ? ")
 }
 
 fn operation(op: AstOp, operands: &[Formula]) -> Option<Formula> {

@@ -78,12 +78,9 @@ impl Findings {
                 Some(frame) => Origin::Source(spot(frame)),
                 None => Origin::Ir(file.into(), f.name().into(), origins.loop_identity(header)),
             };
-            let parent = |&own: &Block| {
-                forest
-                    .around(own)
-                    .filter(|l| l.header() != own)
-                    .map(|l| l.header())
-                    .or(forest.headed_by(own).and_then(|l| l.parent()))
+            let parent = |&own: &Block| match forest.headed_by(own) {
+                Some(own) => own.parent(),
+                None => forest.around(own).map(|around| around.header()),
             };
             let around: Vec<_> = std::iter::successors(parent(&header), parent).collect();
             let is_alike = |own: &&Block| {
@@ -95,7 +92,7 @@ impl Findings {
             let symbol = symbol.unwrap_or_else(|| f.name().to_owned());
             let row = Loop {
                 position: frame.clone().map(Position::at),
-                function: demangle_path(&symbol).unwrap_or(symbol),
+                function: around_closures(&demangle_path(&symbol).unwrap_or(symbol)).to_owned(),
                 depth: around.len(),
                 trip_count: copy.trip_count.clone(),
                 verdict: copy.verdict,
@@ -109,6 +106,14 @@ impl Findings {
         }
         Ok(Self { loops, checks: Checks::new(origins, &checks, &rows) })
     }
+}
+
+/// The function that a Rust closure is written in: `a::f` for `a::f::{{closure}}`.
+fn around_closures(path: &str) -> &str {
+    let ends = ["::{{closure}}", "::{closure#"].into_iter().filter_map(|mark| path.find(mark));
+    let outside_generics =
+        |&end: &usize| path[..end].matches('<').count() == path[..end].matches('>').count();
+    ends.filter(outside_generics).min().map_or(path, |end| &path[..end])
 }
 
 struct Judge<'a> {
@@ -178,15 +183,15 @@ impl<'a> Judge<'a> {
             own.map(|own| words.reduction(scop, own))
         };
         let carried = |at: usize| words.dependence(scop, found, &all.all()[at]);
+        let if_allowed = |at| reduction(all.reductions_if_allowed()).or_else(|| Some(carried(at)));
         let apart = options.overlap() == Overlap::Assume;
         Ok(match if apart { own.parallelism_if_apart() } else { own.parallelism() } {
             Parallelism::Parallel => (Verdict::Parallel, None),
             Parallelism::NeverValid => (Verdict::NeverValid, None),
             Parallelism::Reductions => (Verdict::Reductions, reduction(all.reductions())),
-            Parallelism::Reassociation(at) => {
-                let obstacle = reduction(all.reductions_if_allowed());
-                (Verdict::Reassociation, obstacle.or_else(|| Some(carried(at))))
-            }
+            Parallelism::Reassociation(at) => (Verdict::Reassociation, if_allowed(at)),
+            Parallelism::Speculation(at) => (Verdict::Speculation, if_allowed(at)),
+            Parallelism::Privatization(at) => (Verdict::Privatization, Some(carried(at))),
             // That data ends the loop is the first thing to mend, whatever else it carries.
             Parallelism::Carries(at) if found.trip_count().is_some() => {
                 (Verdict::Sequential, Some(carried(at)))

@@ -37,7 +37,18 @@ impl Formula {
     }
 
     pub fn plus(self, other: Self) -> Self {
-        Self::Sum([self.terms(), other.terms()].concat())
+        let mut terms = [self.terms(), other.terms()].concat();
+        // Addresses differ in bytes, so `v.end() - v` would mislead a reader of C++.
+        let size = |(at, (term, minus)): (usize, &(Self, bool))| {
+            let vector = term.to_string().strip_suffix(".end()")?.to_owned();
+            let start = terms.iter().position(|own| *own == (Self::atom(&vector), !minus))?;
+            Some((at, start, Self::atom(format!("{vector}.size_bytes()"))))
+        };
+        if let Some((end, start, size)) = terms.iter().enumerate().find_map(size) {
+            terms[end].0 = size;
+            terms.remove(start);
+        }
+        Self::Sum(terms)
     }
 
     pub fn negated(self) -> Self {

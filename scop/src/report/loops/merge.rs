@@ -55,10 +55,14 @@ impl Table {
 
 impl Loop {
     fn absorb(&mut self, other: Self) {
+        self.depth = match [self.verdict, other.verdict].map(|own| own == Verdict::NeverValid) {
+            [true, false] => other.depth,
+            [false, true] => self.depth,
+            _ => self.depth.min(other.depth),
+        };
         if other.verdict > self.verdict {
             (self.verdict, self.obstacle) = (other.verdict, other.obstacle);
         }
-        self.depth = self.depth.min(other.depth);
         self.transformed = self.transformed.max(other.transformed);
         self.copies.extend(other.copies);
     }
@@ -68,6 +72,10 @@ impl Loop {
         for copy in self.copies.iter().filter(|copy| copy.verdict != Verdict::NeverValid) {
             let count = copy.trip_count.as_deref()?;
             counts.extend((!counts.contains(&count)).then_some(count));
+        }
+        // Such a copy is never entered.
+        if counts.len() > 1 {
+            counts.retain(|&count| count != "0");
         }
         (!counts.is_empty()).then(|| counts.join(" or "))
     }

@@ -69,7 +69,7 @@ pub struct Loop {
     pub position: Option<Position>,
     /// The function that it is written in, demangled and without parameters.
     pub function: String,
-    /// How many loops surround it, in the copy that has the fewest.
+    /// How many loops surround it, in the copy that has the fewest, of those that a valid run enters.
     pub depth: usize,
     /// The trip counts of its copies, joined by `or`; `None` if one has not even a bound.
     pub trip_count: Option<String>,
@@ -121,6 +121,10 @@ pub enum Verdict {
     Reductions,
     /// The same, if floating-point updates may be reassociated.
     Reassociation,
+    /// The same, if the code that a flag skips may run in every iteration.
+    Speculation,
+    /// The same, if each iteration has its own copy of some arrays on the stack.
+    Privatization,
     /// It has no model, or its dependences were not computed.
     Unknown,
     /// It carries a dependence or may, or data decides when it ends.

@@ -100,12 +100,14 @@ impl Wording<'_> {
     }
 
     fn cell(&self, scop: &Scop, cell: Cell) -> String {
+        // Rows behind pointers go by their table, with a subscript for each level.
+        let tables = |at| std::iter::successors(Some(at), |&at: &usize| scop.arrays()[at].table());
         let base = |at: usize| {
-            let base = scop.arrays()[at].base();
+            let base = scop.arrays()[tables(at).last().unwrap_or(at)].base();
             self.origins.name(base, self.frame).unwrap_or_else(|| self.origins.f.value_label(base))
         };
         match cell {
-            Cell::Array(array) => format!("{}[..]", base(array)),
+            Cell::Array(array) => base(array) + &"[..]".repeat(tables(array).count()),
             Cell::Overlap(a, b) => format!("an overlap of {} and {}", base(a), base(b)),
             Cell::Scalar(value) => self.scalar(value),
             _ => "memory".to_owned(),

@@ -8,4 +8,5 @@ rust -g grid.rs -o grid.ll
 rust -Cdebuginfo=line-tables-only -Csymbol-mangling-version=v0 slices.rs -o slices.ll
 llvm -flto=thin -g tables.cpp -o tables.ll
 llvm -flto=thin -gline-tables-only headers.cpp -o headers.ll
+llvm -flto=thin -g counts.cpp -o counts.ll
 llvm late.c -o late.ll
