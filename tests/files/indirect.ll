@@ -259,3 +259,32 @@ latch:
 done:
   ret void
 }
+
+; for (i...) for (j...) g[i][j] = 0, where the row is loaded again after each store.
+;; with apart
+;; access columns 0 must write %row: { [i, j] -> [i, j] }
+define void @reloaded_row(ptr %g, i64 %n) {
+entry:
+  br label %rows
+rows:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %latch ]
+  %slot = getelementptr inbounds ptr, ptr %g, i64 %i
+  %row = load ptr, ptr %slot
+  br label %columns
+columns:
+  %j = phi i64 [ 0, %rows ], [ %j.next, %columns ]
+  %current = phi ptr [ %row, %rows ], [ %again, %columns ]
+  %at = getelementptr inbounds i8, ptr %current, i64 %j
+  store i8 0, ptr %at
+  %same = getelementptr inbounds ptr, ptr %g, i64 %i
+  %again = load ptr, ptr %same
+  %j.next = add nsw i64 %j, 1
+  %more = icmp slt i64 %j.next, %n
+  br i1 %more, label %columns, label %latch
+latch:
+  %i.next = add nsw i64 %i, 1
+  %goes_on = icmp slt i64 %i.next, %n
+  br i1 %goes_on, label %rows, label %done
+done:
+  ret void
+}

@@ -11,7 +11,7 @@ mod writers;
 
 pub(crate) use branches::conjuncts;
 pub(crate) use invariance::{Invariance, Nests};
-pub(crate) use numbering::{is_plain_load, loads_before};
+pub(crate) use numbering::{is_plain_load, is_same_operation, loads_before};
 pub(crate) use panics::PanicCheck;
 pub(crate) use writers::objects;
 

@@ -104,7 +104,7 @@ impl<'a> Numbering<'a> {
 }
 
 /// Whether two instructions give equal results from equal operands and equal memory.
-fn is_same_operation(a: &Op, b: &Op) -> bool {
+pub(crate) fn is_same_operation(a: &Op, b: &Op) -> bool {
     match (a, b) {
         (Op::Binary(x, p, ..), Op::Binary(y, q, ..)) => (x, p) == (y, q),
         (Op::Compare(x, p, ..), Op::Compare(y, q, ..)) => (x, p) == (y, q),

@@ -30,6 +30,7 @@ pub(super) fn program(dice: &mut Dice) -> Program {
         block: String::new(),
         counters: Vec::new(),
         width: None,
+        row: None,
         swapped: Vec::new(),
     };
     nest.start("entry");
@@ -54,6 +55,8 @@ struct Indirect<'a> {
     counters: Vec<String>,
     /// The phi through which an optimiser has passed the last load of the width.
     width: Option<String>,
+    /// The same for the address of the outermost loop's row.
+    row: Option<String>,
     /// The buffers or the tables of this round.
     swapped: Vec<String>,
 }
@@ -193,6 +196,9 @@ impl Indirect<'_> {
             self.go_on("0", &first, &format!("{i}.before"), &i);
             self.start(&format!("{i}.before"));
         }
+        let passes_row = depth == 1 && self.rows_in_100 > 0 && self.dice.chance(25);
+        let row = self.counters.first().filter(|_| passes_row).cloned();
+        let first_row = row.as_ref().map(|row| self.load_row(row));
         let (from, outer_width) = (self.block.clone(), self.width.clone());
         self.jump(&i);
         self.effect(format!("%{i}.i = phi i64 [ 0, %{from} ], [ %{i}.next, %{i}.latch ]"));
@@ -200,6 +206,10 @@ impl Indirect<'_> {
         if carries {
             self.effect(format!("%{i}.w = phi i64 [ {first}, %{from} ], "));
             self.width = Some(format!("%{i}.w"));
+        }
+        let row_phi = self.lines.len();
+        if let Some(first) = first_row {
+            self.row = Some(self.value(format!("phi ptr [ {first}, %{from} ], ")));
         }
         if !self.is_rotated {
             let bound = if carries { format!("%{i}.w") } else { self.bound(kind) };
@@ -218,6 +228,12 @@ impl Indirect<'_> {
         let bound = self.bound(kind);
         if carries {
             self.lines[phi] += &format!("[ {bound}, %{i}.latch ]");
+        }
+        if let Some((row, _)) = row.zip(self.row.take()) {
+            // Now and then it is another row.
+            let row = if self.dice.chance(15) { format!("%{i}.i") } else { row };
+            let again = self.load_row(&row);
+            self.lines[row_phi] += &format!("[ {again}, %{i}.latch ]");
         }
         match self.is_rotated {
             true => self.go_on(&format!("%{i}.next"), &bound, &i, &i),
@@ -300,7 +316,9 @@ impl Indirect<'_> {
             }
             count => self.swapped[array % count].clone(),
         };
-        let start = if is_behind_pointer {
+        let start = if let Some(passed) = self.row.clone().filter(|_| array == 0) {
+            passed
+        } else if is_behind_pointer {
             if self.is_checked {
                 let length = self.length(&base, row);
                 let fits = self.value(format!("icmp ult i64 {column}, {length}"));
@@ -316,6 +334,12 @@ impl Indirect<'_> {
             self.value(format!("getelementptr inbounds i32, ptr {base}, i64 {before}"))
         };
         self.value(format!("getelementptr inbounds i32, ptr {start}, i64 {column}"))
+    }
+
+    fn load_row(&mut self, row: &str) -> String {
+        let table = self.load_field(TABLES[0], "ptr");
+        let slot = self.slot(&table, row);
+        self.value(format!("load ptr, ptr {slot}"))
     }
 
     fn slot(&mut self, table: &str, row: &str) -> String {

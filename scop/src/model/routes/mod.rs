@@ -1,6 +1,7 @@
 //! From an address back to its array: to a base, to a row whose address is loaded from a table, or
 //! to one of several that take turns.
 
+mod reloads;
 mod rotation;
 
 use smallvec::{SmallVec, smallvec};
@@ -92,8 +93,10 @@ impl Router<'_, '_> {
         let root = base.or_else(|| self.root_of(address));
         let mut routes = None;
         if let Some(root) = root.filter(|_| levels > 0) {
-            if let Op::Load { address, .. } = *self.ev.f.op(root) {
-                routes = self.rows(root, address, at, levels - 1)?;
+            if let Some(load) = reloads::first_load(self.ev.info, self.ev.invariance, root)
+                && let Op::Load { address, .. } = *self.ev.f.op(load)
+            {
+                routes = self.rows(load, address, at, levels - 1)?;
             }
             if routes.is_none() && base.is_none() {
                 routes = self.choices(root, at, levels - 1)?;
