@@ -2,7 +2,7 @@
 
 use super::Walker;
 use crate::ir::cfg::Edge;
-use crate::ir::{Block, Function, Op, Terminator, Value};
+use crate::ir::{Block, Function, Op, Predicate, Terminator, Type, Value};
 use crate::model::{Overlap, Panics};
 use crate::presburger::{Int, reduce};
 use crate::rejection::Reason;
@@ -155,6 +155,13 @@ impl Walker<'_, '_> {
     /// Learns that `condition` holds at `at`. Outside loops that narrows the context, unless the
     /// domain or the condition rests on something that was assumed away.
     fn assume(&mut self, condition: Value, at: DomainId) -> Outcome<DomainId> {
+        // That an address is not null bounds no counter, and to read it would assume its wraps away.
+        if let Op::Compare(Predicate::Ne, _, address, null) = *self.ev.f.op(condition)
+            && matches!(self.ev.f.ty(address), Type::Ptr { .. })
+            && self.ev.f.constant(null) == Some(0)
+        {
+            return Ok(at);
+        }
         let cond = self.ev.condition(condition, at)?;
         let domain = &self.ev.domains[at];
         let sure = self.unconditional && !self.ev.obligations.has_inequalities();
