@@ -3,9 +3,9 @@
 
 use isl_safe::{BasicSet, DimType, Set, Space, Val};
 
-use super::{DomainId, Domains};
+use super::{DomainId, Domains, convex_valid};
 use crate::limits::MEMORY_BITS;
-use crate::presburger::{LinExpr, VarKind, power, tidy};
+use crate::presburger::{LinExpr, MAX_COALESCED, VarKind, power, tidy};
 use crate::scev::Outcome;
 
 /// The counterexamples to a goal keep the guards of their domain while their disjuncts times their
@@ -14,6 +14,8 @@ const MAX_EXACT_SIZE: usize = 6;
 /// With more disjuncts than this, the invalid context loses its guards. Its complement has a case
 /// for each way to fail one guard in each disjunct.
 const MAX_GUARDED_DISJUNCTS: usize = 4;
+/// Rather than have more disjuncts than this, `valid` is [one conjunction](convex_valid).
+const MAX_VALID_DISJUNCTS: usize = 24;
 /// A parameter beyond this is huge: the bound of [`moderate`](crate::presburger::Symbols::moderate)
 /// for an `int`.
 const HUGE: i32 = 1 << 28;
@@ -129,17 +131,32 @@ impl Domains<'_> {
         for set in invalid {
             parts.extend(set.basic_sets()?);
         }
+        if parts.len() > MAX_COALESCED {
+            return self.convex_context(parts);
+        }
         let many = parts.len() > MAX_GUARDED_DISJUNCTS;
-        let all = parts.into_iter().try_fold(Set::empty(valid.space()?)?, |all, part| {
+        let all = parts.iter().cloned().try_fold(Set::empty(valid.space()?)?, |all, part| {
             tidy(all.union(if many { unguarded(part)? } else { part }.into())?)
         })?;
         for part in tidy(self.gist_context(all)?)?.basic_sets()? {
             valid = tidy(valid.subtract(part.into())?)?;
+            if valid.n_basic_set()? > MAX_VALID_DISJUNCTS {
+                return self.convex_context(parts);
+            }
         }
         if valid.n_basic_set()? > 1 {
             valid = tidy(self.gist_context(valid)?)?;
         }
         Ok(valid)
+    }
+
+    /// The same as one conjunction, which leaves out more.
+    fn convex_context(&self, invalid: Vec<BasicSet>) -> Outcome<Set> {
+        let invalid = invalid.into_iter().map(unguarded).collect::<isl_safe::Result<Vec<_>>>()?;
+        let none = Space::params_alloc(self.symbols().ctx(), 0)?;
+        let space = invalid.iter().try_fold(none, |all, part| all.align_params(part.space()?))?;
+        let context = self.context(space.clone())?.align_params(space)?.simple_hull()?;
+        Ok(convex_valid::avoiding(invalid, context)?)
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod arms;
 mod at;
+mod convex_valid;
 mod extremes;
 mod invalid_context;
 mod logic;
