@@ -13,13 +13,12 @@ use crate::parallel::Jobs;
 use crate::text::{self, Plain, Verbatim};
 
 /// A longer cell pushes the rest of its own row to the right, and does not widen its column.
-const MAX_WIDTH: usize = 36;
+const MAX_WIDTH: usize = 48;
 /// A loop is indented for at most this many around it.
 const MAX_INDENT: usize = 8;
 
 #[derive(Args)]
-#[command(mut_arg("overlap", assumed), mut_arg("panics", assumed), mut_arg("wrapping", assumed))]
-#[command(mut_arg("nesting", |flag| flag.hide(true)))]
+#[command(mut_args(for_a_table))]
 pub struct Arguments {
     #[command(flatten)]
     files: Files,
@@ -35,8 +34,13 @@ pub struct Arguments {
     model: ModelArguments,
 }
 
-fn assumed(flag: clap::Arg) -> clap::Arg {
-    flag.default_value("assume")
+/// A table assumes by default, and takes each loop from the region that says most of it.
+fn for_a_table(flag: clap::Arg) -> clap::Arg {
+    match flag.get_id().as_str() {
+        "overlap" | "panics" | "wrapping" => flag.default_value("assume"),
+        "nesting" => flag.hide(true),
+        _ => flag,
+    }
 }
 
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> anyhow::Result<ExitCode> {

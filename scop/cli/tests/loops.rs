@@ -148,6 +148,25 @@ fn copies_are_one_line_with_the_worst_verdict(
     assert!(text.contains("2 iterations later"), "{text}");
 }
 
+/// To read bit 40 as a plain number, the model may assume that it is clear.
+#[test]
+fn a_loop_that_no_assumed_run_enters_is_not_called_parallel() {
+    let text = format!(
+        "define void @f(ptr %a, i48 %flags) {{
+         entry:
+           %bit = and i48 %flags, 1099511627776
+           %off = icmp eq i48 %bit, 0
+           br i1 %off, label %done, label %body
+         {}done:
+           ret void
+         }}",
+        shifting("body", "entry", "done", 2, "")
+    );
+    let [only] = table(&["-"], &text).try_into().unwrap();
+    assert!(matches!(only.verdict, Verdict::Sequential | Verdict::NeverValid), "{only:?}");
+    assert!(only.obstacle.is_some() && only.trip_count.as_deref() != Some("0"), "{only:?}");
+}
+
 #[test]
 fn a_librarys_own_loops_are_listed_on_request() {
     let text = two_loops("other", [", !dbg !2", ", !dbg !8"]);

@@ -45,6 +45,8 @@ impl<'a> Nodes<'a> {
         let (text, dot) = match (index, inner.kind) {
             (0, "!DICompositeType") if !pointer.is_hidden => (name.clone(), dot),
             (0, _) if !pointer.is_hidden => (format!("{star}{name}"), "."),
+            // A reference is to one object, so this is a field of whatever holds that.
+            _ if dot == "." && !pointer.is_hidden => return None,
             _ => (format!("{name}[{index}]"), "."),
         };
         self.descend(Path::new(text, Some(target)), dot, bits)

@@ -12,7 +12,7 @@ use crate::{Loop, ParameterSource, Scop};
 
 /// A count with more cases, or a longer text, is only said to be [`INTRICATE`].
 const MAX_PIECES: usize = 6;
-const MAX_CHARACTERS: usize = 72;
+pub(super) const MAX_CHARACTERS: usize = 72;
 pub(super) const INTRICATE: &str = "an intricate count";
 /// A parameter without a name is spelled out to this many levels of operations.
 const MAX_LEVELS: u32 = 3;

@@ -12,7 +12,7 @@ use crate::ir::{Block, Function, Location};
 use crate::llvm::DebugInfo;
 use crate::llvm::debug::{Frame, LoopIdentity, Origins};
 use crate::report::{Position, Transformed, demangle_path};
-use crate::{Analysis, Error, Nesting, Options, Overlap, Scop};
+use crate::{Analysis, Error, Nesting, Options, Overlap, Reason, Scop};
 
 /// The loops of one function, for a [`Table`](super::Table). Threads can each work on their own.
 #[derive(Clone, Debug, Default)]
@@ -116,6 +116,14 @@ fn around_closures(path: &str) -> &str {
     ends.filter(outside_generics).min().map_or(path, |end| &path[..end])
 }
 
+/// Whether some runs were assumed away, and no other enters the loop. It would be parallel and have
+/// any count, and neither would say anything of it.
+fn is_assumed_away(scop: &Scop, found: &crate::Loop) -> isl_safe::Result<bool> {
+    let known = scop.context().clone().intersect(scop.valid().clone())?;
+    Ok(found.entry_condition().clone().intersect_params(known)?.is_empty()?
+        && !scop.context().is_subset(scop.valid())?)
+}
+
 struct Judge<'a> {
     ctx: &'a Context,
     origins: &'a Origins<'a>,
@@ -129,35 +137,43 @@ impl<'a> Judge<'a> {
     fn copy(&mut self, file: &str, header: Block, frame: Option<&Frame>) -> Result<Copy, Error> {
         let (origins, f) = (self.origins, self.origins.f);
         let (words, best) = (Wording { origins, frame }, self.analysis.find_best_loop(header));
-        let trip_count = match best {
-            Some((scop, found)) => {
-                let counter = Counter { origins, scop, found, frame };
-                match self.ctx.with_budget(self.options.budget(), || counter.text()) {
-                    Ok(text) => text,
-                    Err(error) => {
-                        log::debug!("@{}: a count cannot be written: {error}", f.name());
-                        Refusal::from(error).unless_interrupted(self.ctx)?;
-                        found.trip_count().map(|_| INTRICATE.to_owned())
-                    }
-                }
-            }
-            None => None,
-        };
-        let (verdict, obstacle) = match best.filter(|own| own.0.accesses_valid().is_some()) {
-            Some((scop, found)) => self.verdict(scop, found, &words)?,
-            None => (Verdict::Unknown, None),
-        };
-        let rejection = self.analysis.rejected().iter().find(|own| own.header() == header);
-        let rejection = rejection.filter(|_| verdict != Verdict::Parallel && obstacle.is_none());
-        let is_never_valid = rejection.is_some_and(|own| own.reason() == crate::Reason::NeverValid);
-        Ok(Copy {
+        let mut copy = Copy {
             file: file.to_owned(),
             function: f.name().to_owned(),
             header: f.block_name(header).to_owned(),
             line: f.block_location(header).line(),
-            trip_count,
-            verdict: if is_never_valid { Verdict::NeverValid } else { verdict },
-            obstacle: obstacle.or(rejection.map(|own| words.rejection(own))),
+            trip_count: None,
+            verdict: Verdict::Unknown,
+            obstacle: None,
+        };
+        let rejection = self.analysis.rejected().iter().find(|own| own.header() == header);
+        let mut is_never_valid = rejection.is_some_and(|own| own.reason() == Reason::NeverValid);
+        if let Some((scop, found)) = best {
+            is_never_valid |= self.metered(|| is_assumed_away(scop, found))? == Some(true);
+            let intricate = || found.trip_count().map(|_| INTRICATE.to_owned());
+            let counter = Counter { origins, scop, found, frame };
+            copy.trip_count = self.metered(|| counter.text())?.unwrap_or_else(intricate);
+            if scop.accesses_valid().is_some() {
+                (copy.verdict, copy.obstacle) = self.verdict(scop, found, &words)?;
+            }
+        }
+        if is_never_valid || copy.verdict == Verdict::NeverValid {
+            let (reason, at) = (Reason::NeverValid, f.block_location(header));
+            let obstacle = words.obstacle(reason.code(), format!("the loop {}", reason.text()), at);
+            (copy.trip_count, copy.verdict, copy.obstacle) =
+                (None, Verdict::NeverValid, Some(obstacle));
+        } else if copy.verdict != Verdict::Parallel && copy.obstacle.is_none() {
+            copy.obstacle = rejection.map(|own| words.rejection(own));
+        }
+        Ok(copy)
+    }
+
+    /// The result of `work`, unless it exhausts the options' budget or makes ISL fail.
+    fn metered<T>(&self, work: impl FnOnce() -> isl_safe::Result<T>) -> Result<Option<T>, Error> {
+        self.ctx.with_budget(self.options.budget(), work).map(Some).or_else(|error| {
+            log::debug!("@{}: a question for the table stopped: {error}", self.origins.f.name());
+            Refusal::from(error).unless_interrupted(self.ctx)?;
+            Ok(None)
         })
     }
 

@@ -4,6 +4,7 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::count::MAX_CHARACTERS;
 use super::findings::Spot;
 use super::{Findings, Loop, Table, Verdict};
 
@@ -77,6 +78,13 @@ impl Loop {
         if counts.len() > 1 {
             counts.retain(|&count| count != "0");
         }
-        (!counts.is_empty()).then(|| counts.join(" or "))
+        let all = counts.join(" or ");
+        match counts.len() {
+            0 => None,
+            2.. if all.chars().count() > MAX_CHARACTERS => {
+                Some(format!("one of {} counts", counts.len()))
+            }
+            _ => Some(all),
+        }
     }
 }
