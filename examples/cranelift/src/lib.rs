@@ -28,6 +28,7 @@ pub fn tile(
     let choose =
         |program: &Program| Ok(Some(scop::schedule::tile(program.compute_schedule()?, size)?));
     let build = |plan| write::build(source, &translation, &plan);
-    let outcomes = reschedule(&ctx, f, &scop::Options::default(), choose, build)?;
+    let options = scop::Options::default().with_overlap(scop::Overlap::Assume);
+    let outcomes = reschedule(&ctx, f, &options, choose, build)?;
     Ok(outcomes.into_iter().map(|(entry, outcome)| (f.block_tag(entry), outcome)).collect())
 }

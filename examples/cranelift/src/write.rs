@@ -1,7 +1,7 @@
 //! Builds a plan in Cranelift IR, in front of the old loops.
 //!
-//! It takes plans of straight statements that leave no value behind and need no heap, and
-//! refuses the others. `scop/src/llvm/write/` builds every kind.
+//! It takes plans of straight statements that leave no value behind, need no heap and scan no rows,
+//! and refuses the others. `scop/src/llvm/write/` builds every kind.
 
 use std::collections::HashMap;
 
@@ -29,7 +29,8 @@ pub fn build(source: &mut clif::Function, translation: &Translation, plan: &Plan
     let insts =
         plan.blocks().iter().flat_map(|&block| source.layout.block_insts(translation.block(block)));
     let has_several_results = insts.into_iter().any(|inst| source.dfg.inst_results(inst).len() > 1);
-    if has_several_results || !plan.results().is_empty() {
+    let scans_rows = plan.tests().iter().any(|test| test.scan().is_some());
+    if has_several_results || scans_rows || !plan.results().is_empty() {
         return Err(UNKNOWN);
     }
     let mut new = source.clone();
@@ -67,14 +68,13 @@ impl Writer<'_> {
         let exits = plan.exits().iter().map(|(edge, taken)| Ok((self.edge(*edge)?, taken)));
         let exits = exits.collect::<Result<Vec<_>>>()?;
         let (old, arguments) = self.enter()?;
-        let mut inputs = Copies::new();
-        plan.prologue().iter().for_each(|&value| self.copy(value, &mut inputs));
-        self.inputs = inputs;
+        self.prologue(plan.prologue());
         for test in plan.tests() {
             let ty = if test.bits() > 64 { types::I128 } else { types::I64 };
             let (holds, passed) = (self.expr(test.condition(), ty, &[])?, self.block());
             self.at.ins().brif(holds, passed, &[], old, &arguments);
             self.at.goto_bottom(passed);
+            self.prologue(test.prologue());
         }
         for (at, variable) in plan.variables().iter().enumerate() {
             let ty = self.at.func.dfg.value_type(self.old(variable.like())?);
@@ -105,6 +105,12 @@ impl Writer<'_> {
             }
         }
         Ok(())
+    }
+
+    fn prologue(&mut self, instructions: &[Value]) {
+        let mut inputs = std::mem::take(&mut self.inputs);
+        instructions.iter().for_each(|&value| self.copy(value, &mut inputs));
+        self.inputs = inputs;
     }
 
     /// Where an edge leads, and what it passes.

@@ -83,7 +83,7 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode> {
 impl Arguments {
     fn choose(&self, ctx: &Context, f: &Function, rewriter: &Rewriter) -> Result<Vec<Account>> {
         let goal = if self.keep_order { Goal::KeepOrder } else { Goal::BestOrder };
-        let nests = rewriter.interchange(ctx, f, &self.model.options(), goal)?;
+        let nests = rewriter.interchange(ctx, f, &self.model.for_rewriting(), goal)?;
         let accounts = nests.iter().map(|nest| {
             let why = match nest.outcome() {
                 Outcome::Generated { order, tests, .. } => {
@@ -122,7 +122,7 @@ impl Arguments {
             loops.iter().min_by_key(|found| found.depth()).context("no loop is named")?.header();
         let order = Order::original().then(loops.iter().map(|found| found.header()));
         let apply = || {
-            let plan = Nest::new(ctx, f, top, &self.model.options())?.plan(&order)?;
+            let plan = Nest::new(ctx, f, top, &self.model.for_rewriting())?.plan(&order)?;
             let tests = plan.tests().to_vec();
             rewriter.apply(f, [plan]).map(|()| generated(f, top, &order, &tests))
         };

@@ -16,8 +16,9 @@ pub struct ModelArguments {
     #[arg(long, value_enum, default_value = "model")]
     panics: Panics,
     /// What to do with a load in a loop that is invariant unless a store overlaps it
-    #[arg(long, value_enum, default_value = "model")]
-    overlap: Overlap,
+    /// [default: assume for interchange and schedule, and otherwise model]
+    #[arg(long, value_enum)]
+    overlap: Option<Overlap>,
     /// Which region is listed where no one region counts both a loop and a loop inside it
     /// [default: outer with --overlap assume, and otherwise inner]
     #[arg(long, value_enum, default_value = "inner", hide_default_value = true)]
@@ -73,6 +74,15 @@ enum Nesting {
 
 impl ModelArguments {
     pub fn options(&self) -> Options {
+        self.options_with(Overlap::Model)
+    }
+
+    /// New code tests at run time what it assumes.
+    pub fn for_rewriting(&self) -> Options {
+        self.options_with(Overlap::Assume)
+    }
+
+    fn options_with(&self, default: Overlap) -> Options {
         Options::default()
             .with_method(match self.method {
                 Method::Exact => scop::Method::Exact,
@@ -86,7 +96,7 @@ impl ModelArguments {
                 Panics::Model => scop::Panics::Model,
                 Panics::Assume => scop::Panics::Assume,
             })
-            .with_overlap(match self.overlap {
+            .with_overlap(match self.overlap.unwrap_or(default) {
                 Overlap::Model => scop::Overlap::Model,
                 Overlap::Assume => scop::Overlap::Assume,
             })

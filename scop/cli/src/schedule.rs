@@ -75,7 +75,7 @@ impl Arguments {
 
     fn print(&self, functions: &[&Function], out: &mut impl Write) -> Result<()> {
         let (file, options, mut all) =
-            (input::name(&self.file), self.model.options(), Programs::default());
+            (input::name(&self.file), self.model.for_rewriting(), Programs::default());
         for found in
             self.jobs.map(&file, functions, |ctx, f| Ok(Programs::new(ctx, f, &options)?))?
         {
@@ -126,7 +126,7 @@ impl Arguments {
         ] {
             text::field(out, 2, name, union.replace("; ", ";\n      "))?;
         }
-        let code = ctx.with_budget(self.model.options().budget(), || {
+        let code = ctx.with_budget(self.model.for_rewriting().budget(), || {
             let build = AstBuild::from_context(Set::parse(ctx, &program.context)?)?;
             build.node_from_schedule(Schedule::parse(ctx, &program.schedule)?)?.to_c_str()
         });
@@ -139,7 +139,7 @@ impl Arguments {
     /// The new module, and the lines that say what was done.
     fn apply(&self, module: &Module, f: &Function, path: &Path) -> Result<(String, Vec<String>)> {
         let (ctx, text) = (Context::new(), input::text(path)?);
-        let found = scop::program::detect(&ctx, f, &self.model.options())?;
+        let found = scop::program::detect(&ctx, f, &self.model.for_rewriting())?;
         let program = self.choose(f, &found)?;
         let refused = |why: Refusal| anyhow!("{} ({})", Plain(&why.describe(f)), why.code());
         let schedule = match parse(&ctx, &text).map_err(|error| malformed(path, &error))? {

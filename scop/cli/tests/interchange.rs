@@ -114,3 +114,29 @@ fn llvm_accepts_what_becomes_of_clangs_output(
     fs::write(path, new).unwrap();
     call("opt-22", &["-passes=verify", "-disable-output", path]);
 }
+
+#[test]
+fn a_bound_in_memory_is_assumed_and_tested_unless_that_is_turned_off() {
+    let module = "define void @clear(ptr %len, ptr %out) {
+        entry:
+          br label %head
+        head:
+          %i = phi i64 [ 0, %entry ], [ %next, %head ]
+          %to = getelementptr inbounds i8, ptr %out, i64 %i
+          store i8 0, ptr %to
+          %next = add nsw i64 %i, 1
+          %end = load i64, ptr %len
+          %more = icmp slt i64 %next, %end
+          br i1 %more, label %head, label %done
+        done:
+          ret void
+        }";
+    let account = |flags: &[&str]| {
+        let output =
+            run(&[&["interchange", "-", "-o", "-", "--keep-order"], flags].concat(), module);
+        String::from_utf8(output.stderr).unwrap()
+    };
+    let (assumed, modelled) = (account(&[]), account(&["--overlap", "model"]));
+    assert!(assumed.contains("  if %out and %len do not overlap\n"), "{assumed}");
+    assert!(modelled.contains("(not-modelled)"), "{modelled}");
+}

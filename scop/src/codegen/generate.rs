@@ -8,6 +8,8 @@ use super::conditions::conditions;
 use super::overflow::Arithmetic;
 use super::parallel::Races;
 use super::plan::{Node, Plan};
+use super::scan::scans;
+use super::stages::Stages;
 use super::temporary::{expand, temporaries, within_limit};
 use super::test::Purpose;
 use crate::ir::Value;
@@ -62,7 +64,8 @@ impl LegalSchedule<'_> {
         let root = with_epilogue(program, root, &mut bodies)?;
 
         let exits = original.exits()?;
-        let mut conditions = conditions(original, self.order.is_some())?;
+        let mut conditions =
+            conditions(original, self.order.is_some() || original.assumes_of_memory())?;
         conditions.extend(within_limit(&temporaries).map(|fits| (Purpose::Temporaries, fits)));
         let arithmetic = Arithmetic {
             original,
@@ -71,14 +74,16 @@ impl LegalSchedule<'_> {
             temporaries: &temporaries,
             exits: &exits,
             conditions: &conditions,
+            scans: &scans(original, self.order.is_some())?,
+            stages: &Stages::default(),
         };
+        let stages = &Stages::new(original, arithmetic.values())?;
+        let arithmetic = Arithmetic { stages, ..arithmetic };
         let tests = arithmetic.tests().ok_or(Refusal::TooWide)?;
-        let mut inputs: Vec<_> = arithmetic.inputs().into_iter().map(|input| input.0).collect();
-        inputs.dedup();
+        let (first, tests) = stages.distribute(original, &arithmetic.values(), tests)?;
         Ok(Plan {
             header: original.entry(),
             blocks: original.region.blocks().collect(),
-            prologue: original.prologue(&inputs)?,
             variables: scalars.variables.clone(),
             results: scalars.results.clone(),
             reordered: self.reordered.clone(),
@@ -87,7 +92,7 @@ impl LegalSchedule<'_> {
             bodies,
             temporaries,
             ast,
-            inputs,
+            first,
             tests,
             root,
             exits,

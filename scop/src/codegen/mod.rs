@@ -10,10 +10,13 @@ mod idle;
 mod overflow;
 mod parallel;
 mod plan;
+mod scan;
+mod stages;
 mod temporary;
 mod test;
 
 pub use plan::{Node, Plan};
+pub use scan::{Probe, Scan};
 pub use temporary::{MAX_STACK_ELEMENTS, MAX_TEMPORARY_ELEMENTS, Temporary};
 pub use test::Test;
 

@@ -9,6 +9,8 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::plan::Node;
+use super::scan::{Probe, Scan};
+use super::stages::{Stage, Stages};
 use super::temporary::Temporary;
 use super::test::{Purpose, Test};
 use crate::ParameterSource;
@@ -44,6 +46,9 @@ pub(super) struct Arithmetic<'a> {
     pub temporaries: &'a [Temporary],
     pub exits: &'a [(Edge, Expr)],
     pub conditions: &'a [(Purpose, Expr)],
+    /// They come after the conditions.
+    pub scans: &'a [(Purpose, Scan)],
+    pub stages: &'a Stages,
 }
 
 /// What the first tests allow.
@@ -57,8 +62,15 @@ struct Limits {
 }
 
 impl Arithmetic<'_> {
-    /// The values that it reads, and whether as signed.
-    pub fn inputs(&self) -> BTreeSet<(Value, bool)> {
+    /// The values that it reads.
+    pub fn values(&self) -> Vec<Value> {
+        let mut values: Vec<_> = self.inputs().into_iter().map(|input| input.0).collect();
+        values.dedup();
+        values
+    }
+
+    /// The same, and whether as signed.
+    fn inputs(&self) -> BTreeSet<(Value, bool)> {
         let mut inputs = BTreeSet::new();
         self.walk(&mut |part| {
             if let Expr::Input { value, signed } = *part {
@@ -68,9 +80,9 @@ impl Arithmetic<'_> {
         inputs
     }
 
-    /// The tests of the limits and then the conditions, less those that always hold. `None` if no
-    /// limits are enough.
-    pub fn tests(&self) -> Option<Vec<Test>> {
+    /// The tests, each with its stage, less those that always hold. A stage tests its limits, and then
+    /// the guard of the next or else the conditions. `None` if no limits are enough.
+    pub fn tests(&self) -> Option<Vec<(usize, Test)>> {
         let inputs = self.inputs();
         let parameters =
             self.original.scop().parameters().iter().filter_map(|p| match *p.source() {
@@ -106,13 +118,24 @@ impl Arithmetic<'_> {
     }
 
     fn walk(&self, visit: &mut dyn FnMut(&Expr)) {
-        self.conditions.iter().for_each(|condition| condition.1.walk(visit));
+        (self.conditions.iter().chain(&self.stages.guards)).for_each(|own| own.1.walk(visit));
         self.exits.iter().for_each(|exit| exit.1.walk(visit));
         self.temporaries.iter().for_each(|temporary| temporary.elements().walk(visit));
-        each_expr(self.root, self.bodies, &mut |expr| expr.walk(visit));
+        each_expr(self.root, &|body| formulas(&self.bodies[body]).collect(), &mut |expr| {
+            expr.walk(visit)
+        });
+        for (_, scan) in self.scans {
+            let of = |probe: usize| {
+                wide_parts(&scan.probes[probe]).chain([&scan.probes[probe].offset]).collect()
+            };
+            each_expr(&scan.root, &of, &mut |expr| expr.walk(visit));
+            scan.probes
+                .iter()
+                .for_each(|own| visit(&Expr::Input { value: own.table, signed: false }));
+        }
     }
 
-    /// The products without a counter, each after those inside it.
+    /// The products without a counter, by their stages, each after those inside it.
     fn products(&self) -> Vec<Expr> {
         let mut products = Vec::new();
         self.walk(&mut |part| {
@@ -127,11 +150,15 @@ impl Arithmetic<'_> {
                 }
             }
         });
-        products.sort_by_key(|product| product.0);
+        products.sort_by_cached_key(|(size, product)| (self.stages.of(product), *size));
         products.into_iter().map(|product| product.1).collect()
     }
 
-    fn tests_within(&self, limits: &Limits, inputs: &BTreeSet<(Value, bool)>) -> Option<Vec<Test>> {
+    fn tests_within(
+        &self,
+        limits: &Limits,
+        inputs: &BTreeSet<(Value, bool)>,
+    ) -> Option<Vec<(usize, Test)>> {
         let f = self.original.region.f;
         let whole = |value, signed| type_range(f.ty(value).bits()?, signed);
         let limited = |value, signed| {
@@ -150,34 +177,55 @@ impl Arithmetic<'_> {
             counters: &[],
             bits: 64,
         };
-        fits(self.root, self.bodies, after)?;
+        fits(self.root, after, &|body, ranges| {
+            formulas(&self.bodies[body]).try_for_each(|expr| expr.range(ranges).map(drop))
+        })?;
+        for (_, scan) in self.scans {
+            fits(&scan.root, after, &|probe, ranges| {
+                let probe = &scan.probes[probe];
+                probe.offset.range(ranges)?;
+                let counters = &[ranges.counters, &[whole(probe.like, probe.signed)?]].concat();
+                let wide = Ranges { counters, bits: 128, ..ranges };
+                wide_parts(probe).try_for_each(|expr| expr.range(wide).map(drop))
+            })?;
+        }
         self.exits.iter().try_for_each(|exit| exit.1.range(after).map(drop))?;
         self.temporaries.iter().try_for_each(|own| own.elements().range(after).map(drop))?;
 
         let mut tests = Vec::new();
-        let mut add = |purpose, condition: Option<Expr>, known: Ranges| {
+        let mut add = |stage, purpose, condition: Option<Expr>, known: Ranges| {
             let Some(condition) = condition else { return Some(()) };
             let range = |bits| Some((bits, condition.range(Ranges { bits, ..known })?));
             let (bits, range) = range(64).or_else(|| range(128))?;
-            tests.extend((range != (1, 1)).then_some(Test { purpose, condition, bits }));
+            let test = Test { purpose, condition, bits, scan: None, next: Stage::default() };
+            tests.extend((range != (1, 1)).then_some((stage, test)));
             Some(())
         };
         let after_products =
             |count| Ranges { products: (&limits.products[..count], product_range), ..after };
-        let mut parts = Vec::new();
-        for &(value, signed) in inputs {
-            let input = Expr::Input { value, signed };
-            parts.extend(within(&input, whole(value, signed)?, limited(value, signed)?));
+        let stages = self.stages;
+        let guards = stages.guards.iter().map(std::slice::from_ref);
+        for (stage, conditions) in guards.chain([self.conditions]).enumerate() {
+            let mut parts = Vec::new();
+            for &(value, signed) in inputs.iter().filter(|own| stages.of_input(own.0) == stage) {
+                let input = Expr::Input { value, signed };
+                parts.extend(within(&input, whole(value, signed)?, limited(value, signed)?));
+            }
+            let all = parts.into_iter().reduce(|a, b| a.with(ExprOp::And, b));
+            add(stage, Purpose::NoOverflow, all, Ranges { input: &whole, ..after_products(0) })?;
+            let products = limits.products.iter().enumerate();
+            for (at, product) in products.filter(|(_, product)| stages.of(product) == stage) {
+                let known = after_products(at);
+                let range = product.range(Ranges { bits: 128, ..known })?;
+                add(stage, Purpose::NoOverflow, within(product, range, product_range), known)?;
+            }
+            for (purpose, condition) in conditions {
+                add(stage, *purpose, Some(condition.clone()), after)?;
+            }
         }
-        let all = parts.into_iter().reduce(|a, b| a.with(ExprOp::And, b));
-        add(Purpose::NoOverflow, all, Ranges { input: &whole, ..after_products(0) })?;
-        for (at, product) in limits.products.iter().enumerate() {
-            let known = after_products(at);
-            let range = product.range(Ranges { bits: 128, ..known })?;
-            add(Purpose::NoOverflow, within(product, range, product_range), known)?;
-        }
-        for (purpose, condition) in self.conditions {
-            add(*purpose, Some(condition.clone()), after)?;
+        for (purpose, scan) in self.scans.iter().cloned() {
+            let (condition, scan, next) = (Expr::Const(0), Some(scan), Stage::default());
+            tests.push((stages.guards.len(), Test { purpose, condition, bits: 64, scan, next }));
         }
         Some(tests)
     }
@@ -195,7 +243,16 @@ fn formulas(body: &Body) -> impl Iterator<Item = &Expr> {
     steps.filter_map(|step| if let Step::Affine(_, expr) = step { Some(expr) } else { None })
 }
 
-fn each_expr(node: &Node, bodies: &[Body], visit: &mut dyn FnMut(&Expr)) {
+fn wide_parts(probe: &Probe) -> impl Iterator<Item = &Expr> {
+    probe.span().into_iter().flatten().chain([&probe.condition])
+}
+
+/// `bodies` gives the expressions of what a [`Node::Run`] names.
+fn each_expr<'e>(
+    node: &'e Node,
+    bodies: &dyn Fn(usize) -> Vec<&'e Expr>,
+    visit: &mut dyn FnMut(&Expr),
+) {
     match node {
         Node::Sequence(nodes) => nodes.iter().for_each(|node| each_expr(node, bodies, visit)),
         Node::For { start, end, body, .. } => {
@@ -208,30 +265,30 @@ fn each_expr(node: &Node, bodies: &[Body], visit: &mut dyn FnMut(&Expr)) {
             arms.iter().for_each(|arm| each_expr(arm, bodies, visit));
         }
         Node::Run { body, counters } => {
-            counters.iter().chain(formulas(&bodies[*body])).for_each(visit);
+            counters.iter().chain(bodies(*body)).for_each(visit);
         }
     }
 }
 
-/// `Some` if nothing that a node computes overflows.
-fn fits(node: &Node, bodies: &[Body], ranges: Ranges) -> Option<()> {
+/// `Some` if nothing that a node computes overflows. `run` says so of what a [`Node::Run`] names, for
+/// the ranges of its counters.
+fn fits(node: &Node, ranges: Ranges, run: &dyn Fn(usize, Ranges) -> Option<()>) -> Option<()> {
     match node {
-        Node::Sequence(nodes) => nodes.iter().try_for_each(|node| fits(node, bodies, ranges)),
+        Node::Sequence(nodes) => nodes.iter().try_for_each(|node| fits(node, ranges, run)),
         Node::For { start, end, step, body } => {
             let (low, high) = (start.range(ranges)?.0, end.range(ranges)?.1 - 1);
             Expr::Const(high + i128::from(*step)).range(ranges)?;
             let counters = [ranges.counters, &[(low, high.max(low))]].concat();
-            fits(body, bodies, Ranges { counters: &counters, ..ranges })
+            fits(body, Ranges { counters: &counters, ..ranges }, run)
         }
-        Node::Parallel { body, .. } | Node::Mark { body, .. } => fits(body, bodies, ranges),
+        Node::Parallel { body, .. } | Node::Mark { body, .. } => fits(body, ranges, run),
         Node::If(condition, arms) => {
             condition.range(ranges)?;
-            arms.iter().try_for_each(|arm| fits(arm, bodies, ranges))
+            arms.iter().try_for_each(|arm| fits(arm, ranges, run))
         }
         Node::Run { body, counters } => {
             let old: Vec<_> = counters.iter().map(|c| c.range(ranges)).collect::<Option<_>>()?;
-            let ranges = Ranges { counters: &old, ..ranges };
-            formulas(&bodies[*body]).try_for_each(|expr| expr.range(ranges).map(drop))
+            run(*body, Ranges { counters: &old, ..ranges })
         }
     }
 }

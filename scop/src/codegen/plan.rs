@@ -2,6 +2,7 @@
 
 use isl_safe::{AstNode, Schedule};
 
+use super::stages::Stage;
 use super::{Temporary, Test};
 use crate::ir::cfg::Edge;
 use crate::ir::{Block, Value};
@@ -14,6 +15,7 @@ use crate::program::{Body, Expr, Variable};
 ///
 /// 1. Copy the [`prologue`](Self::prologue), and freeze each of the [`inputs`](Self::inputs).
 /// 2. Evaluate the [`tests`](Self::tests) in turn, and enter the old code at the first that is 0.
+///    After each, do step 1 for [its own prologue](Test::prologue) and [inputs](Test::inputs).
 /// 3. Allocate the [`temporaries`](Self::temporaries), and enter the old code if that fails.
 /// 4. Set the [`variables`](Self::variables) that have an initial value.
 /// 5. Run the [`root`](Self::root), and free the temporaries.
@@ -27,8 +29,8 @@ pub struct Plan {
     pub(super) blocks: Vec<Block>,
     pub(super) schedule: Schedule,
     pub(super) ast: AstNode,
-    pub(super) prologue: Vec<Value>,
-    pub(super) inputs: Vec<Value>,
+    /// What is computed before any test.
+    pub(super) first: Stage,
     pub(super) tests: Vec<Test>,
     pub(super) variables: Vec<Variable>,
     pub(super) temporaries: Vec<Temporary>,
@@ -75,14 +77,15 @@ impl Plan {
     }
 
     /// Instructions of the nest that give the same result each time and cannot trap before it. They
-    /// may have stood under a guard, so their copies must make no promise.
+    /// may have stood under a guard, so their copies must make no promise, not even of alignment.
     pub fn prologue(&self) -> &[Value] {
-        &self.prologue
+        &self.first.prologue
     }
 
-    /// The values that an [`Expr::Input`] names. One that the old nest never uses may be poison.
+    /// The values that an [`Expr::Input`] names, but for [those of the tests](Test::inputs). One that
+    /// the old nest never uses may be poison.
     pub fn inputs(&self) -> &[Value] {
-        &self.inputs
+        &self.first.inputs
     }
 
     /// The conditions under which the new loops are right. Each relies on those before it.

@@ -1,5 +1,9 @@
 //! The conditions that are checked at run time, and how they read.
 
+use std::collections::BTreeSet;
+
+use super::Scan;
+use super::stages::Stage;
 use crate::ir::{Function, Value};
 use crate::program::{Expr, ExprOp};
 
@@ -9,12 +13,17 @@ pub struct Test {
     pub(super) purpose: Purpose,
     pub(super) condition: Expr,
     pub(super) bits: u32,
+    pub(super) scan: Option<Scan>,
+    /// What is computed once it has passed.
+    pub(super) next: Stage,
 }
 
 /// What a test shows.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Purpose {
     NoOverflow,
+    /// That the old code runs this load or division.
+    Reached(Value),
     Context,
     Valid,
     Ends,
@@ -24,10 +33,14 @@ pub(super) enum Purpose {
     Apart([Value; 2]),
     /// That the temporaries stay within their limit.
     Temporaries,
+    /// That the assumed checks pass, and that rows behind pointers overlap none of the other arrays.
+    EachRow,
+    /// That no written row overlaps another row.
+    RowsApart,
 }
 
 impl Test {
-    /// It is 0 where the old nest must run.
+    /// It is 0 where the old nest must run. For a [`scan`](Self::scan) it is always 0.
     pub fn condition(&self) -> &Expr {
         &self.condition
     }
@@ -37,22 +50,56 @@ impl Test {
         self.bits
     }
 
+    /// The loop that decides in place of the condition. `None` unless the plan was made under
+    /// [`Overlap::Assume`](crate::Overlap::Assume).
+    pub fn scan(&self) -> Option<&Scan> {
+        self.scan.as_ref()
+    }
+
+    /// More of [the plan's prologue](super::Plan::prologue), to copy once this test has passed: until
+    /// then it could trap. Empty unless the plan was made under [`Overlap::Assume`](crate::Overlap::Assume).
+    pub fn prologue(&self) -> &[Value] {
+        &self.next.prologue
+    }
+
+    /// More of [the plan's inputs](super::Plan::inputs), to freeze after that.
+    pub fn inputs(&self) -> &[Value] {
+        &self.next.inputs
+    }
+
     /// It in words, such as `%a and %b do not overlap`, or
     /// `no subscript leaves its row and the nest ends: %n <= 1024`.
     pub fn describe(&self, f: &Function) -> String {
         let claim = match self.purpose {
             Purpose::NoOverflow => "the new bounds and tests cannot overflow",
+            Purpose::Reached(value) => &format!("the nest computes {}", f.value_label(value)),
             Purpose::Context => "the parameters have their declared ranges",
             Purpose::Valid => "nothing wraps and no check fails",
             Purpose::Ends => "the nest ends",
             Purpose::InBounds => "no subscript leaves its row and the nest ends",
             Purpose::Temporaries => "the temporary arrays are within their limit",
+            Purpose::EachRow => {
+                return format!(
+                    "each row in {} is long enough, and overlaps no other array",
+                    self.tables(f)
+                );
+            }
+            Purpose::RowsApart => {
+                return format!("no written row in {} overlaps another row", self.tables(f));
+            }
             Purpose::Apart(bases) => {
                 let [a, b] = bases.map(|base| f.value_label(base));
                 return format!("{a} and {b} do not overlap");
             }
         };
         format!("{claim}: {}", formula(f, &self.condition, 0))
+    }
+
+    /// The tables that it scans, as in `%a, %b`.
+    fn tables(&self, f: &Function) -> String {
+        let probes = self.scan.iter().flat_map(Scan::probes);
+        let tables: BTreeSet<_> = probes.map(|probe| probe.table).collect();
+        Vec::from_iter(tables.into_iter().map(|table| f.value_label(table))).join(", ")
     }
 }
 

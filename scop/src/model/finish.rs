@@ -7,6 +7,7 @@ use super::apart::Rows;
 use super::assemble::Parts;
 use super::guess::{Adds, until_proved};
 use super::polish::Polisher;
+use super::scop::Compared;
 use super::session::{Session, Step};
 use super::strategy::{Failure, Placement, Stage, Strategy, Task};
 use super::vacuity::Guards;
@@ -57,7 +58,8 @@ impl Finisher<'_> {
             }
         };
         self.withdraw_never_valid(&valid)?;
-        let limits = if self.session.options.values { self.add_values()? } else { Vec::new() };
+        let (limits, compared) =
+            if self.session.options.values { self.add_values()? } else { Default::default() };
         // What the accesses go on to assume is not tested by all new code.
         let strict = self.session.options.surviving_freezes == SurvivingFreezes::All;
         let idle_freezes = self.state.transparent_freezes().filter(|_| strict).collect();
@@ -95,6 +97,7 @@ impl Finisher<'_> {
             assumed_apart,
             assumed_checks,
             assumed_loads,
+            compared,
         });
         Ok(())
     }
@@ -139,27 +142,30 @@ impl Finisher<'_> {
     }
 
     /// Fills in each statement's values, unless that would need an assumption. Returns the limits
-    /// that their offsets have set, on which accesses may then rely.
-    fn add_values(&mut self) -> Result<Vec<Limit>, Error> {
+    /// that their offsets have set, on which accesses may then rely, and what the checks compare.
+    fn add_values(&mut self) -> Result<(Vec<Limit>, Compared), Error> {
         let (session, entry) = (self.session, self.entry);
         let strategy = Strategy::first(session.options, Task::Values, Placement::Host);
         let found = strategy.try_in_turn(session, entry, |strategy| {
             let proved = session.metered_by(strategy.budget(), entry, || {
                 until_proved(session, &mut self.state, strategy, Adds::NoLoop(entry), |mut ev| {
-                    values::of_phis(&mut ev, &self.parts.statements, &mut self.polisher)
+                    let (statements, polisher) = (&self.parts.statements, &mut self.polisher);
+                    let checked = if session.options.for_rewriting { &statements[..] } else { &[] };
+                    let phis = values::of_phis(&mut ev, statements, polisher)?;
+                    Ok((phis, values::of_checks(&mut ev, checked, polisher)?))
                 })
             })?;
             Ok(proved.map_err(|cause| Stage::Evaluation.because(cause)))
         })?;
         let proved = match found {
             Ok(proved) if proved.assumptions.invalid_context.is_empty() => proved,
-            _ => return Ok(Vec::new()),
+            _ => return Ok(Default::default()),
         };
         self.state.commit(proved.attempt);
-        for (statement, values) in self.parts.statements.iter_mut().zip(proved.result) {
+        for (statement, values) in self.parts.statements.iter_mut().zip(proved.result.0) {
             statement.values = values;
         }
-        Ok(proved.assumptions.limits)
+        Ok((proved.assumptions.limits, proved.result.1))
     }
 
     /// Finds the other header phis that are functions of the counters, such as the pointer and the

@@ -82,6 +82,8 @@ pub struct Options {
     pub(crate) wrapping: Wrapping,
     pub(crate) panics: Panics,
     pub(crate) overlap: Overlap,
+    /// Whether the caller has chosen that.
+    pub(crate) chose_overlap: bool,
     pub(crate) nesting: Nesting,
     pub(crate) budget: u64,
     pub(crate) accesses: bool,
@@ -100,6 +102,7 @@ impl Default for Options {
             wrapping: Wrapping::default(),
             panics: Panics::default(),
             overlap: Overlap::default(),
+            chose_overlap: false,
             nesting: Nesting::default(),
             budget: Self::DEFAULT_BUDGET,
             accesses: true,
@@ -134,9 +137,13 @@ impl Options {
         Self { panics, ..self }
     }
 
-    /// Chooses what to do with loads that are invariant unless arrays overlap.
+    /// Chooses what to do with loads that are invariant unless arrays overlap. Without a choice
+    /// that is [`Overlap::Model`], except in `llvm::interchange` and `llvm::Rewriter::interchange`.
+    ///
+    /// Plans that are made under [`Overlap::Assume`] may have [stages](crate::codegen::Test::prologue)
+    /// and [scans](crate::codegen::Test::scan), which their front end has to build.
     pub fn with_overlap(self, overlap: Overlap) -> Self {
-        Self { overlap, ..self }
+        Self { overlap, chose_overlap: true, ..self }
     }
 
     /// Chooses which of two regions that share blocks is listed.

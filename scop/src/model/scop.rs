@@ -1,6 +1,7 @@
 //! A modelled region: its parameters and statements.
 
 use isl_safe::{PwAff, Set};
+use rustc_hash::FxHashMap;
 
 use super::black_box::Precision;
 use super::{Access, Array, Loop, Rejection};
@@ -70,9 +71,14 @@ pub struct Scop {
     pub(crate) assumed_apart: Vec<[Value; 2]>,
     pub(crate) assumed_checks: Vec<Block>,
     /// The loads that are invariant only by that assumption.
-    #[allow(dead_code)]
     pub(crate) assumed_loads: Vec<Value>,
+    /// Filled in only for rewriting.
+    pub(crate) compared: Compared,
 }
+
+/// By the block of an assumed check and an operand of its comparisons: that operand as a function of
+/// the instance, modulo its type's size.
+pub(crate) type Compared = FxHashMap<(Block, Value), PwAff>;
 
 impl Scop {
     /// The block through which it is entered.

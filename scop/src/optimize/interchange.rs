@@ -8,6 +8,7 @@ use crate::dependence::Dependence;
 use crate::ir::cfg::LoopForest;
 use crate::ir::{Block, Function};
 use crate::limits::MAX_HEIGHT;
+use crate::program::span::without_assuming;
 use crate::program::{Refusal, Site, reduced_budget, request_budget};
 use crate::schedule::permute::Order;
 use crate::{Error, Options, Scop};
@@ -131,9 +132,22 @@ fn nest(
     header: Block,
     options: &Options,
     goal: Goal,
-    build: impl FnOnce(Plan) -> Result<(), Refusal>,
+    mut build: impl FnMut(Plan) -> Result<(), Refusal>,
 ) -> Result<Outcome, Refusal> {
     let nest = Nest::new(ctx, f, header, options)?;
+    match arrange(&nest, goal, &mut build) {
+        Err(refusal) if nest.is_speculative() => without_assuming(refusal, options, |options| {
+            arrange(&Nest::new(ctx, f, header, options)?, goal, build)
+        }),
+        outcome => outcome,
+    }
+}
+
+fn arrange(
+    nest: &Nest,
+    goal: Goal,
+    build: impl FnOnce(Plan) -> Result<(), Refusal>,
+) -> Result<Outcome, Refusal> {
     let mut order = Order::original();
     if goal == Goal::BestOrder {
         let choice = nest.best_order()?;

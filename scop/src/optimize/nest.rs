@@ -58,7 +58,9 @@ impl<'a> Nest<'a> {
         if crate::ir::cfg::LoopForest::new(f).headed_by(header).is_none() {
             return Err(crate::Error::NotALoop.into());
         }
-        let original = Rc::new(span::model(ctx, f, &[header], options, Freedom::Variables)?);
+        let model = |options: &Options| span::model(ctx, f, &[header], options, Freedom::Variables);
+        let original =
+            Rc::new(model(options).or_else(|why| span::without_assuming(why, options, model))?);
         let axes = original.metered(|| Ok(interchange::axes(&original.region)?))?;
         Ok(Self { original, axes, statements: Default::default() })
     }
@@ -66,6 +68,10 @@ impl<'a> Nest<'a> {
     /// Its model.
     pub fn scop(&self) -> &Scop {
         self.original.scop()
+    }
+
+    pub(super) fn is_speculative(&self) -> bool {
+        self.original.is_speculative()
     }
 
     /// Whether an order is legal, and if not, a dependence that it violates.

@@ -3,9 +3,10 @@
 use isl_safe::{DimType, Set};
 use rustc_hash::FxHashSet;
 
+use super::access::{Location, MemoryAccess};
 use super::original::Original;
 use super::tree::LoopTree;
-use super::{Expr, Refusal};
+use super::{Cell, Expr, Refusal};
 use crate::Array;
 use crate::ir::cfg::Edge;
 use crate::ir::{BinaryOp, Effects, Op, Value};
@@ -49,7 +50,7 @@ impl Original<'_> {
         }
         self.prologue(&essential)?;
         let all = scop.parameters().iter().filter_map(|p| self.translator.parameter(p.name()));
-        for value in all.flat_map(Expr::inputs).chain(scop.arrays().iter().map(Array::base)) {
+        for value in all.flat_map(Expr::inputs).chain(self.bases()) {
             if let Err(Refusal::Unavailable(culprit)) = self.prologue(&[value])
                 && region.home(culprit).is_some_and(|block| region.loops(block).is_empty())
             {
@@ -59,7 +60,61 @@ impl Original<'_> {
         Ok(())
     }
 
-    fn can_be_hoisted(&self, value: Value) -> bool {
+    /// The addresses of the arrays, other than rows behind pointers.
+    pub(super) fn bases(&self) -> impl Iterator<Item = Value> {
+        self.scop().arrays().iter().filter(|array| array.table().is_none()).map(Array::base)
+    }
+
+    /// Fails unless a test can show all that `Overlap::Assume` has added to the model, with inputs
+    /// that are known in front of the program.
+    pub(super) fn check_assumptions(&self) -> Result<(), Refusal> {
+        let is_assumed = |load| self.scop().assumed_loads.contains(&load);
+        for load in self.accesses.iter().filter(|own| own.instruction.is_some_and(is_assumed)) {
+            self.check_unchanged(load, false)?;
+        }
+        self.check_inputs()?;
+        let readings = self.readings.each.iter().chain(&self.readings.apart);
+        let spans = readings.clone().flat_map(|own| &own.span).flat_map(|span| &span.0);
+        let extents = self.extents.values().flat_map(|extent| &extent.0);
+        let parts = extents.chain(spans).chain(readings.clone().map(|own| &own.condition));
+        let mut inputs: Vec<_> = parts.flat_map(Expr::inputs).collect();
+        inputs.extend(readings.map(|own| self.scop().arrays()[own.array].base()));
+        inputs.extend(
+            self.translator.condition(self.assumed.clone().gist(self.running.clone())?)?.inputs(),
+        );
+        inputs.sort_unstable();
+        self.prologue(&inputs).map(drop)
+    }
+
+    /// Fails if a store may change what a load reads, even when the run-time test has passed. The
+    /// model vouches for stores to the load's own array, unless it takes the load `as_data`.
+    pub(super) fn check_unchanged(
+        &self,
+        load: &MemoryAccess,
+        as_data: bool,
+    ) -> Result<(), Refusal> {
+        let mut is_safe = matches!(load.location, Location::Array(array) if self.scop().arrays()[array].table().is_none());
+        for store in self.accesses.iter().filter(|access| access.writes) {
+            is_safe &= match self.conflict(load, store) {
+                None => true,
+                Some(cell @ Cell::Array(_)) => {
+                    !as_data
+                        || load
+                            .pairs(store, cell)?
+                            .intersect_params(self.assumed.clone())?
+                            .is_empty()?
+                }
+                Some(_) => false,
+            };
+        }
+        match load.instruction {
+            _ if is_safe => Ok(()),
+            Some(load) => Err(Refusal::Unavailable(load)),
+            None => Err(Refusal::Control(load.block)),
+        }
+    }
+
+    pub(super) fn can_be_hoisted(&self, value: Value) -> bool {
         use BinaryOp::{SDiv, SRem, UDiv, URem};
         let f = self.region.f;
         // What the header does before any side effect, it does as soon as the nest is entered.
@@ -68,6 +123,7 @@ impl Original<'_> {
             self.region.defined(self.entry()).take_while(quiet).any(|earlier| earlier == value)
         };
         match *f.op(value) {
+            _ if self.hoisted.iter().any(|hoisted| hoisted.instruction == value) => true,
             // The program would run these again, and could get another value.
             Op::Param(_) | Op::Freeze(_) => false,
             Op::Load { .. } if f.is_unordered(value) => false,

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::access::Location;
 use super::original::Original;
 use super::{Cell, Expr, ExprOp, Refusal};
+use crate::Array;
 
 /// ISL compares up to this many parts of an array's rows. Each further one takes it three to six
 /// times as long.
@@ -18,11 +19,36 @@ const MAX_COMPARED_PARTS: usize = 3;
 #[derive(Clone, Debug)]
 pub(crate) struct Extent(pub [Expr; 2]);
 
+impl Extent {
+    /// For the rows from `first` to `last`, of so many `bytes` each.
+    pub fn new(base: &Expr, [first, last]: [Expr; 2], bytes: &Expr) -> Self {
+        let address =
+            |row: Expr| base.clone().with(ExprOp::Add, row.with(ExprOp::Mul, bytes.clone()));
+        Self([first, last.with(ExprOp::Add, Expr::Const(1))].map(address))
+    }
+
+    /// The condition that one lies below the other.
+    pub fn is_apart_from(&self, other: &Self) -> Expr {
+        let below = |a: &Self, b: &Self| a.0[1].clone().with(ExprOp::Le, b.0[0].clone());
+        below(self, other).with(ExprOp::Or, below(other, self))
+    }
+}
+
+/// The bytes from one value of an array's first subscript to the next.
+pub(super) fn row_bytes(original: &Original, array: &Array) -> Result<Expr, Refusal> {
+    let mut bytes = Expr::Const(array.element_bytes().into());
+    for size in array.inner_sizes() {
+        bytes = original.translator.function(size)?.with(ExprOp::Mul, bytes);
+    }
+    Ok(bytes)
+}
+
 /// The extents of the arrays that may overlap another, as far as they are known before the program.
+/// Rows behind pointers have none.
 pub(crate) fn extents(original: &Original) -> Result<FxHashMap<usize, Extent>, Refusal> {
     let mut extents = FxHashMap::default();
     let arrays: BTreeSet<_> = overlaps(original).into_iter().flat_map(|(a, b)| [a, b]).collect();
-    for at in arrays {
+    for at in arrays.into_iter().filter(|&at| original.scop().arrays()[at].table().is_none()) {
         let array = &original.scop().arrays()[at];
         let mut rows: Option<Set> = None;
         for access in
@@ -41,15 +67,9 @@ pub(crate) fn extents(original: &Original) -> Result<FxHashMap<usize, Extent>, R
         if !rows.is_bounded()? || original.prologue(&[array.base()]).is_err() {
             continue;
         }
-        let [first, last] = row_bounds(original, rows)?;
-        let mut bytes = Expr::Const(array.element_bytes().into());
-        for size in array.inner_sizes() {
-            bytes = original.translator.function(size)?.with(ExprOp::Mul, bytes);
-        }
         let base = Expr::Input { value: array.base(), signed: false };
-        let address =
-            |row: Expr| base.clone().with(ExprOp::Add, row.with(ExprOp::Mul, bytes.clone()));
-        extents.insert(at, Extent([first, last.with(ExprOp::Add, Expr::Const(1))].map(address)));
+        let (rows, bytes) = (row_bounds(original, rows)?, row_bytes(original, array)?);
+        extents.insert(at, Extent::new(&base, rows, &bytes));
     }
     Ok(extents)
 }

@@ -6,14 +6,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::access::{Location, MemoryAccess, accesses};
 use super::extent::{Extent, extents};
+use super::hoist::Hoisted;
 use super::reduction::{self, Reduction};
 use super::region::Region;
+use super::rows::Readings;
 use super::subregion::Subregions;
 use super::translate::Translator;
 use super::tree::LoopTree;
 use super::{Cell, Expr, MAX_ACCESSES, MAX_BLOCKS, Refusal, Step};
 use crate::ir::{Block, Effects, Function, Op, Value};
-use crate::{Loop, Scop};
+use crate::{Loop, Options, Overlap, Scop};
 
 /// A formula with a larger number stands for a wrap, which costs less to carry in a variable.
 const MAX_FORMULA_CONSTANT: u128 = 1 << 33;
@@ -33,8 +35,12 @@ pub(crate) struct Original<'a> {
     pub reductions: Vec<Reduction>,
     /// The headers of the loops that data may keep running for ever.
     pub unbounded: Vec<Block>,
+    /// What may trap and can run in front of the program behind a test, in order.
+    pub hoisted: Vec<Hoisted>,
     /// What each array's accesses stay within, if a test can say so.
     pub extents: FxHashMap<usize, Extent>,
+    /// What a test has to read of the tables of rows behind pointers.
+    pub readings: Readings,
     /// The parameters for which the entry is reached.
     pub entered: Set,
     /// Those of them for which the model holds and the counted loops end.
@@ -47,7 +53,12 @@ pub(crate) struct Original<'a> {
 
 impl<'a> Original<'a> {
     /// The blocks of `scop` from `entry` on.
-    pub fn new(f: &'a Function, scop: Scop, entry: Block, budget: u64) -> Result<Self, Refusal> {
+    pub fn new(
+        f: &'a Function,
+        scop: Scop,
+        entry: Block,
+        options: &Options,
+    ) -> Result<Self, Refusal> {
         let blocks: Vec<_> = scop.blocks().skip_while(|&block| block != entry).collect();
         if blocks.len() > MAX_BLOCKS {
             return Err(Refusal::TooLarge);
@@ -77,7 +88,8 @@ impl<'a> Original<'a> {
             return Err(Refusal::NeverValid);
         }
         // Reads alone are in no dependence, so then their subscripts may leave their rows.
-        let assumed = match scop.accesses_valid().filter(|_| accesses.iter().any(|a| a.writes)) {
+        let matter = accesses.iter().any(|a| a.writes) || !scop.assumed_checks().is_empty();
+        let assumed = match scop.accesses_valid().filter(|_| matter) {
             Some(in_bounds) => running.clone().intersect(in_bounds.clone())?.coalesce()?,
             None => running.clone(),
         };
@@ -96,6 +108,8 @@ impl<'a> Original<'a> {
         }
         let mut original = Self {
             reductions: reduction::in_memory(&region, &mut accesses)?,
+            hoisted: Vec::new(),
+            readings: Readings::default(),
             extents: FxHashMap::default(),
             region,
             blocks,
@@ -107,9 +121,19 @@ impl<'a> Original<'a> {
             entered,
             running,
             assumed,
-            budget,
+            budget: options.budget(),
         };
+        if options.overlap() == Overlap::Assume {
+            original.hoist()?;
+            let mut formulas = std::mem::take(&mut original.formulas);
+            formulas.retain(|_, formula| original.prologue(&formula.inputs()).is_ok());
+            original.formulas = formulas;
+        }
         original.extents = extents(&original)?;
+        original.readings = Readings::new(&original)?;
+        if original.is_speculative() {
+            original.check_assumptions()?;
+        }
         Ok(original)
     }
 
@@ -124,6 +148,17 @@ impl<'a> Original<'a> {
     /// Runs one request of the caller's under its budget.
     pub fn metered<T>(&self, work: impl FnOnce() -> Result<T, Refusal>) -> Result<T, Refusal> {
         self.running.ctx().with_budget(super::request_budget(self.budget), work)
+    }
+
+    /// Whether its domains or subscripts are right only if a test shows something of memory.
+    pub fn assumes_of_memory(&self) -> bool {
+        !self.scop().assumed_apart().is_empty() || !self.scop().assumed_checks().is_empty()
+    }
+
+    /// Whether it rests on anything that `Overlap::Model` does without.
+    pub fn is_speculative(&self) -> bool {
+        let has_rows = self.scop().arrays().iter().any(|array| array.table().is_some());
+        self.assumes_of_memory() || has_rows || !self.hoisted.is_empty()
     }
 
     /// Whether anything may do I/O, synchronise or not return.
@@ -155,7 +190,10 @@ impl<'a> Original<'a> {
     pub fn is_tested(&self, cell: Cell) -> bool {
         let Cell::Overlap(a, b) = cell else { return false };
         let ty = |array: usize| self.region.f.ty(self.scop().arrays()[array].base());
-        self.extents.contains_key(&a) && self.extents.contains_key(&b) && ty(a) == ty(b)
+        let is_bounded = |array| {
+            self.extents.contains_key(&array) || self.scop().arrays()[array].table().is_some()
+        };
+        is_bounded(a) && is_bounded(b) && ty(a) == ty(b)
     }
 
     /// The original order of the subregions.

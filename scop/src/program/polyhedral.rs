@@ -28,7 +28,8 @@ impl<'a> Program<'a> {
     /// The program of the loops with these headers, which have the same loop around them or none.
     /// It takes in all that lies between them. [`detect`](super::detect) chooses such groups.
     ///
-    /// Wraps and failing checks are assumed away, whatever the options say.
+    /// Wraps and failing checks are assumed away, whatever the options say. What
+    /// [`Overlap::Assume`](crate::Overlap::Assume) assumes is taken only if a plan can test all of it.
     ///
     /// # Errors
     ///
@@ -39,13 +40,16 @@ impl<'a> Program<'a> {
         headers: &[Block],
         options: &Options,
     ) -> Result<Self, Refusal> {
-        let original = Rc::new(span::model(ctx, f, headers, options, Freedom::Expansion)?);
-        original.metered(|| {
-            original.exits()?;
-            original.check_inputs()?;
-            let statements = Rc::new(Statements::new(&original, Freedom::Expansion)?);
-            Ok(Self { original: original.clone(), statements })
-        })
+        let model = |options: &Options| {
+            let original = Rc::new(span::model(ctx, f, headers, options, Freedom::Expansion)?);
+            original.metered(|| {
+                original.exits()?;
+                original.check_inputs()?;
+                let statements = Rc::new(Statements::new(&original, Freedom::Expansion)?);
+                Ok(Self { original: original.clone(), statements })
+            })
+        };
+        model(options).or_else(|refusal| span::without_assuming(refusal, options, model))
     }
 
     /// The function that it is part of.

@@ -9,7 +9,7 @@ use super::{Refusal, request_budget};
 use crate::ir::cfg::LoopForest;
 use crate::ir::{Block, Function, Op};
 use crate::model::{SurvivingFreezes, analyze_nodes};
-use crate::{Analysis, Loop, Options, Panics, Reason, Scop, Wrapping};
+use crate::{Analysis, Loop, Options, Overlap, Panics, Reason, Scop, Wrapping};
 
 /// Some loops with one parent, and all that lies on the way to them from their common dominator.
 pub(super) struct Span {
@@ -46,9 +46,32 @@ impl Span {
 /// The options under which new code is made: what could wrap or panic goes into the run-time test.
 pub(super) fn for_rewriting(options: &Options, surviving_freezes: SurvivingFreezes) -> Options {
     let options = options.clone().with_accesses(true).with_values(true);
-    let options = options.with_overlap(crate::Overlap::Model);
     let options = options.with_wrapping(Wrapping::Assume).with_panics(Panics::Assume);
     Options { for_rewriting: true, surviving_freezes, ..options }
+}
+
+/// Tries `again` under [`Overlap::Model`], if a refusal may be due to what [`Overlap::Assume`] adds.
+/// If that is refused too, the first reason stands: it is what remains with the most that is assumed.
+pub(crate) fn without_assuming<T>(
+    refusal: Refusal,
+    options: &Options,
+    again: impl FnOnce(&Options) -> Result<T, Refusal>,
+) -> Result<T, Refusal> {
+    use Reason::{DataDependent, Irreducible, OpaqueBranch, OpaqueValue, TooDeep};
+    match refusal {
+        _ if options.overlap() == Overlap::Model => Err(refusal),
+        Refusal::NotModelled(
+            DataDependent | Irreducible | OpaqueBranch | OpaqueValue | TooDeep,
+            _,
+        )
+        | Refusal::NotALoop(_)
+        | Refusal::NoSuchLoops
+        | Refusal::TooLarge => Err(refusal),
+        _ => match again(&options.clone().with_overlap(Overlap::Model)) {
+            Err(Refusal::Failed(error)) => Err(Refusal::Failed(error)),
+            result => result.map_err(|_| refusal),
+        },
+    }
 }
 
 /// The code of these nests. Only with [`Freedom::Expansion`] may an inner loop lack a trip count.
@@ -65,8 +88,8 @@ pub(crate) fn model<'a>(
         let options = for_rewriting(options, freezes);
         let analysis = analyze_nodes(ctx, f, forest.clone(), span.level, &span.nodes, &options)?;
         let scop = counted_scop(&analysis, &forest, &span, freedom)?.clone();
-        let budget = options.budget();
-        ctx.with_budget(request_budget(budget), || Original::new(f, scop, span.nodes[0], budget))
+        let budget = request_budget(options.budget());
+        ctx.with_budget(budget, || Original::new(f, scop, span.nodes[0], &options))
     };
     // The model may see through a `freeze` only if the new code does not run it again.
     let original = attempt(SurvivingFreezes::Outside)?;

@@ -96,15 +96,17 @@ fn bytes_per_counter(region: &Region, access: &MemoryAccess) -> Result<Option<Ve
     if !array.strides().is_empty() {
         return Ok(None);
     }
-    for dimension in (0..=array.inner_sizes().len()).rev() {
+    let in_table = access.relation.dim(DimType::Out)? - array.inner_sizes().len() - 1;
+    for dimension in (0..=in_table + array.inner_sizes().len()).rev() {
         let Some(slope) = slope(&first.at(dimension)?, statement.domain())? else {
             return Ok(None);
         };
         bytes.iter_mut().zip(slope).for_each(|(sum, slope)| *sum += slope * size);
-        if let Some(outer) = dimension.checked_sub(1) {
-            let row = &array.inner_sizes()[outer];
-            size *= if row.is_cst()? { row.clone().max_val()?.d()?.max(1.0) } else { LONG_ROW };
-        }
+        // The next row behind a pointer is as far away as that of an array with long rows.
+        size *= match dimension.checked_sub(in_table + 1).map(|at| &array.inner_sizes()[at]) {
+            Some(row) if row.is_cst()? => row.clone().max_val()?.d()?.max(1.0),
+            _ => LONG_ROW,
+        };
     }
     Ok(Some(bytes))
 }

@@ -3,7 +3,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use scop::AccessKind;
-use scop::codegen::{Expr, ExprOp, Node, Plan, Step};
+use scop::codegen::{Expr, ExprOp, Node, Plan, Step, Test};
 use scop::ir::Value;
 use scop::program::Program;
 
@@ -84,7 +84,7 @@ impl<'a> Walk<'a> {
     fn new(program: &Program, plan: &'a Plan, scene: &'a Scene<'a>) -> Verdict<Option<Self>> {
         let block = |step: usize| scene.trace.steps[step].block;
         let mut inputs = FxHashMap::default();
-        for &input in plan.inputs() {
+        for &input in plan.inputs().iter().chain(plan.tests().iter().flat_map(Test::inputs)) {
             let Some(bits) = observe(scene.f, scene.scop, scene.trace, scene.visit, input)? else {
                 return Ok(None);
             };

@@ -1,7 +1,10 @@
 //! A rewritten function against its original.
 
+use rustc_hash::FxHashSet;
+use scop::ir::Function;
+
 use super::{Failure, Run, STEP_LIMIT, Tally, Verdict, Written, promises, require};
-use crate::run::{Trace, is_local, run_with};
+use crate::run::{Touch, Trace, is_local, run_with};
 
 /// Fewer nests than this say too little about a share.
 const MIN_NESTS: u64 = 30;
@@ -16,10 +19,13 @@ pub fn rewritten(before: &Written, after: &Written, runs: &[Run], tally: &mut Ta
             .map_err(|cause| Failure::new("rewrite-undefined", format!("{cause:?}")).in_run(old))?;
         promises::compare([before, after], [&old.trace, &trace])
             .and_then(|()| refines(&old.trace, &trace))
+            .and_then(|()| reads_no_more(before.f, old, &trace))
             .map_err(|failure| failure.in_run(old))?;
-        let differs = addresses(&old.trace).ne(addresses(&trace));
+        let is_new = takes_new_code(after.f, &trace);
+        let differs = is_new && addresses(&old.trace).ne(addresses(&trace));
         reordered |= differs;
         tally.add("rewritten runs", 1);
+        tally.add("rewritten runs: in new loops", is_new);
         tally.add("rewritten runs: in a new order", differs);
         tally.add("rewritten runs: with overlapping arguments", old.input.overlaps());
     }
@@ -46,8 +52,32 @@ pub fn enough_rewritten(tally: &Tally) -> Verdict {
     Ok(())
 }
 
+/// Whether some visit of a rewritten nest passed all its tests. Their own loads make no new order.
+fn takes_new_code(f: &Function, trace: &Trace) -> bool {
+    let visits = |hint| {
+        let names = trace.steps.iter().map(|step| f.block_name(step.block));
+        let own = names.filter_map(|name| name.strip_prefix("scop"));
+        own.filter(|rest| rest.trim_start_matches('_').starts_with(hint)).count()
+    };
+    visits(".merge") > visits(".fallback")
+}
+
 fn addresses(trace: &Trace) -> impl Iterator<Item = u64> {
     trace.touches.iter().map(|touch| touch.address).filter(|&address| !is_local(address))
+}
+
+/// A load in front of the new loops could fault, unless the original touches those bytes too or the IR
+/// says that they can be read.
+fn reads_no_more(f: &Function, old: &Run, new: &Trace) -> Verdict {
+    let bytes = |touch: &Touch| touch.address..touch.address + touch.bytes;
+    let mut known: FxHashSet<_> = old.trace.touches.iter().flat_map(bytes).collect();
+    for (&argument, datum) in f.arguments().iter().zip(&old.input.arguments) {
+        let start = datum.bits.unwrap_or(0) as u64;
+        known.extend((0..f.dereferenceable_bytes(argument)).map(|at| start.wrapping_add(at)));
+    }
+    let stray = new.touches.iter().flat_map(bytes).find(|at| !is_local(*at) && !known.contains(at));
+    require!(stray.is_none(), "rewrite-stray", "only the new function touches {stray:x?}");
+    Ok(())
 }
 
 fn refines(old: &Trace, new: &Trace) -> Verdict {

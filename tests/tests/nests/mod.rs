@@ -2,6 +2,7 @@
 
 mod copies;
 mod dependences;
+mod guarded;
 mod iterators;
 mod limits;
 mod orders;

@@ -126,7 +126,7 @@ fn order(f: &Function, loops: &str) -> Order {
 #[case::guarded_division_in_a_bound(
     "for j 0 %m; %c = icmp sgt i32 %d, 0; if %c; %k = sdiv i32 9, %d; %end = sext i32 %k to i64;
      for i 0 %end; BUMP; next; fi; next",
-    "unavailable"
+    "i j"
 )]
 fn the_best_order(#[case] sketch: &str, #[case] expected: &str) {
     for shape in SHAPES {

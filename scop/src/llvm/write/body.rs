@@ -26,6 +26,8 @@ pub(super) struct Generator<'a> {
     pub is_outside: &'a dyn Fn(Value) -> bool,
     /// The address of each variable or of its temporary, with its type.
     pub slots: Vec<String>,
+    /// The same for the `i64` in which a scan counts its spans, if there is one.
+    pub cursor: String,
 }
 
 impl Generator<'_> {

@@ -10,10 +10,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::body::Generator;
 use super::emit::Emitter;
 use super::names::Names;
-use super::storage::slots;
+use super::storage::{cursor, slots, uses_heap};
 use super::surroundings::Surroundings;
 use super::syntax;
-use crate::codegen::{Plan, Temporary};
+use crate::codegen::Plan;
 use crate::ir::{Block, Function, Op, Value};
 use crate::llvm::source::{FunctionSource, InstructionSource, Local, Span};
 use crate::program::Refusal;
@@ -91,7 +91,7 @@ impl<'a> Writer<'a> {
         self.check_nest(&plan, surroundings)?;
         self.check_rest(&plan, &blocks)?;
         let mut allocas = Emitter::new(names);
-        let slots = slots(&plan, &mut allocas)?;
+        let (slots, cursor) = (slots(&plan, &mut allocas)?, cursor(&plan, &mut allocas));
         let mut entering = Vec::new();
         for &param in f.params(plan.header()).iter().filter(|_| !plan.starts_at_branch()) {
             entering.push((param, names.ty(param)?.into_owned(), names.fresh("in")));
@@ -109,7 +109,8 @@ impl<'a> Writer<'a> {
             f.block_of(value).is_none_or(|block| !blocks.contains(&block))
                 && !self.is_gone(value, None)
         };
-        let mut new = Generator { out: Emitter::new(names), plan: &plan, is_outside, slots };
+        let mut new =
+            Generator { out: Emitter::new(names), plan: &plan, is_outside, slots, cursor };
         new.out.block = names.label(plan.header());
         new.tests(&fallback)?;
         let heap = new.allocate(&fallback)?;
@@ -118,7 +119,9 @@ impl<'a> Writer<'a> {
                 new.write(at, &format!("%{}", entry.2))?;
             }
         }
-        new.node(plan.root(), &mut Vec::new())?;
+        new.node(plan.root(), &mut Vec::new(), &mut |new, body, counters| {
+            new.body(&plan.bodies()[body], counters)
+        })?;
         new.free(&heap);
         let results = plan.results().iter().map(|result| new.read(result.1));
         let (results, exit) = (results.collect::<Result<Vec<_>, _>>()?, new.exit());
@@ -286,10 +289,9 @@ impl<'a> Writer<'a> {
         if source.text[source.body.clone()].contains("\r\n") {
             out.text = out.text.replace("\r\n", "\n").replace('\n', "\r\n");
         }
-        let mut temporaries = self.nests.iter().flat_map(|nest| nest.plan.temporaries());
-        let declarations = match temporaries.all(Temporary::is_on_stack) {
-            true => Vec::new(),
-            false => source.allocator.undeclared.clone(),
+        let declarations = match self.nests.iter().any(|nest| uses_heap(&nest.plan)) {
+            true => source.allocator.undeclared.clone(),
+            false => Vec::new(),
         };
         Some(NewBody { span: source.body.clone(), text: out.text, declarations })
     }

@@ -3,33 +3,68 @@
 use super::body::{Copies, Generator};
 use super::emit::COUNTER_BITS;
 use crate::codegen::Node;
+use crate::ir::{Op, Value};
 use crate::program::Refusal;
+
+/// Writes a [`Node::Run`], from the position that it names and its counters.
+type Run<'r, G> = dyn FnMut(&mut G, usize, &[String]) -> Result<(), Refusal> + 'r;
 
 impl Generator<'_> {
     /// Computes the inputs and runs the tests, which fail to the label `fallback`.
     pub fn tests(&mut self, fallback: &str) -> Result<(), Refusal> {
         let mut copies = Copies::default();
-        for &instruction in self.plan.prologue() {
-            self.copy(instruction, true, &mut copies, 0)?;
-        }
-        for &input in self.plan.inputs() {
-            let frozen = self.frozen(input, &mut copies)?;
-            self.out.inputs.insert(input, frozen);
-        }
+        self.stage(self.plan.prologue(), self.plan.inputs(), &mut copies)?;
         for test in self.plan.tests() {
-            let passed = self.out.names.fresh("passed");
-            let condition = self.out.condition(test.condition(), test.bits(), &[]);
-            self.out.branch(&condition, &passed, fallback);
-            self.out.start(&passed);
+            if let Some(scan) = test.scan() {
+                self.scan(scan, &mut copies, fallback)?;
+            } else {
+                let passed = self.out.names.fresh("passed");
+                let condition = self.out.condition(test.condition(), test.bits(), &[]);
+                self.out.branch(&condition, &passed, fallback);
+                self.out.start(&passed);
+            }
+            self.stage(test.prologue(), test.inputs(), &mut copies)?;
         }
         Ok(())
     }
 
-    pub fn node(&mut self, node: &Node, iterators: &mut Vec<String>) -> Result<(), Refusal> {
+    fn stage(
+        &mut self,
+        prologue: &[Value],
+        inputs: &[Value],
+        copies: &mut Copies,
+    ) -> Result<(), Refusal> {
+        let names = self.out.names;
+        for &instruction in prologue {
+            if let (&Op::Load { address, .. }, Some(_)) =
+                (names.f.op(instruction), names.line(instruction))
+            {
+                // The old nest may never run it, so its alignment and `!tbaa` say nothing.
+                let (ty, pointer) = (names.ty(instruction)?, self.pointer_type(address)?);
+                let address = self.operand(address, copies, 0)?;
+                let copy = self.out.value(format_args!("load {ty}, {pointer} {address}, align 1"));
+                copies.insert(instruction, copy);
+            } else {
+                self.copy(instruction, true, copies, 0)?;
+            }
+        }
+        for &input in inputs {
+            let frozen = self.frozen(input, copies)?;
+            self.out.inputs.insert(input, frozen);
+        }
+        Ok(())
+    }
+
+    pub fn node(
+        &mut self,
+        node: &Node,
+        iterators: &mut Vec<String>,
+        run: &mut Run<'_, Self>,
+    ) -> Result<(), Refusal> {
         let names = self.out.names;
         match node {
             Node::Sequence(nodes) => {
-                nodes.iter().try_for_each(|node| self.node(node, iterators))?
+                nodes.iter().try_for_each(|node| self.node(node, iterators, run))?
             }
             Node::If(condition, arms) => {
                 let [yes, no, end] = ["then", "else", "end"].map(|hint| names.fresh(hint));
@@ -37,7 +72,7 @@ impl Generator<'_> {
                 self.out.branch(&condition, &yes, &no);
                 for (label, arm) in [yes, no].iter().zip(arms.iter()) {
                     self.out.start(label);
-                    self.node(arm, iterators)?;
+                    self.node(arm, iterators, run)?;
                     self.out.jump(&end);
                 }
                 self.out.start(&end);
@@ -56,7 +91,7 @@ impl Generator<'_> {
                 out.branch(&more, &inside, &after);
                 out.start(&inside);
                 iterators.push(format!("%{iterator}"));
-                self.node(body, iterators)?;
+                self.node(body, iterators, run)?;
                 iterators.pop();
                 let out = &mut self.out;
                 out.jump(&latch);
@@ -65,12 +100,14 @@ impl Generator<'_> {
                 out.jump(&header);
                 out.start(&after);
             }
-            Node::Parallel { body, .. } | Node::Mark { body, .. } => self.node(body, iterators)?,
+            Node::Parallel { body, .. } | Node::Mark { body, .. } => {
+                self.node(body, iterators, run)?
+            }
             Node::Run { body, counters } => {
                 let counters =
                     counters.iter().map(|c| self.out.integer(c, COUNTER_BITS, iterators));
                 let counters: Vec<_> = counters.collect();
-                self.body(&self.plan.bodies()[*body], &counters)?;
+                run(self, *body, &counters)?;
             }
         }
         Ok(())

@@ -6,6 +6,7 @@ mod function;
 mod loops;
 mod names;
 mod rewriter;
+mod scan;
 mod storage;
 mod surroundings;
 mod syntax;
@@ -65,7 +66,8 @@ impl NestReport {
 /// Generates the loop nests of a module again, in the order that `goal` asks for.
 ///
 /// The new code has opaque pointers, which LLVM mixes with typed ones from version 17, and keeps
-/// scalars on the stack for `mem2reg` to promote.
+/// scalars on the stack for `mem2reg` to promote. Unless the options choose otherwise, nests are
+/// modelled under [`Overlap::Assume`](crate::Overlap::Assume), and that is tested at run time.
 ///
 /// # Errors
 ///

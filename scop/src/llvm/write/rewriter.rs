@@ -14,7 +14,7 @@ use crate::ir::Function;
 use crate::llvm::Module;
 use crate::llvm::source::Sources;
 use crate::program::Refusal;
-use crate::{Error, Options, optimize};
+use crate::{Error, Options, Overlap, optimize};
 
 /// Collects new bodies for some of a module's functions. Threads can share it, each with a
 /// [`Context`] of its own.
@@ -55,7 +55,9 @@ impl<'a> Rewriter<'a> {
         let (mut writer, mut position) = (None, None);
         let mut function = || *position.get_or_insert_with(|| self.position(f));
         let build = |plan| self.add(&mut writer, function(), plan);
-        let outcomes = optimize::interchange(ctx, f, options, goal, build)?;
+        let overlap = if options.chose_overlap { options.overlap() } else { Overlap::Assume };
+        let options = options.clone().with_overlap(overlap);
+        let outcomes = optimize::interchange(ctx, f, &options, goal, build)?;
         let report = |(header, outcome)| NestReport { function: function(), header, outcome };
         let reports = outcomes.into_iter().map(report).collect();
         lock(&self.bodies).extend(position.zip(writer.and_then(Writer::finish)));
@@ -87,7 +89,7 @@ impl<'a> Rewriter<'a> {
     }
 
     /// The new module. Outside the bodies of rewritten functions it is the old text, byte for byte.
-    /// If a plan has a temporary on the heap, any missing declarations of `malloc` and `free` follow.
+    /// If a plan has a temporary on the heap or sorts rows, any missing declarations of `malloc` and `free` follow.
     pub fn finish(self) -> String {
         let (old, bodies) = (self.module.text(), lock(&self.bodies));
         let (mut text, mut copied) = (String::with_capacity(old.len()), 0);

@@ -2,7 +2,7 @@
 
 use super::body::Generator;
 use super::emit::{COUNTER_BITS, Emitter};
-use crate::codegen::{Expr, Plan};
+use crate::codegen::{Expr, Plan, Scan, Temporary, Test};
 use crate::ir::Type;
 use crate::program::Refusal;
 
@@ -10,23 +10,44 @@ use crate::program::Refusal;
 /// their types, by variable. One on the heap gets its own later.
 pub(super) fn slots(plan: &Plan, allocas: &mut Emitter) -> Result<Vec<String>, Refusal> {
     let (names, mut slots) = (allocas.names, Vec::new());
-    let space = names.source.stack_space;
-    let [place, pointer] = [", ", " "].map(|before| {
-        if space == 0 { String::new() } else { format!("{before}addrspace({space})") }
-    });
     for (at, variable) in plan.variables().iter().enumerate() {
         let ty = names.ty(variable.like())?;
-        let slot = match plan.temporaries().iter().find(|temporary| temporary.variable() == at) {
-            None => allocas.value(format_args!("alloca {ty}{place}")),
+        slots.push(match plan.temporaries().iter().find(|temporary| temporary.variable() == at) {
+            None => alloca(allocas, &ty),
             Some(temporary) if temporary.is_on_stack() => {
                 let count = allocas.integer(temporary.elements(), COUNTER_BITS, &[]);
-                allocas.value(format_args!("alloca {ty}, i32 {count}{place}"))
+                alloca(allocas, &format!("{ty}, i32 {count}"))
             }
-            Some(_) => "null".to_owned(),
-        };
-        slots.push(format!("ptr{pointer} {slot}"));
+            Some(_) => "ptr null".to_owned(),
+        });
     }
     Ok(slots)
+}
+
+/// Writes the `alloca` in which a plan counts the rows that it sorts, if it does.
+pub(super) fn cursor(plan: &Plan, allocas: &mut Emitter) -> String {
+    if sorts_rows(plan) { alloca(allocas, "i64") } else { String::new() }
+}
+
+/// Whether a plan's code calls `malloc` and `free`.
+pub(super) fn uses_heap(plan: &Plan) -> bool {
+    sorts_rows(plan) || !plan.temporaries().iter().all(Temporary::is_on_stack)
+}
+
+fn sorts_rows(plan: &Plan) -> bool {
+    let mut probes = plan.tests().iter().filter_map(Test::scan).flat_map(Scan::probes);
+    probes.any(|probe| probe.span().is_some())
+}
+
+/// Returns the address with its type.
+fn alloca(allocas: &mut Emitter, what: &str) -> String {
+    match allocas.names.source.stack_space {
+        0 => format!("ptr {}", allocas.value(format_args!("alloca {what}"))),
+        space => {
+            let slot = allocas.value(format_args!("alloca {what}, addrspace({space})"));
+            format!("ptr addrspace({space}) {slot}")
+        }
+    }
 }
 
 impl Generator<'_> {
@@ -34,29 +55,12 @@ impl Generator<'_> {
     /// to the label `fallback`. Returns their addresses.
     pub fn allocate(&mut self, fallback: &str) -> Result<Vec<String>, Refusal> {
         let (names, mut blocks, mut failed) = (self.out.names, Vec::new(), None::<String>);
-        let allocator = &names.source.allocator;
         for temporary in self.plan.temporaries().iter().filter(|own| !own.is_on_stack()) {
-            if allocator.is_defined_here {
-                return Err(Refusal::Text("a temporary array in a module that defines `malloc`"));
-            }
             let ty = names.ty(self.plan.variables()[temporary.variable()].like())?;
-            let out = &mut self.out;
-            let count = out.integer(temporary.elements(), COUNTER_BITS, &[]);
-            let second = out.value(format_args!("getelementptr {ty}, ptr null, i32 1"));
-            let each = out.value(format_args!("ptrtoint ptr {second} to i{COUNTER_BITS}"));
-            let mut bytes = out.value(format_args!("mul i{COUNTER_BITS} {count}, {each}"));
-            let bits = allocator.size_bits;
-            if bits < COUNTER_BITS {
-                // No allocator has the whole address space to give.
-                let most = (1_u64 << bits) - 1;
-                let fits = out.value(format_args!("icmp ult i{COUNTER_BITS} {bytes}, {most}"));
-                bytes = out.select(&fits, &bytes, &most.to_string(), COUNTER_BITS);
-            }
-            let bytes = out.resize(&bytes, COUNTER_BITS, bits, false);
-            let block = out.value(format_args!("call ptr @malloc(i{bits} {bytes})"));
-            let is_null = out.value(format_args!("icmp eq ptr {block}, null"));
+            let count = self.out.integer(temporary.elements(), COUNTER_BITS, &[]);
+            let (block, is_null) = self.malloc(&ty, &count)?;
             failed = Some(match failed {
-                Some(earlier) => out.value(format_args!("or i1 {earlier}, {is_null}")),
+                Some(earlier) => self.out.value(format_args!("or i1 {earlier}, {is_null}")),
                 None => is_null,
             });
             self.slots[temporary.variable()] = format!("ptr {block}");
@@ -71,6 +75,28 @@ impl Generator<'_> {
             self.out.start(&with);
         }
         Ok(blocks)
+    }
+
+    /// Allocates `count` elements of a type. Returns their address, and whether that is null.
+    pub fn malloc(&mut self, ty: &str, count: &str) -> Result<(String, String), Refusal> {
+        let (allocator, out) = (&self.out.names.source.allocator, &mut self.out);
+        if allocator.is_defined_here {
+            return Err(Refusal::Text("a temporary array in a module that defines `malloc`"));
+        }
+        let second = out.value(format_args!("getelementptr {ty}, ptr null, i32 1"));
+        let each = out.value(format_args!("ptrtoint ptr {second} to i{COUNTER_BITS}"));
+        let mut bytes = out.value(format_args!("mul i{COUNTER_BITS} {count}, {each}"));
+        let bits = allocator.size_bits;
+        if bits < COUNTER_BITS {
+            // No allocator has the whole address space to give.
+            let most = (1_u64 << bits) - 1;
+            let fits = out.value(format_args!("icmp ult i{COUNTER_BITS} {bytes}, {most}"));
+            bytes = out.select(&fits, &bytes, &most.to_string(), COUNTER_BITS);
+        }
+        let bytes = out.resize(&bytes, COUNTER_BITS, bits, false);
+        let block = out.value(format_args!("call ptr @malloc(i{bits} {bytes})"));
+        let is_null = out.value(format_args!("icmp eq ptr {block}, null"));
+        Ok((block, is_null))
     }
 
     pub fn free(&mut self, blocks: &[String]) {
