@@ -66,7 +66,8 @@ impl Evaluator<'_> {
                     UMin => self.domains.on(&at).min_of_naturals(&x, &y),
                     SMax | UMax => self.domains.on(&at).max(&x, &y),
                     SAddSat | UAddSat => self.clamp(&(&x + &y), bits, signed, at),
-                    SSubSat | USubSat => self.clamp(&(&x - &y), bits, signed, at),
+                    USubSat => self.domains.on(&at).max(&(&x - &y), &LinExpr::default()),
+                    SSubSat => self.clamp(&(&x - &y), bits, signed, at),
                     _ => {
                         let (one, difference) = (LinExpr::number(1), &x - &y);
                         let mut known = self.domains.on(&at);

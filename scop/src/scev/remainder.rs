@@ -31,16 +31,22 @@ impl Evaluator<'_> {
         }
         let mut known = self.domains.on(&at);
         let beyond = |periods: i32| x.plus(divisor, &Int::from(-periods));
-        // A signed division rounds toward 0, so the period below 0 has the quotient 0 as well.
-        let above =
-            !signed || (known.is_known_nonneg(divisor) && known.is_known_nonneg(&(beyond(-1) - 1)));
-        let periods = (1..=MAX_PERIODS).find(|&k| known.is_known_nonneg(&beyond(k).complement()));
-        let Some(periods) = periods.filter(|_| above) else { return Ok(None) };
+        let above = (1..=MAX_PERIODS).find(|&k| known.is_known_nonneg(&beyond(k).complement()));
+        // A signed division rounds toward 0, so the first period below 0 has the quotient 0 as well.
+        let below = match signed {
+            false => Some(1),
+            true if !known.is_known_nonneg(divisor) => None,
+            true => (1..=MAX_PERIODS).find(|&k| known.is_known_nonneg(&(beyond(-k) - 1))),
+        };
+        let Some((above, below)) = above.zip(below) else { return Ok(None) };
         let (mut result, step) = match op {
             BinaryOp::SRem | BinaryOp::URem => (x.clone(), -divisor),
             _ => (LinExpr::default(), LinExpr::number(1)),
         };
-        for period in 1..periods {
+        for period in 1..below {
+            result = &result - &known.when(&-&beyond(-period), &step);
+        }
+        for period in 1..above {
             result = &result + &known.when(&beyond(period), &step);
         }
         Ok(Some(Term::exact(result, signed)))

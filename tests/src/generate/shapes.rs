@@ -44,6 +44,7 @@ pub(super) fn program(dice: &mut Dice) -> Program {
         checked: dice.chance(40),
         odd: dice.pick(&[0, 20, 45]),
         strides: [0, 1].map(|_| dice.weighted(&SHAPES)),
+        starts: [0, 1].map(|_| dice.weighted(&[(4, "0"), (1, "%r")])),
         dice,
         text: String::new(),
         names: 0,
@@ -66,6 +67,8 @@ struct Nest<'a> {
     /// How many subscripts in a hundred are more than a counter.
     odd: u32,
     strides: [Strides; 2],
+    /// The index of each array's first element.
+    starts: [&'static str; 2],
 }
 
 impl Nest<'_> {
@@ -151,7 +154,7 @@ impl Nest<'_> {
 
     /// An element of an array, within so many loops.
     fn address(&mut self, array: usize, loops: usize) -> String {
-        let mut index = "0".to_owned();
+        let mut index = self.starts[array].to_owned();
         for (depth, stride) in self.strides[array].into_iter().enumerate().take(loops) {
             if stride != "0" {
                 let subscript = self.subscript(depth, loops);
@@ -204,7 +207,7 @@ impl Nest<'_> {
                 self.value(format!("select i1 {wraps}, i64 0, i64 {next}"))
             }
             7 | 8 => {
-                let shift = self.dice.pick(&["1", "-1", &last, bound, "%q"]).to_owned();
+                let shift = self.dice.pick(&["1", "-1", "-2", &last, bound, "%q"]).to_owned();
                 let (sum, op) = (
                     self.value(format!("add i64 {moved}, {shift}")),
                     self.dice.pick(&["urem", "urem", "srem", "udiv"]),

@@ -121,6 +121,10 @@ fn one_stride_of_either_sign_gives_rows_of_its_magnitude() {
 /// `b[i * m + j] = a[ROW * m + COLUMN]`, where both are checked.
 #[rstest]
 #[case::clamped("%row = call i64 @llvm.umin.i64(i64 %below, i64 %last); %column = add i64 %j, 0")]
+#[case::one_row_up(
+    "%up = add nsw i64 %i, -1; %rest = srem i64 %up, %n; %low = icmp slt i64 %rest, 0;
+     %lap = select i1 %low, i64 %n, i64 0; %row = add i64 %rest, %lap; %column = add i64 %j, 0"
+)]
 #[case::periodic_rows("%row = urem i64 %below, %n; %column = add i64 %j, 0")]
 #[case::periodic_columns(
     "%row = add i64 %i, 0; %right = add i64 %j, 1; %column = urem i64 %right, %m"
@@ -137,6 +141,26 @@ fn a_check_passes_where_the_array_is_long_enough(#[case] subscripts: &str) {
     assert_eq!(parallel, [true, true]);
     let holds = |len| holds(&scop, &[("n", 5), ("m", 7), ("s", 100), ("len", len)]);
     assert!(holds(35) && !holds(34));
+}
+
+#[test]
+fn rows_may_start_at_any_offset() {
+    let (scop, parallel) = analyse(&module(&format!(
+        "for i 0 %n; for j 0 %m; %x = mul i64 %i, %m; %y = add i64 %x, %s; %k = add i64 %y, %j;
+         {BUMP}; next; next"
+    )));
+    assert_eq!(parallel, [true, true]);
+    assert!([-9, 0, 3, 1000].into_iter().all(|s| holds(&scop, &[("n", 5), ("m", 7), ("s", s)])));
+}
+
+#[test]
+fn two_stores_that_a_parameter_keeps_apart_are_in_two_rows() {
+    let (scop, parallel) = analyse(&module(
+        "for i 0 %n; %at = getelementptr i32, ptr %a, i64 %i; store i32 1, ptr %at;
+         %far = getelementptr i32, ptr %at, i64 %s; store i32 2, ptr %far; next",
+    ));
+    assert_eq!(parallel, [true]);
+    assert_eq!([4, 5].map(|s| holds(&scop, &[("n", 5), ("s", s)])), [false, true]);
 }
 
 #[test]

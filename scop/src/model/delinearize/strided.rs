@@ -6,6 +6,9 @@
 //! each stride with a span is longer than the reaches of all that are no longer than itself. That
 //! holds for C's order and for Fortran's, for reversed axes, and for slices of those. It fails for a
 //! stride of 0 and for windows that overlap.
+//!
+//! Rows that start at an offset, as in `a[first + i * m + j]`, are no rows from the base either. They
+//! get the strides `m` and 1, and `first` adds nothing to a span.
 
 use dashu_int::ops::BitTest;
 
@@ -27,7 +30,7 @@ struct Axis {
 }
 
 impl Delinearizer<'_, '_> {
-    /// The layout by strides, if one of the accesses has several. The footprints are in elements.
+    /// The layout by strides, if one of the accesses has no rows. The footprints are in elements.
     pub(super) fn strided(
         &mut self,
         accesses: &[Option<Footprint>],
@@ -35,16 +38,16 @@ impl Delinearizer<'_, '_> {
         invalid: &mut InvalidContext,
     ) -> Outcome<Option<Layout>> {
         let offsets: Vec<_> = accesses.iter().map(|own| Some(sum(&own.as_ref()?.parts))).collect();
-        let all = offsets.iter().flatten().filter_map(|offset| self.independent_strides(offset));
+        let all = accesses.iter().flatten().filter_map(|access| self.strides_without_rows(access));
         let Some(keys) = all.max_by_key(Vec::len) else { return Ok(None) };
         let mut found = Vec::new();
         for (access, offset) in accesses.iter().zip(&offsets) {
             // Data with the range of its type would leave no room for any other stride.
             let bounded = |access: &&Footprint| access.choices.iter().all(Option::is_some);
             let both = access.as_ref().filter(bounded).zip(offset.as_ref());
-            found.push(
-                both.and_then(|(access, offset)| Some((access, self.by_strides(offset, &keys)?))),
-            );
+            let own = both.and_then(|(own, offset)| Some((own, self.by_strides(offset, &keys)?)));
+            let shortest = keys[keys.len() - 1].into();
+            found.push(own.filter(|own| self.may_assume(own.0, &own.1[keys.len()], &shortest)));
         }
         let mut strides: Vec<LinExpr> = keys.iter().map(|&key| key.into()).collect();
         let modulo_bits = found.iter().flatten().filter_map(|own| own.0.modulo_bits).min();
@@ -59,7 +62,10 @@ impl Delinearizer<'_, '_> {
             for (_, subscripts) in found.iter_mut().flatten() {
                 subscripts[axis] = subscripts[axis].map(|number| number / &common);
             }
-            *stride = &self.as_signed(stride, modulo_bits) * &common;
+            let places = || found.iter().flatten().map(|own| own.0.at);
+            let rises =
+                places().all(|at| self.domains.on(&at).is_known_nonneg(&(stride.clone() - 1)));
+            *stride = &self.as_signed(stride, modulo_bits.filter(|_| !rises)) * &common;
         }
         let one = LinExpr::number(1);
         match found.iter().flatten().all(|own| own.0.extent == one && own.1[keys.len()].is_zero()) {
@@ -107,10 +113,10 @@ impl Delinearizer<'_, '_> {
         Ok(Some(Layout { element_bytes, sizes: Vec::new(), strides, subscripts }))
     }
 
-    /// The strides of an offset, those with the most factors first, if two of them have no factor
-    /// in common. Rows give `n * m` and `m`, and `(w - k) * i` has only one stride.
-    fn independent_strides(&mut self, offset: &LinExpr) -> Option<Vec<Var>> {
-        let vars = self.domains.vars_mut();
+    /// The strides of an access, those with the most factors first, if two of them have no factor in
+    /// common or its rows are shifted. Other rows give `n * m` and `m`, or one stride such as `w - k`.
+    fn strides_without_rows(&mut self, access: &Footprint) -> Option<Vec<Var>> {
+        let (vars, offset) = (self.domains.vars_mut(), &sum(&access.parts));
         let mut keys = Vec::new();
         for (stride, _) in vars.indices(offset) {
             let (&[(key, _)], true) = (stride.terms(), stride.constant.is_zero()) else {
@@ -121,7 +127,21 @@ impl Delinearizer<'_, '_> {
         keys.sort_by_key(|&key| std::cmp::Reverse(vars.factors(key).len()));
         let coprime = |a: Var, b: Var| vars.factors(a).iter().all(|f| !vars.factors(b).contains(f));
         let independent = keys.iter().any(|&a| keys.iter().any(|&b| coprime(a, b)));
-        (independent && keys.len() <= MAX_STRIDES).then_some(keys)
+        let few = (1..=MAX_STRIDES).contains(&keys.len());
+        (few && (independent || self.has_shifted_rows(access, &keys))).then_some(keys)
+    }
+
+    /// Whether a parameter is added to a subscript that runs through a whole row, like `first` to `j`
+    /// in `first + i * m + j` with `j < m`. Rows from the base would need `first = 0`.
+    fn has_shifted_rows(&mut self, access: &Footprint, keys: &[Var]) -> bool {
+        let Some(subscripts) = self.by_strides(&sum(&access.parts), keys) else { return false };
+        keys.iter().zip(&subscripts[1..]).any(|(&outer, subscript)| {
+            let vars = self.domains.vars();
+            let (sizes, moving) = (vars.factors(outer), subscript.part(|var| vars[var].level > 0));
+            let is_size = |end: &LinExpr| matches!(end.terms(), [(var, _)] if sizes.contains(var));
+            moving.terms().len() < subscript.terms().len()
+                && self.domains.on(&access.at).lower_bounds(&-&moving).iter().any(is_size)
+        })
     }
 
     /// What `offset` multiplies each of `keys` by, and then the rest, if all those are affine.

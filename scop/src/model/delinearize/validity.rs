@@ -107,7 +107,12 @@ impl Delinearizer<'_, '_> {
                 continue;
             }
             let mut beyond = Vec::new();
-            for bound in self.domains.on(&at).lower_bounds(&side).into_iter().take(MAX_BOUNDS) {
+            // A choice or a floor is bounded only by its type, if at all, but ISL sees into it.
+            let bounds = match self.domains.vars().is_plain(&side) {
+                true => self.domains.on(&at).lower_bounds(&side),
+                false => Vec::from_iter(self.domains.least(&[(at, side)])?),
+            };
+            for bound in bounds.into_iter().take(MAX_BOUNDS) {
                 let elements = self.domains.vars_mut().product(&bound, &row);
                 beyond.extend(elements.map(|elements| (elements + power(room)).complement()));
             }

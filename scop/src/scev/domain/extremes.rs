@@ -29,7 +29,8 @@ impl Domains<'_> {
             return Ok(None);
         }
         let least = values.dim_min(0)?.coalesce()?;
-        let least = least.clone().gist(least.domain()?)?.coalesce()?;
+        let possible = least.clone().domain()?.intersect(self.context(least.space()?)?)?;
+        let least = least.gist(possible)?.coalesce()?;
         if least.n_piece()? > MAX_PIECES {
             return Ok(None);
         }
