@@ -153,7 +153,7 @@ impl Region<'_> {
     fn summarise(&self, out: &mut impl Write) -> io::Result<()> {
         let counts = by_key(self.found.all.iter().map(|own| match own.cell {
             Cell::Scalar { .. } => "scalars".to_owned(),
-            Cell::Overlap { .. } => "overlaps".to_owned(),
+            Cell::Overlap { .. } | Cell::Errno { .. } => "overlaps".to_owned(),
             _ => self.cell(&own.cell),
         }));
         let (named, others) = counts.split_at(counts.len().min(MAX_CELLS));
@@ -233,6 +233,7 @@ impl Region<'_> {
             Cell::Overlap { arrays: [a, b] } => {
                 format!("an overlap of {} and {}", base(a), base(b))
             }
+            Cell::Errno { array } => format!("an overlap of {} and errno", base(array)),
             Cell::Scalar { value } => named(value),
             Cell::Order => "the order of side effects".to_owned(),
             _ => "unknown memory".to_owned(),

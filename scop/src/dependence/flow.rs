@@ -1,5 +1,7 @@
 //! The dependences between a SCoP's blocks, for each pair of instructions.
 
+use std::collections::hash_map::Entry;
+
 use isl_safe::{DimType, Map, Result, Set};
 use rustc_hash::FxHashMap;
 
@@ -11,6 +13,7 @@ use super::pairs::{Dependence, Pairs};
 use super::recomputable::recomputable_phis;
 use crate::ir::{Block, Value};
 use crate::program::access::{Location, MemoryAccess};
+use crate::program::errno::may_be_errno;
 use crate::program::reduction::commutation;
 use crate::program::region::{Region, User, same_iteration};
 use crate::program::rematerialize::Rematerializable;
@@ -36,11 +39,16 @@ impl<'a> Flow<'a> {
     /// Adds the dependences within each array.
     pub fn arrays(&mut self, accesses: &[MemoryAccess], reductions: &[Reduction]) -> Result<()> {
         let region = self.region;
-        let elsewhere =
-            accesses.iter().any(|access| access.writes && access.location == Location::Memory);
+        let is_stray =
+            |access: &&MemoryAccess| access.writes && access.location == Location::Memory;
+        let strays: Vec<_> = accesses.iter().filter(is_stray).collect();
         for array in 0..region.scop.arrays().len() {
             let own: Vec<_> =
                 accesses.iter().filter(|t| t.location == Location::Array(array)).collect();
+            let disturbs = |stray: &&MemoryAccess| {
+                own.iter().any(|access| stray.meets(access, region) == Some(Cell::Memory))
+            };
+            let elsewhere = strays.iter().any(disturbs);
             let kinds = [Kind::Flow, Kind::Anti, Kind::Output];
             let (links, exact) = self.links(&own, &kinds, Cell::Array(array))?;
             for (source, sink, pairs) in links {
@@ -62,13 +70,29 @@ impl<'a> Flow<'a> {
     /// Adds the dependences for which nothing is known but the order of their ends.
     pub fn unknowns(&mut self, accesses: &[MemoryAccess]) -> Result<()> {
         let region = self.region;
+        let mut suspects = FxHashMap::default();
         let mut ordered = Ordered::new(region, self.known);
         for (source, sink) in accesses.iter().flat_map(|a| accesses.iter().map(move |b| (a, b))) {
             let Some(cell) = source.meets(sink, region).filter(|c| !matches!(c, Cell::Array(_)))
             else {
                 continue;
             };
-            let pairs = ordered.pairs(source.block, sink.block)?;
+            let mut pairs = ordered.pairs(source.block, sink.block)?;
+            let common = region.common(source.block, sink.block);
+            if let (Some(all), Cell::Errno(array)) = (&pairs, cell) {
+                let suspect = match suspects.entry(array) {
+                    Entry::Occupied(known) => known.into_mut(),
+                    Entry::Vacant(new) => new.insert(may_be_errno(region, accesses, array)?),
+                };
+                let left = all.relation.clone().intersect_params(suspect.clone())?;
+                pairs = Pairs::new(left, self.known, common)?;
+            }
+            if let (Some(all), Cell::Overlap(..) | Cell::Errno(_) | Cell::Memory) = (&pairs, cell)
+                && let Some(depth) = source.apart_depth(sink, region)
+            {
+                let in_scope = same_iteration(all.relation.clone(), depth)?;
+                pairs = Pairs::new(all.relation.clone().subtract(in_scope)?, self.known, common)?;
+            }
             self.found.extend(pairs.map(|pairs| Dependence::new(source, sink, cell, pairs)));
         }
         Ok(())

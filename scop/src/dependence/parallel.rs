@@ -71,7 +71,7 @@ impl LoopDependences {
         self.parallelism
     }
 
-    /// Whether it is parallel where no two arrays overlap.
+    /// Whether it is parallel where no two arrays overlap, and none is `errno`.
     pub fn parallelism_if_apart(&self) -> Parallelism {
         self.if_apart
     }
@@ -171,7 +171,7 @@ fn precision(cell: Cell) -> u8 {
         Cell::Scalar(_) => 1,
         Cell::Memory => 2,
         Cell::Order => 3,
-        Cell::Overlap(..) => 4,
+        Cell::Overlap(..) | Cell::Errno(_) => 4,
     }
 }
 
@@ -236,7 +236,8 @@ impl Judge<'_> {
             }
         };
         let parallelism = verdict(&|_| true);
-        let if_apart = verdict(&|at| !matches!(self.all[at].cell, Cell::Overlap(..)));
+        let if_apart =
+            verdict(&|at| !matches!(self.all[at].cell, Cell::Overlap(..) | Cell::Errno(_)));
         Ok(LoopDependences { header, carried, parallelism, if_apart })
     }
 

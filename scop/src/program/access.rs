@@ -5,7 +5,7 @@ use isl_safe::{Map, Result};
 use super::cell::{Cell, Kind, Site};
 use super::region::Region;
 use crate::AccessKind;
-use crate::function::alias::{Apart, Touch, apart, may_alias};
+use crate::function::alias::{Apart, Touch, apart, may_alias, names_errno, only_sets_errno};
 use crate::ir::{Block, Effects, Value};
 
 /// What an access touches.
@@ -91,13 +91,27 @@ impl MemoryAccess {
                     && self.apart_depth(other, region) != Some(0))
                 .then_some(Cell::Overlap(a.min(b), a.max(b)))
             }
-            (Memory | Array(_), Memory | Array(_)) => {
-                (self.apart_depth(other, region) != Some(0)).then_some(Cell::Memory)
-            }
+            (Memory | Array(_), Memory | Array(_)) => (self.apart_depth(other, region) != Some(0))
+                .then(|| {
+                    let errno = self.as_errno(other, region).or(other.as_errno(self, region));
+                    errno.unwrap_or(Cell::Memory)
+                }),
             (Order, Order) => Some(Cell::Order),
             (Variable(a, value), Variable(b, _)) if a == b => Some(Cell::Scalar(value)),
             _ => None,
         }
+    }
+
+    /// Whether it stands for what a call such as `exp` writes.
+    pub fn only_sets_errno(&self, region: &Region) -> bool {
+        self.touch.is_some_and(|own| own.writes && only_sets_errno(region.f, own.instruction))
+    }
+
+    /// The cell that it shares with `call` if its array is `errno`, unless that is plainly so.
+    fn as_errno(&self, call: &Self, region: &Region) -> Option<Cell> {
+        let Location::Array(at) = self.location else { return None };
+        let base = region.scop.arrays()[at].base();
+        (call.only_sets_errno(region) && !names_errno(region.f, base)).then_some(Cell::Errno(at))
     }
 
     /// The number of outer loops within one iteration of which the IR says that both do not
@@ -164,10 +178,6 @@ pub(crate) fn accesses(
                 let writes = kind == AccessKind::Write;
                 let whole = |to| MemoryAccess::whole(region, block, Some(instruction), writes, to);
                 if region.scop.accesses_valid().is_none() && effects.contains(effect) {
-                    found.push(whole(Location::Memory)?);
-                }
-                let sets_errno = effects.contains(Effects::WRITES_ERRNO);
-                if writes && sets_errno && !effects.contains(Effects::WRITES) {
                     found.push(whole(Location::Memory)?);
                 }
                 let all = statement.accesses().iter().flat_map(crate::Access::cases);

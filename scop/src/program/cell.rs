@@ -34,6 +34,8 @@ pub enum Cell {
     Array(usize),
     /// Memory that two arrays share, if they overlap.
     Overlap(usize, usize),
+    /// C's `errno`, which a call at one end may set, if the array at the other end is that.
+    Errno(usize),
     /// Any memory: the base of one end is not known.
     Memory,
     /// A value of the function.
@@ -50,6 +52,7 @@ impl Cell {
         match self {
             Self::Array(array) => base(array),
             Self::Overlap(a, b) => format!("an overlap of {} and {}", base(a), base(b)),
+            Self::Errno(array) => format!("an overlap of {} and errno", base(array)),
             Self::Memory => "unknown memory".into(),
             Self::Scalar(value) => f.value_label(value),
             Self::Order => "the order of side effects".into(),

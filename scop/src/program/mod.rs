@@ -54,6 +54,7 @@ mod cell;
 mod checks;
 mod delicm;
 mod detect;
+pub(crate) mod errno;
 pub(crate) mod expr;
 pub(crate) mod extent;
 pub(crate) mod flag;

@@ -123,6 +123,11 @@ pub enum Cell {
         /// Which.
         arrays: [String; 2],
     },
+    /// C's `errno`, if an array is that.
+    Errno {
+        /// Which.
+        array: String,
+    },
     /// Any memory.
     Memory,
     /// A value of the function.
@@ -300,6 +305,7 @@ impl Writer<'_> {
         match cell {
             depend::Cell::Array(array) => Cell::Array { array: name(array) },
             depend::Cell::Overlap(a, b) => Cell::Overlap { arrays: [a, b].map(name) },
+            depend::Cell::Errno(array) => Cell::Errno { array: name(array) },
             depend::Cell::Memory => Cell::Memory,
             depend::Cell::Scalar(value) => Cell::Scalar { value: self.f.value_label(value) },
             depend::Cell::Order => Cell::Order,

@@ -130,9 +130,13 @@ pub fn runs(f: &Function, seed: u64, wanted: usize, tally: &mut Tally) -> Vec<Ru
     let (mut cut_off, mut trivial) = (0, 0);
     for number in 0..3 * wanted as u64 {
         let input = Input::choose(f, seed, number);
-        let Ok(trace) = run(f, &input, STEP_LIMIT) else {
-            tally.add("runs: void", 1);
-            continue;
+        let trace = match run(f, &input, STEP_LIMIT) {
+            Ok(trace) => trace,
+            Err(cause) => {
+                tally.add("runs: void", 1);
+                tally.add("runs: void by aliasing", cause == crate::run::Undefined::Aliasing);
+                continue;
+            }
         };
         let loops =
             trace.steps.windows(2).any(|s| f.cfg().rank(s[1].block) <= f.cfg().rank(s[0].block));

@@ -1,5 +1,7 @@
 //! Dependences, schedules and parallel loops.
 
+mod aliasing;
+
 use isl_safe::{Context, Map, assert_same};
 use rstest::rstest;
 use scop::Options;

@@ -8,7 +8,7 @@ mod stated;
 mod tests;
 
 use objects::Objects;
-pub(crate) use objects::{may_alias, underlying_object};
+pub(crate) use objects::{may_alias, names_errno, underlying_object};
 use smallvec::SmallVec;
 
 use crate::ir::{Block, Effects, Function, Op, Type, Value};
@@ -92,6 +92,12 @@ fn is_punned(f: &Function, a: Value, b: Value) -> bool {
         _ => None,
     };
     address(a).is_some_and(|own| Some(own) == address(b))
+}
+
+/// Whether all that an instruction may write is `errno`.
+pub(crate) fn only_sets_errno(f: &Function, instruction: Value) -> bool {
+    f.op(instruction).effects().contains(Effects::WRITES_ERRNO)
+        && matches!(Touch { instruction, writes: true }.places(f)[..], [Place::Errno])
 }
 
 /// A part of what an instruction touches.

@@ -28,6 +28,16 @@ pub(crate) fn may_alias(f: &Function, a: Value, b: Value) -> bool {
     Objects::of(f, a).may_share(f, &Objects::of(f, b))
 }
 
+/// Whether an address looks like `&errno`: a global of such a name, or what a call makes of that or
+/// of nothing, as `llvm.threadlocal.address` and `__errno_location` do.
+pub(crate) fn names_errno(f: &Function, address: Value) -> bool {
+    let is_named = |x: &Value| *f.op(*x) == Op::Global && f.value_name(*x).contains("errno");
+    Objects::of(f, address).0.iter().flatten().any(|object| match f.op(*object) {
+        Op::Opaque(_, operands) => operands.iter().all(is_named),
+        _ => is_named(object),
+    })
+}
+
 /// Where an address comes from, behind all offsets, phis and selects. `None` is anywhere.
 pub(super) struct Objects(Option<SmallVec<[Value; 2]>>);
 

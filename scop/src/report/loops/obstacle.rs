@@ -109,6 +109,7 @@ impl Wording<'_> {
         match cell {
             Cell::Array(array) => base(array) + &"[..]".repeat(tables(array).count()),
             Cell::Overlap(a, b) => format!("an overlap of {} and {}", base(a), base(b)),
+            Cell::Errno(array) => format!("an overlap of {} and errno", base(array)),
             Cell::Scalar(value) => self.scalar(value),
             _ => "memory".to_owned(),
         }
