@@ -71,6 +71,8 @@ pub(crate) struct Vars {
     known: FxHashMap<VarKind, Var>,
     names: FxHashMap<Var, Box<str>>,
     functions: Vec<PwAff>,
+    /// The start and the step of counters that have parameters for both. These are only hints.
+    progressions: Vec<[LinExpr; 2]>,
 }
 
 impl std::ops::Index<Var> for Vars {
@@ -153,6 +155,25 @@ impl Vars {
     /// The name that an input was given.
     pub(super) fn name(&self, var: Var) -> &str {
         self.names.get(&var).map_or("", |name| name)
+    }
+
+    /// Notes that some counter goes from `start` by `step`.
+    pub fn note_progression(&mut self, start: &LinExpr, step: &LinExpr) {
+        if start.as_constant().is_none() && step.as_constant().is_none() {
+            let progression = [start.clone(), step.clone()];
+            if !self.progressions.contains(&progression) {
+                self.progressions.push(progression);
+            }
+        }
+    }
+
+    /// Whether `offset` and `stride` have only the parameters of such a start and its step.
+    pub fn is_start(&self, offset: &LinExpr, stride: &LinExpr) -> bool {
+        let within = |part: &LinExpr, whole: &LinExpr| {
+            part.as_constant().is_none() && part.vars().all(|var| whole.coefficient(var).is_some())
+        };
+        let fits = |[start, step]: &[LinExpr; 2]| within(offset, start) && within(stride, step);
+        self.level(offset) == 0 && self.progressions.iter().any(fits)
     }
 
     /// The function of a [`VarKind::Piecewise`], over as many counters as its variable's level.

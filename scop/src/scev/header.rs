@@ -97,6 +97,7 @@ impl Evaluator<'_> {
             (signed, unsigned) = (signed && term.signed, unsigned && term.is(in_unsigned_sum));
             step = step.plus(&term.expr, &factor.into());
         }
+        self.domains.vars_mut().note_progression(&start.expr, &step);
         if let (Type::Ptr(bits), true) = (self.f.ty(v), unsigned) {
             self.keep_small(&step, bits, at)?;
         }

@@ -5,6 +5,7 @@
 //! parameters for which it does not are assumed away. An array that has no such rows may still have
 //! [strides](strided).
 
+mod progression;
 mod strided;
 mod subscripts;
 mod validity;
@@ -144,6 +145,9 @@ impl Delinearizer<'_, '_> {
                     }
                 }
                 signed = Some(std::mem::replace(&mut size, length));
+            }
+            if !self.for_rewriting {
+                self.spread_start(&accesses, &mut rows, signed.as_ref().unwrap_or(&size), &size)?;
             }
             for ((access, row), inner) in accesses.iter_mut().zip(rows).zip(&mut inner) {
                 *access = access.take().zip(row).map(|(access, row)| {
