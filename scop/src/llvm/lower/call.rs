@@ -84,11 +84,13 @@ impl<'a> Lowering<'a, '_> {
         if copies {
             effects = effects | Effects::READS_ARGUMENTS;
         }
-        let scatters = effects.contains(Effects::READS_ARGUMENTS)
-            || effects.contains(Effects::WRITES_ARGUMENTS);
+        let has_vector = arguments.iter().any(|argument| self.holds_pointers(argument.ty));
+        if has_vector && effects.contains(Effects::READS_ARGUMENTS) {
+            effects = effects | Effects::READS;
+        }
         if bundled
             || matches!(callee, Callee::Assembly { has_effects: true })
-            || (scatters && arguments.iter().any(|argument| self.holds_pointers(argument.ty)))
+            || (has_vector && effects.contains(Effects::WRITES_ARGUMENTS))
         {
             effects = Effects::UNKNOWN;
         }

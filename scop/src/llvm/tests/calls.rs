@@ -69,12 +69,14 @@ fn attributes_give_effects_wherever_they_stand(#[case] written: &str, #[case] ef
 #[case("void @llvm.trap()", Effects::UNKNOWN)]
 #[case("void @pure(ptr byval(i32) %p)", Effects::READS_ARGUMENTS)]
 #[case("void @pure(ptr %p) [ \"deopt\"() ]", Effects::UNKNOWN)]
-#[case("void @gather(<2 x ptr> zeroinitializer)", Effects::UNKNOWN)]
+#[case("void @gather(<2 x ptr> zeroinitializer)", Effects::READS | Effects::TRAPS)]
+#[case("void @scatter(<2 x ptr> zeroinitializer)", Effects::UNKNOWN)]
 #[case("i32 asm \"mov $1, $0\", \"=r,r\"(i32 %a) #0", Effects::NONE)]
 #[case("void asm sideeffect \"nop\", \"\"() #0", Effects::UNKNOWN)]
 fn effects_are_honest(#[case] call: &str, #[case] effects: Effects) {
     let rest = "declare void @pure(ptr) #0
         declare void @gather(<2 x ptr>) nounwind willreturn memory(argmem: read)
+        declare void @scatter(<2 x ptr>) nounwind willreturn memory(argmem: write)
         attributes #0 = { nounwind willreturn speculatable memory(none) }";
     let (f, value) = last(&format!("call {call}"), rest);
     assert_eq!(f.op(value).effects(), effects);
