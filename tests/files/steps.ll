@@ -129,6 +129,26 @@ done:
   ret void
 }
 
+; The same while left != 0. The size need not divide the total.
+;; reasons
+;; instances head n=10 b=4: 4
+;; instances body n=10 b=4: 3
+define void @until_none_is_left(i64 %n, i64 %b) {
+entry:
+  %sized = icmp ne i64 %b, 0
+  br i1 %sized, label %head, label %done
+head:
+  %left = phi i64 [ %n, %entry ], [ %left.next, %body ]
+  %more = icmp ne i64 %left, 0
+  br i1 %more, label %body, label %done
+body:
+  %k = call i64 @llvm.umin.i64(i64 %left, i64 %b)
+  %left.next = sub i64 %left, %k
+  br label %head
+done:
+  ret void
+}
+
 ; Rust's zip of two chunks(w): each row has min(w, m - w * i, n - w * i) elements.
 ;; reasons
 ;; instances inner rows=3 w=4 m=10 n=11: 10
@@ -192,6 +212,55 @@ latch:
   %p.next = getelementptr inbounds nuw i8, ptr %row, i64 %size
   %left.next = sub nuw i64 %rest, %size
   br label %head
+done:
+  ret void
+}
+
+; The start of a strided counter is no column: it may lie many strides into the array.
+;; reasons
+;; instances head first=9 s=2 n=14: 3
+;; parameters head: first n s product quotient quotient
+define void @late_start(ptr %a, i32 %first, i32 %s, i32 %n) {
+entry:
+  %positive = icmp sgt i32 %s, 0
+  br i1 %positive, label %head, label %done
+head:
+  %i = phi i32 [ %first, %entry ], [ %i.next, %head ]
+  %at = getelementptr inbounds i32, ptr %a, i32 %i
+  store i32 0, ptr %at
+  %i.next = add nsw i32 %i, %s
+  %more = icmp slt i32 %i.next, %n
+  br i1 %more, label %head, label %done
+done:
+  ret void
+}
+
+; A vectoriser's check that two rows of 4 bytes do not overlap. Each matrix has its own pitch.
+;; reasons
+;; with apart
+;; instances apart a=1000 b=2000 p=8 q=-16: 3
+;; invalid apart: [a, b] -> { : a = b }
+define void @checked_rows(ptr %a, ptr %b, i64 %p, i64 %q) {
+entry:
+  br label %head
+head:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %latch ]
+  %a.first = mul i64 %i, %p
+  %b.first = mul i64 %i, %q
+  %a.row = getelementptr i8, ptr %a, i64 %a.first
+  %b.row = getelementptr i8, ptr %b, i64 %b.first
+  %a.end = getelementptr i8, ptr %a.row, i64 4
+  %b.end = getelementptr i8, ptr %b.row, i64 4
+  %a.below = icmp ult ptr %a.row, %b.end
+  %b.below = icmp ult ptr %b.row, %a.end
+  %conflict = and i1 %a.below, %b.below
+  br i1 %conflict, label %latch, label %apart
+apart:
+  br label %latch
+latch:
+  %i.next = add nuw i64 %i, 1
+  %stop = icmp eq i64 %i.next, 3
+  br i1 %stop, label %done, label %head
 done:
   ret void
 }

@@ -61,6 +61,9 @@ impl Signedness {
     }
 
     pub fn is_signed(&self, f: &Function, value: Value) -> bool {
-        matches!(f.ty(value), Type::Int(2..)) && self.0[value.index()] >= 0
+        // In a tie, `1 << k` is better read as unsigned, which keeps it positive.
+        let is_power =
+            matches!(*f.op(value), Op::Binary(BinaryOp::Shl, _, x, _) if f.constant(x) == Some(1));
+        matches!(f.ty(value), Type::Int(2..)) && self.0[value.index()] >= i16::from(is_power)
     }
 }

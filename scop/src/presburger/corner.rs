@@ -67,6 +67,23 @@ impl Simplifier<'_> {
         None
     }
 
+    /// The values of `expr` at both ends of its one counter, if it is linear in that. The lesser is
+    /// its least, whatever the sign of the slope.
+    pub fn at_all_corners(&mut self, expr: &LinExpr) -> Option<Vec<LinExpr>> {
+        let strides = self.vars.strides(expr);
+        let Some((counter, slope)) = strides.first() else {
+            return (self.vars.level(expr) == 0).then(|| vec![expr.clone()]);
+        };
+        let first = expr - &self.vars.product(slope, &(*counter).into())?;
+        let vars = &self.vars;
+        if vars.level(&first) > 0 || !matches!(vars[*counter].kind, VarKind::Counter(_)) {
+            return None;
+        }
+        let mut ends = self.facts().iter().map(|fact| fact + &(*counter).into());
+        let last = ends.find(|last| vars.level(last) == 0)?;
+        Some(vec![&first + &self.vars.product(slope, &last)?, first])
+    }
+
     /// Functions of the parameters, each of which is at most the affine `expr` at every point.
     /// For `-i` where `i < n` and `i < len`, they are `1 - n` and `1 - len`.
     pub fn lower_bounds(&mut self, expr: &LinExpr) -> Vec<LinExpr> {

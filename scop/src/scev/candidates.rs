@@ -44,6 +44,7 @@ impl Search<'_> {
                 Op::Binary(BinaryOp::Add | BinaryOp::Sub, flags, ..)
                     if flags.contains(Reading::exact(signed).flag()) => {}
                 Op::Offset { flags, .. } if flags != Flags::NONE => {}
+                Op::Binary(BinaryOp::USubSat, ..) if !signed => {}
                 Op::Select(_, a, b) => work.extend([a, b]),
                 Op::Param(_) if !self.heads_loop(value) => {
                     work.extend(f.incoming(value).map(|input| input.1));

@@ -5,7 +5,7 @@
 //! `n - b * i`. If it tests at the top, its header also runs after the short one, and `left` is
 //! `n - min(b * i, n)`. Either may also [skip](Skip) some elements before each chunk.
 
-use super::recurrence::{FUEL, Guess, Left, Search};
+use super::recurrence::{FUEL, Guess, Left, Search, Shape};
 use super::value::Term;
 use super::{DomainId, Evaluator, Outcome, Reading};
 use crate::function::FunctionInfo;
@@ -190,6 +190,17 @@ impl Evaluator<'_> {
             }
         }
         Ok(forms)
+    }
+
+    /// Whether a guess that is in use for a phi of `header` passes over a short last chunk. To assume
+    /// that there is none would prove that guess, and lose most runs.
+    pub fn may_end_short(&self, header: Block) -> bool {
+        self.obligations.recurrences.iter().any(|&(phi, own)| match self.guesses.shape(phi) {
+            Some(Shape::Guessed { guesses, .. }) if own == header => {
+                guesses.iter().any(|guess| matches!(guess, Guess::Chunks { .. }))
+            }
+            _ => false,
+        })
     }
 
     /// The start of `v` plus so many `steps`, in the reading that the guess claims.

@@ -33,6 +33,8 @@ pub(crate) enum GuessKey {
     Meets(Value),
     /// That the stride in this value is positive.
     Rises(Value),
+    /// That this check for overlap finds none.
+    Apart(Value),
     /// That the operand of this freeze is not poison.
     Freeze(Value),
     /// That the check with this condition does not panic.
@@ -53,6 +55,7 @@ impl GuessKey {
         | Distance(value)
         | Meets(value)
         | Rises(value)
+        | Apart(value)
         | Freeze(value)
         | CheckPasses(value)
         | ClosedForm(value)) = self;
@@ -67,6 +70,7 @@ impl GuessKey {
             Self::ShiftPair(_) | Self::Mask(..) => "cuts off no bits",
             Self::Difference(_) | Self::Start(_) | Self::Distance(_) => "compares without a wrap",
             Self::Meets(_) => "finds its limit a whole number of strides away",
+            Self::Apart(_) => "finds no overlap",
             Self::Rises(_) => "has a positive stride",
             Self::Freeze(_) => "freezes no poison",
             Self::CheckPasses(_) => "does not lead to a panic",

@@ -20,11 +20,12 @@ pub(super) struct Inequality {
     pub bounds_loop: bool,
 }
 
-/// What a loop takes for granted of its stride: that all of `nonneg` are, wherever it is entered.
+/// What is taken for granted of the parameters that reach `entry`: that all the expressions of one
+/// of the `alternatives` are non-negative.
 #[derive(Clone, Debug)]
 pub(super) struct Premise {
     pub key: GuessKey,
-    pub nonneg: Vec<LinExpr>,
+    pub alternatives: Vec<Vec<LinExpr>>,
     pub entry: DomainId,
 }
 
@@ -56,7 +57,12 @@ impl Obligations {
     /// The same for functions of the parameters that ordinary values can fail, so that only those
     /// which reach `entry` are assumed away.
     pub fn presume(&mut self, key: GuessKey, nonneg: Vec<LinExpr>, entry: DomainId) {
-        self.premises.push(Premise { key, nonneg, entry });
+        self.presume_any(key, vec![nonneg], entry);
+    }
+
+    /// The same, where one of several conjunctions will do.
+    pub fn presume_any(&mut self, key: GuessKey, alternatives: Vec<Vec<LinExpr>>, entry: DomainId) {
+        self.premises.push(Premise { key, alternatives, entry });
     }
 
     /// Whether any inequality is yet to be proved.

@@ -15,12 +15,11 @@ impl Evaluator<'_> {
         (self.f.constant(one) == Some(1)).then_some((flags, amount))
     }
 
-    /// The first and the last value of `1 << k`. An optimiser relies on them when it guards
-    /// `i < 1 << k` by `k != 31` alone. Without `nsw` it may be negative as a signed number.
+    /// The first and the last value of an unsigned `1 << k`. An optimiser relies on them when it
+    /// guards `i < 1 << k` by `k != 31` alone.
     pub(super) fn range_of_power(&self, value: Value) -> Option<(i128, i128)> {
-        let nsw = self.as_power(value)?.0.contains(Flags::NSW);
-        let top = self.bits(value).checked_sub(1 + u32::from(nsw)).filter(|&top| top > 0)?;
-        (nsw || !self.info.is_used_as_signed(value)).then(|| (1, 1 << top))
+        let is_unsigned = self.as_power(value).is_some() && !self.info.is_used_as_signed(value);
+        is_unsigned.then(|| (1, 1 << (self.bits(value) - 1)))
     }
 
     /// `2^k`, for a left shift `v` of a value that changes by an invariant `k`, if the function has

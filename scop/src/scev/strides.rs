@@ -48,10 +48,15 @@ impl Evaluator<'_> {
     pub(super) fn verify_premises(&mut self) -> Outcome<Result<Vec<Set>, GuessKey>> {
         let mut invalid_context = Vec::new();
         for premise in std::mem::take(&mut self.obligations.premises) {
-            let Some(invalid) = self.domains.reached_unless(premise.entry, &premise.nonneg)? else {
+            let mut failing = Vec::new();
+            for nonneg in &premise.alternatives {
+                failing.extend(self.domains.reached_unless(premise.entry, nonneg)?);
+            }
+            let Some(first) = failing.pop() else {
                 self.guesses.refute(premise.key, 0);
                 return Ok(Err(premise.key));
             };
+            let invalid = failing.into_iter().try_fold(first, Set::intersect)?;
             if !self.domains.is_impossible(invalid.clone())? {
                 invalid_context.push(invalid);
             }

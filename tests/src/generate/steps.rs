@@ -171,6 +171,28 @@ impl Generator<'_> {
         });
     }
 
+    /// Rows of two arrays with a pitch each, and a vectoriser's check that they do not overlap.
+    pub(super) fn checked_rows(&mut self, pitch: &Operand, other: &Operand, rows: &Operand) {
+        let length = Operand::int(self.width, self.dice.between(1, 3));
+        self.counting(&Operand::int(self.width, 0), "slt", rows, |g, row| {
+            let [a, b] = [("%a", pitch), ("%b", other)].map(|(base, pitch)| {
+                let [row, pitch] = [row, pitch].map(|x| g.cast("sext", x, 64));
+                let first = g.arithmetic("mul", &row, &pitch);
+                let start = g.element(&Operand::new(Ty::Ptr, base), "i32", &first);
+                [start.clone(), g.element(&start, "i32", &length)]
+            });
+            let [first, second] = [(&a, &b), (&b, &a)].map(|(x, y)| g.compare("ult", &x[0], &y[1]));
+            let conflict = g.combine(true, &first, &second);
+            let [next, apart] = ["next", "apart"].map(|name| g.out.label(name));
+            g.out.branch(&conflict, next, apart);
+            g.out.start(apart);
+            g.row(&a[0], &length);
+            g.out.jump(next);
+            g.out.start(next);
+            g.successor_of(row)
+        });
+    }
+
     /// A loop over `length` elements from `start`.
     fn row(&mut self, start: &Operand, length: &Operand) {
         let predicate = self.dice.pick(&["ult", "slt", "ne"]);

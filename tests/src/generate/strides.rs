@@ -9,7 +9,7 @@ impl Generator<'_> {
         self.presburger = false;
         let [total, stride, rows] = [0, 1, 2].map(|argument| self.out.get(argument));
         let (sign, zero) = (self.dice.pick(&["s", "s", "u"]), Operand::int(self.width, 0));
-        let kind = self.dice.below(7);
+        let kind = self.dice.below(8);
         if !self.dice.chance(if kind == 3 { 85 } else { 30 }) {
             let (positive, end) = (self.out.label("positive"), self.end);
             self.branch_if(&format!("{sign}gt"), [&stride, &zero], positive, end);
@@ -37,6 +37,7 @@ impl Generator<'_> {
             3 => self.step_range(&rows, &stride, &total),
             4 => self.chunks(sign, &total, &stride),
             5 => self.indexed_chunks(&total, &stride, &rows),
+            7 => self.checked_rows(&total, &stride, &rows),
             6 => self.shifted_rows(&below, &stride, &rows),
             _ => self.counting(&zero, &format!("{sign}lt"), &rows, |g, row| {
                 let columns = g.jitter(&stride);

@@ -98,6 +98,9 @@ impl Walker<'_, '_> {
     /// A branch's condition. Though a part of it is not modelled, it is exact if at most one side
     /// is possible at each point.
     fn decide(&mut self, condition: Value, at: DomainId) -> Outcome<Condition> {
+        if self.rules_out_conflict(condition, at)? {
+            return Ok(Condition::constant(false));
+        }
         let mut cond = self.ev.condition(condition, at)?;
         if cond.inexact.is_some() && !(cond.holds.is_always() && cond.fails.is_always()) {
             let holds = self.ev.domains.restrict(at, &cond.holds);

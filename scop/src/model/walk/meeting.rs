@@ -59,6 +59,7 @@ impl Walker<'_, '_> {
         };
         if self.strategy.options().method == Method::Patch
             || self.ev.is_refuted(key)
+            || self.ev.domains.scope(at).is_some_and(|header| self.ev.may_end_short(header))
             || self.has_other_limit(compare, entry, at)
         {
             return Ok(None);

@@ -3,6 +3,7 @@
 
 mod bounds;
 mod coarse;
+mod conflict;
 mod count;
 mod data_exit;
 mod flow;
