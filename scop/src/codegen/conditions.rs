@@ -30,11 +30,13 @@ pub(super) fn conditions(
     let valid = scop.context().clone().intersect(scop.valid().clone())?;
     let entered = valid.intersect(original.entered.clone())?;
     let rest = if relies_on_accesses { &original.assumed } else { &original.running };
+    let of_accesses =
+        if original.not_errno.is_empty() { Purpose::InBounds } else { Purpose::NotErrno };
     let mut conditions = Vec::new();
     for (purpose, wanted, known) in [
         (Purpose::Context, &context, &types),
         (Purpose::Valid, scop.valid(), scop.context()),
-        (if relies_on_accesses { Purpose::InBounds } else { Purpose::Ends }, rest, &entered),
+        (if relies_on_accesses { of_accesses } else { Purpose::Ends }, rest, &entered),
     ] {
         if !known.is_subset(wanted)? {
             let condition = original.translator.condition(wanted.clone().gist(known.clone())?)?;

@@ -29,6 +29,8 @@ pub(super) enum Purpose {
     Ends,
     /// That it ends, and `accesses_valid`.
     InBounds,
+    /// The same, and that the arrays beside a call have too many elements to be `errno`.
+    NotErrno,
     /// That the arrays at these bases do not overlap.
     Apart([Value; 2]),
     /// That the temporaries stay within their limit.
@@ -77,6 +79,7 @@ impl Test {
             Purpose::Valid => "nothing wraps and no check fails",
             Purpose::Ends => "the nest ends",
             Purpose::InBounds => "no subscript leaves its row and the nest ends",
+            Purpose::NotErrno => "no array is errno, no subscript leaves its row and the nest ends",
             Purpose::Temporaries => "the temporary arrays are within their limit",
             Purpose::EachRow => {
                 return format!(

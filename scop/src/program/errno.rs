@@ -3,9 +3,12 @@
 //! `errno` is an object of one `int`, so an array is not `errno` if two of its elements are touched.
 //! For `for (i = 0; i < n; i++) a[i] = tanhf(a[i])` that leaves `n = 1`, where no order matters.
 
+use std::collections::BTreeSet;
+
 use isl_safe::{DimType, Result, Set};
 
 use super::access::{Location, MemoryAccess};
+use super::cell::Cell;
 use super::region::Region;
 use crate::function::alias::ERRNO_BYTES;
 
@@ -46,4 +49,32 @@ fn with_one_element(elements: Set, dims: usize) -> Result<Set> {
     }
     let objects = |elements: Set| elements.project_out(DimType::Set, dims, within);
     objects(elements)?.subtract(objects(pairs.domain()?)?)
+}
+
+/// Takes from `assumed` the parameters for which an array beside a call may be `errno`, wherever
+/// that leaves some. Gives the arrays that are then none.
+pub(super) fn rule_out(
+    region: &Region,
+    accesses: &[MemoryAccess],
+    assumed: &mut Set,
+) -> Result<BTreeSet<usize>> {
+    let calls = accesses.iter().filter(|access| access.only_sets_errno(region));
+    let cells =
+        calls.flat_map(|call| accesses.iter().filter_map(|other| call.meets(other, region)));
+    let suspects: BTreeSet<_> =
+        cells.filter_map(|cell| if let Cell::Errno(at) = cell { Some(at) } else { None }).collect();
+    let mut cleared = BTreeSet::new();
+    for at in suspects {
+        let suspect = may_be_errno(region, accesses, at)?;
+        let mut uses = accesses.iter().filter(|access| access.location == Location::Array(at));
+        let rest = assumed.clone().subtract(suspect)?.coalesce()?;
+        // The runs in which the array is not touched at all are not worth new loops.
+        if let Some(first) = uses.next()
+            && !first.relation.clone().intersect_params(rest.clone())?.is_empty()?
+        {
+            *assumed = rest;
+            cleared.insert(at);
+        }
+    }
+    Ok(cleared)
 }

@@ -1,10 +1,13 @@
 //! The code that a program is made from: its blocks, their accesses, and what has to be assumed.
 //! None of this depends on how scalars are carried or on a schedule.
 
+use std::collections::BTreeSet;
+
 use isl_safe::{PwAff, Set};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::access::{Location, MemoryAccess, accesses};
+use super::errno;
 use super::extent::{Extent, extents};
 use super::hoist::Hoisted;
 use super::reduction::{self, Reduction};
@@ -47,6 +50,8 @@ pub(crate) struct Original<'a> {
     pub running: Set,
     /// Those of them for which the accesses that matter are right as well.
     pub assumed: Set,
+    /// The arrays that are not `errno` for those.
+    pub not_errno: BTreeSet<usize>,
     /// The ISL operations that one attempt may take: `Options::budget`.
     pub budget: u64,
 }
@@ -89,7 +94,7 @@ impl<'a> Original<'a> {
         }
         // Reads alone are in no dependence, so then their subscripts may leave their rows.
         let matter = accesses.iter().any(|a| a.writes) || !scop.assumed_checks().is_empty();
-        let assumed = match scop.accesses_valid().filter(|_| matter) {
+        let mut assumed = match scop.accesses_valid().filter(|_| matter) {
             Some(in_bounds) => running.clone().intersect(in_bounds.clone())?.coalesce()?,
             None => running.clone(),
         };
@@ -97,6 +102,7 @@ impl<'a> Original<'a> {
         for &header in &unbounded {
             accesses.push(MemoryAccess::whole(&region, header, None, true, Location::Order)?);
         }
+        let not_errno = errno::rule_out(&region, &accesses, &mut assumed)?;
 
         let translator = Translator::new(scop)?;
         let mut formulas = FxHashMap::default();
@@ -121,6 +127,7 @@ impl<'a> Original<'a> {
             entered,
             running,
             assumed,
+            not_errno,
             budget: options.budget(),
         };
         if options.overlap() == Overlap::Assume {
@@ -188,7 +195,9 @@ impl<'a> Original<'a> {
 
     /// Whether a cell is an overlap that the run-time test rules out.
     pub fn is_tested(&self, cell: Cell) -> bool {
-        let Cell::Overlap(a, b) = cell else { return false };
+        let Cell::Overlap(a, b) = cell else {
+            return matches!(cell, Cell::Errno(at) if self.not_errno.contains(&at));
+        };
         let ty = |array: usize| self.region.f.ty(self.scop().arrays()[array].base());
         let is_bounded = |array| {
             self.extents.contains_key(&array) || self.scop().arrays()[array].table().is_some()

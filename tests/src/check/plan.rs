@@ -9,7 +9,7 @@ use scop::program::Program;
 
 use super::setting::observe;
 use super::{Failure, Run, Scene, Tally, Verdict, for_each_scene, require};
-use crate::run::signed;
+use crate::run::{errno_address, sets_errno, signed};
 
 /// A plan may count through this many iterations for one visit of the old code.
 const MAX_ITERATIONS: usize = 200_000;
@@ -176,8 +176,12 @@ impl<'a> Walk<'a> {
                         .iter()
                         .flat_map(|&at| &trace.touches[trace.steps[at].touches.clone()]);
                     for touch in all.filter(|touch| touch.instruction == value) {
+                        // Calls that set `errno` may race with one another, as reads may.
+                        let commutes =
+                            touch.address == errno_address() && sets_errno(self.scene.f, value);
+                        let writes = touch.kind == AccessKind::Write && !commutes;
                         for byte in touch.address..touch.address + touch.bytes {
-                            self.touch(Place::Byte(byte), touch.kind == AccessKind::Write)?;
+                            self.touch(Place::Byte(byte), writes)?;
                         }
                     }
                 }

@@ -120,6 +120,7 @@ fn a_loaded_bound_is_counted_if_nothing_can_change_it(
 #[case::types("for j 0 8; for i 0 %n; TYPED; next; next", "i j", false)]
 #[case::scope_around("DECLARE; for j 0 8; for i 0 %n; SCOPED; next; next", "i j", false)]
 #[case::scope_per_column("for j 0 8; DECLARE; for i 0 %n; SCOPED; next; next", "i j", true)]
+#[case::exp("for j 0 %m; for i 0 %n; EXP; next; next", "i j", false)]
 #[case::errno_is_read(
     "for j 0 8; for i 0 %n; EXP; %u = load i32, ptr @errno; put %u %a %i %j; next; next",
     "blocked",
