@@ -288,3 +288,34 @@ latch:
 done:
   ret void
 }
+
+; for (i...) for (j = 0; j < len[i]; j++) assert(j < m); No `m` is above every `j` of the domain.
+;; with apart no-panic outer
+;; passes rows: columns
+;; domain latch: [n] -> { [i] : 0 <= i < n or i = 0 }
+define void @check_in_a_black_box(ptr %len, i64 %n, i64 %m) {
+entry:
+  br label %rows
+rows:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %latch ]
+  %at = getelementptr inbounds i8, ptr %len, i64 %i
+  %narrow = load i8, ptr %at
+  %length = zext i8 %narrow to i64
+  br label %columns
+columns:
+  %j = phi i64 [ 0, %rows ], [ %j.next, %passed ]
+  %fits = icmp ult i64 %j, %m
+  br i1 %fits, label %passed, label %panic
+passed:
+  %j.next = add nuw i64 %j, 1
+  %more = icmp ult i64 %j.next, %length
+  br i1 %more, label %columns, label %latch
+latch:
+  %i.next = add nsw i64 %i, 1
+  %goes_on = icmp slt i64 %i.next, %n
+  br i1 %goes_on, label %rows, label %done
+panic:
+  unreachable
+done:
+  ret void
+}

@@ -77,6 +77,9 @@ impl<'a> Flow<'a> {
             else {
                 continue;
             };
+            if source.is_assumed_to_miss(sink, region) || sink.is_assumed_to_miss(source, region) {
+                continue;
+            }
             let mut pairs = ordered.pairs(source.block, sink.block)?;
             let common = region.common(source.block, sink.block);
             if let (Some(all), Cell::Errno(array)) = (&pairs, cell) {

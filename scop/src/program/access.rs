@@ -114,6 +114,16 @@ impl MemoryAccess {
         (call.only_sets_errno(region) && !names_errno(region.f, base)).then_some(Cell::Errno(at))
     }
 
+    /// Whether it is a write that the region assumes not to overlap `other`.
+    pub fn is_assumed_to_miss(&self, other: &Self, region: &Region) -> bool {
+        let (Location::Array(written), Location::Array(touched)) = (self.location, other.location)
+        else {
+            return false;
+        };
+        let bases = [touched, written].map(|array| region.scop.arrays()[array].base());
+        self.writes && region.scop.assumed_apart().contains(&bases)
+    }
+
     /// The number of outer loops within one iteration of which the IR says that both do not
     /// conflict, if it says so at all. That is 0 unless the region's loops declare an alias scope.
     pub fn apart_depth(&self, other: &Self, region: &Region) -> Option<usize> {

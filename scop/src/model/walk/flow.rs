@@ -3,7 +3,6 @@
 use super::Walker;
 use crate::ir::cfg::Edge;
 use crate::ir::{Block, Function, Op, Predicate, Terminator, Type, Value};
-use crate::model::{Overlap, Panics};
 use crate::presburger::{Int, reduce};
 use crate::rejection::Reason;
 use crate::scev::{Condition, Constraints, DomainId, Outcome, Reading, modelled};
@@ -110,19 +109,6 @@ impl Walker<'_, '_> {
             }
         }
         Ok(cond)
-    }
-
-    /// The condition of a check that `valid` cannot express, such as `j < a[i].len()`, if the options
-    /// let the region list it as passing.
-    fn pass_check_on_data(&mut self, block: Block, cond: &Condition) -> Option<Condition> {
-        let may_list = self.strategy.options().overlap == Overlap::Assume;
-        let nest = self.nest.filter(|_| may_list && self.strategy.panics() == Panics::Assume)?;
-        let check = self.ev.info.panic_check(nest, block).filter(|_| cond.inexact.is_some())?;
-        let passes = if check.passes_if { &cond.holds } else { &cond.fails };
-        (!passes.is_never()).then(|| {
-            self.ev.control.assume_check(block);
-            Condition::constant(check.passes_if)
-        })
     }
 
     /// Where each case of a switch is taken, and then its default.

@@ -3,10 +3,10 @@
 //! Such a branch is taken to stay in its loop. What that needs is recorded like any other guess,
 //! and the parameters for which it does not hold leave `valid`.
 
-use super::Walker;
+use super::{Walker, data_exit};
 use crate::function::{PanicCheck, conjuncts};
 use crate::ir::{Block, Op, Predicate, Value};
-use crate::model::Panics;
+use crate::model::{Overlap, Panics};
 use crate::presburger::{Int, LinExpr, power};
 use crate::scev::{Condition, DomainId, GuessKey, Lookup, Outcome, modelled};
 
@@ -15,15 +15,57 @@ const MAX_FREEZES: usize = 8;
 
 impl Walker<'_, '_> {
     /// The check that ends `block`, if it is to be assumed and that has not been refuted.
+    ///
+    /// In a loop that data ends, the domain has more iterations than any run. No parameters then
+    /// make `j < n` hold on all of it, and that says nothing against the check.
     pub(super) fn assumed_check(&self, block: Block) -> Option<PanicCheck> {
+        let (info, invariance) = (self.ev.info, self.ev.invariance);
+        let is_in_black_box = || {
+            let inner = invariance.scope_of(block).filter(|&own| Some(own) != self.nest);
+            inner.is_some_and(|header| data_exit(info, invariance, header, false).is_some())
+        };
+        let may_pass = |check: &PanicCheck| {
+            !self.is_refuted(check) || (self.may_list_checks() && is_in_black_box())
+        };
+        self.check_to_assume(block).filter(may_pass)
+    }
+
+    fn check_to_assume(&self, block: Block) -> Option<PanicCheck> {
         let nest = self.nest.filter(|_| self.strategy.panics() == Panics::Assume)?;
-        let check = self.ev.info.panic_check(nest, block);
-        check.filter(|check| !self.ev.is_refuted(GuessKey::CheckPasses(check.condition)))
+        self.ev.info.panic_check(nest, block)
+    }
+
+    fn is_refuted(&self, check: &PanicCheck) -> bool {
+        self.ev.is_refuted(GuessKey::CheckPasses(check.condition))
+    }
+
+    /// Whether the region may list a check as passing, where `valid` cannot express that.
+    fn may_list_checks(&self) -> bool {
+        self.strategy.options().overlap == Overlap::Assume
+    }
+
+    fn list_check(&mut self, block: Block, check: PanicCheck) -> Condition {
+        self.ev.control.assume_check(block);
+        Condition::constant(check.passes_if)
+    }
+
+    /// What to take for `cond`, if that is of a check on data such as `j < a[i].len()`.
+    pub(super) fn pass_check_on_data(
+        &mut self,
+        block: Block,
+        cond: &Condition,
+    ) -> Option<Condition> {
+        let check = self.check_to_assume(block).filter(|_| self.may_list_checks())?;
+        let passes = if check.passes_if { &cond.holds } else { &cond.fails };
+        (cond.inexact.is_some() && !passes.is_never()).then(|| self.list_check(block, check))
     }
 
     /// The condition of the branch that ends `block`, if it can be assumed not to panic at `at`.
     pub(super) fn pass_check(&mut self, block: Block, at: DomainId) -> Outcome<Option<Condition>> {
         let Some(check) = self.assumed_check(block) else { return Ok(None) };
+        if self.is_refuted(&check) {
+            return Ok(Some(self.list_check(block, check)));
+        }
         let (mut goals, mut lookup) = (Vec::new(), Lookup::new(at));
         let mut parts = conjuncts(self.ev.f, check.condition, check.passes_if);
         let mut freezes = 0;
