@@ -50,28 +50,54 @@ pub(crate) fn extents(original: &Original) -> Result<FxHashMap<usize, Extent>, R
     let arrays: BTreeSet<_> = overlaps(original).into_iter().flat_map(|(a, b)| [a, b]).collect();
     for at in arrays.into_iter().filter(|&at| original.scop().arrays()[at].table().is_none()) {
         let array = &original.scop().arrays()[at];
-        let mut rows: Option<Set> = None;
-        for access in
-            original.accesses.iter().filter(|access| access.location == Location::Array(at))
-        {
-            let touched =
-                access.relation.clone().intersect_params(original.assumed.clone())?.range()?;
-            let touched = touched.project_out(DimType::Set, 1, array.inner_sizes().len())?;
-            let touched = touched.remove_divs()?;
-            rows = Some(match rows {
-                Some(rows) => rows.union(touched)?.coalesce()?,
-                None => touched,
-            });
+        if original.prologue(&[array.base()]).is_ok() {
+            extents.extend(extent(original, at, array)?.map(|extent| (at, extent)));
         }
-        let Some(rows) = rows else { continue };
-        if !rows.is_bounded()? || original.prologue(&[array.base()]).is_err() {
-            continue;
-        }
-        let base = Expr::Input { value: array.base(), signed: false };
-        let (rows, bytes) = (row_bounds(original, rows)?, row_bytes(original, array)?);
-        extents.insert(at, Extent::new(&base, rows, &bytes));
     }
     Ok(extents)
+}
+
+/// The extent of the array at `at`, if its subscripts have bounds. With strides, `a[i * s + j * t]`
+/// for `0 <= i < n` and `0 <= j < m` starts at `min(0, (n - 1) * s) + min(0, (m - 1) * t)`.
+fn extent(original: &Original, at: usize, array: &Array) -> Result<Option<Extent>, Refusal> {
+    let base = Expr::Input { value: array.base(), signed: false };
+    let (mut least, mut most) = (Expr::Const(0), Expr::Const(0));
+    if array.strides().is_empty() {
+        let Some(rows) = subscript_bounds(original, at, 0)? else { return Ok(None) };
+        [least, most] = rows;
+    }
+    for (axis, stride) in array.strides().iter().enumerate() {
+        let Some(ends) = subscript_bounds(original, at, axis)? else { return Ok(None) };
+        let stride = original.translator.function(stride)?;
+        let [a, b] = ends.map(|end| end.with(ExprOp::Mul, stride.clone()));
+        least = a.clone().with(ExprOp::Min, b.clone()).with(ExprOp::Add, least);
+        most = a.with(ExprOp::Max, b).with(ExprOp::Add, most);
+    }
+    Ok(Some(Extent::new(&base, [least, most], &row_bytes(original, array)?)))
+}
+
+/// The least and the greatest value of one subscript of the array at `at`.
+fn subscript_bounds(
+    original: &Original,
+    at: usize,
+    axis: usize,
+) -> Result<Option<[Expr; 2]>, Refusal> {
+    let mut values: Option<Set> = None;
+    for access in original.accesses.iter().filter(|access| access.location == Location::Array(at)) {
+        let touched =
+            access.relation.clone().intersect_params(original.assumed.clone())?.range()?;
+        let later = touched.dim(DimType::Set)? - axis - 1;
+        let touched = touched.project_out(DimType::Set, axis + 1, later)?;
+        let touched = touched.project_out(DimType::Set, 0, axis)?.remove_divs()?;
+        values = Some(match values {
+            Some(values) => values.union(touched)?.coalesce()?,
+            None => touched,
+        });
+    }
+    match values {
+        Some(values) if values.is_bounded()? => row_bounds(original, values).map(Some),
+        _ => Ok(None),
+    }
 }
 
 /// The least and the greatest of `rows`. For `b[j + p0] + b[j + p1] + ...` those are functions with

@@ -92,9 +92,11 @@ fn bytes_per_counter(region: &Region, access: &MemoryAccess) -> Result<Option<Ve
     let first = access.relation.clone().lexmin_pw_multi_aff()?;
     let mut bytes = vec![0.0; statement.loops().len()];
     let mut size = array.element_bytes() as f64;
-    // Only the run knows which of its strides is the shortest.
-    if !array.strides().is_empty() {
-        return Ok(None);
+    match array.strides() {
+        [] => {}
+        [_, unit] if unit.is_cst()? => {}
+        // Only the run knows which is the shortest.
+        _ => return Ok(None),
     }
     let in_table = access.relation.dim(DimType::Out)? - array.inner_sizes().len() - 1;
     for dimension in (0..=in_table + array.inner_sizes().len()).rev() {

@@ -211,3 +211,13 @@ fn an_unswitched_check_does_not_tie_the_order(#[case] check: &str) {
     assert_eq!(analyse(&module).1, [true, true, false]);
     assert_eq!(outcome(&module, &rewrite(&module, Goal::BestOrder).0), "i l j");
 }
+
+#[test]
+fn the_overlap_test_follows_the_strides() {
+    let module = module(&format!(
+        "for j 0 %m; for i 0 %n; {TWO_STRIDES}; %at = getelementptr i32, ptr %p, i64 %k;
+         get v %q %i %j; store i32 %v, ptr %at; next; next"
+    ));
+    let (new, tally) = rewrite(&module, Goal::BestOrder);
+    assert_eq!(outcome(&module, &new), "i j", "{tally}");
+}

@@ -110,10 +110,7 @@ impl Delinearizer<'_, '_> {
                 access.scales.iter_mut().for_each(|scale| *scale /= &bytes);
             }
         }
-        if with_strides
-            && !self.for_rewriting
-            && let Some(layout) = self.strided(&accesses, element_bytes, invalid)?
-        {
+        if with_strides && let Some(layout) = self.strided(&accesses, element_bytes, invalid)? {
             return Ok(layout);
         }
         self.row_major(accesses, element_bytes, invalid)
