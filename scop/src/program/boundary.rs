@@ -4,6 +4,7 @@ use isl_safe::{DimType, Set};
 use rustc_hash::FxHashSet;
 
 use super::access::{Location, MemoryAccess};
+use super::extent::overlaps;
 use super::original::Original;
 use super::tree::LoopTree;
 use super::{Cell, Expr, Refusal};
@@ -71,6 +72,16 @@ impl Original<'_> {
         let is_assumed = |load| self.scop().assumed_loads.contains(&load);
         for load in self.accesses.iter().filter(|own| own.instruction.is_some_and(is_assumed)) {
             self.check_unchanged(load, false)?;
+        }
+        for (a, b) in
+            overlaps(self).into_iter().filter(|&(a, b)| !self.is_tested(Cell::Overlap(a, b)))
+        {
+            let [a, b] = [a, b].map(|array| self.scop().arrays()[array].base());
+            if let Some(pair) =
+                self.scop().assumed_apart().iter().find(|&&own| own == [a, b] || own == [b, a])
+            {
+                return Err(Refusal::Unavailable(pair[1]));
+            }
         }
         self.check_inputs()?;
         let readings = self.readings.each.iter().chain(&self.readings.apart);

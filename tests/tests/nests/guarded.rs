@@ -215,3 +215,10 @@ fn only_long_rows_are_worth_a_long_sort(#[case] columns: i128, #[case] expected:
     let rows = Vec::from_iter((0..40).rev().map(|row| (64 * row, 16)));
     assert_eq!(is_chosen(&format!("{ROW}; {UPDATE}"), &rows, [40, columns]), expected);
 }
+
+#[test]
+fn many_short_rows_are_left_to_the_old_nest() {
+    let rows = Vec::from_iter((0..257).map(|row| (8 * row, 2)));
+    let is_chosen = |count| is_chosen(&format!("{ROW}; {UPDATE}"), &rows, [count, 2]);
+    assert_eq!([256, 257].map(is_chosen), [true, false]);
+}

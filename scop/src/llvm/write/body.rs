@@ -26,8 +26,8 @@ pub(super) struct Generator<'a> {
     pub is_outside: &'a dyn Fn(Value) -> bool,
     /// The address of each variable or of its temporary, with its type.
     pub slots: Vec<String>,
-    /// The same for the `i64` in which a scan counts its spans, if there is one.
-    pub cursor: String,
+    /// The same for the two `i64` in which a scan counts its spans and their bytes, if there is one.
+    pub tallies: [String; 2],
 }
 
 impl Generator<'_> {

@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::body::Generator;
 use super::emit::Emitter;
 use super::names::Names;
-use super::storage::{cursor, slots, uses_heap};
+use super::storage::{slots, tallies, uses_heap};
 use super::surroundings::Surroundings;
 use super::syntax;
 use crate::codegen::Plan;
@@ -91,7 +91,7 @@ impl<'a> Writer<'a> {
         self.check_nest(&plan, surroundings)?;
         self.check_rest(&plan, &blocks)?;
         let mut allocas = Emitter::new(names);
-        let (slots, cursor) = (slots(&plan, &mut allocas)?, cursor(&plan, &mut allocas));
+        let (slots, tallies) = (slots(&plan, &mut allocas)?, tallies(&plan, &mut allocas));
         let mut entering = Vec::new();
         for &param in f.params(plan.header()).iter().filter(|_| !plan.starts_at_branch()) {
             entering.push((param, names.ty(param)?.into_owned(), names.fresh("in")));
@@ -110,7 +110,7 @@ impl<'a> Writer<'a> {
                 && !self.is_gone(value, None)
         };
         let mut new =
-            Generator { out: Emitter::new(names), plan: &plan, is_outside, slots, cursor };
+            Generator { out: Emitter::new(names), plan: &plan, is_outside, slots, tallies };
         new.out.block = names.label(plan.header());
         new.tests(&fallback)?;
         let heap = new.allocate(&fallback)?;

@@ -24,9 +24,9 @@ pub(super) fn slots(plan: &Plan, allocas: &mut Emitter) -> Result<Vec<String>, R
     Ok(slots)
 }
 
-/// Writes the `alloca` in which a plan counts the rows that it sorts, if it does.
-pub(super) fn cursor(plan: &Plan, allocas: &mut Emitter) -> String {
-    if sorts_rows(plan) { alloca(allocas, "i64") } else { String::new() }
+/// Writes the `alloca`s in which a plan counts the rows that it sorts and their bytes, if it does.
+pub(super) fn tallies(plan: &Plan, allocas: &mut Emitter) -> [String; 2] {
+    if sorts_rows(plan) { ["i64"; 2].map(|ty| alloca(allocas, ty)) } else { Default::default() }
 }
 
 /// Whether a plan's code calls `malloc` and `free`.
