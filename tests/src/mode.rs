@@ -47,6 +47,7 @@ impl Mode {
             Theme::Costly => {
                 &[(50, Depend), (25, Interchange), (20, Permute), (5, Regenerate), (20, Schedule)]
             }
+            Theme::Reductions => &[(65, Depend), (10, Interchange), (15, Permute), (10, Schedule)],
             Theme::Pipeline => &[(1, Schedule)],
             Theme::Shapes => &[
                 (40, Depend),

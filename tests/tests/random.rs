@@ -85,6 +85,17 @@ fn shapes_of_arrays_are_both_kept_and_broken() {
 }
 
 #[test]
+fn reductions_give_the_same_in_another_order() {
+    let mut tally = Tally::default();
+    for trial in (0..150).map(|seed| Trial::about(Theme::Reductions, seed)) {
+        trial.check(&trial.program(), &mut tally).unwrap_or_else(|f| panic!("{trial}: {f}"));
+    }
+    for verdict in ["parallel", "reductions", "reassociation", "speculation", "privatization"] {
+        assert!(tally.get(&format!("loops run in another order: {verdict}")) > 0, "{tally}");
+    }
+}
+
+#[test]
 fn refusing_every_nest_is_caught() {
     let mut tally = Tally::default();
     let starved =

@@ -1,5 +1,7 @@
 //! Dependences and parallel loops against the pairs of accesses that one visit made.
 
+mod reorder;
+
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
@@ -59,6 +61,7 @@ impl Scene<'_> {
         }
         for verdict in found.loops() {
             let claim = if apart { verdict.parallelism_if_apart() } else { verdict.parallelism() };
+            self.check_in_another_order(found, (verdict, claim), run, tally)?;
             if matches!(claim, Parallelism::Parallel | Parallelism::Reductions) {
                 tally.add("parallel loops checked", 1);
                 self.check_parallel(found, verdict.header(), claim, &pairs)?;

@@ -11,6 +11,7 @@ mod optimised;
 mod pipeline;
 mod ragged;
 mod recurrences;
+mod reductions;
 mod shapes;
 mod statements;
 mod steps;
@@ -50,6 +51,8 @@ pub enum Theme {
     Pipeline,
     /// Counted loops around loops that data ends or bounds. No seed chooses these by itself.
     Ragged,
+    /// Narrow sums, flags, float sums and rows on the stack, and what nearly is one of them.
+    Reductions,
     /// Bounds and bases that are loaded in the nest, rows behind pointers, and swapped buffers. No seed
     /// chooses these by itself.
     Indirect,
@@ -114,6 +117,7 @@ pub fn program(dice: &mut Dice, theme: Theme, most_loops: usize) -> Program {
         Theme::Indirect => return indirect::program(dice),
         Theme::Pipeline => return pipeline::program(dice),
         Theme::Shapes => return shapes::program(dice),
+        Theme::Reductions => return reductions::program(dice),
         Theme::Ragged => return ragged::program(dice),
         Theme::Control => dice.weighted(&WIDTHS),
         Theme::Values => dice.weighted(&[(5, 8), (3, 7), (3, 4), (1, 3), (4, 32), (1, 64)]),

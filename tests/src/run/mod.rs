@@ -11,6 +11,7 @@ mod facts;
 mod heap;
 mod input;
 mod memory;
+mod reorder;
 mod trace;
 
 use std::collections::BTreeSet;
@@ -20,6 +21,7 @@ pub use errno::{address as errno_address, sets_errno};
 pub use heap::Heap;
 pub use input::Input;
 pub use memory::Memory;
+pub use reorder::Reordering;
 use scop::AccessKind::{self, Read, Write};
 use scop::ir::{Block, Effects, Flags, FloatOp, Function, Op, Target, Terminator, Type, Value};
 pub use trace::{Datum, Origin, Step, Touch, Trace};
