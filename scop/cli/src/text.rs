@@ -1,5 +1,7 @@
 //! The report as text for people.
 
+use std::cmp::Ordering;
+use std::collections::BTreeSet;
 use std::fmt::{self, Display, Write as _};
 use std::io::{Result, Write};
 
@@ -133,7 +135,12 @@ pub fn parameters(out: &mut impl Write, indent: usize, scop: &Scop) -> Result<()
         field(out, indent, "Valid", &scop.valid)?;
     }
     if !scop.assumed_apart.is_empty() {
-        let pairs: Vec<_> = scop.assumed_apart.iter().map(|pair| pair.join(" and ")).collect();
+        let pairs = scop.assumed_apart.iter().map(|[one, other]| match one.cmp(other) {
+            Ordering::Less => format!("{one} and {other}"),
+            Ordering::Equal => format!("the rows of {one}"),
+            Ordering::Greater => format!("{other} and {one}"),
+        });
+        let pairs = Vec::from_iter(pairs.collect::<BTreeSet<_>>());
         field(out, indent, "Assumed apart", Plain(&pairs.join(", ")))?;
     }
     if !scop.assumed_checks.is_empty() {
@@ -169,6 +176,10 @@ pub fn array(out: &mut impl Write, array: &Array) -> Result<()> {
     write!(out, " at {}, {}-byte elements", Plain(&array.base), array.element_bytes)?;
     for (position, stride) in array.strides.iter().enumerate() {
         write!(out, "{} {}", if position == 0 { ", strides" } else { " and" }, expression(stride))?;
+    }
+    array.table.iter().try_for_each(|table| write!(out, ", in rows that {table} points to"))?;
+    if array.swapped_in_memory {
+        write!(out, ", swapped in memory")?;
     }
     writeln!(out)
 }
@@ -209,6 +220,9 @@ fn statement(out: &mut impl Write, statement: &Statement) -> Result<()> {
 }
 
 fn access(out: &mut impl Write, access: &Access) -> Result<()> {
+    if !access.alternatives.is_empty() {
+        return access.alternatives.iter().try_for_each(|own| self::access(out, own));
+    }
     let name = match (access.kind, access.exact || access.strided_exact) {
         (AccessKind::Read, true) => "Read",
         (AccessKind::Read, false) => "May read",

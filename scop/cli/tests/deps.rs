@@ -61,3 +61,18 @@ fn rejected_loops_are_listed_and_choices_are_checked() {
     assert!(printed(&["deps", LOOPS], "").contains("Rejected loop"));
     assert!(refusal(&["deps", NESTS, "--function", "ghost"], "").contains("no function `ghost`"));
 }
+
+#[test]
+fn the_text_shows_what_is_assumed_of_rows_and_swapped_buffers() {
+    let file = "../../tests/files/indirect.ll";
+    let text = printed(&["analyze", "--overlap", "assume", file], "");
+    for line in [
+        "Assumed apart := %a and %first, the rows of %first\n",
+        "at %first, 4-byte elements, in rows that MemRef_a points to\n",
+        "at %cur, 4-byte elements, swapped in memory\n",
+        "Write := { Stmt_points[i0, i1] -> MemRef_next[i1]",
+        "Write := { Stmt_points[i0, i1] -> MemRef_cur[i1]",
+    ] {
+        assert!(text.contains(line), "{line}\n{text}");
+    }
+}
