@@ -12,7 +12,8 @@ use crate::ir::AliasScope;
 /// A type with more ancestors than this says nothing, which also ends a cycle of types.
 const MAX_TYPE_DEPTH: usize = 64;
 
-/// Scopes are compared for each pair of accesses, so a longer list says nothing.
+/// Scopes are compared for each pair of accesses. An access with more than this belongs to none, and
+/// is apart only from the first.
 const MAX_SCOPES: usize = 256;
 
 /// No type has this number.
@@ -148,6 +149,20 @@ impl<'a> Aliasing<'a> {
     }
 }
 
+/// The numbers of the first nodes in a list, which are the ids of their scopes. A list is read again
+/// for each function that uses it.
+pub(super) fn members(metadata: &Metadata, list: u32) -> impl Iterator<Item = u32> {
+    let mut cursor = metadata.contents(list).and_then(opened);
+    let next = move || {
+        let cursor = cursor.as_mut()?;
+        let id = node_id(cursor)?;
+        cursor.advance();
+        cursor.eat(Token::Comma);
+        Some(id)
+    };
+    std::iter::from_fn(next).take(MAX_SCOPES)
+}
+
 /// Some makers of scopes do not declare them, although they hold for one call or one run of an
 /// inner loop only: the inliner before LLVM 12, loop versioning, and Julia's `@aliasscope`.
 fn names_short_life(item: &Item) -> bool {
@@ -157,11 +172,15 @@ fn names_short_life(item: &Item) -> bool {
         || text.contains(": argument ")
 }
 
-/// The operands of `!{...}`, if all are nodes, strings or integers.
-fn tuple(mut cursor: Cursor<'_>) -> Option<Vec<Item<'_>>> {
+/// Moves past the `!{` of a tuple.
+fn opened(mut cursor: Cursor<'_>) -> Option<Cursor<'_>> {
     cursor.eat_word("distinct");
-    (cursor.eat(Token::Metadata) && cursor.eat(Token::OpenBrace)).then_some(())?;
-    let mut items = Vec::new();
+    (cursor.eat(Token::Metadata) && cursor.eat(Token::OpenBrace)).then_some(cursor)
+}
+
+/// The operands of `!{...}`, if all are nodes, strings or integers.
+fn tuple(cursor: Cursor<'_>) -> Option<Vec<Item<'_>>> {
+    let (mut cursor, mut items) = (opened(cursor)?, Vec::new());
     while cursor.token != Token::CloseBrace {
         let node = node_id(&cursor);
         items.push(match (cursor.token, cursor.take(), node) {

@@ -1,9 +1,12 @@
 //! From the metadata of memory accesses to the builder's facts.
 
-use rustc_hash::FxHashSet;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Lowering;
-use crate::ir::{AccessFacts, AliasScope, Value};
+use crate::ir::{AccessFacts, AliasScope, Effects, Value};
+use crate::llvm::aliasing::members;
 
 /// The nodes that are attached to one instruction.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -42,12 +45,13 @@ pub(super) struct Facts {
 }
 
 impl Lowering<'_, '_> {
-    pub(super) fn note_facts(&mut self, value: Value, mut attached: Attached) {
+    pub(super) fn note_facts(&mut self, value: Value, effects: Effects, mut attached: Attached) {
         if let Some(list) = self.facts.declaring.take() {
             self.facts.declarations.push((value, list));
         }
         attached.only_sets_errno = std::mem::take(&mut self.facts.only_sets_errno);
-        if attached != Attached::default() {
+        // The oracle has no use for the facts of what may synchronise.
+        if attached != Attached::default() && !effects.contains(Effects::ORDERED) {
             self.facts.accesses.push((value, attached));
         }
     }
@@ -55,11 +59,18 @@ impl Lowering<'_, '_> {
     pub(super) fn state_facts(&mut self) {
         let (aliasing, metadata) = (&mut self.outline.aliasing, &self.outline.metadata);
         let Facts { accesses, declarations, .. } = &self.facts;
-        // Rust has long `!noalias` lists, also where no access belongs to a scope.
-        let has_scopes = accesses.iter().any(|access| access.1.scopes.is_some());
+        // Rust has long `!noalias` lists, mostly of scopes that no access belongs to.
+        let lists = accesses.iter().filter_map(|access| aliasing.list(metadata, access.1.scopes?));
+        let mut used = FxHashMap::default();
+        lists.for_each(|list| used.extend(list.iter().map(|&scope| (scope.id(), scope))));
+        let mut known_lists = FxHashMap::<u32, Arc<[AliasScope]>>::default();
+        let mut used_of = |list: u32| {
+            let read = || members(metadata, list).filter_map(|id| used.get(&id).copied()).collect();
+            (!used.is_empty()).then(|| known_lists.entry(list).or_insert_with(read).clone())
+        };
         let mut declared = FxHashSet::default();
-        for &(at, list) in declarations.iter().filter(|_| has_scopes) {
-            for &scope in aliasing.list(metadata, list).as_deref().unwrap_or_default() {
+        for &(at, list) in declarations {
+            for &scope in used_of(list).as_deref().unwrap_or_default() {
                 self.builder.declare_scope(scope, at);
                 declared.insert(scope);
             }
@@ -74,11 +85,10 @@ impl Lowering<'_, '_> {
                 facts =
                     facts.with_type(tag.path).with_invariant(attached.invariant || tag.immutable);
             }
-            let mut list = |id: Option<u32>| aliasing.list(metadata, id.filter(|_| has_scopes)?);
-            if let Some(scopes) = list(attached.noalias) {
+            if let Some(scopes) = attached.noalias.and_then(&mut used_of) {
                 facts = facts.with_apart_from(scopes);
             }
-            if let Some(mut scopes) = list(attached.scopes) {
+            if let Some(mut scopes) = attached.scopes.and_then(|id| aliasing.list(metadata, id)) {
                 // Without one of its scopes, a domain would say more than it did.
                 let is_lost = |s: &AliasScope| aliasing.is_short_lived(*s) && !declared.contains(s);
                 while let Some(lost) = scopes.iter().copied().find(is_lost) {

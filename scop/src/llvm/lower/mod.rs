@@ -276,12 +276,12 @@ impl<'a> Lowering<'a, '_> {
                     attachments.dereferenceable.and_then(|id| self.outline.metadata.number(id));
                 lowered.attributes.dereferenceable = bytes.or(lowered.attributes.dereferenceable);
                 lowered.attributes.well_defined |= attachments.well_defined;
-                let unordered = lowered.unordered;
+                let (unordered, effects) = (lowered.unordered, lowered.op.effects());
                 let value = self.place(block, name, span.clone(), lowered)?;
                 if unordered {
                     self.builder.set_unordered(value);
                 }
-                self.note_facts(value, attachments.facts);
+                self.note_facts(value, effects, attachments.facts);
                 Some(value)
             }
             None => None,
