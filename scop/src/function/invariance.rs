@@ -163,7 +163,16 @@ impl Search<'_> {
     /// compute may be any number, so the leader has to dominate it.
     fn follow(&mut self, value: Value, class: Value) -> bool {
         let mut members = self.numbering.iter().flat_map(|all| all.available(class, value));
-        let leader = members.find(|&member| self.invariance().is_invariant(member));
+        // A nest in front of the region may be rewritten, and then keeps only the values that are used.
+        let is_foreign = |block| {
+            let around = self.info.forest.around(block).map(|found| found.header());
+            !self.invariance().is_in_loop(block)
+                && around.is_some_and(|header| !self.info.forest.contains(header, self.blocks[0]))
+        };
+        let leader = members.find(|&member| {
+            self.invariance().is_invariant(member)
+                && !self.info.function.block_of(member).is_some_and(is_foreign)
+        });
         drop(members);
         self.nest.leaders.extend(leader.map(|leader| (value, leader)));
         leader.is_some()

@@ -3,7 +3,7 @@
 use isl_safe::Context;
 use rstest::rstest;
 use scop::depend::{Nest, Order};
-use scop::llvm::{Goal, Module};
+use scop::llvm::{Goal, Module, Outcome};
 use scop::program::Refusal;
 use scop::{Options, Overlap};
 use scop_tests::check::{self, Run, Tally, Written};
@@ -221,4 +221,23 @@ fn many_short_rows_are_left_to_the_old_nest() {
     let rows = Vec::from_iter((0..257).map(|row| (8 * row, 2)));
     let is_chosen = |count| is_chosen(&format!("{ROW}; {UPDATE}"), &rows, [count, 2]);
     assert_eq!([256, 257].map(is_chosen), [true, false]);
+}
+
+#[test]
+fn a_bound_is_not_taken_from_an_earlier_nest_that_is_rewritten_too() {
+    let nest = |i: &str, from: &str, to: &str| {
+        format!(
+            "{i}:; %{i}.i = phi i64 [ 0, %{from} ], [ %{i}.next, %{i}.body ]; %{i}.end = load i64, ptr %p;
+             %{i}.more = icmp slt i64 %{i}.i, %{i}.end; br i1 %{i}.more, label %{i}.body, label %{to};
+             {i}.body:; put 1 %a 0 %{i}.i; %{i}.next = add nsw i64 %{i}.i, 1; br label %{i}"
+        )
+    };
+    let [first, second] = [nest("i", "entry", "between"), nest("j", "between", "done")];
+    let sketch = format!(
+        "store i64 %n, ptr %p; br label %i; {first}; between:; br label %j; {second}; done:"
+    );
+    let (new, _) = rewrite(&module(&sketch, Shape::Plain), Goal::KeepOrder);
+    let generated =
+        new.nests().iter().filter(|nest| matches!(nest.outcome(), Outcome::Generated { .. }));
+    assert_eq!(generated.count(), 2);
 }
