@@ -21,12 +21,12 @@ use crate::ir::{Function, MAX_INT_BITS, Value};
 /// A function, with the analyses that all of its regions share.
 pub(crate) struct FunctionInfo<'a> {
     pub function: &'a Function,
-    pub forest: LoopForest,
+    pub forest: &'a LoopForest,
     signedness: uses::Signedness,
 }
 
 impl<'a> FunctionInfo<'a> {
-    pub fn new(function: &'a Function, forest: LoopForest) -> Self {
+    pub fn new(function: &'a Function, forest: &'a LoopForest) -> Self {
         Self { function, forest, signedness: uses::Signedness::new(function) }
     }
 

@@ -64,7 +64,7 @@ pub fn checks(ctx: &Context, function: &Function, options: &Options) -> Result<V
             break;
         }
         let options = plain.clone().with_panics(panics);
-        let mut session = Session::new(ctx, function, LoopForest::new(function), &options);
+        let mut session = Session::new(ctx, function, &forest, &options);
         session.proves_checks = true;
         let analysis = analyze_all(&session)?;
         let dead = dead_edges(ctx, &analysis, options.budget)?;

@@ -59,7 +59,7 @@ pub fn analyze(ctx: &Context, function: &Function, options: &Options) -> Result<
     if forest.loops().is_empty() && forest.irreducible_edges().is_empty() {
         return Ok(Analysis::default());
     }
-    analyze_all(&Session::new(ctx, function, forest, options))
+    analyze_all(&Session::new(ctx, function, &forest, options))
 }
 
 pub(super) fn analyze_all(session: &Session<'_>) -> Result<Analysis, Error> {
@@ -81,7 +81,7 @@ pub fn analyze_loop(
     let forest = LoopForest::new(function);
     let level = forest.headed_by(header).ok_or(Error::NotALoop)?.parent();
     let inside: FxHashSet<_> = forest.blocks(header).into_iter().collect();
-    let mut analysis = analyze_nodes(ctx, function, forest, level, &[header], options)?;
+    let mut analysis = analyze_nodes(ctx, function, &forest, level, &[header], options)?;
     analysis.rejected.retain(|rejection| inside.contains(&rejection.header()));
     Ok(analysis)
 }
@@ -91,7 +91,7 @@ pub fn analyze_loop(
 pub(crate) fn analyze_nodes(
     ctx: &Context,
     function: &Function,
-    forest: LoopForest,
+    forest: &LoopForest,
     level: Option<Block>,
     nodes: &[Block],
     options: &Options,
@@ -104,7 +104,7 @@ pub(crate) fn analyze_nodes(
 
 /// The unbroken chain of blocks that leads to `node` in the loop `level`, in order.
 fn guards_of(session: &Session<'_>, level: Option<Block>, node: Block) -> Vec<Block> {
-    let forest = &session.info.forest;
+    let forest = session.info.forest;
     let before = |&node: &Block| match session.info.entering_edges(node)[..] {
         [edge] if Some(node) != level => Some(edge.source())
             .filter(|&source| forest.around(source).map(|around| around.header()) == level),
@@ -136,7 +136,7 @@ struct Findings {
 
 impl<'a> Detector<'a> {
     fn new(session: &'a Session<'a>) -> Self {
-        let (f, forest) = (session.info.function, &session.info.forest);
+        let (f, forest) = (session.info.function, session.info.forest);
         let mut irreducible = Vec::new();
         let mut unwalkable = FxHashMap::default();
         let mut entries = FxHashSet::default();
@@ -187,7 +187,7 @@ impl<'a> Detector<'a> {
         nodes: &[Block],
         found: &mut Findings,
     ) -> Result<(), Error> {
-        let (f, forest) = (self.session.info.function, &self.session.info.forest);
+        let (f, forest) = (self.session.info.function, self.session.info.forest);
         let is_loop = |node| Some(node) != header && forest.headed_by(node).is_some();
         let mut before_loops = FxHashSet::default();
         for &node in nodes.iter().rev() {

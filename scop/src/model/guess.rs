@@ -2,11 +2,11 @@
 
 use super::Overlap;
 use super::session::Session;
-use super::strategy::{Solver, Strategy};
+use super::strategy::{Detail, Solver, Strategy};
 use super::{Method, solver};
 use crate::ir::Block;
 use crate::rejection::Reason;
-use crate::scev::{Assumptions, Attempt, Evaluator, Outcome, RegionState, Stop, Verdict};
+use crate::scev::{Assumptions, Attempt, Evaluator, GuessKey, Outcome, RegionState, Stop, Verdict};
 
 /// An attempt whose guesses all hold. It is yet to be committed or dropped.
 pub(super) struct Proved<T> {
@@ -51,6 +51,7 @@ pub(super) fn until_proved<T>(
         match verdict {
             Verdict::Proved(assumptions) if !solved => {
                 let again = session.options.method == Method::Exact
+                    && strategy.detail() == Detail::Full
                     && lacks_a_count(&state.evaluator(&mut attempt), blocks)
                     && state.guesses().restart_with_positive_strides(f, blocks);
                 if !again {
@@ -59,12 +60,16 @@ pub(super) fn until_proved<T>(
                 log::debug!("{}: assuming positive strides", session.label(node));
             }
             Verdict::Proved(_) => {}
-            Verdict::Refuted(guess) => log::debug!(
-                "{}: refuted the guess that {} {}",
-                session.label(node),
-                f.value_label(guess.value()),
-                guess.claim(),
-            ),
+            Verdict::Refuted(guess) => {
+                let (label, claim) = (|| f.value_label(guess.value()), guess.claim());
+                log::debug!("{}: refuted the guess that {} {claim}", session.label(node), label());
+                // Each further closed form would cost another walk.
+                if let GuessKey::ClosedForm(phi) = guess
+                    && strategy.detail() >= Detail::Coarse
+                {
+                    state.guesses().give_up(phi);
+                }
+            }
         }
     }
     Err(Stop::TooManyGuesses)

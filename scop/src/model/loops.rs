@@ -79,8 +79,8 @@ impl Loop {
         self.bound.as_ref()
     }
 
-    /// Where it is entered and control never leaves it. `None` if that is not known: it has no
-    /// trip count, or data decides whether a loop inside it ends.
+    /// Where it is entered and control never leaves it, given that the inner loops that are not exact
+    /// end. `None` if that is not known, as when it has no trip count.
     pub fn never_ends(&self) -> Option<&Set> {
         self.unbounded.as_ref()
     }

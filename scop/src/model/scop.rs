@@ -54,7 +54,7 @@ impl Analysis {
 /// region's loops, and ends when control leaves the blocks. In every visit whose parameters lie in
 /// [`valid`](Self::valid), an exact statement runs once for each point of its domain and never
 /// otherwise, and any other statement runs only at points of its domain. Calls are taken to
-/// return, and so is an inner loop that has no trip count. Nothing is promised of an execution with
+/// return, and so is an inner loop that is not exact. Nothing is promised of an execution with
 /// undefined behaviour.
 #[derive(Clone, Debug)]
 pub struct Scop {

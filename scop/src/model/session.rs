@@ -32,7 +32,7 @@ impl<'a> Session<'a> {
     pub fn new(
         ctx: &'a Context,
         f: &'a Function,
-        forest: LoopForest,
+        forest: &'a LoopForest,
         options: &'a Options,
     ) -> Self {
         Self {

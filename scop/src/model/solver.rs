@@ -82,7 +82,7 @@ fn walk_iteration<'a>(
     strategy: Strategy<'_>,
     header: Block,
 ) -> Outcome<RegionState<'a>> {
-    let forest = &session.info.forest;
+    let forest = session.info.forest;
     let mut state = RegionState::new(session.ctx, &session.info)?;
     for &node in forest.nodes(Some(header)) {
         let mut reach = session.query(&mut state);
@@ -226,7 +226,7 @@ impl Iteration<'_> {
     /// What the back edges bring to a variable. With only one, that holds past the exits too, which
     /// keeps their conditions out of the closed form.
     fn next_value(&mut self, variable: &Variable) -> Outcome<PwAff> {
-        let (f, forest, header) = (self.ev.f, &self.ev.info.forest, self.header);
+        let (f, forest, header) = (self.ev.f, self.ev.info.forest, self.header);
         let unknown = Reason::NonAffineRecurrence.at(variable.value);
         let bits = f.ty(variable.value).bits().ok_or(unknown)?;
         let reading = match bits {
@@ -258,7 +258,7 @@ impl Iteration<'_> {
     /// `{ [x] : x is the variable's first value }`. Unless that is a plain sum, the variable's own
     /// parameter stands for it.
     fn start_value(&mut self, variable: &Variable) -> Outcome<Set> {
-        let (f, forest, header) = (self.ev.f, &self.ev.info.forest, self.header);
+        let (f, forest, header) = (self.ev.f, self.ev.info.forest, self.header);
         let mut entering =
             f.incoming(variable.value).filter(|(edge, _)| !forest.contains(header, edge.source()));
         let mut start = self.ev.parameter(variable.value).expr;

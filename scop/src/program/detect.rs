@@ -99,7 +99,7 @@ fn groups(
     }
     let options = for_rewriting(options, SurvivingFreezes::Outside);
     let options = options.with_accesses(false).with_values(false);
-    let analysis = analyze_nodes(ctx, f, forest.clone(), level, nodes, &options)?;
+    let analysis = analyze_nodes(ctx, f, forest, level, nodes, &options)?;
     let scop = |&header: &Block| {
         let (scop, found) = analysis.find_loop(header)?;
         found.is_exact().then_some(scop.entry())

@@ -86,7 +86,7 @@ pub(crate) fn model<'a>(
     let span = Span::new(f, &forest, headers)?;
     let attempt = |freezes| {
         let options = for_rewriting(options, freezes);
-        let analysis = analyze_nodes(ctx, f, forest.clone(), span.level, &span.nodes, &options)?;
+        let analysis = analyze_nodes(ctx, f, &forest, span.level, &span.nodes, &options)?;
         let scop = counted_scop(&analysis, &forest, &span, freedom)?.clone();
         let budget = request_budget(options.budget());
         ctx.with_budget(budget, || Original::new(f, scop, span.nodes[0], &options))

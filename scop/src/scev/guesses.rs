@@ -160,6 +160,13 @@ impl Guesses {
         }
     }
 
+    /// Gives up the closed forms that are left to try for `phi`.
+    pub fn give_up(&mut self, phi: Value) {
+        if let Some(Shape::Guessed { guesses, .. }) = self.shapes.get_mut(&phi) {
+            guesses.clear();
+        }
+    }
+
     /// A phi that has no closed form left and that the solver has not been asked about, and its
     /// header.
     pub fn next_unsolved(&mut self) -> Option<(Value, Block)> {

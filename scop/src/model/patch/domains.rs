@@ -16,7 +16,7 @@ pub(in crate::model) fn of_nest(
     blocks: &[Block],
     conditions: &EdgeConditions,
 ) -> Outcome<FxHashMap<Block, Set>> {
-    let (f, forest, nest) = (ev.f, &ev.info.forest, blocks[0]);
+    let (f, forest, nest) = (ev.f, ev.info.forest, blocks[0]);
     let [mut bounds, mut guards, mut entries, mut domains] = [(); 4].map(|()| FxHashMap::default());
     for &block in blocks {
         let dims = ev.domains[ev.control[block]].dims;
@@ -81,7 +81,7 @@ fn bounded(
         }
         return Ok(ev.domains.isl().constrain(domain, &[&last - &counter], dims)?);
     }
-    let (exit, condition) = super::exit_test(ev.f, &ev.info.forest, nest, header)?;
+    let (exit, condition) = super::exit_test(ev.f, ev.info.forest, nest, header)?;
     inexact.map_or(Ok(()), Err)?;
     let leaves_first = exit.position() == 0;
     let stays = match *ev.f.op(condition) {

@@ -123,7 +123,7 @@ impl Rounds<'_> {
 
     /// The cell that `load` reads, before each round stores to it.
     fn cell(&self, load: Value) -> Option<Cell> {
-        let (f, forest) = (self.info.function, &self.info.forest);
+        let (f, forest) = (self.info.function, self.info.forest);
         let field = self.field(load).filter(|_| is_plain_load(f, load))?;
         let blocks = forest.blocks(self.header);
         let instructions = blocks.iter().flat_map(|&block| f.instructions(block)).copied();

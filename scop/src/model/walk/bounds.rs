@@ -131,7 +131,7 @@ impl Walker<'_, '_> {
 
     /// The staying edge and the condition of each exiting branch that every iteration passes.
     pub(super) fn tests_of(&self, header: Block, entry: DomainId) -> Vec<(Edge, Value)> {
-        let (f, forest) = (self.ev.f, &self.ev.info.forest);
+        let (f, forest) = (self.ev.f, self.ev.info.forest);
         let back_edges = self.ev.info.back_edges(header);
         let test = |&block: &Block| {
             let Terminator::Branch(condition, targets) = f.terminator(block) else { return None };

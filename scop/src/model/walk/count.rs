@@ -23,7 +23,7 @@ const SLOW_SHARE: u64 = 16;
 impl Walker<'_, '_> {
     /// Walks the loop at `header`, which is entered at `entry`, and those inside it.
     pub(super) fn walk_loop(&mut self, header: Block, entry: DomainId) -> Outcome<()> {
-        let (f, forest) = (self.ev.f, &self.ev.info.forest);
+        let (f, forest) = (self.ev.f, self.ev.info.forest);
         self.ev.domains.points(entry)?;
         let (any_iteration, counter) = self.ev.domains.iterate(entry, header);
         let entered = LoopEntry { entry, any_iteration };
@@ -71,7 +71,7 @@ impl Walker<'_, '_> {
 
     /// Walks the nodes of a loop within its bounds. Returns where inner loops do not end.
     fn walk_body(&mut self, header: Block, bounds: &Bounds) -> Outcome<Vec<DomainId>> {
-        let (forest, detail) = (&self.ev.info.forest, self.strategy.detail());
+        let (forest, detail) = (self.ev.info.forest, self.strategy.detail());
         let mut endless = Vec::new();
         for &node in forest.nodes(Some(header)) {
             let at = match node == header {
@@ -139,7 +139,7 @@ impl Walker<'_, '_> {
             if !beyond.is_disjoint(&reached)? {
                 let run = tidy(reached.clone().subtract(beyond)?)?;
                 let run = tidy(run.gist(reached)?)?;
-                self.ev.domains.narrow_loop(&self.ev.info.forest, entered.any_iteration, &run)?;
+                self.ev.domains.narrow_loop(self.ev.info.forest, entered.any_iteration, &run)?;
             }
             let laborious = self.ev.domains.has_large_constants() && sure.involves_locals()?;
             let budget =

@@ -355,10 +355,19 @@ impl Domains<'_> {
         any_iteration: DomainId,
         reached: &Set,
     ) -> Outcome<()> {
+        // Many domains share one set, as both edges of a branch on data do. The table keeps each old
+        // set alive, so that no other gets its address.
+        let mut narrowed = FxHashMap::<_, (Set, Set)>::default();
         for domain in self.in_loop(forest, any_iteration) {
             domain.plain = false;
             if let Some(set) = domain.points.get_mut() {
-                *set = tidy(set.clone().intersect(widen(reached.clone(), domain.dims)?)?)?;
+                if let Some((_, new)) = narrowed.get(&set.as_raw()) {
+                    *set = new.clone();
+                } else {
+                    let new = tidy(set.clone().intersect(widen(reached.clone(), domain.dims)?)?)?;
+                    let old = std::mem::replace(set, new.clone());
+                    narrowed.insert(old.as_raw(), (old, new));
+                }
                 *domain.empty.get_mut() |= set.plain_is_empty()?;
             }
         }

@@ -1,6 +1,8 @@
 use isl_safe::{Set, assert_same};
 
-use super::{Bench, Sketch, analyses};
+use super::{Bench, Sketch};
+use crate::function::FunctionInfo;
+use crate::ir::cfg::LoopForest;
 use crate::ir::{BinaryOp, Flags, Function, Value};
 use crate::presburger::LinExpr;
 use crate::scev::{Constraints, GuessKey, Outcome, Reading, Verdict};
@@ -18,7 +20,8 @@ fn counting(flags: Flags) -> (Function, Value, Value) {
 #[test]
 fn a_result_that_used_a_domains_facts_is_not_used_on_another() -> Outcome<()> {
     let (f, _, capped) = counting(Flags::NSW);
-    let info = analyses(&f);
+    let forest = LoopForest::new(&f);
+    let info = FunctionInfo::new(&f, &forest);
     let mut bench = Bench::new(&info);
     let (mut attempt, body) = bench.begin(100);
     let mut ev = bench.state.evaluator(&mut attempt);
@@ -35,7 +38,8 @@ fn a_result_that_used_a_domains_facts_is_not_used_on_another() -> Outcome<()> {
 #[test]
 fn only_the_refuted_guess_outlives_a_dropped_attempt() -> Outcome<()> {
     let (f, i, _) = counting(Flags::NONE);
-    let info = analyses(&f);
+    let forest = LoopForest::new(&f);
+    let info = FunctionInfo::new(&f, &forest);
     let mut bench = Bench::new(&info);
     let (mut attempt, body) = bench.begin(200);
     let mut ev = bench.state.evaluator(&mut attempt);
@@ -58,7 +62,8 @@ fn only_the_refuted_guess_outlives_a_dropped_attempt() -> Outcome<()> {
 #[test]
 fn the_context_narrows_only_with_a_commit() -> Outcome<()> {
     let (f, ..) = counting(Flags::NSW);
-    let info = analyses(&f);
+    let forest = LoopForest::new(&f);
+    let info = FunctionInfo::new(&f, &forest);
     let mut bench = Bench::new(&info);
     for (commit, expected) in
         [(false, "[n] -> { : -128 <= n < 128 }"), (true, "[n] -> { : 0 <= n < 128 }")]

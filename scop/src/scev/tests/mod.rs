@@ -10,7 +10,7 @@ use super::{
     Attempt, Constraints, DomainId, Evaluator, LoopEntry, Policy, RegionState, SurvivingFreezes,
 };
 use crate::function::FunctionInfo;
-use crate::ir::cfg::{Edge, LoopForest};
+use crate::ir::cfg::Edge;
 use crate::ir::{BinaryOp, Block, Builder, Flags, Function, Target, Type, Value};
 use crate::presburger::LinExpr;
 
@@ -56,10 +56,6 @@ impl Sketch {
 struct Bench<'a> {
     state: RegionState<'a>,
     header: Block,
-}
-
-fn analyses(f: &Function) -> FunctionInfo<'_> {
-    FunctionInfo::new(f, LoopForest::new(f))
 }
 
 impl<'a> Bench<'a> {

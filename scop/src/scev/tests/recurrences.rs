@@ -1,22 +1,25 @@
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use super::{Bench, Sketch, analyses};
-use crate::function::{Invariance, Nests};
+use super::{Bench, Sketch};
+use crate::function::{FunctionInfo, Invariance, Nests};
 use crate::ir::BinaryOp::{Add, And, Mul, SMin, Sub, URem};
+use crate::ir::cfg::LoopForest;
 use crate::ir::{Flags, Function, Predicate, Value};
 use crate::presburger::tests::{seeded, value};
 use crate::scev::recurrence::{Guess, Shape, shape};
 use crate::scev::{Verdict, inductions, modelled};
 
 fn shape_of(f: &Function, phi: Value) -> Shape {
-    let (info, none) = (analyses(f), Nests::default());
+    let forest = LoopForest::new(f);
+    let (info, none) = (FunctionInfo::new(f, &forest), Nests::default());
     shape(&info, Invariance::new(&info, &none, &none), f.block_of(phi).unwrap(), phi)
 }
 
 /// The first `trips` values of a phi by its proved closed form; `None` if it has none.
 fn closed_form(f: &Function, phi: Value, trips: i64, [n, m]: [i8; 2]) -> Option<Vec<i8>> {
-    let info = analyses(f);
+    let forest = LoopForest::new(f);
+    let info = FunctionInfo::new(f, &forest);
     let mut bench = Bench::new(&info);
     for _ in 0..24 {
         let (mut attempt, body) = bench.begin(trips);
@@ -53,7 +56,8 @@ fn a_step_keeps_only_the_flags_of_all_its_parts() {
     let f = s.finish(&[zero], &[next]);
     let Shape::AddRec(rec) = shape_of(&f, x) else { panic!("it is no add recurrence") };
     assert!(rec.signed && !rec.unsigned);
-    let (info, none) = (analyses(&f), Nests::default());
+    let forest = LoopForest::new(&f);
+    let (info, none) = (FunctionInfo::new(&f, &forest), Nests::default());
     let found = inductions(&info, Invariance::new(&info, &none, &none), f.block_of(x).unwrap());
     let [only] = &found[..] else { panic!("{found:?}") };
     assert_eq!((only.start(), only.step(), only.constant_step()), (zero, &[(n, -1)][..], 3));
