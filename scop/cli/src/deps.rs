@@ -102,8 +102,9 @@ impl Region<'_> {
     fn print(&self, out: &mut impl Write) -> io::Result<()> {
         let Self { scop, found, full, .. } = *self;
         let in_bounds = scop.accesses_valid.as_ref().filter(|set| text::restricts(set));
-        let assumes = !full && (in_bounds.is_some() || text::restricts(&scop.valid));
-        let note = if assumes { ", for the parameters that --full gives" } else { "" };
+        let lists = !scop.assumed_apart.is_empty() || !scop.assumed_checks.is_empty();
+        let assumes = lists || in_bounds.is_some() || text::restricts(&scop.valid);
+        let note = if assumes && !full { ", under assumptions that --full gives" } else { "" };
         writeln!(out, "  Region: {}{note}", Plain(&scop.entry))?;
         if let Some(refusal) = &found.refusal {
             let message = Plain(&refusal.message);
