@@ -96,6 +96,23 @@ fn reductions_give_the_same_in_another_order() {
 }
 
 #[test]
+fn facts_about_aliasing_are_both_kept_and_broken() {
+    let mut tally = Tally::default();
+    let trial =
+        |seed| Trial { mode: Mode::Depend, budget: 20_000, ..Trial::about(Theme::Facts, seed) };
+    for trial in (0..80).map(trial) {
+        trial.check(&trial.program(), &mut tally).unwrap_or_else(|f| panic!("{trial}: {f}"));
+    }
+    let seen = [
+        "runs: void by aliasing",
+        "dependent pairs: with overlapping arguments",
+        "dependent pairs: through errno",
+        "parallel loops checked",
+    ];
+    assert!(seen.iter().all(|name| tally.get(name) >= 10), "{tally}");
+}
+
+#[test]
 fn refusing_every_nest_is_caught() {
     let mut tally = Tally::default();
     let starved =

@@ -12,6 +12,7 @@ use scop::ir::{Block, Effects, Op, Value};
 use super::assumptions::cases;
 use super::visit::spread;
 use super::{Run, Scene, Tally, Verdict, require};
+use crate::run::{errno_address, sets_errno};
 
 /// How many pairs of one visit are looked up in the relations.
 const SAMPLE: usize = 60;
@@ -45,6 +46,9 @@ impl Scene<'_> {
             "dependent pairs: with overlapping arguments",
             if apart { 0 } else { pairs.len() },
         );
+        let calls =
+            |pair: &&Pair| [pair.source, pair.sink].iter().any(|end| sets_errno(self.f, end.1));
+        tally.add("dependent pairs: through errno", pairs.iter().filter(calls).count());
         for pair in spread(&pairs, SAMPLE) {
             let joined = found.all().iter().filter(|dependence| joins(dependence, pair));
             let covering = self.covering(joined, pair.source.0, pair.sink.0)?;
@@ -91,7 +95,7 @@ impl Scene<'_> {
     }
 
     /// For each byte: its last write with each later read and the next write, and those reads with
-    /// that write. Pairs within one instance are left out.
+    /// that write. Pairs within one instance are left out, and so are two calls that set `errno`.
     fn memory_pairs(&self) -> Vec<Pair> {
         let mut history = FxHashMap::<u64, (Option<Event>, Vec<Event>)>::default();
         let mut pairs = BTreeSet::new();
@@ -105,11 +109,13 @@ impl Scene<'_> {
                         reads.push(sink);
                     } else {
                         pairs.extend(reads.drain(..).map(|source| Pair { source, sink, kind: 1 }));
-                        pairs.extend(written.replace(sink).map(|source| Pair {
-                            source,
-                            sink,
-                            kind: 2,
-                        }));
+                        let commutes = |source: &Event| {
+                            touch.address == errno_address()
+                                && sets_errno(self.f, source.1)
+                                && sets_errno(self.f, sink.1)
+                        };
+                        let source = written.replace(sink).filter(|source| !commutes(source));
+                        pairs.extend(source.map(|source| Pair { source, sink, kind: 2 }));
                     }
                 }
             }
