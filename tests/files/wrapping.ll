@@ -149,3 +149,20 @@ latch:
 done:
   ret void
 }
+
+; A flag in a high bit is no wrap, and is not assumed to be clear.
+;; with exact, assume
+;; domain head: [flag] -> { [i] : 0 <= i < 8 and flag > 0 }
+define void @high_flag(i48 %x) {
+entry:
+  %flag = and i48 %x, 1099511627776
+  %clear = icmp eq i48 %flag, 0
+  br i1 %clear, label %done, label %head
+head:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %head ]
+  %i.next = add nsw i64 %i, 1
+  %more = icmp slt i64 %i.next, 8
+  br i1 %more, label %head, label %done
+done:
+  ret void
+}

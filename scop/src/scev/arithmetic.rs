@@ -299,7 +299,11 @@ impl Evaluator<'_> {
         let mut sum = if *mask < Int::ZERO { x } else { LinExpr::default() };
         for position in changes {
             let x = self.term(a, Reading::Low(position), at)?.expr;
-            let below = if position < MIN_GUESSED_BITS {
+            // `x & 0xffff_fffc` cuts a number short, which is a wrap. `x & (1 << 40)` tests a flag,
+            // and must not be assumed to be 0.
+            let cuts = (0..MIN_GUESSED_BITS).any(bit) && !(position..low).any(bit);
+            let is_flag = !cuts && self.policy.assumes_no_wrap(position);
+            let below = if position < MIN_GUESSED_BITS || is_flag {
                 self.domains.on(&at).modulo(&x, &power(position))
             } else {
                 let window = Window::of_type(position, false);
