@@ -23,6 +23,7 @@ use crate::program::{Cell, Kind, Proviso, Reduction, Site};
 pub(super) struct Flow<'a> {
     region: &'a Region<'a>,
     known: &'a Known,
+    ordered: Ordered<'a>,
     /// Where each statement stands in the original order.
     paths: FxHashMap<Block, Path>,
     /// What the dataflow analysis of one array or one value may take.
@@ -33,7 +34,14 @@ pub(super) struct Flow<'a> {
 impl<'a> Flow<'a> {
     pub fn new(region: &'a Region, known: &'a Known, budget: u64) -> Self {
         let paths = LoopTree::new(region, region.scop.blocks()).paths();
-        Self { region, known, paths, budget, found: Vec::new() }
+        Self {
+            region,
+            known,
+            ordered: Ordered::new(region, known),
+            paths,
+            budget,
+            found: Vec::new(),
+        }
     }
 
     /// Adds the dependences within each array.
@@ -55,9 +63,10 @@ impl<'a> Flow<'a> {
                 let (source, sink) = (own[source], own[sink]);
                 let pairs = pairs.intersect(region.before(source.block, sink.block)?)?;
                 let common = region.common(source.block, sink.block);
-                if let Some(pairs) = Pairs::new(pairs, self.known, common)? {
+                let exact = exact && !elsewhere;
+                if let Some(pairs) = self.pairs(pairs, common, exact)? {
                     self.found.push(Dependence {
-                        exact: exact && !elsewhere,
+                        exact,
                         reduction: commutation(reductions, source, sink),
                         ..Dependence::new(source, sink, Cell::Array(array), pairs)
                     });
@@ -71,7 +80,6 @@ impl<'a> Flow<'a> {
     pub fn unknowns(&mut self, accesses: &[MemoryAccess]) -> Result<()> {
         let region = self.region;
         let mut suspects = FxHashMap::default();
-        let mut ordered = Ordered::new(region, self.known);
         for (source, sink) in accesses.iter().flat_map(|a| accesses.iter().map(move |b| (a, b))) {
             let Some(cell) = source.meets(sink, region).filter(|c| !matches!(c, Cell::Array(_)))
             else {
@@ -80,7 +88,7 @@ impl<'a> Flow<'a> {
             if source.is_assumed_to_miss(sink, region) || sink.is_assumed_to_miss(source, region) {
                 continue;
             }
-            let mut pairs = ordered.pairs(source.block, sink.block)?;
+            let mut pairs = self.ordered.pairs(source.block, sink.block)?;
             let common = region.common(source.block, sink.block);
             if let (Some(all), Cell::Errno(array)) = (&pairs, cell) {
                 let suspect = match suspects.entry(array) {
@@ -164,18 +172,35 @@ impl<'a> Flow<'a> {
             }
         }
         let own: Vec<_> = accesses.iter().collect();
+        // A use within the loops around its definition sees that of its own iteration.
+        if let [Site { block: home, instruction: Some(_) }] = *writes
+            && let Some((&source, sinks)) = own.split_last()
+            && sinks.iter().all(|sink| region.loops(sink.block).starts_with(region.loops(home)))
+        {
+            let exact = own.iter().all(|access| region.statement(access.block).is_exact());
+            for sink in sinks {
+                let pairs = self.ordered.in_one_iteration(home, sink.block)?;
+                let dependence = pairs.map(|pairs| Dependence::new(source, sink, cell, pairs));
+                self.found.extend(dependence.map(|own| Dependence { exact, reduction, ..own }));
+            }
+            return Ok(());
+        }
         let (links, exact) = self.links(&own, &[Kind::Flow], cell)?;
         for (source, sink, pairs) in links {
             let (source, sink) = (own[source], own[sink]);
             let common = region.common(source.block, sink.block);
             let edge = source.instruction.is_none().then_some(sink.block);
             let pairs = self.in_step(pairs, common, edge)?;
-            if let Some(pairs) = Pairs::new(pairs, self.known, common)? {
+            if let Some(pairs) = self.pairs(pairs, common, exact)? {
                 let dependence = Dependence::new(source, sink, cell, pairs);
                 self.found.push(Dependence { exact, reduction, ..dependence });
             }
         }
         Ok(())
+    }
+
+    fn pairs(&self, relation: Map, common: usize, exact: bool) -> Result<Option<Pairs>> {
+        (if exact { Pairs::new } else { Pairs::without_gist })(relation, self.known, common)
     }
 
     /// Keeps the pairs that SSA form allows: a value stays within the iteration, except that an

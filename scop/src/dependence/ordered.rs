@@ -2,7 +2,8 @@
 //! accesses of which nothing else is known.
 //!
 //! There is one for nearly every two blocks with a call. But most blocks of a loop have one domain,
-//! so the pairs are found once for each two distinct domains, and then renamed.
+//! so the pairs are found once for each two distinct domains, and then renamed. The same serves for
+//! the flow from a value to its uses.
 
 use std::collections::hash_map::Entry;
 
@@ -12,7 +13,7 @@ use rustc_hash::FxHashMap;
 use super::known::Known;
 use super::pairs::Pairs;
 use crate::ir::Block;
-use crate::program::region::{Region, lexicographic};
+use crate::program::region::{Region, lexicographic, same_iteration};
 
 /// All that the pairs of two blocks depend on.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -21,8 +22,15 @@ struct Shape {
     domains: [usize; 2],
     /// How many loops surround both.
     common: usize,
-    /// Whether the source comes first within an iteration.
-    with_ties: bool,
+    order: Order,
+}
+
+/// How the counters of the common loops compare.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Order {
+    Less,
+    LessOrEqual,
+    Equal,
 }
 
 pub(super) struct Ordered<'a> {
@@ -32,7 +40,7 @@ pub(super) struct Ordered<'a> {
     distinct: Vec<[Set; 2]>,
     domains: FxHashMap<Block, usize>,
     by_shape: FxHashMap<Shape, Option<Pairs>>,
-    by_blocks: FxHashMap<[Block; 2], Option<Pairs>>,
+    by_blocks: FxHashMap<(Block, Block, Order), Option<Pairs>>,
 }
 
 impl<'a> Ordered<'a> {
@@ -43,15 +51,25 @@ impl<'a> Ordered<'a> {
 
     /// `{ A[i] -> B[j] : A[i] runs before B[j] }` on both domains, unless that is empty.
     pub fn pairs(&mut self, a: Block, b: Block) -> Result<Option<Pairs>> {
-        if let Some(pairs) = self.by_blocks.get(&[a, b]) {
+        let with_ties = self.region.rank(a) < self.region.rank(b);
+        self.of_blocks(a, b, if with_ties { Order::LessOrEqual } else { Order::Less })
+    }
+
+    /// The same for the pairs within one iteration of the loops around both.
+    pub fn in_one_iteration(&mut self, a: Block, b: Block) -> Result<Option<Pairs>> {
+        self.of_blocks(a, b, Order::Equal)
+    }
+
+    fn of_blocks(&mut self, a: Block, b: Block, order: Order) -> Result<Option<Pairs>> {
+        if let Some(pairs) = self.by_blocks.get(&(a, b, order)) {
             return Ok(pairs.clone());
         }
         let region = self.region;
-        let (common, with_ties) = (region.common(a, b), region.rank(a) < region.rank(b));
+        let common = region.common(a, b);
         let mut pairs = None;
-        if common > 0 || with_ties {
+        if common > 0 || order != Order::Less {
             let domains = [self.domain(a)?, self.domain(b)?];
-            pairs = self.of_shape(Shape { domains, common, with_ties })?;
+            pairs = self.of_shape(Shape { domains, common, order })?;
         }
         if let Some(Pairs { relation, .. }) = &mut pairs {
             for (side, block) in [(DimType::In, a), (DimType::Out, b)] {
@@ -60,7 +78,7 @@ impl<'a> Ordered<'a> {
                 }
             }
         }
-        self.by_blocks.insert([a, b], pairs.clone());
+        self.by_blocks.insert((a, b, order), pairs.clone());
         Ok(pairs)
     }
 
@@ -71,8 +89,13 @@ impl<'a> Ordered<'a> {
         };
         let [from, to] = shape.domains.map(|at| self.distinct[at][1].clone());
         let all = Map::from_domain_and_range(from, to)?;
-        let before = lexicographic(all.space()?, shape.common, shape.with_ties)?;
-        let pairs = Pairs::without_gist(all.intersect(before)?, self.known, shape.common)?;
+        let pairs = match shape.order {
+            Order::Equal => same_iteration(all, shape.common)?,
+            order => {
+                lexicographic(all.space()?, shape.common, order != Order::Less)?.intersect(all)?
+            }
+        };
+        let pairs = Pairs::without_gist(pairs, self.known, shape.common)?;
         Ok(new.insert(pairs).clone())
     }
 

@@ -141,9 +141,21 @@ impl Pairs {
         })
     }
 
-    /// The same for a relation whose parts already lack those constraints.
+    /// The same with those constraints left in: for pairs that are only possible, where a gist would
+    /// cost more than all else, and for a relation whose parts already lack them.
     pub fn without_gist(relation: Map, known: &Known, common: usize) -> Result<Option<Self>> {
-        Self::simplified(relation, known, common, |relation, _| relation.coalesce())
+        Self::simplified(relation, known, common, |relation, own| {
+            if relation.n_basic_map()? == 1 {
+                return relation.remove_redundancies();
+            }
+            let mut kept = Map::empty(relation.space()?)?;
+            for part in relation.basic_maps()?.map(Map::from) {
+                if has_pair(&part, own)? {
+                    kept = kept.union(part)?;
+                }
+            }
+            kept.coalesce()
+        })
     }
 
     fn simplified(
