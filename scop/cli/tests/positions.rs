@@ -57,6 +57,14 @@ fn libraries_are_skipped(
 }
 
 #[test]
+fn the_function_that_julia_compiled_is_the_users() {
+    let text = inlined("kernel.jl", ".", ".");
+    let named = "!3 = distinct !DISubprogram(linkageName: \"julia_kernel_7\", ";
+    let found = functions(&["-"], &text.replace("!3 = distinct !DISubprogram(", named));
+    assert_eq!(loop_positions(&found), ["kernel.jl:700"]);
+}
+
+#[test]
 fn a_package_of_the_registry_is_its_own_user() {
     let package = "/home/me/.cargo/registry/src/index/helper-1.0";
     let found = functions(&["-"], &inlined("inner.rs", package, package));

@@ -41,9 +41,13 @@ pub(crate) struct File {
 impl File {
     /// `unit` is the main file of the compilation. If that lies in a library itself, as when a
     /// package of the registry is analysed, the files in its folder count as the user's own.
+    ///
+    /// Julia names the files of `Base` without a folder, and at times the user's too. That one is
+    /// known as the file of the function that Julia `compiled`.
     pub(super) fn new(
         node: &Node<'_>,
         unit: Option<&Node<'_>>,
+        compiled: bool,
         libraries: &[String],
     ) -> Option<Self> {
         let (name, path) = name_and_path(node)?;
@@ -57,8 +61,7 @@ impl File {
             let (folder, _) = main.split("/@/").next()?.rsplit_once('/')?;
             Some(in_library(&main) && path.strip_prefix(folder)?.starts_with('/'))
         };
-        // Julia names the files of `Base` without a folder, and all others in full.
-        let is_julia_base = name.ends_with(".jl") && !is_absolute(&path);
+        let is_julia_base = name.ends_with(".jl") && !is_absolute(&path) && !compiled;
         let is_library = is_julia_base
             || (in_library(&path) && is_own() != Some(true))
             || libraries.iter().any(|part| path.contains(part));

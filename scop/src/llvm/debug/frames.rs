@@ -42,13 +42,16 @@ pub(super) type Scope = (Rc<File>, Option<u32>);
 /// A location's own frame, and its `inlinedAt`.
 type Link = (Frame, Option<u32>);
 
+/// A `!DIFile`, and whether it is seen from a function that Julia compiled.
+type FileKey = (u32, bool);
+
 /// Reads each location and scope once.
 pub(super) struct Frames<'a> {
     nodes: Nodes<'a>,
     libraries: &'a [String],
     links: RefCell<FxHashMap<u32, Option<Link>>>,
     scopes: RefCell<FxHashMap<u32, Option<Scope>>>,
-    files: RefCell<FxHashMap<u32, Option<Rc<File>>>>,
+    files: RefCell<FxHashMap<FileKey, Option<Rc<File>>>>,
 }
 
 impl<'a> Frames<'a> {
@@ -79,12 +82,14 @@ impl<'a> Frames<'a> {
         let around = || successors(get(id), |own| get(own.1.link("scope")?)).take(MAX_LINKS);
         let file = around().find_map(|own| own.1.link("file"))?;
         let subprogram = around().find(|own| own.1.kind == "!DISubprogram");
+        let symbol = subprogram.as_ref().and_then(|own| own.1.text("linkageName"));
+        let compiled = symbol.is_some_and(|symbol| symbol.starts_with("julia_"));
         let read = || {
             let unit = subprogram.as_ref().and_then(|own| self.nodes.get(own.1.link("unit")?));
             let unit = unit.and_then(|unit| self.nodes.get(unit.link("file")?));
-            File::new(&self.nodes.get(file)?, unit.as_ref(), self.libraries).map(Rc::new)
+            File::new(&self.nodes.get(file)?, unit.as_ref(), compiled, self.libraries).map(Rc::new)
         };
-        let file = self.files.borrow_mut().entry(file).or_insert_with(read).clone()?;
+        let file = self.files.borrow_mut().entry((file, compiled)).or_insert_with(read).clone()?;
         Some((file, subprogram.map(|own| own.0)))
     }
 }
