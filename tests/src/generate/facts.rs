@@ -89,6 +89,10 @@ pub(super) fn program(dice: &mut Dice) -> Program {
     let mut bases = vec![base("%a", Some(0)), Base { read_only: shared, ..base("%b", Some(1)) }];
     let others = ["%len", "%fresh", "%row", "%row", "@table"].map(|name| base(name, None));
     bases.extend(others.iter().filter(|_| dice.chance(25)).cloned());
+    if dice.chance(20) {
+        // Only the place of the capture tells these two apart.
+        bases = ["%fresh", "%row"].map(|name| Base { name, ..others[1].clone() }).into();
+    }
     let calls = dice.chance(35);
     if calls && dice.chance(25) {
         let metadata = if typed { ", !tbaa !10" } else { "" }.to_owned();
