@@ -249,8 +249,8 @@ impl Scene<'_> {
         lagging.any(|read| writes().any(|write| write.address == read.address))
     }
 
-    /// Whether a header's parameter changed in this visit, and is computed from its own previous
-    /// value and from a load in the loop.
+    /// Whether a header's parameter moved by uneven steps, and is computed from its own previous
+    /// value and from a load in the loop. Even steps may be no chance: `x += a[i] ? 1 : 1`.
     fn passes_on_a_load(&self, header: Block, param: Value) -> bool {
         let inside = |value: &Value| {
             let statement = self.f.block_of(*value).and_then(|block| self.scop.statement(block));
@@ -265,7 +265,12 @@ impl Scene<'_> {
             super::setting::observe(self.f, self.scop, self.trace, self.visit, value).is_err()
         };
         let load = |&value: &Value| matches!(self.f.op(value), Op::Load { .. }) && varies(value);
-        sources.contains(&param) && varies(param) && sources.iter().any(load)
+        let at = |step| self.trace.value_at(self.f, param, step).and_then(|datum| datum.bits);
+        let values: Vec<_> = self.longest_execution(header).into_iter().filter_map(at).collect();
+        let unused = u128::BITS - self.f.ty(param).bits().unwrap_or(u128::BITS);
+        let steps: BTreeSet<_> =
+            values.windows(2).map(|two| two[1].wrapping_sub(two[0]) << unused).collect();
+        sources.contains(&param) && steps.len() > 1 && sources.iter().any(load)
     }
 
     /// Whether two instances lie in different iterations of one execution of a loop.

@@ -97,7 +97,7 @@ impl Scene<'_> {
     }
 
     /// The steps at which a header ran, in the execution of its loop that had the most.
-    fn longest_execution(&self, header: Block) -> Vec<usize> {
+    pub(super) fn longest_execution(&self, header: Block) -> Vec<usize> {
         let own =
             self.visit.instances.iter().filter(|at| self.trace.steps[at.step].block == header);
         let own: Vec<_> = own.collect();
