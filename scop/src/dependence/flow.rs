@@ -61,7 +61,10 @@ impl<'a> Flow<'a> {
             let (links, exact) = self.links(&own, &kinds, Cell::Array(array))?;
             for (source, sink, pairs) in links {
                 let (source, sink) = (own[source], own[sink]);
-                let pairs = pairs.intersect(region.before(source.block, sink.block)?)?;
+                let mut pairs = pairs.intersect(region.before(source.block, sink.block)?)?;
+                if let (Some(from), Some(to)) = (&source.flat, &sink.flat) {
+                    pairs = pairs.intersect(from.clone().apply_range(to.clone().reverse()?)?)?;
+                }
                 let common = region.common(source.block, sink.block);
                 let exact = exact && !elsewhere;
                 if let Some(pairs) = self.pairs(pairs, common, exact)? {

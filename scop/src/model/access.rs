@@ -114,6 +114,7 @@ impl Builder<'_, '_> {
 
         let (mut arrays, mut names) = (Vec::<Array>::new(), Names::default());
         let (mut invalid, mut targets) = (InvalidContext::default(), vec![None; items.len()]);
+        let mut flats = vec![None; items.len()];
         for (key, members) in groups {
             let mut footprints = Vec::new();
             for item in members.iter().map(|&member| &items[member]) {
@@ -123,12 +124,12 @@ impl Builder<'_, '_> {
             }
             // The subscripts of rows behind pointers, and of their table, are those of rows.
             let with_strides = key.levels == 0 && members.iter().all(|&at| !items[at].is_table);
-            let Layout { element_bytes, sizes, strides, subscripts } =
+            let (Layout { element_bytes, sizes, strides, subscripts }, flat) =
                 Delinearizer { domains: &mut self.ev.domains, for_rewriting: self.for_rewriting }
                     .layout(footprints, with_strides, &mut invalid)?;
             let name = [f.value_name(key.base), &"_rows".repeat(key.levels)].concat();
             let name = names.prefixed("MemRef_", &name);
-            for (&member, subscripts) in members.iter().zip(subscripts) {
+            for ((&member, subscripts), flat) in members.iter().zip(subscripts).zip(flat) {
                 let item = &items[member];
                 let table = item.table.and_then(|table| targets[table].as_ref());
                 let mut target = |rank, subscripts: Option<Subscripts>| {
@@ -139,6 +140,7 @@ impl Builder<'_, '_> {
                     let own = Target { array: arrays.len(), relation, exact, strided: None };
                     self.on_route(item, table, own, &name)
                 };
+                flats[member] = flat.map(|own| target(1, Some(own))).transpose()?;
                 targets[member] = Some(if strides.is_empty() {
                     target(sizes.len() + 1, subscripts)?
                 } else {
@@ -164,18 +166,21 @@ impl Builder<'_, '_> {
 
         let mut accesses = Vec::new();
         for (&MemoryAccess { instruction, index, kind, .. }, own) in listed.iter().zip(own_items) {
-            let access = |target: Option<Target>, alternatives| Access {
+            let access = |target: Option<Target>, flat: Option<Target>, alternatives| Access {
                 instruction,
                 index,
                 kind,
                 exact: target.as_ref().is_some_and(|target| target.exact),
                 strided: target.as_ref().and_then(|target| target.strided.clone()),
+                flat: flat.map(|flat| flat.relation),
                 target: target.map(|target| (target.array, target.relation)),
                 alternatives,
             };
-            let mut each: Vec<_> =
-                own.iter().map(|&at| access(targets[at].take(), Vec::new())).collect();
-            accesses.push(if each.len() == 1 { each.remove(0) } else { access(None, each) });
+            let mut each: Vec<_> = own
+                .iter()
+                .map(|&at| access(targets[at].take(), flats[at].take(), Vec::new()))
+                .collect();
+            accesses.push(if each.len() == 1 { each.remove(0) } else { access(None, None, each) });
         }
         let base = |key| arrays[positions[&key]].base;
         let assumed_apart = routing.assumed_apart.iter().map(|pair| pair.map(base)).collect();

@@ -93,6 +93,8 @@ pub struct Access {
     pub(crate) target: Option<(usize, Map)>,
     pub(crate) exact: bool,
     pub(crate) strided: Option<(Map, bool)>,
+    /// The relation to the array taken as one row, if the access fits none of its rows.
+    pub(crate) flat: Option<Map>,
     pub(crate) alternatives: Vec<Access>,
 }
 

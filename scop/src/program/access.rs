@@ -35,6 +35,8 @@ pub(crate) struct MemoryAccess {
     pub relation: Map,
     /// Whether an instance that runs touches all of its elements.
     pub exact: bool,
+    /// Its elements in the array taken as one row, if `relation` has lost them.
+    pub flat: Option<Map>,
     /// The reduction whose update it is part of.
     pub reduction: Option<usize>,
 }
@@ -58,6 +60,7 @@ impl MemoryAccess {
             location,
             relation,
             exact: false,
+            flat: None,
             reduction: None,
         })
     }
@@ -199,6 +202,7 @@ pub(crate) fn accesses(
                                 .clone()
                                 .intersect_domain(statement.domain().clone())?,
                             exact: access.is_exact() || access.is_strided_exact(),
+                            flat: access.flat.clone(),
                             ..whole(Location::Array(array))?
                         },
                         None => whole(Location::Memory)?,

@@ -51,6 +51,9 @@ pub(super) fn program(dice: &mut Dice) -> Program {
     };
     nest.entry();
     nest.repeat(0, "entry", &mut None);
+    if nest.dice.chance(20) {
+        nest.across_rows();
+    }
     nest.line("  ret void\nunswitched:\n  %short = icmp ult i64 %n, %len");
     nest.line("  br i1 %short, label %fail, label %also\nalso:\n  br label %fail");
     nest.line(format!("fail:\n  call void @panic()\n  unreachable\n}}{DECLARATIONS}"));
@@ -135,6 +138,23 @@ impl Nest<'_> {
         self.line(format!("  br label %{latch}\n{latch}:"));
         self.line(format!("  {counter}.next = add nuw nsw i64 {counter}, 1"));
         self.line(format!("  br label %{head}\n{exit}:"));
+    }
+
+    /// After the nest, `for f < n * m: a[f] = 3 * a[f + shift]`.
+    fn across_rows(&mut self) {
+        let all = self.arithmetic("mul", "%n", "%m");
+        self.line("  br label %flat\nflat:\n  %f = phi i64 [ 0, %exit0 ], [ %f.next, %each ]");
+        let more = self.value(format!("icmp slt i64 %f, {all}"));
+        self.line(format!("  br i1 {more}, label %each, label %done\neach:"));
+        let shift = self.dice.pick(&["0", "0", "1", "-1", "%r"]);
+        let index = self.arithmetic("add", "%f", shift);
+        let inbounds = self.dice.pick(&["", " inbounds"]);
+        let [from, to] = [&index[..], "%f"]
+            .map(|at| self.value(format!("getelementptr{inbounds} i32, ptr %a, i64 {at}")));
+        let old = self.value(format!("load i32, ptr {from}, align 1"));
+        let new = self.value(format!("mul i32 {old}, 3"));
+        self.line(format!("  store i32 {new}, ptr {to}, align 1"));
+        self.line("  %f.next = add nuw nsw i64 %f, 1\n  br label %flat\ndone:");
     }
 
     fn body(&mut self, hoisted: Option<String>) {

@@ -153,6 +153,20 @@ fn rows_may_start_at_any_offset() {
     assert!([-9, 0, 3, 1000].into_iter().all(|s| holds(&scop, &[("n", 5), ("m", 7), ("s", s)])));
 }
 
+#[rstest]
+#[case::in_place(0, true)]
+#[case::from_the_next_element(1, false)]
+fn a_loop_across_the_rows_keeps_its_own_dependences(#[case] shift: i32, #[case] expected: bool) {
+    let (_, parallel) = analyse(&module(&format!(
+        "%all = mul nsw i64 %n, %m; for i 0 %n; for j 0 %m;
+         %x = mul nsw i64 %i, %m; %k = add nsw i64 %x, %j; {BUMP}; next; next;
+         for l 0 %all; %z = add nsw i64 %l, {shift}; %from = getelementptr i32, ptr %a, i64 %z;
+         %to = getelementptr i32, ptr %a, i64 %l; %old = load i32, ptr %from;
+         store i32 %old, ptr %to; next"
+    )));
+    assert_eq!(parallel, [true, true, expected]);
+}
+
 #[test]
 fn two_stores_that_a_parameter_keeps_apart_are_in_two_rows() {
     let (scop, parallel) = analyse(&module(

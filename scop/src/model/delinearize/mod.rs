@@ -65,6 +65,9 @@ pub(super) struct Layout {
     pub subscripts: Vec<Option<Subscripts>>,
 }
 
+/// For each access that runs across the rows, as `a[k]` does for `k < n * m`, its one subscript.
+pub(super) type Flat = Vec<Option<Subscripts>>;
+
 /// One access divided by a size.
 struct Row {
     outer: Vec<LinExpr>,
@@ -92,7 +95,7 @@ impl Delinearizer<'_, '_> {
         mut accesses: Vec<Option<Footprint>>,
         with_strides: bool,
         invalid: &mut InvalidContext,
-    ) -> Outcome<Layout> {
+    ) -> Outcome<(Layout, Flat)> {
         let mut bytes = Int::ZERO;
         for access in accesses.iter().flatten() {
             for expr in access.parts.iter().chain([&access.extent]) {
@@ -110,10 +113,29 @@ impl Delinearizer<'_, '_> {
                 access.scales.iter_mut().for_each(|scale| *scale /= &bytes);
             }
         }
-        if with_strides && let Some(layout) = self.strided(&accesses, element_bytes, invalid)? {
-            return Ok(layout);
+        let layout = match with_strides {
+            true => self.strided(&accesses, element_bytes, invalid)?,
+            false => None,
+        };
+        let layout = match layout {
+            Some(layout) => layout,
+            None => self.row_major(accesses.clone(), element_bytes, invalid)?,
+        };
+        let has_rows = !(layout.sizes.is_empty() && layout.strides.is_empty());
+        let mut flat = Vec::new();
+        for (access, subscripts) in accesses.into_iter().zip(&layout.subscripts) {
+            let is_lost = has_rows && subscripts.is_none() && with_strides && !self.for_rewriting;
+            let mut found = None;
+            if let Some(access) = access.filter(|own| is_lost && !own.fill) {
+                let first = sum(&access.parts);
+                if self.fits_address(&access, &first, &[], &bytes, invalid)? {
+                    let Footprint { extent, choices, .. } = access;
+                    found = Some(Subscripts { first: vec![first], extent, choices });
+                }
+            }
+            flat.push(found);
         }
-        self.row_major(accesses, element_bytes, invalid)
+        Ok((layout, flat))
     }
 
     /// The same in rows, for footprints in elements.
