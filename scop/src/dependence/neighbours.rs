@@ -2,6 +2,8 @@
 
 use isl_safe::{DimType, Map, Result, Set};
 
+use crate::presburger::shared_constraints;
+
 /// A superset of the elements that an access touches, which is quick to find and to compare: the
 /// constraints on them alone. It tells the fields of a struct apart.
 fn footprint(relation: &Map) -> Result<Set> {
@@ -11,7 +13,7 @@ fn footprint(relation: &Map) -> Result<Set> {
         loose = loose.drop_constraints_involving_dims(side, 0, count)?;
         loose = loose.project_out(side, 0, count)?;
     }
-    Ok(loose.range()?.plain_unshifted_simple_hull()?.into())
+    shared_constraints(loose.range()?)
 }
 
 /// Which of some accesses may touch one element, as far as their [`footprint`]s tell.

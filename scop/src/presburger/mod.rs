@@ -28,7 +28,9 @@ pub(crate) use facts::Facts;
 pub(crate) use linear::{Int, LinExpr, Var, floor_div, gcd, power, reduce, type_range};
 pub(crate) use lower::IslBuilder;
 pub(crate) use names::Names;
-pub(crate) use sets::{MAX_COALESCED, MAX_COMPARED_PIECES, merge_pieces, tidy, widen};
+pub(crate) use sets::{
+    MAX_COALESCED, MAX_COMPARED_PIECES, merge_pieces, shared_constraints, tidy, widen,
+};
 pub(crate) use simplify::Simplifier;
 pub(crate) use symbols::{Definition, Symbols};
 pub(crate) use vars::{Input, VarKind, Vars};

@@ -54,3 +54,15 @@ pub(crate) fn merge_pieces(function: PwAff) -> isl_safe::Result<PwAff> {
         .into_iter()
         .try_fold(none, |all, (set, aff)| all.union_add(PwAff::new(set.coalesce()?, aff)?))
 }
+
+/// The constraints that all disjuncts spell alike. ISL's own function gives the empty set if the first
+/// disjunct is marked as empty, as `remove_divs` can leave one.
+pub(crate) fn shared_constraints(set: Set) -> isl_safe::Result<Set> {
+    let mut kept = Set::empty(set.space()?)?;
+    for part in set.basic_sets()? {
+        if !part.plain_is_empty()? {
+            kept = kept.union(part.into())?;
+        }
+    }
+    Ok(kept.plain_unshifted_simple_hull()?.into())
+}

@@ -36,11 +36,12 @@ impl Scene<'_> {
         if valid.transpose()? != Some(true) {
             return Ok(());
         }
-        let pairs = self.memory_pairs();
+        let mut pairs = self.memory_pairs();
         let mut apart = !run.input.overlaps();
         for pair in &pairs {
             apart = apart && !self.joins_arrays(pair)?;
         }
+        pairs.retain(|pair| pair.source.0 != pair.sink.0);
         tally.add("dependent pairs", pairs.len());
         tally.add(
             "dependent pairs: with overlapping arguments",
@@ -95,7 +96,7 @@ impl Scene<'_> {
     }
 
     /// For each byte: its last write with each later read and the next write, and those reads with
-    /// that write. Pairs within one instance are left out, and so are two calls that set `errno`.
+    /// that write. Two calls that set `errno` are no pair.
     fn memory_pairs(&self) -> Vec<Pair> {
         let mut history = FxHashMap::<u64, (Option<Event>, Vec<Event>)>::default();
         let mut pairs = BTreeSet::new();
@@ -120,7 +121,7 @@ impl Scene<'_> {
                 }
             }
         }
-        pairs.into_iter().filter(|pair| pair.source.0 != pair.sink.0).collect()
+        pairs.into_iter().collect()
     }
 
     /// One of the dependences that relates two instances. Its distances have to admit them.

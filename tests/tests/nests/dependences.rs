@@ -190,3 +190,40 @@ fn a_small_budget_gives_a_refusal() {
     let found = Dependences::new(f, &scop, &Options::default().with_budget(1));
     assert!(matches!(found, Err(Refusal::Budget)), "{found:?}");
 }
+
+/// `for i < (int) m: for 1 <= j <= m - 1: b[i * m + j + 1] = b[i * m]`. The last store of a row is the
+/// first element of the next. The domain has a disjunct that is empty without its floor.
+#[test]
+fn a_store_that_leaves_its_row_meets_a_load_of_the_next() {
+    let module = scop::llvm::parse(
+        "define void @f(i64 %m, ptr %b) {
+         entry:
+           %rows = trunc i64 %m to i32
+           %last = add i64 %m, -1
+           br label %i.head
+         i.head:
+           %i = phi i64 [ 0, %entry ], [ %i.next, %inner ]
+           %i.next = add i64 %i, 1
+           %narrow = trunc i64 %i to i32
+           %more = icmp slt i32 %narrow, %rows
+           br i1 %more, label %inner, label %done
+         inner:
+           %j = phi i64 [ 1, %i.head ], [ %j.next, %body ]
+           %stays = icmp ule i64 %j, %last
+           br i1 %stays, label %body, label %i.head
+         body:
+           %j.next = add i64 %j, 1
+           %row = mul i64 %i, %m
+           %k = add i64 %row, %j.next
+           %from = getelementptr i32, ptr %b, i64 %row
+           %first = load i32, ptr %from
+           %to = getelementptr i32, ptr %b, i64 %k
+           store i32 %first, ptr %to
+           br label %inner
+         done:
+           ret void
+         }",
+    );
+    let (_, found) = dependences(module.unwrap().function("f").unwrap(), "i");
+    assert!(on_arrays(&found).any(|dependence| dependence.kind() == Kind::Flow));
+}

@@ -5,7 +5,7 @@ use isl_safe::{BasicSet, DimType, Set, Space, Val};
 
 use super::{DomainId, Domains, convex_valid};
 use crate::limits::MEMORY_BITS;
-use crate::presburger::{LinExpr, MAX_COALESCED, VarKind, power, tidy};
+use crate::presburger::{LinExpr, MAX_COALESCED, VarKind, power, shared_constraints, tidy};
 use crate::scev::Outcome;
 
 /// The counterexamples to a goal keep the guards of their domain while their disjuncts times their
@@ -54,7 +54,7 @@ impl Domains<'_> {
             return Ok(self.is_impossible(reached.clone())?.then_some(reached));
         }
         if reached.n_basic_set()? > MAX_GUARDED_DISJUNCTS {
-            reached = reached.plain_unshifted_simple_hull()?.into();
+            reached = shared_constraints(reached)?;
         }
         Ok(Some(reached.subtract(holds)?.drop_unused_params()?))
     }
