@@ -311,3 +311,15 @@ mod patched {
         assert_eq!(of::<Val>("2^40").d().unwrap(), 2f64.powi(40));
     }
 }
+
+/// `remove_divs` finds the first disjunct empty, and leaves it in the set as `1 = 0`.
+#[cfg(feature = "vendored")]
+#[test]
+fn a_plain_hull_holds_the_disjuncts_after_an_empty_one() -> Result<()> {
+    let floored = of::<BasicSet>("{ [i, j] : 2j < 3 * floor(i/4) }");
+    let line = of::<BasicSet>("{ [i, j] : i = 7 }");
+    let set = floored.intersect(of("{ [i, j] : 3i <= 8j }"))?.union(line.clone())?;
+    let hull = set.remove_divs()?.plain_unshifted_simple_hull()?;
+    assert!(line.is_subset(&hull)?);
+    Ok(())
+}

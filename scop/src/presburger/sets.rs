@@ -55,7 +55,7 @@ pub(crate) fn merge_pieces(function: PwAff) -> isl_safe::Result<PwAff> {
         .try_fold(none, |all, (set, aff)| all.union_add(PwAff::new(set.coalesce()?, aff)?))
 }
 
-/// The constraints that all disjuncts spell alike. ISL's own function gives the empty set if the first
+/// The constraints that all disjuncts spell alike. A system's ISL gives the empty set if the first
 /// disjunct is marked as empty, as `remove_divs` can leave one.
 pub(crate) fn shared_constraints(set: Set) -> isl_safe::Result<Set> {
     let mut kept = Set::empty(set.space()?)?;
