@@ -36,7 +36,7 @@ impl Function {
     /// Fills in each `position`, the `source_names`, and which rejected loops were `transformed`.
     /// This must be the report of `f`, and that a function of `debug`'s module.
     pub fn locate(&mut self, f: &ir::Function, debug: &DebugInfo<'_>) {
-        if self.scops.is_empty() && self.rejected.is_empty() {
+        if self.rejected.is_empty() && (self.scops.is_empty() || !debug.has_locations()) {
             return;
         }
         let origins = debug.origins(f);

@@ -38,6 +38,7 @@ pub(crate) use transformed::Pass;
 pub struct DebugInfo<'a> {
     module: &'a Module,
     libraries: Vec<String>,
+    has_locations: OnceLock<bool>,
     index: OnceLock<Index<'a>>,
 }
 
@@ -50,7 +51,8 @@ struct Index<'a> {
 impl<'a> DebugInfo<'a> {
     /// That of `module`, which need not have any.
     pub fn new(module: &'a Module) -> Self {
-        Self { module, libraries: Vec::new(), index: OnceLock::new() }
+        let (has_locations, index) = Default::default();
+        Self { module, libraries: Vec::new(), has_locations, index }
     }
 
     /// Also takes each file whose path contains `part` for a library's.
@@ -58,6 +60,12 @@ impl<'a> DebugInfo<'a> {
     pub fn with_library(mut self, part: &str) -> Self {
         self.libraries.push(part.replace('\\', "/"));
         self
+    }
+
+    /// Whether the module has a `!DILocation`, which each position and each variable needs.
+    pub(crate) fn has_locations(&self) -> bool {
+        let text = self.module.text().as_bytes();
+        *self.has_locations.get_or_init(|| memchr::memmem::find(text, b"!DILocation").is_some())
     }
 
     /// What it says of `f`, which is nothing unless that is one of the module's functions.
