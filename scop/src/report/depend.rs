@@ -123,11 +123,6 @@ pub enum Cell {
         /// Which.
         arrays: [String; 2],
     },
-    /// C's `errno`, if an array is that.
-    Errno {
-        /// Which.
-        array: String,
-    },
     /// Any memory.
     Memory,
     /// A value of the function.
@@ -137,6 +132,11 @@ pub enum Cell {
     },
     /// Nothing but the order of side effects.
     Order,
+    /// C's `errno`, if an array is that.
+    Errno {
+        /// Which.
+        array: String,
+    },
 }
 
 /// See [`depend::Dependence`].
