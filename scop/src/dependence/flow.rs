@@ -20,6 +20,9 @@ use crate::program::rematerialize::Rematerializable;
 use crate::program::tree::{LoopTree, Path};
 use crate::program::{Cell, Kind, Proviso, Reduction, Site};
 
+/// The pairs from each write of a variable to each read, by their positions, and whether all are exact.
+type VariableFlow = (Vec<(usize, usize, Pairs)>, bool);
+
 pub(super) struct Flow<'a> {
     region: &'a Region<'a>,
     known: &'a Known,
@@ -28,6 +31,8 @@ pub(super) struct Flow<'a> {
     paths: FxHashMap<Block, Path>,
     /// What the dataflow analysis of one array or one value may take.
     budget: u64,
+    /// By each access's block, and whether it writes and is an edge. A block's phis share an entry.
+    variables: FxHashMap<Vec<(Block, bool, bool)>, VariableFlow>,
     pub found: Vec<Dependence>,
 }
 
@@ -40,6 +45,7 @@ impl<'a> Flow<'a> {
             ordered: Ordered::new(region, known),
             paths,
             budget,
+            variables: FxHashMap::default(),
             found: Vec::new(),
         }
     }
@@ -188,18 +194,31 @@ impl<'a> Flow<'a> {
             }
             return Ok(());
         }
-        let (links, exact) = self.links(&own, &[Kind::Flow], cell)?;
+        let shape: Vec<_> =
+            own.iter().map(|own| (own.block, own.writes, own.instruction.is_none())).collect();
+        if !self.variables.contains_key(&shape) {
+            let flow = self.through_variable(&own, cell)?;
+            self.variables.insert(shape.clone(), flow);
+        }
+        let (links, exact) = &self.variables[&shape];
         for (source, sink, pairs) in links {
-            let (source, sink) = (own[source], own[sink]);
-            let common = region.common(source.block, sink.block);
-            let edge = source.instruction.is_none().then_some(sink.block);
-            let pairs = self.in_step(pairs, common, edge)?;
-            if let Some(pairs) = self.pairs(pairs, common, exact)? {
-                let dependence = Dependence::new(source, sink, cell, pairs);
-                self.found.push(Dependence { exact, reduction, ..dependence });
-            }
+            let dependence = Dependence::new(own[*source], own[*sink], cell, pairs.clone());
+            self.found.push(Dependence { exact: *exact, reduction, ..dependence });
         }
         Ok(())
+    }
+
+    fn through_variable(&self, own: &[&MemoryAccess], cell: Cell) -> Result<VariableFlow> {
+        let (links, exact) = self.links(own, &[Kind::Flow], cell)?;
+        let mut found = Vec::new();
+        for (from, to, pairs) in links {
+            let (source, sink) = (own[from], own[to]);
+            let common = self.region.common(source.block, sink.block);
+            let edge = source.instruction.is_none().then_some(sink.block);
+            let pairs = self.pairs(self.in_step(pairs, common, edge)?, common, exact)?;
+            found.extend(pairs.map(|pairs| (from, to, pairs)));
+        }
+        Ok((found, exact))
     }
 
     fn pairs(&self, relation: Map, common: usize, exact: bool) -> Result<Option<Pairs>> {
