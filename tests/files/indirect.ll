@@ -45,6 +45,60 @@ done:
   ret void
 }
 
+; p = n < 6 ? a : a + 1; for (i = 0; i < *a; i++) p[i] = 2; Either way p lies in a.
+;; with apart
+;; rejected head: data-dependent %bound
+define void @own_bound_behind_a_phi(ptr %a, ptr %b, i64 %n) {
+entry:
+  %second = getelementptr i32, ptr %a, i64 1
+  %small = icmp slt i64 %n, 6
+  br i1 %small, label %join, label %skip
+skip:
+  br label %join
+join:
+  %start = phi ptr [ %a, %entry ], [ %second, %skip ]
+  br label %head
+head:
+  %i = phi i64 [ 0, %join ], [ %next, %body ]
+  %bound = load i64, ptr %a
+  %more = icmp slt i64 %i, %bound
+  br i1 %more, label %body, label %done
+body:
+  %at = getelementptr inbounds i32, ptr %start, i64 %i
+  store i32 2, ptr %at
+  %next = add nsw i64 %i, 1
+  br label %head
+done:
+  ret void
+}
+
+; The same with p in b. The pair names the array, not the phi.
+;; with apart
+;; apart head: %a %b
+define void @other_array_behind_a_phi(ptr %a, ptr %b, i64 %n) {
+entry:
+  %second = getelementptr i32, ptr %b, i64 1
+  %small = icmp slt i64 %n, 6
+  br i1 %small, label %join, label %skip
+skip:
+  br label %join
+join:
+  %start = phi ptr [ %b, %entry ], [ %second, %skip ]
+  br label %head
+head:
+  %i = phi i64 [ 0, %join ], [ %next, %body ]
+  %bound = load i64, ptr %a
+  %more = icmp slt i64 %i, %bound
+  br i1 %more, label %body, label %done
+body:
+  %at = getelementptr inbounds i32, ptr %start, i64 %i
+  store i32 2, ptr %at
+  %next = add nsw i64 %i, 1
+  br label %head
+done:
+  ret void
+}
+
 ; for (i = 0; i < s->count; i++) s->items[i] = 9; The items lie behind the count.
 ;; with exact, apart
 ;; apart head

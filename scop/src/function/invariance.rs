@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::FunctionInfo;
 use super::alias::underlying_object;
 use super::numbering::{Numbering, is_plain_load};
-use super::writers::Writers;
+use super::writers::{Writers, objects};
 use crate::ir::{Block, Effects, Function, Op, Value};
 
 /// A phi that takes its value through more phis than this is not invariant.
@@ -25,11 +25,12 @@ pub(crate) struct Nests {
 
 impl Nests {
     /// The nest of `blocks`, listed from its header with definitions before uses, in a region that
-    /// already has the `earlier` nests. With `assume_apart`, a store is taken not to change a bound
-    /// or a base that is loaded from another object.
+    /// starts at `entry` and already has the `earlier` nests. With `assume_apart`, a store is taken
+    /// not to change a bound or a base that is loaded from another array.
     pub fn new(
         info: &FunctionInfo<'_>,
         blocks: &[Block],
+        entry: Block,
         earlier: &Self,
         assume_apart: bool,
     ) -> Self {
@@ -44,8 +45,11 @@ impl Nests {
             // Only now is it known which loaded addresses are one.
             let (nest, count) = (search.nest, assumable.len());
             let invariance = Invariance::new(info, earlier, &nest);
+            let in_region = |block| f.cfg().dominates(entry, block);
+            let base = |object| invariance.base(object, entry, &in_region).unwrap_or(object);
             for &(load, object) in &nest.assumed {
-                if invariance.object_read_by(load) == Some(invariance.object(object)) {
+                let written = base(invariance.object(object));
+                if invariance.object_read_by(load).map(base) == Some(written) {
                     assumable.retain(|&other| other != load);
                 }
             }
@@ -236,6 +240,28 @@ impl<'a> Invariance<'a> {
     pub fn object(self, address: Value) -> Value {
         let object = underlying_object(self.info.function, address);
         self.leader(object).map_or(object, |leader| self.object(leader))
+    }
+
+    /// The one invariant address that `address` is always an offset of, through the phis and selects
+    /// of the region that starts at `entry`. For `p` in `for (p = c ? a : a + 1; ..; p++)` that is `a`.
+    pub fn base(
+        self,
+        address: Value,
+        entry: Block,
+        in_region: &dyn Fn(Block) -> bool,
+    ) -> Option<Value> {
+        let f = self.info.function;
+        let search = |through_invariants: bool| {
+            let is_open = |value| {
+                let block = f.block_of(value).filter(|&block| in_region(block));
+                let is_input = block == Some(entry) && matches!(f.op(value), Op::Param(_));
+                block.is_some() && (!self.is_invariant(value) || (through_invariants && !is_input))
+            };
+            let mut bases = objects(f, address, &is_open)?.into_iter().map(|own| self.object(own));
+            let base = bases.next().filter(|&first| bases.all(|base| base == first));
+            base.filter(|&base| self.is_invariant(base) && f.constant(base).is_none())
+        };
+        search(true).or_else(|| search(false))
     }
 
     /// The object of a load's address.

@@ -1,7 +1,7 @@
 //! What a region assumes of memory under `Overlap::Assume`.
 
-use crate::function::Invariance;
-use crate::ir::Value;
+use crate::ir::{Block, Value};
+use crate::scev::Evaluator;
 
 /// What rows behind pointers assume.
 #[derive(Default)]
@@ -14,9 +14,11 @@ pub(super) struct Rows {
 
 impl Rows {
     /// The loads that are invariant by assumption, and all pairs of bases that have to be apart.
-    pub fn with_loads(self, invariance: Invariance<'_>) -> (Vec<Value>, Vec<[Value; 2]>) {
+    pub fn with_loads(self, ev: &Evaluator<'_>, entry: Block) -> (Vec<Value>, Vec<[Value; 2]>) {
         let Self { assumed_apart: mut pairs, bases } = self;
+        let invariance = ev.invariance;
         let bases_of = |object| {
+            let object = ev.base_of(object, entry).unwrap_or(object);
             let rows: Vec<_> =
                 bases.iter().filter(|row| row.0 == object).map(|row| row.1).collect();
             if rows.is_empty() { vec![object] } else { rows }

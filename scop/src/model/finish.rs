@@ -74,7 +74,7 @@ impl Finisher<'_> {
         let (parameters, context) = self.parameters()?;
         let mut attempt = self.session.query(&mut self.state);
         let ev = self.state.evaluator(&mut attempt);
-        let (assumed_loads, assumed_apart) = rows.with_loads(ev.invariance);
+        let (assumed_loads, assumed_apart) = rows.with_loads(&ev, self.entry);
         let assumed_checks = ev.control.assumed_checks();
 
         let Parts { statements, mut loops, inexact } = self.parts;

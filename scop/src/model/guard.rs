@@ -65,7 +65,7 @@ pub fn is_entry_guarded_by(
     let bits = widths.next().flatten().filter(|&bits| widths.all(|other| other == Some(bits)));
     let bits = bits.ok_or(Error::BadOperands)?;
     let session = Session::new(ctx, function, &forest, options);
-    let mut state = RegionState::new(ctx, &session.info)?;
+    let mut state = RegionState::new(ctx, &session.info, header)?;
     let mut attempt = session.query(&mut state);
     let mut ev = state.evaluator(&mut attempt);
     let Ok(mut at) = session.metered(header, || Ok(ev.domains.entry()?))? else { return Ok(false) };

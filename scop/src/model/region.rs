@@ -57,7 +57,7 @@ impl<'a> Region<'a> {
             session,
             entry,
             level,
-            state: RegionState::new(session.ctx, &session.info)?,
+            state: RegionState::new(session.ctx, &session.info, entry)?,
             assumptions: Assumptions::default(),
             parts: Parts::default(),
             polished: FxHashMap::default(),

@@ -83,7 +83,7 @@ fn walk_iteration<'a>(
     header: Block,
 ) -> Outcome<RegionState<'a>> {
     let forest = session.info.forest;
-    let mut state = RegionState::new(session.ctx, &session.info)?;
+    let mut state = RegionState::new(session.ctx, &session.info, header)?;
     for &node in forest.nodes(Some(header)) {
         let mut reach = session.query(&mut state);
         let at = match node == header {

@@ -133,7 +133,7 @@ impl Guards {
         if branches.is_empty() {
             return Ok(guards);
         }
-        let mut above = RegionState::new(session.ctx, &session.info)?;
+        let mut above = RegionState::new(session.ctx, &session.info, self.entry)?;
         let mut attempt = session.query(&mut above);
         let mut ev = above.evaluator(&mut attempt);
         for (condition, holds) in branches {

@@ -52,6 +52,7 @@ pub(super) struct PiecewiseVars {
 /// The blocks and nests that a region has taken, as the evaluator knows them.
 pub(crate) struct RegionState<'a> {
     info: &'a FunctionInfo<'a>,
+    entry: Block,
     nests: Nests,
     committed: Findings,
     /// The freezes in `nests` that are proved to equal their operands.
@@ -73,9 +74,10 @@ pub(crate) struct Attempt {
 }
 
 impl<'a> RegionState<'a> {
-    pub fn new(ctx: &Context, info: &'a FunctionInfo<'a>) -> isl_safe::Result<Self> {
+    pub fn new(ctx: &Context, info: &'a FunctionInfo<'a>, entry: Block) -> isl_safe::Result<Self> {
         Ok(Self {
             info,
+            entry,
             nests: Nests::default(),
             committed: Findings::default(),
             transparent_freezes: FxHashSet::default(),
@@ -105,7 +107,7 @@ impl<'a> RegionState<'a> {
 
     /// What is invariant in the nest of `blocks`, were it to join the region.
     pub fn nest(&self, blocks: &[Block], assume_apart: bool) -> Rc<Nests> {
-        Rc::new(Nests::new(self.info, blocks, &self.nests, assume_apart))
+        Rc::new(Nests::new(self.info, blocks, self.entry, &self.nests, assume_apart))
     }
 
     /// Starts an attempt. Any earlier one can no longer be committed.

@@ -89,7 +89,7 @@ impl Router<'_, '_> {
         at: DomainId,
         levels: usize,
     ) -> Outcome<Option<Vec<Route>>> {
-        let base = self.base_of(address);
+        let base = self.ev.base_of(address, self.entry);
         let root = base.or_else(|| self.root_of(address));
         let mut routes = None;
         if let Some(root) = root.filter(|_| levels > 0) {
@@ -184,25 +184,6 @@ impl Router<'_, '_> {
         Some((rotation.starts.into_iter().zip(0..).map(arm).collect(), rotation.cells))
     }
 
-    /// The one invariant address that `address` is always an offset of, through phis and selects.
-    /// For `p` in `for (p = a; ..; p++)` that is `a`.
-    fn base_of(&self, address: Value) -> Option<Value> {
-        let (f, invariance) = (self.ev.f, self.ev.invariance);
-        let search = |through_invariants: bool| {
-            let is_open = |value| {
-                let block = f.block_of(value).filter(|&b| self.ev.control.block(b).is_some());
-                let is_input = block == Some(self.entry) && matches!(f.op(value), Op::Param(_));
-                block.is_some()
-                    && (!invariance.is_invariant(value) || (through_invariants && !is_input))
-            };
-            let objects = objects(f, address, &is_open)?;
-            let mut bases = objects.into_iter().map(|object| invariance.object(object));
-            let base = bases.next().filter(|&first| bases.all(|base| base == first));
-            base.filter(|&base| invariance.is_invariant(base) && f.constant(base).is_none())
-        };
-        search(true).or_else(|| search(false))
-    }
-
     /// The load, phi or select in the region's loops whose latest result `address` is an offset of.
     /// Of several, it is the one that is computed first.
     fn root_of(&self, address: Value) -> Option<Value> {
@@ -230,5 +211,12 @@ impl Router<'_, '_> {
                 && objects(f, address, &is_below).is_some_and(|found| found[..] == [root])
         };
         candidates.into_iter().rfind(is_root)
+    }
+}
+
+impl Evaluator<'_> {
+    /// The base of the array that `address` lies in, for the region that starts at `entry`.
+    pub(super) fn base_of(&self, address: Value, entry: Block) -> Option<Value> {
+        self.invariance.base(address, entry, &|block| self.control.block(block).is_some())
     }
 }

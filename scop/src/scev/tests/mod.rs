@@ -60,8 +60,8 @@ struct Bench<'a> {
 
 impl<'a> Bench<'a> {
     fn new(info: &'a FunctionInfo<'a>) -> Self {
-        let state = RegionState::new(&Context::new(), info).unwrap();
-        Self { state, header: info.forest.loops()[0].header() }
+        let header = info.forest.loops()[0].header();
+        Self { state: RegionState::new(&Context::new(), info, header).unwrap(), header }
     }
 
     /// An attempt in which the loop's body runs `trips` times, and the body's domain.
