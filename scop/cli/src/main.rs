@@ -7,6 +7,7 @@ mod files;
 mod input;
 mod interchange;
 mod loops;
+mod optimize;
 mod options;
 mod output;
 mod parallel;
@@ -37,6 +38,9 @@ enum Command {
     Analyze(analyze::Arguments),
     /// Print each region's dependences, reductions and parallel loops
     Deps(deps::Arguments),
+    /// Write the module again with its loop nests scheduled for the target's caches and registers
+    #[command(alias = "optimise")]
+    Optimize(optimize::Arguments),
     /// Write the module again with each loop nest in the legal order that has the shortest strides
     Interchange(interchange::Arguments),
     /// Print loop nests as polyhedral programs for a scheduler, or apply a schedule to one
@@ -53,6 +57,7 @@ fn main() -> ExitCode {
         Command::Loops(arguments) => loops::run(&arguments, out),
         Command::Analyze(arguments) => analyze::run(&arguments, out),
         Command::Deps(arguments) => deps::run(&arguments, out),
+        Command::Optimize(arguments) => optimize::run(&arguments, out),
         Command::Interchange(arguments) => interchange::run(&arguments, out),
         Command::Schedule(arguments) => schedule::run(&arguments, out),
         Command::Draw(arguments) => draw::run(&arguments, out),
