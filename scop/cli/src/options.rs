@@ -1,7 +1,10 @@
 //! The flags that choose how loops are modelled, which subcommands share.
 
+use std::num::NonZero;
+
 use clap::{Args, ValueEnum};
 use scop::Options;
+use scop::schedule::Target;
 
 #[derive(Args)]
 #[command(next_help_heading = "Model")]
@@ -16,7 +19,7 @@ pub struct ModelArguments {
     #[arg(long, value_enum, default_value = "model")]
     panics: Panics,
     /// What to do with a load in a loop that is invariant unless a store overlaps it
-    /// [default: assume for interchange and schedule, and otherwise model]
+    /// [default: assume where code is rewritten, and otherwise model]
     #[arg(long, value_enum)]
     overlap: Option<Overlap>,
     /// Which region is listed where no one region counts both a loop and a loop inside it
@@ -106,5 +109,37 @@ impl ModelArguments {
             })
             .with_budget(self.budget)
             .with_allow_non_scev_backedge_taken_count(!self.no_allow_non_scev_backedge_taken_count)
+    }
+}
+
+/// Sizes in place of those that a function's `target-cpu` and `target-features` give.
+#[derive(Args)]
+#[command(next_help_heading = "Target")]
+pub struct TargetArguments {
+    /// The width of a vector register
+    #[arg(long, value_name = "BYTES", value_parser = clap::value_parser!(u32).range(1..=256))]
+    vector_bytes: Option<u32>,
+    /// How many vector registers there are
+    #[arg(long, value_name = "COUNT", value_parser = clap::value_parser!(u32).range(4..=64))]
+    registers: Option<u32>,
+    /// The size of the first level of data cache
+    #[arg(long, value_name = "KIB")]
+    l1: Option<NonZero<u32>>,
+    /// The size of the second level
+    #[arg(long, value_name = "KIB")]
+    l2: Option<NonZero<u32>>,
+    /// The size of the last level
+    #[arg(long, value_name = "KIB")]
+    l3: Option<NonZero<u32>>,
+}
+
+impl TargetArguments {
+    pub fn over(&self, target: Target) -> Target {
+        let given =
+            [self.l1, self.l2, self.l3].map(|size| size.map(|kib| u64::from(kib.get()) << 10));
+        target
+            .with_vector_bytes(self.vector_bytes.unwrap_or(target.vector_bytes()))
+            .with_registers(self.registers.unwrap_or(target.registers()))
+            .with_caches(std::array::from_fn(|at| given[at].unwrap_or(target.caches()[at])))
     }
 }

@@ -75,6 +75,11 @@ impl<'a> Tree<'a> {
         Self { translator, bodies, iterators: Vec::new() }
     }
 
+    /// The same inside loops whose iterators are parameters with these names.
+    pub fn inside(self, iterators: Vec<String>) -> Self {
+        Self { iterators, ..self }
+    }
+
     /// A node that runs no statement unless the iterators and the parameters lie in `known`.
     pub fn node(&mut self, node: &AstNode, known: &Set) -> Result<Node> {
         Ok(match node.type_()? {

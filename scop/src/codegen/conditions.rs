@@ -29,7 +29,8 @@ pub(super) fn conditions(
     // program is entered says something only where the model is valid, so that comes first.
     let valid = scop.context().clone().intersect(scop.valid().clone())?;
     let entered = valid.intersect(original.entered.clone())?;
-    let rest = if relies_on_accesses { &original.assumed } else { &original.running };
+    let assumed = original.unnarrowed.as_ref().unwrap_or(&original.assumed);
+    let rest = if relies_on_accesses { assumed } else { &original.running };
     let of_accesses =
         if original.not_errno.is_empty() { Purpose::InBounds } else { Purpose::NotErrno };
     let mut conditions = Vec::new();
@@ -37,6 +38,7 @@ pub(super) fn conditions(
         (Purpose::Context, &context, &types),
         (Purpose::Valid, scop.valid(), scop.context()),
         (if relies_on_accesses { of_accesses } else { Purpose::Ends }, rest, &entered),
+        (Purpose::Large, &original.assumed, assumed),
     ] {
         if !known.is_subset(wanted)? {
             let condition = original.translator.condition(wanted.clone().gist(known.clone())?)?;

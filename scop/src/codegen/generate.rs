@@ -1,8 +1,9 @@
 //! Puts a plan together.
 
-use isl_safe::{AstBuild, Schedule};
+use isl_safe::{AstBuild, AstNode, Schedule};
 use rustc_hash::FxHashMap;
 
+use super::apart::AliasClasses;
 use super::ast::{self, Tree};
 use super::conditions::conditions;
 use super::overflow::Arithmetic;
@@ -10,13 +11,22 @@ use super::parallel::Races;
 use super::plan::{Node, Plan};
 use super::scan::scans;
 use super::stages::Stages;
-use super::temporary::{expand, temporaries, within_limit};
+use super::temporary::{Temporary, expand, temporaries, within_limit};
 use super::test::Purpose;
 use crate::ir::Value;
 use crate::program::original::Original;
 use crate::program::scalars::Freedom;
-use crate::program::{Body, Program, Refusal, lower};
+use crate::program::{Body, Expr, Program, Refusal, lower};
 use crate::schedule::{LegalSchedule, Verdict};
+
+/// The part of a plan that depends on how its loops are made.
+pub(super) struct Code {
+    pub root: Node,
+    pub ast: AstNode,
+    pub temporaries: Vec<Temporary>,
+    /// Whether the sizes are worth the new code. It is tested first.
+    pub large: Option<Expr>,
+}
 
 impl Program<'_> {
     /// [Checks](Self::check) a schedule and generates its code.
@@ -46,26 +56,33 @@ impl LegalSchedule<'_> {
 
     fn generate(&self) -> Result<Plan, Refusal> {
         let (program, original) = (&self.program, &*self.program.original);
-        let scalars = &program.statements.scalars;
         let is_free = program.statements.freedom == Freedom::Expansion;
         let temporaries = match &self.order {
-            Some(order) if is_free => temporaries(program, order)?,
+            Some(order) if is_free => temporaries(program, order, &[])?,
             _ => Vec::new(),
         };
-        let mut bodies: Vec<_> = program.statements().iter().map(|s| s.body().clone()).collect();
-        bodies.iter_mut().for_each(|body| expand(body, &temporaries));
-
         let races = is_free.then(|| Races::new(program, &temporaries)).transpose()?;
         // Whoever writes a schedule gets its loops, however sparse. Our own permutations do not.
         let must_be_dense = self.order.is_some() && !is_free;
         let ast = ast::build(&self.schedule, &original.running, must_be_dense, races.as_ref())?;
         let positions = program.statements().iter().map(|s| (s.name(), s.id().index())).collect();
         let root = Tree::new(&original.translator, positions).node(&ast, &original.running)?;
+        self.assemble(Code { root, ast, temporaries, large: None })
+    }
+
+    /// Adds the bodies, the results and the tests.
+    pub(super) fn assemble(&self, code: Code) -> Result<Plan, Refusal> {
+        let Code { root, ast, temporaries, large } = code;
+        let (program, original) = (&self.program, &*self.program.original);
+        let scalars = &program.statements.scalars;
+        let mut bodies: Vec<_> = program.statements().iter().map(|s| s.body().clone()).collect();
+        bodies.iter_mut().for_each(|body| expand(body, &temporaries));
         let root = with_epilogue(program, root, &mut bodies)?;
 
         let exits = original.exits()?;
+        let of_model = conditions(original, self.order.is_some() || original.assumes_of_memory())?;
         let mut conditions =
-            conditions(original, self.order.is_some() || original.assumes_of_memory())?;
+            Vec::from_iter(large.map(|large| (Purpose::Large, large)).into_iter().chain(of_model));
         conditions.extend(within_limit(&temporaries).map(|fits| (Purpose::Temporaries, fits)));
         let arithmetic = Arithmetic {
             original,
@@ -87,6 +104,8 @@ impl LegalSchedule<'_> {
             variables: scalars.variables.clone(),
             results: scalars.results.clone(),
             reordered: self.reordered.clone(),
+            reassociated: Vec::new(),
+            alias_classes: AliasClasses::default(),
             arrays: loads_and_stores(original),
             schedule: self.schedule.clone(),
             bodies,

@@ -3,9 +3,11 @@
 //! [`LegalSchedule::plan`](crate::schedule::LegalSchedule::plan) gives a [`Plan`]: run-time tests,
 //! loops from ISL's AST builder, and the [`Step`]s of each statement.
 
+mod apart;
 mod ast;
 mod conditions;
 mod generate;
+mod hint;
 mod idle;
 mod overflow;
 mod parallel;
@@ -14,10 +16,13 @@ mod scan;
 mod stages;
 mod temporary;
 mod test;
+pub(crate) mod tuned;
 
+pub use apart::AliasClasses;
+pub use hint::{Hint, RegisterTile};
 pub use plan::{Node, Plan};
 pub use scan::{Probe, Scan};
 pub use temporary::{MAX_STACK_ELEMENTS, MAX_TEMPORARY_ELEMENTS, Temporary};
 pub use test::Test;
 
-pub use crate::program::{Body, Expr, ExprOp, Piece, Step, Variable};
+pub use crate::program::{Body, Expr, ExprOp, Piece, Place, Step, Variable};

@@ -8,6 +8,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
+use super::hint::Hint;
 use super::plan::Node;
 use super::scan::{Probe, Scan};
 use super::stages::{Stage, Stages};
@@ -259,7 +260,13 @@ fn each_expr<'e>(
             [start, end].into_iter().for_each(&mut *visit);
             each_expr(body, bodies, visit);
         }
-        Node::Parallel { body, .. } | Node::Mark { body, .. } => each_expr(body, bodies, visit),
+        Node::Hinted { hint: Hint::Threads(condition), body } => {
+            visit(condition);
+            each_expr(body, bodies, visit);
+        }
+        Node::Parallel { body, .. } | Node::Mark { body, .. } | Node::Hinted { body, .. } => {
+            each_expr(body, bodies, visit)
+        }
         Node::If(condition, arms) => {
             visit(condition);
             arms.iter().for_each(|arm| each_expr(arm, bodies, visit));
@@ -281,7 +288,13 @@ fn fits(node: &Node, ranges: Ranges, run: &dyn Fn(usize, Ranges) -> Option<()>) 
             let counters = [ranges.counters, &[(low, high.max(low))]].concat();
             fits(body, Ranges { counters: &counters, ..ranges }, run)
         }
-        Node::Parallel { body, .. } | Node::Mark { body, .. } => fits(body, ranges, run),
+        Node::Hinted { hint: Hint::Threads(condition), body } => {
+            condition.range(ranges)?;
+            fits(body, ranges, run)
+        }
+        Node::Parallel { body, .. } | Node::Mark { body, .. } | Node::Hinted { body, .. } => {
+            fits(body, ranges, run)
+        }
         Node::If(condition, arms) => {
             condition.range(ranges)?;
             arms.iter().try_for_each(|arm| fits(arm, ranges, run))

@@ -3,7 +3,7 @@
 use isl_safe::{AstNode, Schedule};
 
 use super::stages::Stage;
-use super::{Temporary, Test};
+use super::{AliasClasses, Hint, Temporary, Test};
 use crate::ir::cfg::Edge;
 use crate::ir::{Block, Value};
 use crate::program::{Body, Expr, Variable};
@@ -37,6 +37,8 @@ pub struct Plan {
     pub(super) root: Node,
     pub(super) bodies: Vec<Body>,
     pub(super) reordered: Vec<Value>,
+    pub(super) reassociated: Vec<Value>,
+    pub(super) alias_classes: AliasClasses,
     /// The loads and stores of each array.
     pub(super) arrays: Vec<Vec<Value>>,
     pub(super) results: Vec<(Value, usize)>,
@@ -71,7 +73,8 @@ impl Plan {
     }
 
     /// ISL's AST for the schedule, from which [`root`](Self::root) was made. That may go on to
-    /// run single instances, which compute results.
+    /// run single instances, which compute results. It is empty in a plan of
+    /// [`optimize`](crate::optimize::optimize), whose loops come from several.
     pub fn ast(&self) -> &AstNode {
         &self.ast
     }
@@ -117,6 +120,17 @@ impl Plan {
     /// about its operands or result, such as not overflowing.
     pub fn voids_flags(&self, instruction: Value) -> bool {
         self.reordered.contains(&instruction)
+    }
+
+    /// Whether the copy of a floating-point instruction may have `reassoc`: it adds a term to a sum, and
+    /// [`Tuning::with_reassociation`](crate::schedule::Tuning::with_reassociation) was set.
+    pub fn reassociates(&self, instruction: Value) -> bool {
+        self.reassociated.contains(&instruction)
+    }
+
+    /// What the tests show of the arrays. Only [`optimize`](crate::optimize::optimize) fills it in.
+    pub fn alias_classes(&self) -> &AliasClasses {
+        &self.alias_classes
     }
 
     /// Loads and stores, of which the old nest runs at least one at each address that a
@@ -179,6 +193,15 @@ pub enum Node {
         /// The name of its id.
         name: String,
         /// What is marked.
+        body: Box<Node>,
+    },
+    /// Loops with advice on building them. Only the plans of [`optimize`](crate::optimize::optimize)
+    /// have it.
+    #[non_exhaustive]
+    Hinted {
+        /// The advice.
+        hint: Hint,
+        /// The loops, which are right without it.
         body: Box<Node>,
     },
 }

@@ -38,6 +38,15 @@ enum Subscript {
     Whole(usize, Expr),
 }
 
+/// The counters of a statement that its temporaries must have whole.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Layout {
+    /// That of its innermost loop, which comes last: LLVM vectorises no `t[i % 8]`.
+    pub vector: Option<usize>,
+    /// That along which threads share its work.
+    pub threads: Option<usize>,
+}
+
 impl Temporary {
     /// The position of the variable whose type its elements have. No step uses that variable itself.
     pub fn variable(&self) -> usize {
@@ -86,14 +95,31 @@ impl Temporary {
     }
 }
 
-/// The temporaries that a schedule needs.
+/// The temporaries that a schedule needs. `layouts` has one for each statement, or none.
 pub(super) fn temporaries(
     program: &Program,
     order: &FlatSchedule,
+    layouts: &[Layout],
 ) -> Result<Vec<Temporary>, Refusal> {
     let (mut found, mut stack_left) = (Vec::new(), i128::from(MAX_STACK_ELEMENTS));
     for (variable, &depth) in program.statements.private_depths.iter().enumerate() {
-        let subscripts = subscripts(program, order, &users(program, variable), depth)?;
+        let users = users(program, variable);
+        let mut subscripts = subscripts(program, order, &users, depth)?;
+        // The deepest user comes last, and so has its way.
+        let mut own = Vec::from_iter(
+            users
+                .iter()
+                .filter_map(|own| Some((own.loops().len(), layouts.get(own.id().index())?))),
+        );
+        own.sort_by_key(|own| own.0);
+        let whole = own.iter().map(|own| own.1.threads).chain(own.iter().map(|own| own.1.vector));
+        for at in whole.flatten().filter(|&at| at < depth) {
+            if !subscripts.is_empty() {
+                subscripts
+                    .retain(|(Subscript::Window(own, _) | Subscript::Whole(own, _))| *own != at);
+                subscripts.push(Subscript::Whole(at, extent(program, &users, at)?));
+            }
+        }
         // A size past the limit is cut to just past it, so that no product overflows.
         let cut =
             |size: Expr| size.with(ExprOp::Min, Expr::Const((MAX_TEMPORARY_ELEMENTS + 1).into()));

@@ -33,6 +33,8 @@ pub(super) enum Purpose {
     NotErrno,
     /// That the arrays at these bases do not overlap.
     Apart([Value; 2]),
+    /// That the sizes are those for which the new loops were chosen.
+    Large,
     /// That the temporaries stay within their limit.
     Temporaries,
     /// That the assumed checks pass, and that rows behind pointers overlap none of the other arrays.
@@ -80,6 +82,7 @@ impl Test {
             Purpose::Ends => "the nest ends",
             Purpose::InBounds => "no subscript leaves its row and the nest ends",
             Purpose::NotErrno => "no array is errno, no subscript leaves its row and the nest ends",
+            Purpose::Large => "there is enough work to gain from",
             Purpose::Temporaries => "the temporary arrays are within their limit",
             Purpose::EachRow => {
                 return format!(

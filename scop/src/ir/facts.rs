@@ -103,6 +103,22 @@ impl AccessFacts {
     }
 }
 
+/// What an opaque instruction without effects asks of the processor. It decides what is
+/// worth doing, and what a register tile may do on vectors.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Work {
+    /// As much as a call of `sin`, and no vector unit does it.
+    #[default]
+    Call,
+    /// As much as an addition, in each lane of a vector: `fneg`, `sitofp`, `llvm.fabs`.
+    Simple,
+    /// The same, and it is the floating-point `a * b + c` of its three operands.
+    MultiplyAdd,
+    /// As much as a floating-point division or square root, in each lane of a vector.
+    Division,
+}
+
 /// All that was stated for one function.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Facts {
@@ -110,6 +126,7 @@ pub(super) struct Facts {
     read_only: FxHashSet<Value>,
     dereferenceable: FxHashMap<Value, u64>,
     declarations: FxHashMap<AliasScope, Vec<Value>>,
+    work: FxHashMap<Value, Work>,
 }
 
 impl Builder {
@@ -137,6 +154,11 @@ impl Builder {
     pub fn declare_scope(&mut self, scope: AliasScope, at: Value) {
         self.facts(at).declarations.entry(scope).or_default().push(at);
     }
+
+    /// Says what an [`Op::Opaque`](super::Op::Opaque) costs, if that is less than a call.
+    pub fn set_work(&mut self, instruction: Value, work: Work) {
+        self.facts(instruction).work.insert(instruction, work);
+    }
 }
 
 impl Function {
@@ -155,6 +177,11 @@ impl Function {
     /// What [`Builder::set_dereferenceable`] gave for an address, or 0.
     pub fn dereferenceable_bytes(&self, address: Value) -> u64 {
         self.facts.dereferenceable.get(&address).copied().unwrap_or(0)
+    }
+
+    /// What [`Builder::set_work`] gave for an instruction.
+    pub fn work(&self, instruction: Value) -> Work {
+        self.facts.work.get(&instruction).copied().unwrap_or_default()
     }
 
     /// The instructions at which [`Builder::declare_scope`] made a scope start.

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::captures::Captures;
 use super::facts::Facts;
-use super::{Block, Op, Terminator, Type, Value};
+use super::{Block, Flags, FloatOp, Op, Terminator, Type, Value};
 use crate::ir::cfg::Cfg;
 
 /// Where something was written. Lines count from 1.
@@ -83,6 +83,18 @@ pub struct Function {
 }
 
 impl Function {
+    /// The same function with `reassoc` on all of its floating-point sums and products.
+    pub(crate) fn reassociated(&self) -> Self {
+        let mut copy = self.clone();
+        for value in &mut copy.values {
+            if let Op::Float(FloatOp::Add | FloatOp::Sub | FloatOp::Mul, flags, ..) = &mut value.op
+            {
+                *flags = *flags | Flags::REASSOC;
+            }
+        }
+        copy
+    }
+
     /// Its name.
     pub fn name(&self) -> &str {
         &self.name

@@ -16,7 +16,7 @@ mod terminator;
 mod verify;
 
 pub use builder::Builder;
-pub use facts::{AccessFacts, AliasScope};
+pub use facts::{AccessFacts, AliasScope, Work};
 pub use function::{Function, Location};
 pub use op::{BinaryOp, CastOp, Effects, Flags, FloatOp, Op, Predicate, Type};
 pub use terminator::{Target, Terminator};

@@ -21,6 +21,7 @@ mod attributes;
 #[cfg(feature = "serde")]
 pub(crate) mod debug;
 mod error;
+mod lanewise;
 mod layout;
 mod lexer;
 mod libm;

@@ -47,6 +47,11 @@ impl<'a> Sources<'a> {
         Ok(source)
     }
 
+    /// From the arguments of the function at this position up to its body.
+    pub(crate) fn header(&self, index: usize) -> Span {
+        self.definitions[index].arguments.0..self.definitions[index].body.0
+    }
+
     fn allocator(&self) -> Allocator {
         let size_bits = self.outline.types.layout.pointer(0).bits;
         let mut allocator = Allocator { size_bits, ..Allocator::default() };

@@ -1,8 +1,10 @@
 //! The code of one statement, as steps that a front end carries out in its own IR.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::Expr;
 use crate::Induction;
-use crate::ir::{Block, Value};
+use crate::ir::{Block, Function, Op, Value};
 
 /// A mutable local variable that carries values from one [`Body`] to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,6 +73,73 @@ impl Piece {
     /// Whether it ends in a copy of the block's terminator. If not, it ends the body.
     pub fn branches(&self) -> bool {
         self.branches
+    }
+}
+
+/// Where a [`Step`] reads or writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Place {
+    /// Wherever this instruction does.
+    Instruction(Value),
+    /// At the address of this store, with a value that the old code kept in a register.
+    AddressOf(Value),
+    /// In the variable at this position, or in its temporary.
+    Variable(usize),
+}
+
+impl Step {
+    /// Where it reads or writes, if it does. Any [`Copy`](Self::Copy) has a place.
+    pub fn place(&self) -> Option<Place> {
+        match *self {
+            Self::Copy(value) => Some(Place::Instruction(value)),
+            Self::Load { store, .. } | Self::Store { store, .. } => Some(Place::AddressOf(store)),
+            Self::Read(_, variable)
+            | Self::Write(_, variable)
+            | Self::ReadElement { variable, .. }
+            | Self::WriteElement { variable, .. } => Some(Place::Variable(variable)),
+            Self::Induction(..) | Self::Affine(..) => None,
+        }
+    }
+
+    /// The value that it makes a copy of, and those whose copies it needs.
+    pub(crate) fn def_use(&self, f: &Function) -> (Option<Value>, SmallVec<[Value; 4]>) {
+        let address = |store| f.op(store).operands().take(1);
+        match *self {
+            Self::Copy(value) => (Some(value), f.op(value).operands().collect()),
+            Self::Induction(ref induction, _) => {
+                let steps = induction.step().iter().map(|term| term.0);
+                (Some(induction.value()), steps.chain([induction.start()]).collect())
+            }
+            Self::Affine(value, _) | Self::Read(value, _) | Self::ReadElement { value, .. } => {
+                (Some(value), SmallVec::new())
+            }
+            Self::Write(value, _) | Self::WriteElement { value, .. } => (None, smallvec![value]),
+            Self::Load { value, store } => (Some(value), address(store).collect()),
+            Self::Store { value, store } => (None, address(store).chain([value]).collect()),
+        }
+    }
+
+    /// The value that it stores, if it is a store or a write.
+    pub(crate) fn stored(&self, f: &Function) -> Option<Value> {
+        match *self {
+            Self::Copy(store) if let Op::Store { value, .. } = *f.op(store) => Some(value),
+            Self::Write(value, _)
+            | Self::WriteElement { value, .. }
+            | Self::Store { value, .. } => Some(value),
+            _ => None,
+        }
+    }
+
+    /// The value that it loads, if it is a load or a read.
+    pub(crate) fn loaded(&self, f: &Function) -> Option<Value> {
+        match *self {
+            Self::Copy(value) => matches!(f.op(value), Op::Load { .. }).then_some(value),
+            Self::Read(value, _) | Self::ReadElement { value, .. } | Self::Load { value, .. } => {
+                Some(value)
+            }
+            _ => None,
+        }
     }
 }
 

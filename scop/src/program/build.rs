@@ -10,7 +10,9 @@ use super::scalars::{Freedom, Scalars};
 use super::split::{Action, independent_parts};
 use super::tree::Axes;
 use super::web::Web;
-use super::{Access, Body, Piece, Refusal, Statement, StatementId, Step, delicm, loops, lower};
+use super::{
+    Access, Body, Piece, Place, Refusal, Statement, StatementId, Step, delicm, loops, lower,
+};
 use crate::ir::{Block, Effects, Terminator, Value};
 use crate::presburger::Names;
 
@@ -27,8 +29,8 @@ pub(crate) struct Statements {
     pub private_depths: Vec<usize>,
 }
 
-/// A body, and the accesses of its steps with whether each carries a scalar.
-type Part = (Body, Vec<(MemoryAccess, bool)>);
+/// A body, and the accesses of its steps with the place of each.
+type Part = (Body, Vec<(MemoryAccess, Option<Place>)>);
 
 impl Statements {
     pub fn new(original: &Original, freedom: Freedom) -> Result<Self, Refusal> {
@@ -64,7 +66,7 @@ impl Statements {
                 continue;
             }
             let value = |&header: &Block| Axes::on(&inductions, original.scop(), header, &domain);
-            let access = |(origin, scalar)| access(original, &domain, &variables, origin, scalar);
+            let access = |(origin, place)| access(original, &domain, &variables, origin, place);
             all.push(Statement {
                 id: StatementId(all.len()),
                 loops: head.loops().to_vec(),
@@ -117,7 +119,7 @@ fn access(
     domain: &Set,
     variables: &[(String, usize)],
     origin: MemoryAccess,
-    scalar: bool,
+    place: Option<Place>,
 ) -> isl_safe::Result<Access> {
     let (block, depth) = (original.region.statement(origin.block), domain.dim(DimType::Set)?);
     let inner = block.loops().len() - depth;
@@ -141,7 +143,8 @@ fn access(
         true => relation.intersect_domain(domain.clone())?,
         false => relation,
     };
-    Ok(Access { origin, relation, must, scalar })
+    let scalar = matches!(place, Some(Place::AddressOf(_) | Place::Variable(_)));
+    Ok(Access { origin, relation, must, scalar, place })
 }
 
 /// Reads the accesses off the steps of a body.
@@ -163,10 +166,8 @@ impl Reader<'_> {
         for piece in &body.pieces {
             let block = piece.block;
             if self.original.unbounded.contains(&block) {
-                hangs.push((
-                    MemoryAccess::whole(region, block, None, true, Location::Order)?,
-                    false,
-                ));
+                hangs
+                    .push((MemoryAccess::whole(region, block, None, true, Location::Order)?, None));
             }
             for step in &piece.steps {
                 let accesses = self.accesses(head, block, step)?;
@@ -278,15 +279,17 @@ impl Reader<'_> {
 }
 
 /// The accesses of some steps. One read of `Order` speaks for the others.
-fn accesses_of<'a>(actions: impl IntoIterator<Item = &'a Action<'a>>) -> Vec<(MemoryAccess, bool)> {
-    let mut all = Vec::<(MemoryAccess, bool)>::new();
+fn accesses_of<'a>(
+    actions: impl IntoIterator<Item = &'a Action<'a>>,
+) -> Vec<(MemoryAccess, Option<Place>)> {
+    let mut all = Vec::<(MemoryAccess, Option<Place>)>::new();
     let is_held = |access: &MemoryAccess| access.location == Location::Order && !access.writes;
     for Action { step, accesses } in actions {
         for access in accesses {
             let repeats = |(old, _): &(MemoryAccess, _)| is_held(old) && old.block == access.block;
             if !(is_held(access) && all.iter().any(repeats)) {
-                let scalar = !matches!(step, Step::Copy(_)) && access.location != Location::Order;
-                all.push((access.clone(), scalar));
+                let place = step.place().filter(|_| access.location != Location::Order);
+                all.push((access.clone(), place));
             }
         }
     }

@@ -43,43 +43,80 @@ pub fn detect<'a>(
     f: &'a Function,
     options: &Options,
 ) -> Result<Detection<'a>, Error> {
-    let (forest, mut options) = (LoopForest::new(f), options.clone());
     let mut found = Detection { programs: Vec::new(), refused: Vec::new() };
+    explore(ctx, f, options, &|_| true, &mut |headers, made| {
+        match (made, headers) {
+            (Ok(program), _) => {
+                found.programs.push(program);
+                return Ok(Next::Done);
+            }
+            (Err(refusal), &[header]) => found.refused.push((header, refusal)),
+            (Err(_), _) => {}
+        }
+        Ok(Next::Parts)
+    })?;
+    found.programs.sort_by_key(|program| f.cfg().rank(program.entry()));
+    Ok(found)
+}
+
+/// What [`explore`] does after some loops.
+pub(crate) enum Next {
+    /// Their blocks belong to no other program.
+    Done,
+    /// It tries several nests in two groups, or the loops inside a single one.
+    Parts,
+}
+
+/// Takes the headers of some nests, and their program.
+pub(crate) type Visit<'v, 'a> =
+    dyn FnMut(&[Block], Result<Program<'a>, Refusal>) -> Result<Next, Error> + 'v;
+
+/// Visits the largest programs of the loops that are `wanted`, and then their parts if asked to.
+pub(crate) fn explore<'a>(
+    ctx: &Context,
+    f: &'a Function,
+    options: &Options,
+    wanted: &dyn Fn(Block) -> bool,
+    visit: &mut Visit<'_, 'a>,
+) -> Result<(), Error> {
+    let (forest, mut options) = (LoopForest::new(f), options.clone());
     let mut taken = FxHashSet::<Block>::default();
-    let mut work = groups(ctx, f, &forest, None, &options)?;
+    let mut work = groups(ctx, f, &forest, None, &options, wanted)?;
     while let Some(mut headers) = work.pop() {
+        if !wanted(headers[0]) {
+            work.extend(groups(ctx, f, &forest, Some(headers[0]), &options, wanted)?);
+            continue;
+        }
+        let mut nodes = Vec::new();
         let made = Span::new(f, &forest, &headers).and_then(|span| {
             // What lies between the nests must not belong to another program, or be a loop that does.
             let is_foreign = |node: &&Block| match forest.headed_by(**node) {
                 Some(_) if Some(**node) != span.level => !headers.contains(node),
                 _ => taken.contains(node),
             };
-            match span.nodes.iter().find(is_foreign) {
-                Some(&node) => Err(Refusal::Control(node)),
-                None => Ok((Program::new(ctx, f, &headers, &options)?, span.nodes)),
+            if let Some(&node) = span.nodes.iter().find(is_foreign) {
+                return Err(Refusal::Control(node));
             }
+            nodes = span.nodes;
+            Program::new(ctx, f, &headers, &options)
         });
-        let refusal = match made {
-            Ok((program, nodes)) => {
-                taken.extend(nodes);
-                found.programs.push(program);
-                continue;
+        let refusal =
+            made.as_ref().err().map(|own| own.clone().unless_interrupted(ctx)).transpose()?;
+        match (visit(&headers, made)?, &headers[..]) {
+            (Next::Done, _) => taken.extend(nodes),
+            (Next::Parts, &[header]) => {
+                if let Some(Refusal::Budget) = refusal {
+                    options.budget = reduced_budget(options.budget);
+                }
+                work.extend(groups(ctx, f, &forest, Some(header), &options, wanted)?);
             }
-            Err(refusal) => refusal.unless_interrupted(ctx)?,
-        };
-        if let [header] = headers[..] {
-            if let Refusal::Budget = refusal {
-                options.budget = reduced_budget(options.budget);
+            (Next::Parts, _) => {
+                work.push(headers.split_off(cut(f, &forest, &headers, refusal.as_ref())));
+                work.push(headers);
             }
-            found.refused.push((header, refusal));
-            work.extend(groups(ctx, f, &forest, Some(header), &options)?);
-        } else {
-            work.push(headers.split_off(cut(f, &forest, &headers, &refusal)));
-            work.push(headers);
         }
     }
-    found.programs.sort_by_key(|program| f.cfg().rank(program.entry()));
-    Ok(found)
+    Ok(())
 }
 
 /// The loops directly inside `level`, grouped by SCoP, with the last group first.
@@ -89,12 +126,14 @@ fn groups(
     forest: &LoopForest,
     level: Option<Block>,
     options: &Options,
+    wanted: &dyn Fn(Block) -> bool,
 ) -> Result<Vec<Vec<Block>>, Error> {
     let nodes = forest.nodes(level);
     let loops = nodes.iter().filter(|&&node| Some(node) != level);
     let loops: Vec<_> = loops.filter_map(|&node| forest.headed_by(node)).collect();
     let headers: Vec<_> = loops.iter().map(|found| found.header()).collect();
-    if headers.len() < 2 || loops.iter().any(|found| found.height() > MAX_HEIGHT) {
+    let has_pair = headers.windows(2).any(|pair| pair.iter().all(|&header| wanted(header)));
+    if !has_pair || loops.iter().any(|found| found.height() > MAX_HEIGHT) {
         return Ok(headers.into_iter().rev().map(|header| vec![header]).collect());
     }
     let options = for_rewriting(options, SurvivingFreezes::Outside);
@@ -102,17 +141,17 @@ fn groups(
     let analysis = analyze_nodes(ctx, f, forest, level, nodes, &options)?;
     let scop = |&header: &Block| {
         let (scop, found) = analysis.find_loop(header)?;
-        found.is_exact().then_some(scop.entry())
+        (found.is_exact() && wanted(header)).then_some(scop.entry())
     };
     let together = |a: &Block, b: &Block| scop(a).is_some() && scop(a) == scop(b);
     Ok(headers.chunk_by(together).rev().map(<[Block]>::to_vec).collect())
 }
 
 /// Where to part nests that were refused together: at what is to blame, or else in the middle.
-fn cut(f: &Function, forest: &LoopForest, headers: &[Block], refusal: &Refusal) -> usize {
-    let culprit = match *refusal {
-        Refusal::Control(block) => Some(block),
-        Refusal::Unavailable(value) => f.block_of(value),
+fn cut(f: &Function, forest: &LoopForest, headers: &[Block], refusal: Option<&Refusal>) -> usize {
+    let culprit = match refusal {
+        Some(&Refusal::Control(block)) => Some(block),
+        Some(&Refusal::Unavailable(value)) => f.block_of(value),
         _ => None,
     };
     let at = culprit.and_then(|block| {

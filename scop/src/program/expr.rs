@@ -88,6 +88,7 @@ impl Expr {
             (Mul, Self::Const(a), Self::Const(b)) => a.checked_mul(*b),
             (Mul, Self::Const(0), _) => Some(0),
             (ExprOp::Min, Self::Const(a), Self::Const(b)) => Some(*a.min(b)),
+            (ExprOp::Max, Self::Const(a), Self::Const(b)) => Some(*a.max(b)),
             _ => None,
         };
         folded.map_or_else(|| Self::Binary(op, Box::new([self, right])), Self::Const)

@@ -80,10 +80,11 @@ pub(crate) mod tree;
 mod update;
 pub(crate) mod web;
 
-pub use body::{Body, Piece, Step, Variable};
+pub use body::{Body, Piece, Place, Step, Variable};
 pub(crate) use build::Statements;
 pub use cell::{Cell, Kind, Site};
 pub use detect::{Detection, detect};
+pub(crate) use detect::{Next, explore};
 pub use expr::{Expr, ExprOp};
 pub use loops::Loop;
 pub use polyhedral::Program;

@@ -50,6 +50,8 @@ pub(crate) struct Original<'a> {
     pub running: Set,
     /// Those of them for which the accesses that matter are right as well.
     pub assumed: Set,
+    /// What `assumed` was before [`Program::narrowed`](super::Program::narrowed).
+    pub unnarrowed: Option<Set>,
     /// The arrays that are not `errno` for those.
     pub not_errno: BTreeSet<usize>,
     /// The ISL operations that one attempt may take: `Options::budget`.
@@ -127,6 +129,7 @@ impl<'a> Original<'a> {
             entered,
             running,
             assumed,
+            unnarrowed: None,
             not_errno,
             budget: options.budget(),
         };

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use isl_safe::{Context, Map, Schedule, Set, UnionMap, UnionSet};
+use isl_safe::{Context, DimType, Map, Schedule, Set, UnionMap, UnionSet};
 use rustc_hash::FxHashMap;
 
 use super::original::Original;
@@ -50,6 +50,41 @@ impl<'a> Program<'a> {
             })
         };
         model(options).or_else(|refusal| span::without_assuming(refusal, options, model))
+    }
+
+    /// The same for those parameters alone at which one of its deepest statements runs in all of its
+    /// dimensions. The plan tests that. It drops the copies that unswitching made for empty inner loops,
+    /// and turns `i < max(1, n)` into `i < n`.
+    pub(crate) fn narrowed(self) -> Result<Self, Refusal> {
+        let depth = self.statements().iter().map(|own| own.loops.len()).max().unwrap_or(0);
+        let mut wanted = Set::empty(self.context().space()?)?;
+        for statement in self.statements().iter().filter(|own| own.loops.len() == depth) {
+            let mut parts = Vec::new();
+            for part in statement.domain.basic_sets()? {
+                let mut equalities = 0;
+                for constraint in part.clone().remove_divs()?.constraints()? {
+                    let binds = constraint.involves_dims(DimType::Set, 0, depth)?;
+                    equalities += usize::from(binds && constraint.is_equality()?);
+                }
+                parts.push((equalities, part));
+            }
+            let fewest = parts.iter().map(|part| part.0).min();
+            for (_, part) in parts.into_iter().filter(|part| Some(part.0) == fewest) {
+                wanted = wanted.union(part.params()?.remove_divs()?.into())?;
+            }
+        }
+        let assumed = self.context().clone().intersect(wanted.clone().coalesce()?)?;
+        if self.context().is_subset(&wanted)? || assumed.is_empty()? {
+            return Ok(self);
+        }
+        let mut original = match Rc::try_unwrap(self.original) {
+            Ok(original) => original,
+            Err(original) => return Ok(Self { original, ..self }),
+        };
+        original.running = original.running.intersect(wanted)?.coalesce()?;
+        original.unnarrowed = Some(std::mem::replace(&mut original.assumed, assumed.coalesce()?));
+        let statements = Rc::new(Statements::new(&original, Freedom::Expansion)?);
+        Ok(Self { original: Rc::new(original), statements })
     }
 
     /// The function that it is part of.

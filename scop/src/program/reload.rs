@@ -49,7 +49,8 @@ pub(crate) fn all(
     found
 }
 
-/// Each edge must pass what was last loaded from or stored at one address.
+/// Each edge must pass what was last loaded from or stored at one address. In
+/// `if (x < best) c[j] = best = x;` the other arm may also pass the phi itself, as nothing stores there.
 fn of(
     original: &Original,
     available: &Rematerializable,
@@ -57,7 +58,22 @@ fn of(
     param: Value,
 ) -> Option<Reload> {
     let (region, f) = (&original.region, original.region.f);
-    let edges: Vec<_> = f.incoming(param).collect();
+    let merges = |value: Value| {
+        region.is_param(value)
+            && region.home(value).is_some_and(|at| !region.is_header(at) && region.is_header(block))
+    };
+    let mut edges = Vec::new();
+    for (edge, value) in f.incoming(param) {
+        let only_merges = |at: Block| !original.accesses.iter().any(|a| a.writes && a.block == at);
+        match merges(value)
+            && region.home(value) == Some(edge.source())
+            && only_merges(edge.source())
+        {
+            true => edges.extend(f.incoming(value)),
+            false => edges.push((edge, value)),
+        }
+    }
+    let (kept, edges): (Vec<_>, Vec<_>) = edges.into_iter().partition(|edge| edge.1 == param);
     let at_store = |store: &MemoryAccess| {
         let (address, _) = moved(original, store).filter(|_| store.writes)?;
         let known_content =
@@ -68,6 +84,16 @@ fn of(
             return None;
         }
         let mut sources: Vec<_> = edges.iter().map(known_content).collect::<Option<_>>()?;
+        let stays = |&(edge, _): &(Edge, Value)| {
+            let mut between = blocks_between(original, block, edge.source());
+            between.insert(block);
+            let others = original.accesses.iter().filter(|other| other.writes);
+            let mut others = others.filter(|other| between.contains(&other.block));
+            others.all(|other| original.conflict(store, other).is_none())
+        };
+        if !kept.iter().all(stays) {
+            return None;
+        }
         if region.is_header(block) {
             // An address that is known before the loop is the same in each of its iterations.
             sources.retain(|access| !region.is_in_loop(block, access.block));
@@ -105,12 +131,7 @@ pub(crate) fn known_content<'a>(
         })
     })?;
     let found = &original.accesses[at];
-    let (mut between, mut work) = (FxHashSet::default(), vec![end]);
-    while let Some(next) = work.pop() {
-        if next != found.block && between.insert(next) {
-            work.extend(f.cfg().edges_into(next).iter().map(|edge| edge.source()));
-        }
-    }
+    let between = blocks_between(original, found.block, end);
     let disturbs = |(position, access): (usize, &MemoryAccess)| {
         let later = match access.block == found.block {
             true => position > at,
@@ -119,4 +140,15 @@ pub(crate) fn known_content<'a>(
         later && access.writes && original.conflict(found, access).is_some()
     };
     (!original.accesses.iter().enumerate().any(disturbs)).then_some(found)
+}
+
+/// The blocks after `start` on the ways from it to the end of `end`, which it dominates.
+fn blocks_between(original: &Original, start: Block, end: Block) -> FxHashSet<Block> {
+    let (mut between, mut work) = (FxHashSet::default(), vec![end]);
+    while let Some(next) = work.pop() {
+        if next != start && between.insert(next) {
+            work.extend(original.region.f.cfg().edges_into(next).iter().map(|edge| edge.source()));
+        }
+    }
+    between
 }

@@ -3,11 +3,10 @@
 //! the first can have a parallel loop of its own.
 
 use rustc_hash::FxHashMap;
-use smallvec::{SmallVec, smallvec};
 
 use super::access::MemoryAccess;
 use super::original::Original;
-use super::rematerialize::{Rematerializable, inputs};
+use super::rematerialize::Rematerializable;
 use super::{Cell, Refusal, Step};
 use crate::ir::Value;
 
@@ -33,7 +32,7 @@ pub(super) fn independent_parts<'a>(
     let mut parts = Parts(Vec::new());
     let mut lines = FxHashMap::default();
     for (at, action) in actions.iter().enumerate() {
-        let (defined, used) = def_use(original, action.step);
+        let (defined, used) = action.step.def_use(original.region.f);
         let used: Vec<_> =
             used.iter().filter_map(|value| definitions.get(value).copied()).collect();
         let is_shared = action.accesses.is_empty()
@@ -108,21 +107,4 @@ fn reversed_conflict(
         }
     }
     Ok(None)
-}
-
-/// The value that a step makes a copy of, and those whose copies it needs.
-fn def_use(original: &Original, step: &Step) -> (Option<Value>, SmallVec<[Value; 4]>) {
-    let address = |store| original.region.f.op(store).operands().take(1);
-    match *step {
-        Step::Copy(value) => (Some(value), inputs(&original.region, value)),
-        Step::Induction(ref induction, _) => {
-            (Some(induction.value()), inputs(&original.region, induction.value()))
-        }
-        Step::Affine(value, _) | Step::Read(value, _) | Step::ReadElement { value, .. } => {
-            (Some(value), SmallVec::new())
-        }
-        Step::Write(value, _) | Step::WriteElement { value, .. } => (None, smallvec![value]),
-        Step::Load { value, store } => (Some(value), address(store).collect()),
-        Step::Store { value, store } => (None, address(store).chain([value]).collect()),
-    }
 }

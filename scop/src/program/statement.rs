@@ -3,7 +3,7 @@
 use isl_safe::{DimType, Map, PwAff, Result, Set};
 
 use super::access::{Location, MemoryAccess};
-use super::{Body, Cell, Site};
+use super::{Body, Cell, Place, Site};
 use crate::AccessKind;
 use crate::ir::Block;
 
@@ -110,6 +110,8 @@ pub struct Access {
     pub(crate) relation: Map,
     pub(crate) must: bool,
     pub(crate) scalar: bool,
+    /// That of its step, unless it stands for no memory.
+    pub(crate) place: Option<Place>,
 }
 
 impl Access {

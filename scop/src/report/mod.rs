@@ -18,6 +18,8 @@ mod evaluate;
 mod locate;
 #[cfg(all(feature = "serde", feature = "llvm"))]
 pub mod loops;
+#[cfg(all(feature = "serde", feature = "llvm"))]
+pub mod optimize;
 #[cfg(feature = "serde")]
 mod position;
 #[cfg(feature = "serde")]

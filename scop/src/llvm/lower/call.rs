@@ -7,6 +7,7 @@ use super::{Lowered, Lowering};
 use crate::ir::{Effects, Op, Type, Value};
 use crate::llvm::attributes::{FunctionAttributes, ValueAttributes};
 use crate::llvm::error::Result;
+use crate::llvm::lanewise::work_of_intrinsic;
 use crate::llvm::lexer::{Cursor, Token};
 use crate::llvm::libm::is_math_function;
 use crate::llvm::metadata::node_id;
@@ -73,7 +74,8 @@ impl<'a> Lowering<'a, '_> {
                 if name == "experimental.noalias.scope.decl" {
                     self.facts.declaring = self.facts.last_argument;
                 }
-                return Ok(Lowered { attributes: result, ..Lowered::new(ty, op) });
+                let work = work_of_intrinsic(name).unwrap_or_default();
+                return Ok(Lowered { attributes: result, work, ..Lowered::new(ty, op) });
             }
         }
         self.restriction = self.restriction.max(promises.restriction());

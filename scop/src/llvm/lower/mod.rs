@@ -16,13 +16,14 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::attributes::ValueAttributes;
 use super::error::{Fault, Result};
+use super::lanewise::work_of_opcode;
 use super::lexer::{Cursor, Token};
 use super::metadata::node_id;
 use super::name::Name;
 use super::outline::{Definition, Outline};
 use super::source::{BlockSource, FunctionSource, InstructionSource, Restriction, Span};
 use super::types::Ty;
-use crate::ir::{Block, Builder, Effects, Function, Location, Op, Type, Value};
+use crate::ir::{Block, Builder, Effects, Function, Location, Op, Type, Value, Work};
 use aggregate::Aggregates;
 use edges::{Edges, Exit};
 use facts::{Attached, Facts};
@@ -111,11 +112,13 @@ struct Lowered {
     attributes: ValueAttributes,
     /// Whether it is a load or a store that is `atomic` and `unordered`.
     unordered: bool,
+    work: Work,
 }
 
 impl Lowered {
     fn new(ty: impl Into<Option<Ty>>, op: Op) -> Self {
-        Self { ty: ty.into(), op, attributes: ValueAttributes::default(), unordered: false }
+        let (attributes, unordered, work) = Default::default();
+        Self { ty: ty.into(), op, attributes, unordered, work }
     }
 
     fn pure(ty: impl Into<Option<Ty>>, uses: &[Value]) -> Self {
@@ -277,7 +280,14 @@ impl<'a> Lowering<'a, '_> {
                 lowered.attributes.dereferenceable = bytes.or(lowered.attributes.dereferenceable);
                 lowered.attributes.well_defined |= attachments.well_defined;
                 let (unordered, effects) = (lowered.unordered, lowered.op.effects());
+                let work = match lowered.op {
+                    Op::Opaque(..) => work_of_opcode(opcode).unwrap_or(lowered.work),
+                    _ => Work::Call,
+                };
                 let value = self.place(block, name, span.clone(), lowered)?;
+                if work != Work::Call {
+                    self.builder.set_work(value, work);
+                }
                 if unordered {
                     self.builder.set_unordered(value);
                 }

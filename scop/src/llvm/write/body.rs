@@ -1,9 +1,15 @@
 //! Writing one instance of a plan's body, from the text of the old instructions.
 
+use std::cell::RefCell;
+
 use rustc_hash::FxHashMap;
 
+use super::additions::Additions;
 use super::emit::{COUNTER_BITS, Emitter};
+use super::names::Names;
+use super::surroundings::Surroundings;
 use super::syntax;
+use super::threads::Capture;
 use crate::Induction;
 use crate::codegen::{Body, Piece, Plan, Step};
 use crate::ir::{Block, Effects, Op, Type, Value, sign_extend};
@@ -21,6 +27,10 @@ const MAX_DEPTH: u32 = 32;
 /// Writes the new code of one nest.
 pub(super) struct Generator<'a> {
     pub out: Emitter<'a>,
+    /// What goes into the entry block.
+    pub allocas: Emitter<'a>,
+    pub additions: Additions,
+    pub surroundings: &'a Surroundings<'a>,
     pub plan: &'a Plan,
     /// Whether a value can be used by its old name.
     pub is_outside: &'a dyn Fn(Value) -> bool,
@@ -28,9 +38,43 @@ pub(super) struct Generator<'a> {
     pub slots: Vec<String>,
     /// The same for the two `i64` in which a scan counts its spans and their bytes, if there is one.
     pub tallies: [String; 2],
+    /// The attachments of each alias class, and that of the accesses in the loop at hand.
+    pub scopes: Vec<String>,
+    pub access_group: String,
+    /// The address of the panels, and the `alloca`s that say which lanes and steps they hold.
+    pub panels: String,
+    pub packed: [String; 4],
+    /// In the function of a parallel loop: what it needs of the old one.
+    pub captures: Option<RefCell<Vec<Capture>>>,
 }
 
-impl Generator<'_> {
+impl<'a> Generator<'a> {
+    pub fn new(
+        names: &'a Names<'a>,
+        plan: &'a Plan,
+        is_outside: &'a dyn Fn(Value) -> bool,
+        surroundings: &'a Surroundings<'a>,
+    ) -> Self {
+        let (additions, slots, tallies, scopes, access_group, packed, captures) =
+            Default::default();
+        let (out, allocas, panels) = (Emitter::new(names), Emitter::new(names), "null".to_owned());
+        Self {
+            out,
+            allocas,
+            additions,
+            surroundings,
+            plan,
+            is_outside,
+            slots,
+            tallies,
+            scopes,
+            access_group,
+            panels,
+            packed,
+            captures,
+        }
+    }
+
     pub fn body(&mut self, body: &Body, counters: &[String]) -> Result<()> {
         let (names, pieces) = (self.out.names, body.pieces());
         if let [piece] = pieces {
@@ -79,51 +123,57 @@ impl Generator<'_> {
     }
 
     fn steps(&mut self, piece: &Piece, counters: &[String], copies: &mut Copies) -> Result<()> {
+        piece.steps().iter().try_for_each(|step| self.step(step, counters, copies))
+    }
+
+    pub fn step(&mut self, step: &Step, counters: &[String], copies: &mut Copies) -> Result<()> {
+        self.bare_step(step, counters, copies).map(|()| self.annotate(step))
+    }
+
+    fn bare_step(&mut self, step: &Step, counters: &[String], copies: &mut Copies) -> Result<()> {
         let names = self.out.names;
-        for step in piece.steps() {
-            let (value, copy) = match *step {
-                Step::Copy(value) => {
-                    self.copy(value, self.plan.voids_flags(value), copies, 0)?;
-                    continue;
-                }
-                Step::Induction(ref induction, depth) => {
-                    (induction.value(), self.induction(induction, &counters[depth], copies)?)
-                }
-                Step::Affine(value, ref expr) => {
-                    let Type::Int(bits) = names.f.ty(value) else { return Err(UNWRITTEN) };
-                    let wide = self.out.integer(expr, COUNTER_BITS, counters);
-                    (value, self.out.resize(&wide, COUNTER_BITS, bits, true))
-                }
-                Step::Read(value, variable) => (value, self.read(variable)?),
-                Step::Write(value, variable) => {
-                    let operand = self.operand(value, copies, 0)?;
-                    self.write(variable, &operand)?;
-                    continue;
-                }
-                Step::ReadElement { value, variable, ref index } => {
-                    let (ty, place) = self.element(variable, index, counters)?;
-                    (value, self.out.value(format_args!("load {ty}, {place}")))
-                }
-                Step::WriteElement { value, variable, ref index } => {
-                    let operand = self.operand(value, copies, 0)?;
-                    let (ty, place) = self.element(variable, index, counters)?;
-                    self.out.line(format_args!("store {ty} {operand}, {place}"));
-                    continue;
-                }
-                Step::Load { value, store } => {
-                    // It may read what another store wrote, under another `!tbaa`.
-                    let (ty, place, _) = self.place(store, copies)?;
-                    (value, self.out.value(format_args!("load {ty}, {place}")))
-                }
-                Step::Store { value, store } => {
-                    let ((ty, place, metadata), operand) =
-                        (self.place(store, copies)?, self.operand(value, copies, 0)?);
-                    self.out.line(format_args!("store {ty} {operand}, {place}{metadata}"));
-                    continue;
-                }
-            };
-            copies.insert(value, copy);
-        }
+        let (value, copy) = match *step {
+            Step::Copy(value) => {
+                self.copy(value, self.plan.voids_flags(value), copies, 0)?;
+                return Ok(());
+            }
+            Step::Induction(ref induction, depth) => {
+                (induction.value(), self.induction(induction, &counters[depth], copies)?)
+            }
+            Step::Affine(value, ref expr) => {
+                let Type::Int(bits) = names.f.ty(value) else { return Err(UNWRITTEN) };
+                let wide = self.out.integer(expr, COUNTER_BITS, counters);
+                (value, self.out.resize(&wide, COUNTER_BITS, bits, true))
+            }
+            Step::Read(value, variable) => (value, self.read(variable)?),
+            Step::Write(value, variable) => {
+                let operand = self.operand(value, copies, 0)?;
+                self.write(variable, &operand)?;
+                return Ok(());
+            }
+            Step::ReadElement { value, variable, ref index } => {
+                let (ty, place) = self.element(variable, index, counters)?;
+                (value, self.out.value(format_args!("load {ty}, {place}")))
+            }
+            Step::WriteElement { value, variable, ref index } => {
+                let operand = self.operand(value, copies, 0)?;
+                let (ty, place) = self.element(variable, index, counters)?;
+                self.out.line(format_args!("store {ty} {operand}, {place}"));
+                return Ok(());
+            }
+            Step::Load { value, store } => {
+                // It may read what another store wrote, under another `!tbaa`.
+                let (ty, place, _) = self.place(store, copies)?;
+                (value, self.out.value(format_args!("load {ty}, {place}")))
+            }
+            Step::Store { value, store } => {
+                let ((ty, place, metadata), operand) =
+                    (self.place(store, copies)?, self.operand(value, copies, 0)?);
+                self.out.line(format_args!("store {ty} {operand}, {place}{metadata}"));
+                return Ok(());
+            }
+        };
+        copies.insert(value, copy);
         Ok(())
     }
 
@@ -185,6 +235,11 @@ impl Generator<'_> {
         }
         let span = syntax::operation(&names.source, line);
         let operation = self.operation(span, voided, copies, &|block| names.label(block), depth)?;
+        let operation = if self.plan.reassociates(value) {
+            syntax::with_reassoc(&operation)
+        } else {
+            operation
+        };
         if names.f.ty(value) == Type::Void {
             self.out.line(format_args!("{operation}"));
         } else {
@@ -194,7 +249,7 @@ impl Generator<'_> {
     }
 
     /// The text of an operation with the copies of its operands.
-    fn operation(
+    pub fn operation(
         &mut self,
         span: Span,
         voided: bool,
@@ -219,8 +274,17 @@ impl Generator<'_> {
     fn at_hand(&self, value: Value, copies: &Copies) -> Option<String> {
         let names = self.out.names;
         let is_outside = (self.is_outside)(value);
-        let name =
-            || names.of(Local::Value(value)).filter(|_| is_outside).map(|name| format!("%{name}"));
+        let name = || {
+            let outside = format!("%{}", names.of(Local::Value(value)).filter(|_| is_outside)?);
+            let Some(captures) = &self.captures else { return Some(outside) };
+            let mut captures = captures.borrow_mut();
+            if let Some(known) = captures.iter().find(|own| own.outside == outside) {
+                return Some(known.inside.clone());
+            }
+            let (ty, inside) = (names.ty(value).ok()?.into(), format!("%{}", names.fresh("t")));
+            captures.push(Capture { ty, outside, inside: inside.clone() });
+            Some(inside)
+        };
         copies.get(&value).cloned().or_else(name).or_else(|| names.constant(value))
     }
 

@@ -42,6 +42,17 @@ impl<'a> Emitter<'a> {
         name
     }
 
+    /// Appends metadata to the last instruction.
+    pub fn attach(&mut self, metadata: &str) {
+        self.text.insert_str(self.text.len() - 1, metadata);
+    }
+
+    /// The one of two `i64` that comes first in an order such as `slt`.
+    pub fn extreme(&mut self, order: &str, a: &str, b: &str) -> String {
+        let first = self.value(format_args!("icmp {order} i{COUNTER_BITS} {a}, {b}"));
+        self.select(&first, a, b, COUNTER_BITS)
+    }
+
     pub fn jump(&mut self, to: &str) {
         self.line(format_args!("br label %{to}"));
     }
@@ -89,6 +100,12 @@ impl<'a> Emitter<'a> {
             ExprOp::Mul => "mul nsw",
             ExprOp::Div => "sdiv",
             ExprOp::Rem => "srem",
+            ExprOp::FloorDiv
+                if let Ok(divisor) = b.parse::<u64>()
+                    && divisor.is_power_of_two() =>
+            {
+                return self.value(format_args!("ashr i{bits} {a}, {}", divisor.ilog2()));
+            }
             ExprOp::FloorDiv => {
                 let quotient = self.value(format_args!("sdiv i{bits} {a}, {b}"));
                 let remainder = self.value(format_args!("srem i{bits} {a}, {b}"));

@@ -7,10 +7,12 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::additions::Additions;
 use super::body::Generator;
 use super::emit::Emitter;
+use super::loops::run_body;
 use super::names::Names;
-use super::storage::{slots, tallies, uses_heap};
+use super::storage::{can_fall_back, slots, tallies, uses_heap};
 use super::surroundings::Surroundings;
 use super::syntax;
 use crate::codegen::Plan;
@@ -44,6 +46,7 @@ pub(super) struct NewBody {
     pub text: String,
     /// What it calls and the module does not declare.
     pub declarations: Vec<String>,
+    pub additions: Additions,
 }
 
 pub(super) struct Writer<'a> {
@@ -58,6 +61,7 @@ pub(super) struct Writer<'a> {
     /// By block: each of its values that another block's text names, and that block.
     mentions: FxHashMap<Block, Vec<(Value, Block)>>,
     allocas: String,
+    additions: Additions,
     /// The new loops have no lifetime markers. An object with none at all is always alive.
     drops_lifetimes: bool,
     /// Nor do they declare alias scopes, which may reach beyond them.
@@ -65,7 +69,7 @@ pub(super) struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(f: &'a Function, source: FunctionSource<'a>) -> Self {
+    pub fn new(f: &'a Function, source: FunctionSource<'a>, additions: Additions) -> Self {
         let names = Names::new(f, source);
         let dead = f.blocks().filter(|&block| f.cfg().rank(block).is_none()).collect();
         let (nests, owners, branches, mentions, allocas) = Default::default();
@@ -78,6 +82,7 @@ impl<'a> Writer<'a> {
             dead,
             mentions,
             allocas,
+            additions,
             drops_lifetimes,
             drops_scopes,
         };
@@ -109,8 +114,9 @@ impl<'a> Writer<'a> {
             f.block_of(value).is_none_or(|block| !blocks.contains(&block))
                 && !self.is_gone(value, None)
         };
-        let mut new =
-            Generator { out: Emitter::new(names), plan: &plan, is_outside, slots, tallies };
+        let (additions, new) =
+            (self.additions.clone(), Generator::new(names, &plan, is_outside, surroundings));
+        let mut new = Generator { allocas, additions, slots, tallies, ..new };
         new.out.block = names.label(plan.header());
         new.tests(&fallback)?;
         let heap = new.allocate(&fallback)?;
@@ -119,16 +125,15 @@ impl<'a> Writer<'a> {
                 new.write(at, &format!("%{}", entry.2))?;
             }
         }
-        new.node(plan.root(), &mut Vec::new(), &mut |new, body, counters| {
-            new.body(&plan.bodies()[body], counters)
-        })?;
+        new.declare_scopes()?;
+        new.node(plan.root(), &mut Vec::new(), &mut run_body)?;
         new.free(&heap);
         let results = plan.results().iter().map(|result| new.read(result.1));
         let (results, exit) = (results.collect::<Result<Vec<_>, _>>()?, new.exit());
         new.out.jump(&merge);
 
         let mut out = Emitter::new(names);
-        let old_exits = if plan.can_fall_back() { plan.exits() } else { &[] };
+        let old_exits = if can_fall_back(&plan) { plan.exits() } else { &[] };
         let entries = |fresh: &str, old: &dyn Fn(usize, Block) -> String| {
             let olds = old_exits.iter().enumerate().map(|(at, (edge, _))| {
                 let label = renamed.get(&Local::Block(edge.source())).cloned();
@@ -167,12 +172,14 @@ impl<'a> Writer<'a> {
             out.jump(&names.label(edge.target(f)));
         }
 
-        let (code, merge) = (new.out.text, (merge, out.text));
+        let (code, merge, allocas, additions) =
+            (new.out.text, (merge, out.text), new.allocas.text, new.additions);
         let calls = |family| self.lines(&plan).any(|line| self.calls(line, family));
         let (lifetimes, scopes) = (calls(LIFETIME), calls("llvm.experimental.noalias."));
         self.drops_lifetimes |= lifetimes;
         self.drops_scopes |= scopes;
-        self.allocas.push_str(&allocas.text);
+        self.allocas.push_str(&allocas);
+        self.additions = additions;
         self.owners.extend(blocks.iter().map(|&block| (block, self.nests.len())));
         self.branches.extend(plan.starts_at_branch().then_some((plan.header(), self.nests.len())));
         let stubs = stubs.into_iter().map(|(edge, stub)| (edge.source(), stub)).collect();
@@ -260,7 +267,7 @@ impl<'a> Writer<'a> {
             if let Some(nest) = entered {
                 self.new_version(nest, &mut out);
             }
-            if nest.is_some_and(|nest| !nest.plan.can_fall_back()) {
+            if nest.is_some_and(|nest| !can_fall_back(&nest.plan)) {
                 continue;
             }
             if block != f.entry() || text.label.is_some() {
@@ -282,7 +289,7 @@ impl<'a> Writer<'a> {
             if let Some(nest) = started {
                 self.new_code(nest, &mut out);
             }
-            if started.is_none_or(|nest| nest.plan.can_fall_back()) {
+            if started.is_none_or(|nest| can_fall_back(&nest.plan)) {
                 out.line(format_args!("{}", self.line(&text.terminator, started.or(nest), true)));
             }
         }
@@ -293,7 +300,12 @@ impl<'a> Writer<'a> {
             true => source.allocator.undeclared.clone(),
             false => Vec::new(),
         };
-        Some(NewBody { span: source.body.clone(), text: out.text, declarations })
+        Some(NewBody {
+            span: source.body.clone(),
+            text: out.text,
+            declarations,
+            additions: self.additions,
+        })
     }
 
     fn new_version(&self, nest: &NewNest, out: &mut Emitter) {
@@ -303,7 +315,7 @@ impl<'a> Writer<'a> {
             out.line(format_args!("%{name} = phi {ty} {}", entries.join(", ")));
         }
         self.new_code(nest, out);
-        if nest.plan.can_fall_back() {
+        if can_fall_back(&nest.plan) {
             out.jump(&self.name(Local::Block(nest.plan.header()), Some(nest)));
         }
     }
@@ -314,7 +326,7 @@ impl<'a> Writer<'a> {
         out.text.push_str(&nest.code);
         out.start(&nest.merge.0);
         out.text.push_str(&nest.merge.1);
-        if nest.plan.can_fall_back() {
+        if can_fall_back(&nest.plan) {
             out.start(&nest.fallback);
         }
     }

@@ -2,12 +2,24 @@
 
 use super::body::{Copies, Generator};
 use super::emit::COUNTER_BITS;
-use crate::codegen::Node;
+use crate::codegen::{Hint, Node};
 use crate::ir::{Op, Value};
 use crate::program::Refusal;
 
 /// Writes a [`Node::Run`], from the position that it names and its counters.
 type Run<'r, G> = dyn FnMut(&mut G, usize, &[String]) -> Result<(), Refusal> + 'r;
+
+/// Writes a loop's body, from its iterator.
+type Inside<'r, G> = dyn FnMut(&mut G, &str) -> Result<(), Refusal> + 'r;
+
+/// The [`Run`] of a plan's own loops.
+pub(super) fn run_body(
+    code: &mut Generator,
+    body: usize,
+    counters: &[String],
+) -> Result<(), Refusal> {
+    code.body(&code.plan.bodies()[body], counters)
+}
 
 impl Generator<'_> {
     /// Computes the inputs and runs the tests, which fail to the label `fallback`.
@@ -77,28 +89,21 @@ impl Generator<'_> {
                 }
                 self.out.start(&end);
             }
-            Node::For { start, end, step, body } => {
-                let [header, inside, latch, after, iterator, next] =
-                    ["for", "body", "latch", "end", "c", "c"].map(|hint| names.fresh(hint));
-                let [start, end] =
-                    [start, end].map(|e| self.out.integer(e, COUNTER_BITS, iterators));
-                let (before, out) = (self.out.block.clone(), &mut self.out);
-                out.jump(&header);
-                out.start(&header);
-                let entries = format!("[ {start}, %{before} ], [ %{next}, %{latch} ]");
-                out.line(format_args!("%{iterator} = phi i{COUNTER_BITS} {entries}"));
-                let more = out.value(format_args!("icmp slt i{COUNTER_BITS} %{iterator}, {end}"));
-                out.branch(&more, &inside, &after);
-                out.start(&inside);
-                iterators.push(format!("%{iterator}"));
+            Node::For { .. } => self.for_loop(node, "", iterators, run)?,
+            Node::Hinted { hint: hint @ (Hint::Independent | Hint::Scalar), body } => {
+                let metadata = self.loop_metadata(hint)?;
+                self.for_loop(body, &metadata, iterators, run)?;
+                self.access_group.clear();
+            }
+            Node::Hinted { hint: Hint::Threads(worth), body } => {
+                self.threads(worth, body, iterators)?
+            }
+            Node::Hinted { hint: Hint::Panels, body } => {
+                self.empty_panels();
                 self.node(body, iterators, run)?;
-                iterators.pop();
-                let out = &mut self.out;
-                out.jump(&latch);
-                out.start(&latch);
-                out.line(format_args!("%{next} = add nsw i{COUNTER_BITS} %{iterator}, {step}"));
-                out.jump(&header);
-                out.start(&after);
+            }
+            Node::Hinted { hint: Hint::RegisterTile(tile), body } => {
+                self.register_tile(tile, body, iterators)?
             }
             Node::Parallel { body, .. } | Node::Mark { body, .. } => {
                 self.node(body, iterators, run)?
@@ -110,6 +115,54 @@ impl Generator<'_> {
                 run(self, *body, &counters)?;
             }
         }
+        Ok(())
+    }
+
+    fn for_loop(
+        &mut self,
+        node: &Node,
+        metadata: &str,
+        iterators: &mut Vec<String>,
+        run: &mut Run<'_, Self>,
+    ) -> Result<(), Refusal> {
+        let Node::For { start, end, step, body } = node else {
+            return self.node(node, iterators, run);
+        };
+        let [start, end] = [start, end].map(|own| self.out.integer(own, COUNTER_BITS, iterators));
+        self.repeat([&start, &end], *step, metadata, &mut |this, iterator| {
+            iterators.push(iterator.to_owned());
+            this.node(body, iterators, run)?;
+            iterators.pop();
+            Ok(())
+        })
+    }
+
+    /// `for (c = start; c < end; c += step)`, with `metadata` on its back edge.
+    pub fn repeat(
+        &mut self,
+        [start, end]: [&str; 2],
+        step: i64,
+        metadata: &str,
+        body: &mut Inside<'_, Self>,
+    ) -> Result<(), Refusal> {
+        let [header, inside, latch, after, iterator, next] =
+            ["for", "body", "latch", "end", "c", "c"].map(|hint| self.out.names.fresh(hint));
+        let (before, out) = (self.out.block.clone(), &mut self.out);
+        out.jump(&header);
+        out.start(&header);
+        let entries = format!("[ {start}, %{before} ], [ %{next}, %{latch} ]");
+        out.line(format_args!("%{iterator} = phi i{COUNTER_BITS} {entries}"));
+        let more = out.value(format_args!("icmp slt i{COUNTER_BITS} %{iterator}, {end}"));
+        out.branch(&more, &inside, &after);
+        out.start(&inside);
+        body(self, &format!("%{iterator}"))?;
+        let out = &mut self.out;
+        out.jump(&latch);
+        out.start(&latch);
+        out.line(format_args!("%{next} = add nsw i{COUNTER_BITS} %{iterator}, {step}"));
+        out.jump(&header);
+        out.attach(metadata);
+        out.start(&after);
         Ok(())
     }
 

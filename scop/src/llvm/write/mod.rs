@@ -1,15 +1,22 @@
 //! Writing a module again with its loop nests in a new order.
 
+mod additions;
 mod body;
 mod emit;
 mod function;
+mod kernel;
 mod loops;
+mod metadata;
 mod names;
+mod register_tile;
 mod rewriter;
 mod scan;
 mod storage;
 mod surroundings;
 mod syntax;
+mod target;
+mod threads;
+mod widen;
 
 use isl_safe::Context;
 

@@ -49,6 +49,11 @@ impl<'a> Names<'a> {
         Self { f, source, prefix, next: Cell::new(0), lines, constants }
     }
 
+    /// From `define` up to the body.
+    pub fn header(&self) -> &'a str {
+        &self.source.text[self.source.span.start..self.source.body.start]
+    }
+
     /// A name that nothing else has.
     pub fn fresh(&self, hint: &str) -> String {
         self.next.set(self.next.get() + 1);

@@ -2,9 +2,13 @@
 
 use super::body::Generator;
 use super::emit::{COUNTER_BITS, Emitter};
+use super::register_tile::panel_bytes;
 use crate::codegen::{Expr, Plan, Scan, Temporary, Test};
 use crate::ir::Type;
 use crate::program::Refusal;
+
+/// Panels start at a cache line, so that no vector in them crosses one.
+const LINE: u64 = 64;
 
 /// Writes an `alloca` for each variable and each temporary on the stack. Returns the addresses with
 /// their types, by variable. One on the heap gets its own later.
@@ -31,7 +35,16 @@ pub(super) fn tallies(plan: &Plan, allocas: &mut Emitter) -> [String; 2] {
 
 /// Whether a plan's code calls `malloc` and `free`.
 pub(super) fn uses_heap(plan: &Plan) -> bool {
-    sorts_rows(plan) || !plan.temporaries().iter().all(Temporary::is_on_stack)
+    sorts_rows(plan) || !plan.temporaries().iter().all(Temporary::is_on_stack) || has_panels(plan)
+}
+
+/// Whether the old code can still run. It also does if there is no memory for the panels.
+pub(super) fn can_fall_back(plan: &Plan) -> bool {
+    plan.can_fall_back() || has_panels(plan)
+}
+
+fn has_panels(plan: &Plan) -> bool {
+    panel_bytes(plan, plan.root(), false) > 0
 }
 
 fn sorts_rows(plan: &Plan) -> bool {
@@ -51,22 +64,32 @@ fn alloca(allocas: &mut Emitter, what: &str) -> String {
 }
 
 impl Generator<'_> {
-    /// Allocates the temporaries that are not on the stack. If one fails, it frees the others and goes
-    /// to the label `fallback`. Returns their addresses.
+    /// Allocates the panels, and the temporaries that are not on the stack. If one fails, it frees the
+    /// others and goes to the label `fallback`. Returns their addresses.
     pub fn allocate(&mut self, fallback: &str) -> Result<Vec<String>, Refusal> {
-        let (names, mut blocks, mut failed) = (self.out.names, Vec::new(), None::<String>);
+        let (names, mut blocks, mut nulls) = (self.out.names, Vec::new(), Vec::new());
         for temporary in self.plan.temporaries().iter().filter(|own| !own.is_on_stack()) {
             let ty = names.ty(self.plan.variables()[temporary.variable()].like())?;
             let count = self.out.integer(temporary.elements(), COUNTER_BITS, &[]);
             let (block, is_null) = self.malloc(&ty, &count)?;
-            failed = Some(match failed {
-                Some(earlier) => self.out.value(format_args!("or i1 {earlier}, {is_null}")),
-                None => is_null,
-            });
+            nulls.push(is_null);
             self.slots[temporary.variable()] = format!("ptr {block}");
             blocks.push(block);
         }
-        if let Some(failed) = failed {
+        if has_panels(self.plan) {
+            let bytes = panel_bytes(self.plan, self.plan.root(), false) + LINE - 1;
+            let ((block, is_null), out) = (self.malloc("i8", &bytes.to_string())?, &mut self.out);
+            let address = out.value(format_args!("ptrtoint ptr {block} to i{COUNTER_BITS}"));
+            let negated = out.value(format_args!("sub i{COUNTER_BITS} 0, {address}"));
+            let gap = out.value(format_args!("and i{COUNTER_BITS} {negated}, {}", LINE - 1));
+            self.panels =
+                out.value(format_args!("getelementptr i8, ptr {block}, i{COUNTER_BITS} {gap}"));
+            nulls.push(is_null);
+            blocks.push(block);
+        }
+        if let Some(failed) =
+            nulls.into_iter().reduce(|a, b| self.out.value(format_args!("or i1 {a}, {b}")))
+        {
             let [without, with] = ["unallocated", "allocated"].map(|hint| names.fresh(hint));
             self.out.branch(&failed, &without, &with);
             self.out.start(&without);

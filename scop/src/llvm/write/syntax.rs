@@ -121,6 +121,14 @@ pub(super) fn without_promises(
     Ok(edits)
 }
 
+/// A floating-point operation or call with the flag `reassoc`.
+pub(super) fn with_reassoc(operation: &str) -> String {
+    let mut cursor = Cursor::new(operation, 0, 0);
+    _ = cursor.eat_word("tail") || cursor.eat_word("notail");
+    let (opcode, rest) = operation.split_at(cursor.span().end);
+    format!("{opcode} reassoc{rest}")
+}
+
 pub(super) const UNKNOWN: Refusal =
     Refusal::Text("an instruction or attribute that is not known to be safe to copy");
 
