@@ -1,6 +1,9 @@
 //! The command `scop`. Each subcommand has a module with its `Arguments` and its `run`.
 
 mod analyze;
+mod build;
+mod cargo;
+mod compile;
 mod deps;
 mod draw;
 mod files;
@@ -41,27 +44,30 @@ enum Command {
     /// Write the module again with its loop nests scheduled for the target's caches and registers
     #[command(alias = "optimise")]
     Optimize(optimize::Arguments),
+    /// Run clang or rustc, and optimise the loop nests of what it compiles
+    Compile(compile::Arguments),
     /// Write the module again with each loop nest in the legal order that has the shortest strides
     Interchange(interchange::Arguments),
     /// Print loop nests as polyhedral programs for a scheduler, or apply a schedule to one
     Schedule(schedule::Arguments),
     /// Draw the iterations of two loops and the dependences between them, as SVG
     Draw(draw::Arguments),
+    /// What `cargo scop` runs
+    #[command(hide = true, disable_help_flag = true)]
+    Cargo(cargo::Arguments),
+    /// What `cargo scop loops` puts in front of rustc
+    #[command(hide = true)]
+    EmitIr(cargo::loops::Compilation),
+    /// What `scop compile` runs on each module
+    #[command(hide = true)]
+    Worker(build::worker::Arguments),
 }
 
 fn main() -> ExitCode {
     env_logger::init();
-    let command = Cli::parse().command;
     let out = &mut io::BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    let outcome = match command {
-        Command::Loops(arguments) => loops::run(&arguments, out),
-        Command::Analyze(arguments) => analyze::run(&arguments, out),
-        Command::Deps(arguments) => deps::run(&arguments, out),
-        Command::Optimize(arguments) => optimize::run(&arguments, out),
-        Command::Interchange(arguments) => interchange::run(&arguments, out),
-        Command::Schedule(arguments) => schedule::run(&arguments, out),
-        Command::Draw(arguments) => draw::run(&arguments, out),
-    };
+    let outcome =
+        build::rustc::linker::run_if_called().unwrap_or_else(|| run(Cli::parse().command, out));
     match outcome.and_then(|code| Ok(out.flush().map(|()| code)?)) {
         Ok(code) => code,
         Err(error) if is_broken_pipe(&error) => ExitCode::SUCCESS,
@@ -69,6 +75,22 @@ fn main() -> ExitCode {
             complain(&error);
             ExitCode::FAILURE
         }
+    }
+}
+
+fn run(command: Command, out: &mut impl Write) -> anyhow::Result<ExitCode> {
+    match command {
+        Command::Loops(arguments) => loops::run(&arguments, out),
+        Command::Analyze(arguments) => analyze::run(&arguments, out),
+        Command::Deps(arguments) => deps::run(&arguments, out),
+        Command::Optimize(arguments) => optimize::run(&arguments, out),
+        Command::Compile(arguments) => compile::run(&arguments),
+        Command::Interchange(arguments) => interchange::run(&arguments, out),
+        Command::Schedule(arguments) => schedule::run(&arguments, out),
+        Command::Draw(arguments) => draw::run(&arguments, out),
+        Command::Cargo(arguments) => cargo::run(&arguments, out),
+        Command::EmitIr(arguments) => cargo::loops::compile(&arguments),
+        Command::Worker(arguments) => build::worker::run(&arguments, out),
     }
 }
 
