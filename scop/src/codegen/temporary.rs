@@ -80,6 +80,15 @@ impl Temporary {
         Ok(element)
     }
 
+    /// Whether the next element is reached when the counters move by `step`.
+    pub(super) fn is_contiguous_along(&self, step: &[i64]) -> bool {
+        let [outer @ .., Subscript::Whole(last, _)] = &self.subscripts[..] else { return false };
+        step[*last] == 1
+            && outer
+                .iter()
+                .all(|(Subscript::Window(at, _) | Subscript::Whole(at, _))| step[*at] == 0)
+    }
+
     /// The element in row-major order. It is less than `elements`, and so is each part of it.
     fn index(&self) -> Expr {
         let terms = self.subscripts.iter().map(|subscript| match subscript {

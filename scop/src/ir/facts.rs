@@ -103,7 +103,7 @@ impl AccessFacts {
     }
 }
 
-/// What an opaque instruction without effects asks of the processor. It decides what is
+/// What an instruction without effects asks of the processor. It decides what is
 /// worth doing, and what a register tile may do on vectors.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -113,8 +113,8 @@ pub enum Work {
     Call,
     /// As much as an addition, in each lane of a vector: `fneg`, `sitofp`, `llvm.fabs`.
     Simple,
-    /// The same, and it is the floating-point `a * b + c` of its three operands.
-    MultiplyAdd,
+    /// It is part of its only user and must not be computed alone: the product in `llvm.fmuladd`.
+    Fused,
     /// As much as a floating-point division or square root, in each lane of a vector.
     Division,
 }
@@ -155,7 +155,8 @@ impl Builder {
         self.facts(at).declarations.entry(scope).or_default().push(at);
     }
 
-    /// Says what an [`Op::Opaque`](super::Op::Opaque) costs, if that is less than a call.
+    /// Says what an [`Op::Opaque`](super::Op::Opaque) costs, if that is less than a call, or that an
+    /// instruction is [`Work::Fused`].
     pub fn set_work(&mut self, instruction: Value, work: Work) {
         self.facts(instruction).work.insert(instruction, work);
     }

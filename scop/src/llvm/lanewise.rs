@@ -19,7 +19,6 @@ pub(super) fn work_of_opcode(opcode: &str) -> Option<Work> {
 /// The work of `llvm.<name>`; `None` if it is not known to have such a form.
 pub(super) fn work_of_intrinsic(name: &str) -> Option<Work> {
     match name.rsplit_once('.')?.0 {
-        "fma" | "fmuladd" => Some(Work::MultiplyAdd),
         "sqrt" => Some(Work::Division),
         "sadd.sat" | "uadd.sat" | "ssub.sat" | "usub.sat" => Some(Work::Simple),
         family => SIMPLE.split_whitespace().any(|known| known == family).then_some(Work::Simple),

@@ -110,8 +110,9 @@ fn decide(
         let plan = match tuned::plan(program, &model, &tree, &threshold, tuning.reassociation()) {
             Ok(plan) => plan,
             Err(Obstacle::Refused(refusal)) => return Err(refusal),
-            Err(Obstacle::Jam(statement)) => {
-                search.forbid_jam(statement);
+            Err(Obstacle::Jam(jam)) => {
+                log::debug!("{}: dependences rule a register tile out", program.function().name());
+                search.forbid(jam);
                 continue;
             }
         };
@@ -123,12 +124,13 @@ fn decide(
         changes.extend((tuning.reassociation() && has_sums).then_some(Change::Reassociated));
         let mut jammed = Vec::new();
         tree.walk(&mut |part| {
-            jammed.extend(if let Tree::Jam(jam, _) = part { Some(jam.statement) } else { None })
+            jammed.extend(if let Tree::Jam(jam, _) = part { Some(jam.key) } else { None })
         });
         match build(plan) {
             // The front end may lack an operation on vectors.
-            Err(_) if !jammed.is_empty() => {
-                jammed.into_iter().for_each(|own| search.forbid_jam(own))
+            Err(why) if !jammed.is_empty() => {
+                log::debug!("{}: no register tiles, since {why}", program.function().name());
+                jammed.into_iter().for_each(|own| search.forbid(own))
             }
             built => return built.map(|()| Decision::Rewritten { changes, gain, tests }),
         }

@@ -39,6 +39,8 @@ pub(crate) struct Carried {
     pub chain: f64,
     /// Whether all such values are partial results of reductions that may be reordered.
     pub only_reduces: bool,
+    /// Whether one iteration passes a value to others. That is no chain once the loop is split there.
+    pub splits: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -63,6 +65,7 @@ impl Loop {
 /// `sums` run. In `c[i][j] += a[i][k] * b[k][j]` the rows are `i`, the lanes `j`, and the sum is `k`.
 #[derive(Clone, Debug)]
 pub(crate) struct Jam {
+    pub key: JamKey,
     pub statement: usize,
     pub row_axis: usize,
     pub lane_axis: Option<usize>,
@@ -83,12 +86,8 @@ pub(crate) struct Jam {
     pub waste: f64,
 }
 
-impl Jam {
-    pub fn shape(&self) -> Shape {
-        let lane = self.lane_axis.map_or(0, |axis| 1 << axis);
-        Shape { row: 1 << self.row_axis, lane, sums: self.sums.iter().map(|axis| 1 << axis).sum() }
-    }
-}
+/// What tells a register tile from others, whatever its size: its statements as a set, and its shape.
+pub(crate) type JamKey = (u64, Shape);
 
 /// That a product of some of a statement's trip counts reaches a number.
 #[derive(Clone, Debug, PartialEq, Eq)]

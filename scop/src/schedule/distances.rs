@@ -5,12 +5,12 @@
 
 use std::cell::RefCell;
 
-use isl_safe::{BasicSet, Constraint, Result, Set};
+use isl_safe::{BasicSet, Constraint, DimType, Map, Result, Set};
 use rustc_hash::FxHashMap;
 
 use super::affine::{Affine, Coefficients};
 use super::arrangement::{Carried, Dimension};
-use super::cost::Profile;
+use super::cost::{Axes, Profile};
 use crate::dependence::conflict::conflicts;
 use crate::program::{Kind, Program};
 
@@ -28,6 +28,8 @@ pub(crate) struct Edge {
     is_sum: bool,
     /// For flow: the cycles from the sink's load to its store. Otherwise 0.
     latency: f64,
+    /// For flow within one statement: the counters that the outer ones fix at its sources.
+    pinned: Axes,
     /// The source's counters, and then the sink's.
     pairs: BasicSet,
 }
@@ -65,6 +67,11 @@ impl Distances {
                     .iter()
                     .all(|own| profiles[sink].accumulates_at(own.place));
             for part in pairs.basic_maps()? {
+                let pinned = if latency > 0.0 && source == sink {
+                    pinned(part.clone().domain()?.into())?
+                } else {
+                    0
+                };
                 let pairs = part.wrap()?.flatten()?;
                 if pairs.is_empty()? {
                     continue;
@@ -75,8 +82,12 @@ impl Distances {
                         && matches!(old.pairs.plain_is_equal(&pairs), Ok(true))
                 };
                 match edges.iter_mut().find(is_same) {
-                    Some(old) => old.latency = old.latency.max(latency),
-                    None => edges.push(Edge { source, sink, commutes, is_sum, latency, pairs }),
+                    Some(old) => {
+                        (old.latency, old.pinned) = (old.latency.max(latency), old.pinned | pinned)
+                    }
+                    None => {
+                        edges.push(Edge { source, sink, commutes, is_sum, latency, pinned, pairs })
+                    }
                 }
             }
         }
@@ -137,7 +148,10 @@ impl Distances {
             if tied != Some(id) {
                 carried.any = true;
                 // A value that only goes on to a later statement closes no cycle.
-                if edge.latency > 0.0 && edge.source >= edge.sink {
+                let is_cycle = edge.latency > 0.0 && edge.source >= edge.sink;
+                if is_cycle && source.axis.is_some_and(|axis| edge.pinned >> axis & 1 == 1) {
+                    carried.splits = true;
+                } else if is_cycle {
                     carried.chain = carried.chain.max(edge.latency);
                     carried.only_reduces &= edge.commutes || (reassociates && edge.is_sum);
                 }
@@ -206,4 +220,13 @@ fn difference(source: &Affine, sink: &Affine) -> Affine {
     let coefficients =
         source.coefficients.iter().map(|own| -own).chain(sink.coefficients.iter().copied());
     Affine { coefficients: coefficients.collect(), constant: sink.constant - source.constant }
+}
+
+/// The innermost counter, if it is a function of the others in a set: `j` in `{ [k, i, j] : j = k }`.
+fn pinned(sources: Set) -> Result<Axes> {
+    let Some(last) = sources.dim(DimType::Set)?.checked_sub(1).filter(|&last| last > 0) else {
+        return Ok(0);
+    };
+    let innermost = Map::from_range(sources)?.move_dims(DimType::In, 0, DimType::Out, 0, last)?;
+    Ok(Axes::from(innermost.is_single_valued()?) << last)
 }

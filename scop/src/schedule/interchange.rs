@@ -1,14 +1,19 @@
-//! Choosing the legal order with the shortest strides.
+//! Choosing the best legal order: strides propose, and the optimiser's cost model decides.
+
+use std::cell::OnceCell;
 
 use isl_safe::{Aff, DimType, LocalSpace, MultiAff, PwAff, Result, Val};
 
+use super::cost::Model;
 use super::permute::{Order, permuted};
+use super::search::Search;
 use super::strides::Strides;
+use super::{Target, Tuning};
 use crate::dependence::Dependence;
 use crate::ir::{Block, Value};
 use crate::program::loops::{affine_inductions, in_addresses};
 use crate::program::region::Region;
-use crate::program::tree::Axes;
+use crate::program::tree::{Axes, LoopTree};
 use crate::program::{Program, Refusal, Site};
 
 /// How many of the innermost loops are permuted.
@@ -79,12 +84,23 @@ pub(crate) fn axes(region: &Region) -> Result<Axes> {
 type Check<'a> = dyn FnMut(&Order, bool) -> Result<Result<(), Option<Dependence>>, Refusal> + 'a;
 
 /// Takes the innermost loops in turn, deepest first, and gives each the best legal permutation of
-/// the loops around it that lowers the cost of the whole nest.
+/// the loops around it that shortens the strides of the whole nest and lowers its cost.
 pub(crate) fn best(program: &Program, axes: &Axes, check: &mut Check) -> Result<Choice, Refusal> {
     let strides = Strides::new(program, axes)?;
     let mut choice =
         Choice { order: Order::original(), obstacle: None, unknown_stride: strides.unknown };
     let mut tree = program.original.tree();
+    // Orders differ little from one processor to the next, so one with AVX2 stands for all.
+    let tuning = Tuning::default().with_target(Target::default().with_vector_bytes(32));
+    let (model, search) = (OnceCell::new(), OnceCell::new());
+    let price = |tree: &LoopTree| {
+        let model = match model.get_or_init(|| Model::new(program, axes, tuning.target())) {
+            Err(Refusal::TooLarge) => return Ok(strides.cost(tree)),
+            made => made.as_ref().map_err(Refusal::clone)?,
+        };
+        let search = search.get_or_init(|| Search::new(program, model, &tuning));
+        Ok::<_, Refusal>(search.as_ref().map_err(Refusal::clone)?.price_order(tree)?)
+    };
     let paths = tree.paths();
     let mut leaves: Vec<_> = strides.costs.keys().copied().collect();
     let rank = |leaf: Block| program.original.region.rank(leaf);
@@ -95,11 +111,16 @@ pub(crate) fn best(program: &Program, axes: &Axes, check: &mut Check) -> Result<
         let fixed = loops.iter().rposition(|header| strides.tiles.contains(header));
         let first = fixed.map_or(0, |at| at + 1).max(loops.len().saturating_sub(MAX_LOOPS));
         let (loops, limit) = (&loops[first..], strides.cost(&tree));
-        let mut better: Vec<_> = (permutations(loops).into_iter())
-            .filter_map(|order| permuted(&tree, &order).map(|new| (strides.cost(&new), order, new)))
-            .filter(|candidate| candidate.0 < limit)
-            .collect();
-        better.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let mut better = Vec::new();
+        for order in permutations(loops) {
+            if let Some(new) = permuted(&tree, &order).filter(|new| strides.cost(new) < limit) {
+                let own = price(&new)?;
+                better.extend(
+                    (own <= price(&tree)?).then(|| ((own, strides.cost(&new)), order, new)),
+                );
+            }
+        }
+        better.sort_by(|(a, ..), (b, ..)| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
         for (_, permutation, new) in better {
             let order = choice.order.clone().then(permutation);
             match check(&order, choice.obstacle.is_none())? {

@@ -40,7 +40,7 @@ pub(crate) struct Roles {
 }
 
 /// The axes of a register tile, as sets. There may be no lane axis.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Shape {
     pub row: Axes,
     pub lane: Axes,
@@ -94,7 +94,7 @@ impl Roles {
                     continue;
                 }
                 let value = defined.filter(|_| !program.original.is_output(step))?;
-                if needed.contains(&value) && is_wide(value) {
+                if needed.contains(&value) && (is_wide(value) || f.work(value) == Work::Fused) {
                     let Step::Copy(_) = step else { return None };
                     if f.op(value).effects() != Effects::NONE
                         || (shape.lane != 0 && !widens(f, value))

@@ -82,6 +82,13 @@ impl Loops<'_> {
             Tree::Wavefront(volume, inside) if let Some((loops, body)) = inside.two_loops() => {
                 self.nest(tree, &loops, body, Some(volume), scope)
             }
+            Tree::Loop(own, body)
+                if own.carried.splits
+                    && let Some(parts) = self.split(own, &body.statements(), scope)? =>
+            {
+                let part = |domains| self.by_isl(tree, &Scope { domains, ..scope.clone() });
+                Ok(Node::Sequence(parts.into_iter().map(part).collect::<Result<_>>()?))
+            }
             _ => self.by_isl(tree, scope),
         }
     }

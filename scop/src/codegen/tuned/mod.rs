@@ -6,6 +6,7 @@
 mod bounds;
 mod loops;
 mod register_tile;
+mod split;
 mod volume;
 
 use isl_safe::{AstBuild, Schedule};
@@ -17,15 +18,15 @@ use super::temporary::{Layout, temporaries};
 use super::{Node, Plan};
 use crate::program::{Program, Refusal};
 use crate::schedule::Verdict;
-use crate::schedule::arrangement::{Loop, Tree};
+use crate::schedule::arrangement::{JamKey, Loop, Tree};
 use crate::schedule::cost::Model;
 use crate::schedule::search::Threshold;
 use loops::Loops;
 
 /// Why a tree has no plan.
 pub(crate) enum Obstacle {
-    /// The dependences of the statement at this position rule its register tile out.
-    Jam(usize),
+    /// Dependences rule this register tile out.
+    Jam(JamKey),
     Refused(Refusal),
 }
 

@@ -11,7 +11,7 @@ use super::loops::{Loops, Result, Scope, hinted};
 use super::{NOTHING, Obstacle};
 use crate::codegen::{Hint, Node, RegisterTile};
 use crate::dependence::conflict::{Conflict, conflicts};
-use crate::program::{Expr, ExprOp, Statement};
+use crate::program::{Expr, ExprOp, Place, Statement};
 use crate::schedule::arrangement::{Jam, Loop, Tree};
 
 /// By how many steps the fast ones may stay clear of a diagonal, on which other statements stand.
@@ -54,7 +54,7 @@ impl Loops<'_> {
             at_first.get_or_insert_with(|| inside.domains.clone());
             tree = rest;
         }
-        let ruled_out = Obstacle::Jam(jam.statement);
+        let ruled_out = Obstacle::Jam(jam.key);
         let domain = &inside.domains[jam.statement];
         let points = domain.clone().params()?.coalesce()?;
         let (Some(at_first), Some(counters), [points]) = (
@@ -184,16 +184,18 @@ impl Loops<'_> {
             }
             node = own.around(node)?;
         }
+        let mut roles = jam.roles.clone();
+        for (resident, lane) in
+            roles.residents.iter_mut().flat_map(|own| Some((own, jam.lane_axis?)))
+        {
+            if let Place::Variable(variable) = resident.places[0] {
+                let array = self.temporaries.iter().find(|own| own.variable() == variable);
+                let step = &self.model.profiles[jam.statement].steps[lane];
+                resident.is_contiguous = array.is_some_and(|own| own.is_contiguous_along(step));
+            }
+        }
         let Jam { rows: count, vectors, width, steps, step_bytes, .. } = *jam;
-        let tile = RegisterTile {
-            rows: count,
-            vectors,
-            width,
-            steps,
-            step_bytes,
-            widens,
-            roles: jam.roles.clone(),
-        };
+        let tile = RegisterTile { rows: count, vectors, width, steps, step_bytes, widens, roles };
         Ok(Some(rows.guarded(first.guarded(hinted(Hint::RegisterTile(tile), first.around(node)?)))))
     }
 
@@ -215,7 +217,7 @@ impl Loops<'_> {
         };
         let mut cell = Map::from_domain(Set::universe(fast.space()?)?)?;
         for own in inside.path[scope.path.len() + jam.sums.len()..].iter().flatten() {
-            let function = &own.member(jam.statement).ok_or(Obstacle::Jam(jam.statement))?.function;
+            let function = &own.member(jam.statement).ok_or(Obstacle::Jam(jam.key))?.function;
             cell = cell.flat_range_product(Map::from_aff(function.on(fast.space()?)?)?)?;
         }
         let same_cell = cell.clone().apply_range(cell.reverse()?)?;

@@ -18,12 +18,16 @@ pub(super) fn any(
 ) -> Result<Option<Expr>, Refusal> {
     let mut alternatives = Vec::new();
     for volumes in threshold {
-        let mut all = Vec::new();
+        let mut floors = Vec::<(u64, Expr)>::new();
         for volume in volumes {
-            let own = reached(program, model, volume)?;
-            all.extend((!all.contains(&own)).then_some(own));
+            let Some((least, size)) = floor(program, model, volume)? else { continue };
+            match floors.iter_mut().find(|own| own.1 == size) {
+                Some(known) => known.0 = known.0.max(least),
+                None => floors.push((least, size)),
+            }
         }
-        let Some(all) = all.into_iter().reduce(|a, b| a.with(ExprOp::And, b)) else {
+        let Some(all) = floors.into_iter().map(at_least).reduce(|a, b| a.with(ExprOp::And, b))
+        else {
             return Ok(None);
         };
         alternatives.extend((!alternatives.contains(&all)).then_some(all));
@@ -31,23 +35,38 @@ pub(super) fn any(
     Ok(alternatives.into_iter().reduce(|a, b| a.with(ExprOp::Or, b)))
 }
 
-/// `least <= n * m`, with each factor and product cut to `least`. It can be evaluated for any
-/// parameters, and means something only in the context.
+/// Whether a volume is reached. It can be evaluated for any parameters, and means something only in
+/// the context.
 pub(super) fn reached(program: &Program, model: &Model, volume: &Volume) -> Result<Expr, Refusal> {
-    let (least, mut product) = (volume.least.min(MOST), None::<Expr>);
-    let cut = |size: Expr, most: u64| size.with(ExprOp::Min, Expr::Const(most.min(least).into()));
+    Ok(floor(program, model, volume)?.map_or(Expr::Const(1), at_least))
+}
+
+fn at_least((least, size): (u64, Expr)) -> Expr {
+    Expr::Const(least.into()).with(ExprOp::Le, size)
+}
+
+/// A number and what must reach it: `1000` and `n * m`, with each factor and product cut to that, or
+/// `10` and `n` for `n * n * n`. `None` if there is no factor.
+fn floor(
+    program: &Program,
+    model: &Model,
+    volume: &Volume,
+) -> Result<Option<(u64, Expr)>, Refusal> {
+    let (least, mut factors) = (volume.least.min(MOST), Vec::new());
+    let cut = |size: Expr, most: u64| size.with(ExprOp::Min, Expr::Const(most.into()));
     for &(counter, most) in &volume.factors {
         let own = trips(program, model, volume.statement, counter)?;
-        if volume.factors.len() == 1 && most >= least {
-            return Ok(Expr::Const(least.into()).with(ExprOp::Le, own));
-        }
-        let own = cut(own, most).with(ExprOp::Max, Expr::Const(0));
-        product = Some(
-            product.into_iter().fold(own, |own, outer| cut(outer, least).with(ExprOp::Mul, own)),
-        );
+        factors.push(if most < least { cut(own, most) } else { own });
     }
-    Ok(product
-        .map_or(Expr::Const(1), |product| Expr::Const(least.into()).with(ExprOp::Le, product)))
+    if factors.iter().all(|own| *own == factors[0]) {
+        let root = (least as f64).powf(1.0 / factors.len() as f64).round() as u64;
+        return Ok(factors.pop().map(|size| (root, size)));
+    }
+    let factors = factors.into_iter().map(|own| cut(own, least).with(ExprOp::Max, Expr::Const(0)));
+    let product = factors.enumerate().reduce(|(at, outer), (next, own)| {
+        (next, if at == 0 { outer } else { cut(outer, least) }.with(ExprOp::Mul, own))
+    });
+    Ok(product.map(|product| (least, product.1)))
 }
 
 /// The most trips of one of a statement's loops, as a function of the parameters.

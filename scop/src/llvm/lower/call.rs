@@ -69,13 +69,14 @@ impl<'a> Lowering<'a, '_> {
             }
             if let Some(name) = name.decoded()
                 && let Some(Ok(name)) = name.strip_prefix(b"llvm.").map(str::from_utf8)
-                && let Some(op) = self.intrinsic(name, ty, flags, &arguments[..direct])
             {
-                if name == "experimental.noalias.scope.decl" {
-                    self.facts.declaring = self.facts.last_argument;
-                }
                 let work = work_of_intrinsic(name).unwrap_or_default();
-                return Ok(Lowered { attributes: result, work, ..Lowered::new(ty, op) });
+                if let Some(op) = self.intrinsic(name, ty, flags, &arguments[..direct]) {
+                    if name == "experimental.noalias.scope.decl" {
+                        self.facts.declaring = self.facts.last_argument;
+                    }
+                    return Ok(Lowered { attributes: result, work, ..Lowered::new(ty, op) });
+                }
             }
         }
         self.restriction = self.restriction.max(promises.restriction());

@@ -98,6 +98,7 @@ impl Lowering<'_, '_> {
             // The sum can be part of a reduction. New code copies the call, so it rounds as before.
             ("fmuladd" | "fma", Type::Float(_), [a, b, c]) => {
                 let product = self.helper(ty, Op::Float(FloatOp::Mul, flags, a.value, b.value));
+                self.builder.set_work(product, crate::ir::Work::Fused);
                 Some(Op::Float(FloatOp::Add, flags, product, c.value))
             }
             (_, Type::Int(_), [a, b])

@@ -7,7 +7,7 @@ use super::register_tile::{Nest, bytes};
 use super::syntax;
 use super::widen::{vector_type, widened};
 use crate::codegen::Step;
-use crate::ir::{Terminator, Value};
+use crate::ir::{Terminator, Value, Work};
 use crate::llvm::source::Local;
 use crate::program::Refusal;
 
@@ -98,6 +98,7 @@ impl<'k> Kernel<'k> {
                     }
                     (loaded.ok_or(syntax::UNKNOWN)?, old)
                 }
+                (None, _, Some(value)) if names.f.work(value) == Work::Fused => return Ok(()),
                 (None, _, Some(value)) => (value, self.operation(code, value, cell)?),
                 _ => return Err(syntax::UNKNOWN),
             };
@@ -111,9 +112,12 @@ impl<'k> Kernel<'k> {
         let line =
             names.line(value).filter(|own| own.restriction.is_none()).ok_or(syntax::UNKNOWN)?;
         let (span, mut operands) = (syntax::operation(&names.source, line), Copies::default());
+        let mut known = Vec::from_iter(names.f.op(value).operands());
+        let fused = known.clone().into_iter().filter(|&own| names.f.work(own) == Work::Fused);
+        known.extend(fused.flat_map(|own| names.f.op(own).operands()));
         for (_, local) in names.source.locals(span.clone()) {
             match local {
-                Local::Value(own) if names.f.op(value).operands().any(|operand| operand == own) => {
+                Local::Value(own) if known.contains(&own) => {
                     operands.insert(own, self.operand(code, own, cell)?);
                 }
                 _ => return Err(syntax::UNKNOWN),

@@ -154,7 +154,7 @@ fn hoisted_from(profile: &Profile, levels: &[Level], mut inner: Axes) -> f64 {
 /// full one, and its residents go through a buffer.
 fn jammed(model: &Model, jam: &Jam, position: &Position) -> f64 {
     let profile = &model.profiles[jam.statement];
-    let Shape { row, lane, sums } = jam.shape();
+    let Shape { row, lane, sums } = jam.key.1;
     let steps: f64 = jam.sums.iter().map(|&axis| position.spans[axis]).product();
     let [rows, vectors, width] = [jam.rows, jam.vectors, jam.width].map(f64::from);
     let lanes = jam.lane_axis.map_or(1.0, |axis| position.spans[axis]);

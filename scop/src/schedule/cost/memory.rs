@@ -16,6 +16,12 @@ const USABLE: f64 = 0.75;
 /// For a miss in each cache: the cycles of a line in a stream, and those more to start a stream. They
 /// add up, so a line from memory takes 11 cycles, or 23 GB/s at 4 GHz.
 const MISS: [(f64, f64); 3] = [(2.0, 1.0), (3.0, 8.0), (6.0, 24.0)];
+/// The lines at the start of a stream that come before the prefetcher is up to speed, and how much more
+/// each of them costs.
+const RAMP: (f64, f64) = (32.0, 1.0);
+/// The most separate runs that stay in each cache. Each takes an entry of a TLB, and with rows whose
+/// length is a power of two they share a few sets.
+const RUNS: [f64; 3] = [72.0, 2048.0, f64::MAX];
 /// What a line costs more if it has to be written back.
 const WRITE_BACK: f64 = 1.5;
 /// The cycles of `malloc` and `free`, and those for each byte of a block that gets fresh pages.
@@ -114,10 +120,13 @@ impl<'a> Memory<'a> {
         }
         let inside =
             if let Tree::Loop(around, _) = tree { &entered(positions, around) } else { positions };
-        let (reused, mut sum) = (bytes(&self.footprints(inside)), 0.0);
+        let (reused, mut sum) = (self.footprints(inside), 0.0);
+        let (reused, runs) = (bytes(&reused), reused.iter().map(|own| own.1.runs).sum::<f64>());
         for (cache, size) in self.model.target.caches().into_iter().enumerate() {
             let room = size as f64 * USABLE;
-            if open[cache] && (reused <= room || matches!(tree, Tree::Statement(_))) {
+            if open[cache]
+                && ((reused <= room && runs <= RUNS[cache]) || matches!(tree, Tree::Statement(_)))
+            {
                 open[cache] = false;
                 for (location, own) in self.footprints(positions) {
                     let stays =
@@ -129,8 +138,11 @@ impl<'a> Memory<'a> {
                     } else {
                         1.0
                     };
-                    sum +=
-                        weight * own.times * (own.lines * MISS[cache].0 + own.runs * MISS[cache].1);
+                    let early =
+                        if cache > 0 { own.lines.min(own.runs * RAMP.0) * RAMP.1 } else { 0.0 };
+                    sum += weight
+                        * own.times
+                        * ((own.lines + early) * MISS[cache].0 + own.runs * MISS[cache].1);
                 }
             }
         }

@@ -275,10 +275,11 @@ fn price(f: &Function, value: Value) -> Price {
         }
         Op::Binary(Mul | SDiv | UDiv | SRem | URem, ..) => PRODUCT,
         Op::Freeze(_) | Op::Assume(_) => FREE,
+        _ if f.work(value) == Work::Fused => FREE,
         Op::Float(..) | Op::FloatLess(..) => FLOAT,
         Op::MemSet { .. } | Op::MemCopy { .. } => CALL,
         Op::Opaque(..) => match f.work(value) {
-            Work::Simple | Work::MultiplyAdd => FLOAT,
+            Work::Simple | Work::Fused => FLOAT,
             Work::Division => FLOAT_DIVISION,
             Work::Call => CALL,
         },

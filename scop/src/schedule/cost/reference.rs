@@ -35,7 +35,7 @@ pub(crate) struct Reference {
     pub function: Option<MultiAff>,
     /// The axes along which it may move.
     pub moves: Axes,
-    /// Those along which it is certain to move to the next element.
+    /// Those along which it is certain to move to the next element. A variable is taken to.
     pub contiguous: Axes,
 }
 
@@ -100,6 +100,7 @@ impl Reader<'_> {
         for (axis, step) in self.steps.iter().enumerate() {
             if step[..private].iter().any(|&moves| moves != 0) {
                 found.within.0[axis] = found.bytes.into();
+                found.contiguous |= 1 << axis;
             }
         }
     }

@@ -27,8 +27,7 @@ pub(super) fn find(
             let (Some((at, &next)), None) = (partial.next(), partial.next()) else { return None };
             let own_adds = match (f.op(value), at) {
                 (Op::Float(FloatOp::Add, ..), _) | (Op::Float(FloatOp::Sub, ..), 0) => true,
-                (Op::Opaque(..), 2) if f.work(value) == Work::MultiplyAdd => true,
-                (Op::Float(FloatOp::Mul, ..), _) => false,
+                (Op::Float(FloatOp::Mul, ..), _) if f.work(value) != Work::Fused => false,
                 _ => return None,
             };
             if *adds.get_or_insert(own_adds) != own_adds {

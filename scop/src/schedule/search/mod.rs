@@ -6,18 +6,19 @@
 
 mod band;
 mod fusion;
+mod old;
 mod registers;
 mod threads;
 mod threshold;
 mod tiles;
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use isl_safe::Result;
 
 use super::Tuning;
-use super::arrangement::{Dimension, Loop, Tree};
+use super::arrangement::{Dimension, JamKey, Loop, Tree};
 use super::cost::{Model, SCALES, Sizes};
 use super::distances::{Distances, EdgeId};
 use crate::program::{Program, Refusal};
@@ -40,8 +41,7 @@ pub(crate) struct Search<'a> {
     old: Rc<Tree>,
     old_cycles: [f64; 2],
     fuel: Cell<usize>,
-    /// The statements that get no register tile, with a bit for each.
-    unjammed: Cell<u64>,
+    forbidden: RefCell<Vec<JamKey>>,
 }
 
 /// A tree, and its share of the old code's cycles.
@@ -55,11 +55,11 @@ impl<'a> Search<'a> {
     ) -> std::result::Result<Self, Refusal> {
         let distances = Distances::new(program, &model.profiles, &model.hull)?;
         let sizes = SCALES.map(|elements| model.sizes(elements));
-        let all = Vec::from_iter(0..model.profiles.len());
-        let old = old_tree(model, &distances, &all, &distances.all, 0)?;
+        let old =
+            old::tree(program, model, &distances, &program.original.tree().0, &distances.all)?;
         let old_cycles = sizes.each_ref().map(|sizes| model.cycles(&old, sizes, true).max(1.0));
-        let (fuel, unjammed) = Default::default();
-        Ok(Self { program, model, tuning, distances, sizes, old, old_cycles, fuel, unjammed })
+        let (fuel, forbidden) = Default::default();
+        Ok(Self { program, model, tuning, distances, sizes, old, old_cycles, fuel, forbidden })
     }
 
     /// The cheapest tree, and what it gains on one thread at the larger of the [`SCALES`].
@@ -79,9 +79,9 @@ impl<'a> Search<'a> {
         Ok((new, gain))
     }
 
-    /// Keeps later searches from giving a statement a register tile.
-    pub fn forbid_jam(&self, statement: usize) {
-        self.unjammed.set(self.unjammed.get() | 1 << statement);
+    /// Keeps later searches from choosing a register tile.
+    pub fn forbid(&self, jam: JamKey) {
+        self.forbidden.borrow_mut().push(jam);
     }
 
     fn has_fuel(&self) -> bool {
@@ -158,30 +158,4 @@ impl<'a> Search<'a> {
     fn tile_loop(&self, dimension: &Rc<Dimension>, size: u32, live: &[EdgeId]) -> Result<Loop> {
         Ok(Loop { tile: Some(size), ..self.point_loop(dimension, live)?.0 })
     }
-}
-
-/// The old order of some statements, inside the `depth` loops that they share.
-fn old_tree(
-    model: &Model,
-    distances: &Distances,
-    group: &[usize],
-    live: &[EdgeId],
-    depth: usize,
-) -> Result<Rc<Tree>> {
-    let header = |statement: usize| model.profiles[statement].loops.get(depth).copied();
-    let mut parts = Vec::new();
-    for nest in group.chunk_by(|&a, &b| header(a).is_some() && header(a) == header(b)) {
-        let Some(header) = header(nest[0]) else {
-            parts.push(Rc::new(Tree::Statement(nest[0])));
-            continue;
-        };
-        let mut members = vec![None; model.profiles.len()];
-        nest.iter()
-            .for_each(|&own| members[own] = Some(band::own_axis(&model.profiles[own], depth)));
-        let dimension = Rc::new(Dimension { members, header, is_skewed: false });
-        let (left, carried) = distances.split(live, &dimension, false)?;
-        let body = old_tree(model, distances, nest, &left, depth + 1)?;
-        parts.push(Rc::new(Tree::Loop(Loop { dimension, tile: None, carried }, body)));
-    }
-    Ok(Tree::sequence(parts))
 }

@@ -14,7 +14,7 @@ use isl_safe::Result;
 
 use super::Search;
 use super::band::own_axis;
-use crate::schedule::arrangement::{Dimension, Jam, Loop, Tree};
+use crate::schedule::arrangement::{Dimension, Jam, Loop, Member, Tree};
 use crate::schedule::distances::EdgeId;
 use crate::schedule::roles::{Roles, Shape};
 
@@ -49,10 +49,7 @@ impl Search<'_> {
     ) -> Result<Vec<Rc<Tree>>> {
         let statement = self.leader(group, path);
         let profile = &self.model.profiles[statement];
-        if !(2..=3).contains(&band.len())
-            || band.iter().any(|own| own.is_skewed)
-            || self.unjammed.get() >> statement & 1 == 1
-        {
+        if !(2..=3).contains(&band.len()) || band.iter().any(|own| own.is_skewed) {
             return Ok(Vec::new());
         }
         let (mut inner, mut steps) = (Vec::new(), 1.0);
@@ -94,6 +91,17 @@ impl Search<'_> {
         let lane = lane_axis.map_or(0, |axis| 1 << axis);
         let shape =
             Shape { row: 1 << row_axis, lane, sums: sums.iter().map(|axis| 1 << axis).sum() };
+        let key = (group.iter().map(|own| 1 << own).sum(), shape);
+        // Other statements have to stand on a diagonal, clear of most steps of the sum.
+        let is_aside = |own: &Member| {
+            own.axis.is_none() && own.function.coefficients.iter().any(|&own| own != 0)
+        };
+        let mut others = group.iter().filter(|&&own| own != statement);
+        if self.forbidden.borrow().contains(&key)
+            || !others.all(|&own| frame.sum.members[own].as_ref().is_some_and(is_aside))
+        {
+            return Ok(Vec::new());
+        }
         let Some(roles) =
             Roles::new(self.program, &self.program.statements()[statement], profile, shape)
         else {
@@ -144,6 +152,7 @@ impl Search<'_> {
                 }
             };
             let jam = Jam {
+                key,
                 statement,
                 row_axis,
                 lane_axis,

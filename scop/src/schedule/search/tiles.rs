@@ -9,8 +9,8 @@ use crate::schedule::arrangement::{Dimension, Loop, Member, Tree};
 use crate::schedule::distances::EdgeId;
 
 /// The sizes of a tile along its outer dimensions, and along the one that its innermost loop follows.
-/// The first suits a transposition, and the last the one dimension of a string.
-const SHAPES: [(u32, u32); 4] = [(32, 32), (32, 256), (16, 1024), (64, 2048)];
+/// The second suits a transposition, and the last the one dimension of a string.
+const SHAPES: [(u32, u32); 4] = [(32, 256), (32, 32), (16, 1024), (64, 2048)];
 /// The rows of a tile in which whole nests run one after another.
 const SHARED_ROWS: [u32; 2] = [24, 192];
 /// How many chains run side by side: enough for two units with a latency of 4.
@@ -41,18 +41,24 @@ impl Search<'_> {
         path: &[Loop],
     ) -> Result<Vec<Rc<Tree>>> {
         let shapes = self.tuning.tile().map_or(SHAPES.to_vec(), |size| vec![(size, size)]);
+        let dense = (0..band.len()).rev().filter(|&at| self.is_dense_along(&band[at], group));
         let mut found = Vec::new();
-        for (outer, inner) in shapes.into_iter().filter(|_| band.len() > 1) {
-            let long = (0..band.len()).rev().filter(|&at| self.is_dense_along(&band[at], group));
-            for long in if outer == inner { vec![0] } else { long.take(2).collect() } {
+        for long in dense.chain([0]).take(2).filter(|_| band.len() > 1) {
+            // The loops inside a tile are chosen once, for the first shape.
+            let mut body = None;
+            for &(outer, inner) in &shapes {
                 let size = |at| if at == long { inner } else { outer };
                 let sizes =
                     Vec::from_iter(band.iter().enumerate().map(|(at, own)| (own, size(at))));
                 let loops = self.tile_loops(&sizes, live)?;
-                if self.has_fuel() && !loops.is_empty() {
-                    let body = self.arrange(group, live, &[path, &loops].concat())?;
-                    found.extend(body.map(|body| Tree::inside(&loops, body)));
+                if body.is_none() && self.has_fuel() && !loops.is_empty() {
+                    body = self.arrange(group, live, &[path, &loops].concat())?;
                 }
+                found.extend(
+                    body.clone()
+                        .filter(|_| !loops.is_empty())
+                        .map(|body| Tree::inside(&loops, body)),
+                );
             }
         }
         Ok(found)
