@@ -54,7 +54,7 @@ pub fn optimize(
                 let decision = ctx.with_budget(request_budget(options.budget()), || {
                     let program = program?.narrowed()?;
                     is_vague = has_vague_parts(&program);
-                    decide(&program, tuning, &mut build)
+                    decide(&program, tuning, headers.len() > 1, &mut build)
                 });
                 let decision =
                     decision.or_else(|why| why.unless_interrupted(ctx).map(Decision::Refused))?;
@@ -87,9 +87,22 @@ fn has_vague_parts(program: &Program) -> bool {
         || accesses.any(|own| own.location == Location::Memory || !own.exact)
 }
 
+/// Whether some loop has statements of several nests.
+fn fuses(model: &Model, tree: &Tree) -> bool {
+    let nest = |statement: &usize| model.profiles[*statement].loops.first();
+    tree.any(&|part| {
+        let statements = part.statements();
+        let mut nests = statements.iter().filter_map(nest);
+        matches!(part, Tree::Loop(..))
+            && nests.next().is_some_and(|first| nests.any(|own| own != first))
+    })
+}
+
+/// A group of nests is kept unless some are fused. Each is then tried alone, with tests of its own.
 fn decide(
     program: &Program,
     tuning: &Tuning,
+    is_group: bool,
     build: &mut impl FnMut(Plan) -> Result<(), Refusal>,
 ) -> Result<Decision, Refusal> {
     if program.statements().iter().all(|own| own.loops().is_empty()) {
@@ -103,7 +116,7 @@ fn decide(
         let wants_threads =
             tree.any(&|part| matches!(part, Tree::Threads(..) | Tree::Wavefront(..)));
         let gains = gain >= MIN_GAIN || !tuning.thresholds() || tuning.tile().is_some();
-        if !gains && !wants_threads {
+        if !(gains || wants_threads) || (is_group && !fuses(&model, &tree)) {
             return Ok(Decision::Kept { gain });
         }
         let threshold = if tuning.thresholds() { search.threshold(&tree) } else { Vec::new() };

@@ -83,6 +83,9 @@ impl Expr {
         use ExprOp::{Add, Mul, Sub};
         let folded = match (op, &self, &right) {
             (Add | Sub, _, Self::Const(0)) | (Mul, _, Self::Const(1)) => return self,
+            (Add, Self::Binary(Sub, parts), Self::Const(_)) if parts[1] == right => {
+                return parts[0].clone();
+            }
             (Add, Self::Const(a), Self::Const(b)) => a.checked_add(*b),
             (Sub, Self::Const(a), Self::Const(b)) => a.checked_sub(*b),
             (Mul, Self::Const(a), Self::Const(b)) => a.checked_mul(*b),

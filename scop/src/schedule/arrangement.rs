@@ -39,6 +39,8 @@ pub(crate) struct Carried {
     pub chain: f64,
     /// Whether all such values are partial results of reductions that may be reordered.
     pub only_reduces: bool,
+    /// Whether one joins two statements. Vectors would then wait for stores that they partly overlap.
+    pub crosses: bool,
     /// Whether one iteration passes a value to others. That is no chain once the loop is split there.
     pub splits: bool,
 }
@@ -82,8 +84,6 @@ pub(crate) struct Jam {
     pub roles: Roles,
     /// How many rows use each panel.
     pub sharing: f64,
-    /// The lanes that are computed for each that is needed, where the trips are constant.
-    pub waste: f64,
 }
 
 /// What tells a register tile from others, whatever its size: its statements as a set, and its shape.

@@ -147,6 +147,7 @@ impl Distances {
             let tied = self.tied(id, difference(&source.function, &sink.function))?;
             if tied != Some(id) {
                 carried.any = true;
+                carried.crosses |= edge.source != edge.sink && !edge.commutes;
                 // A value that only goes on to a later statement closes no cycle.
                 let is_cycle = edge.latency > 0.0 && edge.source >= edge.sink;
                 if is_cycle && source.axis.is_some_and(|axis| edge.pinned >> axis & 1 == 1) {

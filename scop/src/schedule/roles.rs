@@ -18,8 +18,8 @@ use crate::program::{Place, Program, Statement, Step};
 /// An element that stays in a register.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Resident {
-    /// The position of its first load among the steps of the first piece, and the value loaded.
-    pub load: usize,
+    /// The position of its first load or store among the steps of the first piece, and that one's value.
+    pub first: usize,
     pub like: Value,
     /// Where the statement reads or writes it.
     pub places: Vec<Place>,
@@ -86,8 +86,9 @@ impl Roles {
                     if defined.is_some_and(|own| scalar.contains(&own)) {
                         return None;
                     }
-                    if (number, at) == (0, roles.residents[resident].load) {
-                        scalar.extend(operands);
+                    if (number, at) == (0, roles.residents[resident].first) {
+                        let is_variable = matches!(step.place(), Some(Place::Variable(_)));
+                        scalar.extend(operands.first().filter(|_| !is_variable));
                     }
                     needed.extend(step.stored(f));
                     roles.wide.push((number, at));
@@ -152,8 +153,11 @@ fn residents(
         let same = profile.references.iter().filter(|other| is_same_element(reference, other));
         let places = Vec::from_iter(same.map(|other| other.place));
         let is_own = |step: &Step| step.place().is_some_and(|place| places.contains(&place));
-        let load = pieces[0].steps().iter().position(is_own).filter(|_| stays(reference))?;
-        let like = pieces[0].steps()[load].loaded(f).filter(|&like| is_element(f.ty(like)))?;
+        let first = pieces[0].steps().iter().position(is_own).filter(|_| stays(reference))?;
+        let like = pieces[0].steps()[first]
+            .loaded(f)
+            .or(pieces[0].steps()[first].stored(f))
+            .filter(|&like| is_element(f.ty(like)))?;
         let mut store = None;
         for (number, piece) in pieces.iter().enumerate() {
             for (at, step) in piece.steps().iter().enumerate().filter(|own| is_own(own.1)) {
@@ -166,7 +170,7 @@ fn residents(
         found.push(Resident {
             is_conditional: store.is_some_and(|store| store.0 > 0),
             is_contiguous: shape.lane == 0 || reference.contiguous & shape.lane != 0,
-            load,
+            first,
             like,
             places,
             store,

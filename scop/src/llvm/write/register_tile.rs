@@ -449,10 +449,13 @@ impl Generator<'_> {
         counters: &[String],
     ) -> Result<(String, u64)> {
         let names = self.out.names;
-        let (access, sources) = match nest.body.pieces()[0].steps()[resident.load] {
-            Step::Copy(ref load) => (*load, std::slice::from_ref(load)),
-            Step::Load { store, .. } => (store, self.plan.alignment_sources(store)),
-            Step::ReadElement { variable, ref index, .. } => {
+        let (access, sources) = match nest.body.pieces()[0].steps()[resident.first] {
+            Step::Copy(ref own) => (*own, std::slice::from_ref(own)),
+            Step::Load { store, .. } | Step::Store { store, .. } => {
+                (store, self.plan.alignment_sources(store))
+            }
+            Step::ReadElement { variable, ref index, .. }
+            | Step::WriteElement { variable, ref index, .. } => {
                 let (_, place) = self.element(variable, index, counters)?;
                 return Ok((place.strip_prefix("ptr ").ok_or(MALFORMED)?.to_owned(), 1));
             }

@@ -8,7 +8,7 @@ use crate::schedule::roles::Shape;
 const ACCESS: f64 = 0.4;
 const VECTOR_ACCESS: f64 = 0.8;
 /// The cycles for each lane of a gather or scatter.
-const GATHER: f64 = 1.2;
+const GATHER: f64 = 1.6;
 /// Strides of up to so many elements take whole vectors and shuffles.
 const MAX_INTERLEAVE: f64 = 4.0;
 /// The cycles to count an iteration, to start a scalar loop, and to start a vector loop.
@@ -21,7 +21,7 @@ const CHECKS: f64 = 0.5;
 /// The cycles of work that a core looks ahead. Chains that are shorter run side by side.
 const WINDOW: f64 = 60.0;
 /// The cycles to find the bounds and addresses of one register tile.
-const TILE_START: f64 = 40.0;
+const TILE_START: f64 = 60.0;
 
 pub(super) fn cycles(model: &Model, tree: &Tree, positions: &Positions, is_old: bool) -> f64 {
     match tree {
@@ -50,6 +50,7 @@ pub(super) fn cycles(model: &Model, tree: &Tree, positions: &Positions, is_old: 
             let carried = around.carried;
             let vectorises = !is_checked
                 && !around.dimension.is_skewed
+                && (is_old || !carried.crosses)
                 && (carried.chain == 0.0 || carried.only_reduces)
                 && !inside.iter().any(blocks);
             let widest = inside.iter().map(|own| model.profiles[own.0].widest).max().unwrap_or(1);
@@ -175,11 +176,11 @@ fn jammed(model: &Model, jam: &Jam, position: &Position) -> f64 {
     for reference in &profile.references {
         let is_contiguous = lane == 0 || reference.contiguous & lane != 0;
         if let Some(resident) = jam.roles.resident_at(reference.place) {
-            let is_direct = is_contiguous
-                && !jam.roles.residents[resident].is_conditional
-                && lanes >= vectors * width;
-            once += rows
-                * if is_direct { vectors * VECTOR_ACCESS } else { GATHER * lanes + VECTOR_START };
+            let is_direct = is_contiguous && !jam.roles.residents[resident].is_conditional;
+            // With 6 of 8 lanes on average, every other tile is partial.
+            let partial =
+                if is_direct { (2.0 - 2.0 * lanes / (vectors * width)).min(1.0) } else { 1.0 };
+            once += rows * (vectors * VECTOR_ACCESS + partial * (GATHER * lanes + VECTOR_START));
             chain = chain.max(profile.latencies.get(&reference.place).copied().unwrap_or(0.0));
         } else if is_packed(reference.moves) {
             packing += if is_contiguous { 2.0 * vectors * VECTOR_ACCESS } else { GATHER * lanes };
@@ -188,6 +189,5 @@ fn jammed(model: &Model, jam: &Jam, position: &Position) -> f64 {
         }
     }
     let step = (operations + loads / 2.0).max(loads).max(chain).max(1.0);
-    let tiles = (position.times * jam.waste).max(1.0);
-    tiles * (once + steps * (step + packing / (jam.sharing / rows).max(1.0)))
+    position.times * (once + steps * (step + packing / (jam.sharing / rows).max(1.0)))
 }

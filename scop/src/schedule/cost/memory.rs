@@ -21,7 +21,7 @@ const MISS: [(f64, f64); 3] = [(2.0, 1.0), (3.0, 8.0), (6.0, 24.0)];
 const RAMP: (f64, f64) = (32.0, 1.0);
 /// The most separate runs that stay in each cache. Each takes an entry of a TLB, and with rows whose
 /// length is a power of two they share a few sets.
-const RUNS: [f64; 3] = [72.0, 2048.0, f64::MAX];
+const RUNS: [f64; 3] = [20.0, 1024.0, f64::MAX];
 /// What a line costs more if it has to be written back.
 const WRITE_BACK: f64 = 1.5;
 /// The cycles of `malloc` and `free`, and those for each byte of a block that gets fresh pages.

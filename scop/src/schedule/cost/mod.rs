@@ -76,9 +76,9 @@ impl Position {
         let Some(axis) = around.axis(statement) else { return };
         let span = &mut self.spans[axis];
         if let Some(size) = around.tile {
-            let inside = span.min(size.into());
-            self.times *= *span / inside;
-            *span = inside;
+            let tiles = (*span / f64::from(size)).ceil();
+            self.times *= tiles;
+            *span /= tiles;
             return;
         }
         let (trips, is_guarded) = (std::mem::replace(span, 1.0), self.guarded >> axis & 1 == 1);

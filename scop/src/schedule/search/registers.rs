@@ -96,10 +96,11 @@ impl Search<'_> {
         let is_aside = |own: &Member| {
             own.axis.is_none() && own.function.coefficients.iter().any(|&own| own != 0)
         };
-        let mut others = group.iter().filter(|&&own| own != statement);
-        if self.forbidden.borrow().contains(&key)
-            || !others.all(|&own| frame.sum.members[own].as_ref().is_some_and(is_aside))
-        {
+        let dimensions = [frame.sum, frame.row].into_iter().chain(frame.lane);
+        let stands_aside = |&own: &usize| {
+            own == statement || dimensions.clone().flat_map(|dim| &dim.members[own]).any(is_aside)
+        };
+        if self.forbidden.borrow().contains(&key) || !group.iter().all(stands_aside) {
             return Ok(Vec::new());
         }
         let Some(roles) =
@@ -144,13 +145,6 @@ impl Search<'_> {
             sizes.retain(|_| step_bytes > 0);
             let mut outer = self.tile_loops(&sizes, live)?;
             outer.extend(frame.lane.map(|own| self.tile_loop(own, lanes, live)).transpose()?);
-            let waste = |dimension: &Dimension, size: u32| {
-                let (span, size) = (spans[axis_of(dimension, statement)], f64::from(size));
-                match self.model.extents[&dimension.header].is_constant {
-                    true => (span / size).ceil() / (span / size).max(1.0),
-                    false => 1.0,
-                }
-            };
             let jam = Jam {
                 key,
                 statement,
@@ -164,7 +158,6 @@ impl Search<'_> {
                 step_bytes: step_bytes / inner_steps,
                 roles: roles.clone(),
                 sharing: spans[row_axis].min(block.into()),
-                waste: waste(frame.row, rows) * frame.lane.map_or(1.0, |own| waste(own, lanes)),
             };
             let tile = Tree::Loop(
                 self.tile_loop(frame.row, rows, live)?,

@@ -5,10 +5,14 @@ use crate::ir::Block;
 use crate::schedule::arrangement::{Tree, Volume};
 use crate::schedule::cost::Sizes;
 
-/// The cycles that the run-time tests take.
-const TESTS: f64 = 60.0;
+/// The cycles that the run-time tests and an allocation take.
+const TESTS: f64 = 200.0;
 /// What new code has to gain at the smallest size that it runs at. The model is no more exact.
 const MIN_GAIN: f64 = 1.1;
+
+/// A loop may be shorter than the others only down to this. With one loop short and the others long,
+/// the old code is often faster than the model expects.
+const SHORT: f64 = 16.0;
 
 /// New code runs if all the volumes of any one entry are reached.
 pub(crate) type Threshold = Vec<Vec<Volume>>;
@@ -58,7 +62,10 @@ impl Search<'_> {
             let mut volumes = Vec::new();
             let mut product = Volume { statement, factors: Vec::new(), least: 1 };
             for (at, header) in loops {
-                let least = shrunk(&|own| own == header, 1.0)[header].min(together[header]) as u64;
+                let floor = if has_data(header) { SHORT } else { 1.0 };
+                let least = shrunk(&|own| own == header, MIN_GAIN)[header]
+                    .max(floor)
+                    .min(together[header]) as u64;
                 volumes.push(Volume { statement, factors: vec![(at, u64::MAX)], least });
                 if has_data(header) {
                     product.factors.push((at, u64::MAX));

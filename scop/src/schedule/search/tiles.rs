@@ -9,8 +9,8 @@ use crate::schedule::arrangement::{Dimension, Loop, Member, Tree};
 use crate::schedule::distances::EdgeId;
 
 /// The sizes of a tile along its outer dimensions, and along the one that its innermost loop follows.
-/// The second suits a transposition, and the last the one dimension of a string.
-const SHAPES: [(u32, u32); 4] = [(32, 256), (32, 32), (16, 1024), (64, 2048)];
+/// Squares suit a transposition, and the last the one dimension of a string.
+const SHAPES: [(u32, u32); 5] = [(32, 256), (32, 32), (16, 16), (16, 1024), (64, 2048)];
 /// The rows of a tile in which whole nests run one after another.
 const SHARED_ROWS: [u32; 2] = [24, 192];
 /// How many chains run side by side: enough for two units with a latency of 4.
