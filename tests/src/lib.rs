@@ -4,6 +4,8 @@ pub mod check;
 pub mod dice;
 pub mod generate;
 pub mod mode;
+pub mod native;
+pub mod optimize;
 mod reschedule;
 mod rewrite;
 pub mod run;

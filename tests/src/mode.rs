@@ -34,6 +34,10 @@ pub enum Mode {
     Permute,
     /// A random schedule of each program, if that is legal, and otherwise its witness.
     Schedule,
+    /// `optimize`, whose thresholds leave most small runs to the old code.
+    Optimize,
+    /// `optimize` with tiles of 2 or 3 and no thresholds.
+    Forced,
 }
 
 impl Mode {
@@ -48,6 +52,7 @@ impl Mode {
                 &[(50, Depend), (25, Interchange), (20, Permute), (5, Regenerate), (20, Schedule)]
             }
             Theme::Reductions => &[(65, Depend), (10, Interchange), (15, Permute), (10, Schedule)],
+            Theme::Dense => &[(1, Forced)],
             Theme::Pipeline => &[(1, Schedule)],
             Theme::Shapes => &[
                 (40, Depend),
@@ -116,7 +121,15 @@ impl Mode {
 
     /// Whether it writes a new module.
     pub(crate) fn rewrites(self) -> bool {
-        matches!(self, Self::Interchange | Self::Regenerate | Self::Permute | Self::Schedule)
+        matches!(
+            self,
+            Self::Interchange
+                | Self::Regenerate
+                | Self::Permute
+                | Self::Schedule
+                | Self::Optimize
+                | Self::Forced
+        )
     }
 }
 

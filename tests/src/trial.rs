@@ -11,9 +11,10 @@ use scop::llvm::Module;
 use scop::{Loop, Options, Reason};
 
 use crate::check::{self, Bodies, Failure, Run, Tally, Verdict, Written};
-use crate::dice::{Dice, shrink};
+use crate::dice::{Dice, mix, shrink};
 use crate::generate::{Program, Theme, program};
 use crate::mode::Mode;
+use crate::optimize::{optimize, tuning};
 use crate::reschedule::reschedule;
 use crate::rewrite::rewrite;
 
@@ -127,6 +128,10 @@ impl Trial {
         let mut dice = Dice::new(self.seed);
         let (text, changed) = match self.mode {
             Mode::Schedule => reschedule(module, self, &options, remarks, tally)?,
+            mode @ (Mode::Optimize | Mode::Forced) => {
+                let tuning = tuning(mode == Mode::Forced, &mut Dice::new(mix(self.seed, 13)));
+                remarks.timed(|| optimize(module, &options, &tuning, tally))?
+            }
             mode => remarks.timed(|| rewrite(module, mode, &options, &mut dice, tally))?,
         };
         let parsed = scop::llvm::parse(&text);

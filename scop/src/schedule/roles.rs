@@ -64,6 +64,11 @@ impl Roles {
         if profile.repeats
             || profile.references.len() != statement.accesses().len()
             || !pieces.iter().all(is_plain)
+            || statement
+                .accesses()
+                .iter()
+                .flat_map(|own| own.origin.instruction)
+                .any(|own| f.is_unordered(own))
         {
             return None;
         }

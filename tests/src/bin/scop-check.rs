@@ -10,7 +10,11 @@ use clap::Parser;
 use scop_tests::check::{Tally, Verdict, enough_rewritten};
 use scop_tests::generate::{Program, Theme};
 use scop_tests::mode::Mode;
+use scop_tests::native;
 use scop_tests::trial::{Remarks, Trial};
+
+/// How many native kernels share one run of the compiler.
+const BATCH: usize = 20;
 
 /// Checks scop's results on random programs against an interpreter.
 #[derive(Parser)]
@@ -50,6 +54,9 @@ struct Arguments {
     /// Also write programs whose analysis takes more milliseconds than this
     #[arg(long, value_name = "MS")]
     slow: Option<u64>,
+    /// Compile dense kernels in C with clang-22, and run them under this sanitizer
+    #[arg(long, value_parser = ["address", "thread"])]
+    native: Option<String>,
     /// Print the programs, and check nothing
     #[arg(long)]
     print: bool,
@@ -121,7 +128,18 @@ fn main() -> Result<ExitCode> {
         }
         tally.add("failures", failures);
     }
-    let count = if arguments.files.is_empty() { arguments.count } else { 0 };
+    let end = arguments.from + arguments.count;
+    for (sanitizer, first) in arguments
+        .native
+        .iter()
+        .flat_map(|own| (arguments.from..end).step_by(BATCH).map(move |at| (own, at)))
+    {
+        let checked =
+            native::check(first..end.min(first + BATCH as u64), sanitizer == "thread", &mut tally);
+        tally.add("failures", checked.inspect_err(|error| println!("{error:#}")).is_err());
+    }
+    let count =
+        if arguments.files.is_empty() && arguments.native.is_none() { arguments.count } else { 0 };
     let mut slowest: Option<(Duration, Trial)> = None;
     for trial in (arguments.from..).take(count as usize).map(|seed| arguments.trial(seed)) {
         let program = trial.program();

@@ -26,6 +26,7 @@ pub fn rewritten(before: &Written, after: &Written, runs: &[Run], tally: &mut Ta
         reordered |= differs;
         tally.add("rewritten runs", 1);
         tally.add("rewritten runs: in new loops", is_new);
+        tally.add("rewritten runs: through a register tile", visits(after.f, &trace, ".tile") > 0);
         tally.add("rewritten runs: in a new order", differs);
         tally.add("rewritten runs: with overlapping arguments", old.input.overlaps());
     }
@@ -37,9 +38,13 @@ pub fn rewritten(before: &Written, after: &Written, runs: &[Run], tally: &mut Ta
 /// Fails if too few nests were rewritten: to refuse them all would break no promise. The seeds give
 /// about 21%, 34%, 73% and 75%: the rest are mostly illegal, or have their best order already.
 pub fn enough_rewritten(tally: &Tally) -> Verdict {
-    for (mode, percent) in
-        [("interchange", 12), ("permute", 12), ("regenerate", 45), ("schedule", 30)]
-    {
+    for (mode, percent) in [
+        ("interchange", 12),
+        ("permute", 12),
+        ("regenerate", 45),
+        ("schedule", 30),
+        ("optimize", 30),
+    ] {
         let all = tally.sum(&format!("nests, {mode}: "));
         let generated = tally.sum(&format!("nests, {mode}: generated"));
         let enough = all < MIN_NESTS || 100 * generated >= percent * all;
@@ -54,12 +59,14 @@ pub fn enough_rewritten(tally: &Tally) -> Verdict {
 
 /// Whether some visit of a rewritten nest passed all its tests. Their own loads make no new order.
 fn takes_new_code(f: &Function, trace: &Trace) -> bool {
-    let visits = |hint| {
-        let names = trace.steps.iter().map(|step| f.block_name(step.block));
-        let own = names.filter_map(|name| name.strip_prefix("scop"));
-        own.filter(|rest| rest.trim_start_matches('_').starts_with(hint)).count()
-    };
-    visits(".merge") > visits(".fallback")
+    visits(f, trace, ".merge") > visits(f, trace, ".fallback")
+}
+
+/// How often a run passes the new blocks of one kind.
+fn visits(f: &Function, trace: &Trace, hint: &str) -> usize {
+    let names = trace.steps.iter().map(|step| f.block_name(step.block));
+    let own = names.filter_map(|name| name.strip_prefix("scop"));
+    own.filter(|rest| rest.trim_start_matches('_').starts_with(hint)).count()
 }
 
 fn addresses(trace: &Trace) -> impl Iterator<Item = u64> {

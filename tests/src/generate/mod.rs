@@ -3,6 +3,7 @@
 mod c;
 mod conditions;
 mod costly;
+mod dense;
 mod facts;
 mod indirect;
 mod loops;
@@ -20,6 +21,7 @@ mod values;
 mod writer;
 
 pub use self::c::c_file;
+pub use self::dense::c_kernel;
 use self::loops::Frame;
 use self::memory::{Accumulator, Layout};
 use self::writer::{Label, Operand, Role, Ty, Writer};
@@ -61,6 +63,8 @@ pub enum Theme {
     Shapes,
     /// Types, alias scopes, fresh allocations and `errno`. No seed chooses these by itself.
     Facts,
+    /// Products, factorisations and stencils, and what nearly is one. No seed chooses these by itself.
+    Dense,
 }
 
 impl Theme {
@@ -115,6 +119,7 @@ pub fn program(dice: &mut Dice, theme: Theme, most_loops: usize) -> Program {
         Theme::Costly => return costly::program(dice),
         Theme::Facts => return facts::program(dice),
         Theme::Indirect => return indirect::program(dice),
+        Theme::Dense => return dense::program(dice),
         Theme::Pipeline => return pipeline::program(dice),
         Theme::Shapes => return shapes::program(dice),
         Theme::Reductions => return reductions::program(dice),
