@@ -119,7 +119,8 @@ fn decide(
         if !(gains || wants_threads) || (is_group && !fuses(&model, &tree)) {
             return Ok(Decision::Kept { gain });
         }
-        let threshold = if tuning.thresholds() { search.threshold(&tree) } else { Vec::new() };
+        let threshold =
+            if tuning.thresholds() { search.threshold(&tree, gain) } else { Vec::new() };
         let plan = match tuned::plan(program, &model, &tree, &threshold, tuning.reassociation()) {
             Ok(plan) => plan,
             Err(Obstacle::Refused(refusal)) => return Err(refusal),

@@ -47,7 +47,10 @@ pub fn check(seeds: Range<u64>, threads: bool, tally: &mut Tally) -> Result<()> 
         fs::write(folder.path().join(name), text)?;
     }
     run("clang-22", "-O1 -march=native -DNAME(seed)=old##seed -c kernels.c -o old.o")?;
-    run("clang-22", "-O2 -march=native -DNAME(seed)=new##seed -flto=thin -S -emit-llvm kernels.c")?;
+    run(
+        "clang-22",
+        "-O2 -march=native -DNAME(seed)=new##seed -flto=thin -S -emit-llvm kernels.c -o kernels.ll",
+    )?;
 
     let dice = &mut Dice::new(mix(seeds.start, 13));
     let target = Target::default()

@@ -10,7 +10,7 @@ const IDS_PER_FUNCTION: u32 = 1 << 12;
 #[derive(Clone, Default)]
 pub(super) struct Additions {
     ids: std::ops::Range<u32>,
-    /// Lines for the end of the module.
+    /// Lines to follow the function.
     pub definitions: String,
     /// Each function that is called, and its declaration.
     pub calls: Vec<(String, String)>,

@@ -4,11 +4,9 @@ mod additions;
 mod body;
 mod emit;
 mod function;
-mod kernel;
 mod loops;
 mod metadata;
 mod names;
-mod register_tile;
 mod rewriter;
 mod scan;
 mod storage;
@@ -16,7 +14,7 @@ mod surroundings;
 mod syntax;
 mod target;
 mod threads;
-mod widen;
+mod tile;
 
 use isl_safe::Context;
 

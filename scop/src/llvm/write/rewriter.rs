@@ -162,6 +162,7 @@ impl<'a> Rewriter<'a> {
         let (old, bodies) = (self.module.text(), lock(&self.bodies));
         let (mut text, mut copied) = (String::with_capacity(old.len()), 0);
         let mut declarations = BTreeSet::new();
+        let newline = if old.ends_with("\r\n") { "\r\n" } else { "\n" };
         for (&function, body) in bodies.iter() {
             if let Some((at, group, definition)) =
                 self.wider_vectors(function, body.additions.vector_bits)
@@ -175,19 +176,15 @@ impl<'a> Rewriter<'a> {
             declarations.extend(missing.map(|own| &own.1).chain(&body.declarations).cloned());
             text.extend([&old[copied..body.span.start], &body.text]);
             copied = body.span.end;
+            // LLVM reads no label behind a ThinLTO summary, which ends the text.
+            if !body.additions.definitions.is_empty() {
+                let lines = body.additions.definitions.lines().flat_map(|line| [newline, line]);
+                text.extend(["}", newline].into_iter().chain(lines));
+                copied += 1;
+            }
         }
         text.push_str(&old[copied..]);
-        let newline = if old.ends_with("\r\n") { "\r\n" } else { "\n" };
         text.extend(declarations.iter().flat_map(|line| [newline, line, newline]));
-        for body in bodies.values().filter(|own| !own.additions.definitions.is_empty()) {
-            text.extend(
-                body.additions
-                    .definitions
-                    .lines()
-                    .flat_map(|line| [newline, line])
-                    .chain([newline]),
-            );
-        }
         text
     }
 

@@ -2,7 +2,7 @@
 
 use super::body::Generator;
 use super::emit::{COUNTER_BITS, Emitter};
-use super::register_tile::panel_bytes;
+use super::tile::panel_bytes;
 use crate::codegen::{Expr, Plan, Scan, Temporary, Test};
 use crate::ir::Type;
 use crate::program::Refusal;

@@ -8,17 +8,16 @@ use smallvec::SmallVec;
 
 use super::{Model, Position, Positions, Reference, entered, within};
 use crate::program::access::Location;
-use crate::schedule::arrangement::Tree;
+use crate::schedule::arrangement::{Loop, Tree};
 
 const LINE: f64 = 64.0;
 /// The share of a cache that a footprint may fill before conflicts evict it.
 const USABLE: f64 = 0.75;
-/// For a miss in each cache: the cycles of a line in a stream, and those more to start a stream. They
-/// add up, so a line from memory takes 11 cycles, or 23 GB/s at 4 GHz.
-const MISS: [(f64, f64); 3] = [(2.0, 1.0), (3.0, 8.0), (6.0, 24.0)];
-/// The lines at the start of a stream that come before the prefetcher is up to speed, and how much more
-/// each of them costs.
-const RAMP: (f64, f64) = (32.0, 1.0);
+/// For a miss in each cache: the cycles of a line in a stream, and those more to start a stream. A line
+/// from memory takes about 10 cycles in all, or 20 GB/s at 3 GHz.
+const MISS: [(f64, f64); 3] = [(2.0, 1.0), (4.0, 8.0), (9.0, 30.0)];
+/// So many lines at the start of a stream come before the prefetcher is up to speed, and count twice.
+const RAMP: f64 = 32.0;
 /// The most separate runs that stay in each cache. Each takes an entry of a TLB, and with rows whose
 /// length is a power of two they share a few sets.
 const RUNS: [f64; 3] = [20.0, 1024.0, f64::MAX];
@@ -35,6 +34,8 @@ const POOLED_BYTES: f64 = 131_072.0;
 struct Footprint {
     lines: f64,
     runs: f64,
+    /// Those of the lines that come early in a stream.
+    early: f64,
     /// How often they do.
     times: f64,
     writes: bool,
@@ -48,11 +49,27 @@ pub(super) struct Memory<'a> {
     temporaries: FxHashMap<Location, f64>,
     /// The bytes of all that the tree touches.
     total: f64,
+    /// By statement and axis: the least size of its tiles.
+    tiles: FxHashMap<(usize, usize), f64>,
 }
 
 impl<'a> Memory<'a> {
     pub fn new(model: &'a Model, tree: &Tree, positions: &Positions) -> Self {
-        let mut memory = Self { model, temporaries: FxHashMap::default(), total: 0.0 };
+        let mut memory = Self {
+            model,
+            temporaries: FxHashMap::default(),
+            total: 0.0,
+            tiles: FxHashMap::default(),
+        };
+        tree.walk(&mut |part| {
+            let Tree::Loop(around @ Loop { tile: Some(size), .. }, body) = part else { return };
+            for key in
+                body.statements().into_iter().filter_map(|own| Some((own, around.axis(own)?)))
+            {
+                let least = memory.tiles.entry(key).or_insert(f64::MAX);
+                *least = least.min(f64::from(*size));
+            }
+        });
         for (statement, _) in positions {
             for own in &model.profiles[*statement].references {
                 if let Location::Variable(..) = own.location
@@ -80,7 +97,7 @@ impl<'a> Memory<'a> {
                 users.iter().filter(|own| positions.iter().any(|position| position.0 == **own));
             here.all(|own| statements.contains(own))
         };
-        let follows = |around: &crate::schedule::arrangement::Loop, own: usize| {
+        let follows = |around: &Loop, own: usize| {
             let moves = |axis: usize| use_by(own).is_some_and(|own| own.moves >> axis & 1 == 1);
             around.axis(own).is_some_and(moves)
         };
@@ -110,44 +127,45 @@ impl<'a> Memory<'a> {
     pub fn cycles(&self, tree: &Tree, positions: &Positions) -> f64 {
         // What fits a cache as a whole is taken to be there already, from the last call.
         let cold = self.model.target.caches().map(|size| self.total > size as f64 * USABLE);
-        self.misses(tree, positions, cold)
+        let mut cycles = [0.0; 3];
+        self.misses(tree, positions, cold, &mut cycles);
+        // While a line comes from memory, others move between the caches.
+        cycles.into_iter().fold(0.0, f64::hypot)
     }
 
-    /// The cycles of the misses in the caches that are still `open`.
-    fn misses(&self, tree: &Tree, positions: &Positions, mut open: [bool; 3]) -> f64 {
+    /// Adds the cycles of the misses in the caches that are still `open`.
+    fn misses(
+        &self,
+        tree: &Tree,
+        positions: &Positions,
+        mut open: [bool; 3],
+        cycles: &mut [f64; 3],
+    ) {
         if open == [false; 3] {
-            return 0.0;
+            return;
         }
         let inside =
             if let Tree::Loop(around, _) = tree { &entered(positions, around) } else { positions };
-        let (reused, mut sum) = (self.footprints(inside), 0.0);
+        let reused = self.footprints(inside);
         let (reused, runs) = (bytes(&reused), reused.iter().map(|own| own.1.runs).sum::<f64>());
         for (cache, size) in self.model.target.caches().into_iter().enumerate() {
-            let room = size as f64 * USABLE;
-            if open[cache]
-                && ((reused <= room && runs <= RUNS[cache]) || matches!(tree, Tree::Statement(_)))
-            {
-                open[cache] = false;
-                for (location, own) in self.footprints(positions) {
-                    let stays =
-                        self.temporaries.get(&location).is_some_and(|&bytes| bytes <= room / 2.0);
-                    let weight = if stays {
-                        0.0
-                    } else if own.writes {
-                        WRITE_BACK
-                    } else {
-                        1.0
-                    };
-                    let early =
-                        if cache > 0 { own.lines.min(own.runs * RAMP.0) * RAMP.1 } else { 0.0 };
-                    sum += weight
-                        * own.times
-                        * ((own.lines + early) * MISS[cache].0 + own.runs * MISS[cache].1);
+            let (room, (each, start)) = (size as f64 * USABLE, MISS[cache]);
+            let fits = reused <= room && runs <= RUNS[cache];
+            if !open[cache] || !(fits || matches!(tree, Tree::Statement(_))) {
+                continue;
+            }
+            open[cache] = false;
+            for (location, own) in self.footprints(positions) {
+                if self.temporaries.get(&location).is_none_or(|&bytes| bytes > room / 2.0) {
+                    let lines = own.lines + if cache > 0 { own.early } else { 0.0 };
+                    let weight = if own.writes { WRITE_BACK } else { 1.0 };
+                    cycles[cache] += weight * own.times * (lines * each + own.runs * start);
                 }
             }
         }
-        let parts = tree.children().iter();
-        sum + parts.map(|part| self.misses(part, &within(inside, part), open)).sum::<f64>()
+        tree.children()
+            .iter()
+            .for_each(|part| self.misses(part, &within(inside, part), open, cycles));
     }
 
     /// Two statements are taken to touch the same part of an array, and two references of one statement
@@ -162,7 +180,7 @@ impl<'a> Memory<'a> {
                     continue;
                 }
                 let alike = references[at..].iter().filter(|other| move_alike(other, reference));
-                let found = self.footprint(reference, alike, position);
+                let found = self.footprint(reference, alike, (*statement, position));
                 merge(&mut own, reference.location, found, |a, b| a + b);
             }
             own.into_iter()
@@ -175,13 +193,14 @@ impl<'a> Memory<'a> {
         &self,
         first: &Reference,
         alike: impl Iterator<Item = &'r Reference> + Clone,
-        position: &Position,
+        (statement, position): (usize, &Position),
     ) -> Footprint {
         let (times, writes) = (position.times, alike.clone().any(|own| own.writes));
         if let Some(&most) = self.temporaries.get(&first.location) {
             return Footprint {
                 lines: elements(first, position).min(most) / LINE,
                 runs: 0.0,
+                early: 0.0,
                 times,
                 writes,
             };
@@ -215,7 +234,14 @@ impl<'a> Memory<'a> {
         let dense = (reach(&slopes) + spread(&|own| own.within.1) + f64::from(first.bytes)) / LINE;
         let (dense, sparse) = (dense.max(1.0), points(&slopes) * count);
         let (lines, runs) = if dense <= sparse { (dense, 1.0) } else { (sparse, sparse) };
-        Footprint { lines: rows * lines, runs: rows * runs, times, writes }
+        // A stream ends at the edge of a tile.
+        let widths = slopes.iter().enumerate().filter(|own| *own.1 != 0.0);
+        let widths = widths.map(|(axis, slope)| {
+            self.tiles.get(&(statement, axis)).map_or(f64::MAX, |size| size * slope.abs() / LINE)
+        });
+        let stream = widths.fold(1.0, f64::max).min(lines / runs);
+        let early = rows * lines * (RAMP / stream).min(1.0);
+        Footprint { lines: rows * lines, runs: rows * runs, early, times, writes }
     }
 }
 
@@ -237,7 +263,13 @@ fn merge(all: &mut Footprints, location: Location, new: Footprint, join: fn(f64,
             let times =
                 if new.lines * new.times > old.lines * old.times { new.times } else { old.times };
             let (lines, runs) = (join(old.lines, new.lines), join(old.runs, new.runs));
-            *old = Footprint { lines, runs, times, writes: old.writes || new.writes };
+            *old = Footprint {
+                lines,
+                runs,
+                early: join(old.early, new.early),
+                times,
+                writes: old.writes || new.writes,
+            };
         }
         None => all.push((location, new)),
     }

@@ -2,16 +2,13 @@
 
 use rustc_hash::FxHashMap;
 
-use super::body::{Copies, Generator};
-use super::register_tile::{Nest, bytes};
-use super::syntax;
 use super::widen::{vector_type, widened};
+use super::{Nest, Result, bytes};
 use crate::codegen::Step;
 use crate::ir::{Terminator, Value, Work};
 use crate::llvm::source::Local;
-use crate::program::Refusal;
-
-type Result<T> = std::result::Result<T, Refusal>;
+use crate::llvm::write::body::{Copies, Generator};
+use crate::llvm::write::syntax;
 
 /// A row and a vector.
 type Cell = (usize, usize);

@@ -1,7 +1,7 @@
 //! The text of an operation on vectors, from that of the same on scalars.
 
-use super::additions::Additions;
 use crate::llvm::lexer::{Cursor, Token};
+use crate::llvm::write::additions::Additions;
 use crate::program::Refusal;
 
 const NO_FORM: Refusal = Refusal::Text("an instruction with no known form for vectors");
