@@ -35,6 +35,8 @@ pub(crate) struct Resident {
 pub(crate) struct Roles {
     pub residents: Vec<Resident>,
     pub panels: Vec<Value>,
+    /// The loads that go into those and whose lanes lie side by side, for a prefetch of the next ones.
+    pub sources: Vec<Value>,
     /// The wide steps and the loads and stores of residents, in order, by piece and step.
     pub wide: Vec<(usize, usize)>,
 }
@@ -120,6 +122,11 @@ impl Roles {
                         return None;
                     }
                     scalar.extend(operands);
+                    let read = profile.read_at(Place::Instruction(value));
+                    let is_source = |own: &Reference| {
+                        own.contiguous & shape.lane != 0 && own.moves & shape.row == 0
+                    };
+                    roles.sources.extend(read.is_some_and(is_source).then_some(value));
                 }
             }
         }

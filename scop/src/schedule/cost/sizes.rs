@@ -34,6 +34,8 @@ impl Extent {
             _ if self.is_constant => self.most,
             0 if self.is_window && self.most > 4.0 * REPEATS => WINDOW,
             0 => REPEATS,
+            // Such as the taps of a filter, which are far fewer than its samples.
+            rank if self.is_window => elements.powf(0.5 / rank as f64).round(),
             rank => elements.powf(1.0 / rank as f64).round(),
         })
     }

@@ -15,13 +15,14 @@ use isl_safe::Result;
 use super::Search;
 use super::band::own_axis;
 use crate::schedule::arrangement::{Dimension, Jam, Loop, Member, Tree};
+use crate::schedule::cost::{Reference, bytes};
 use crate::schedule::distances::EdgeId;
 use crate::schedule::roles::{Roles, Shape};
 
 /// The rows and vectors of a tile. Six rows hide the latency of a sum, and leave a quarter of the
 /// registers to the operands.
 const SHAPES: [(u32, u32); 6] = [(6, 4), (6, 2), (4, 2), (6, 1), (3, 1), (2, 1)];
-/// The rows of a tile without lanes.
+/// The rows of a tile without lanes. If each needs several pointers, it has half as many.
 const SCALAR_ROWS: u32 = 8;
 /// The most steps of all sums but the first, which are not tiled.
 const MAX_INNER_STEPS: f64 = 128.0;
@@ -122,12 +123,16 @@ impl Search<'_> {
         let body = Tree::inside(&points, body);
 
         let width = if frame.lane.is_some() { target.lanes(profile.widest) } else { 1 };
+        let is_stream =
+            |own: &&Reference| own.moves & shape.row != 0 && own.moves & shape.sums != 0;
+        let streams = profile.references.iter().filter(is_stream).count() as u32;
         let spans = self.model.spans(statement, path, &self.sizes[1]);
         let mut found = Vec::new();
-        for (rows, vectors) in self.shapes(frame.lane.is_some(), roles.residents.len() as u32) {
+        for (rows, vectors) in
+            self.shapes(frame.lane.is_some(), roles.residents.len() as u32, streams)
+        {
             let (lanes, f) = (vectors * width, self.program.function());
-            let panel_bytes =
-                roles.panels.iter().map(|&own| u64::from(crate::schedule::cost::bytes(f.ty(own))));
+            let panel_bytes = roles.panels.iter().map(|&own| u64::from(bytes(f.ty(own))));
             let step_bytes = panel_bytes.sum::<u64>() * u64::from(lanes) * inner_steps;
             let [first, second, _] = target.caches();
             let steps =
@@ -168,17 +173,21 @@ impl Search<'_> {
         Ok(found)
     }
 
-    /// The two largest tiles whose residents fit three quarters of the registers.
-    fn shapes(&self, has_lanes: bool, residents: u32) -> Vec<(u32, u32)> {
+    /// The two largest tiles whose residents fit three quarters of the registers. Each row has so
+    /// many `streams` of loads.
+    fn shapes(&self, has_lanes: bool, residents: u32, streams: u32) -> Vec<(u32, u32)> {
         let fits = |&(rows, vectors): &(u32, u32)| {
             4 * rows * vectors * residents <= 3 * self.model.target.registers()
         };
         match self.tuning.tile() {
             Some(size) => vec![(size.min(6), if has_lanes { size.min(4) } else { 1 })],
             None if has_lanes => SHAPES.into_iter().filter(fits).take(2).collect(),
-            None => {
-                [(SCALAR_ROWS, 1), (SCALAR_ROWS / 2, 1)].into_iter().filter(fits).take(1).collect()
-            }
+            None => [(SCALAR_ROWS, 1), (SCALAR_ROWS / 2, 1)]
+                .into_iter()
+                .skip((streams > 1).into())
+                .filter(fits)
+                .take(1)
+                .collect(),
         }
     }
 }

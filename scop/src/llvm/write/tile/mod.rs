@@ -157,6 +157,18 @@ impl Generator<'_> {
         self.out.value(format_args!("icmp eq i64 {count}, {}", nest.tile.lanes()))
     }
 
+    /// Fetches the lines that the next tile of lanes has behind `address` into the second cache.
+    fn prefetch(&mut self, tile: &RegisterTile, address: &str, like: Value) {
+        let length = tile.lanes() * bytes(self.out.names.f.ty(like));
+        for offset in (length..2 * length).rev().step_by(64).filter(|_| tile.width > 1) {
+            self.additions.call("void", "llvm.prefetch.p0", "ptr, i32, i32, i32");
+            let line =
+                self.out.value(format_args!("getelementptr i8, ptr {address}, i64 {offset}"));
+            self.out
+                .line(format_args!("call void @llvm.prefetch.p0(ptr {line}, i32 0, i32 2, i32 1)"));
+        }
+    }
+
     /// The old counters of one instance.
     fn instance(
         &mut self,

@@ -2,6 +2,7 @@
 
 use super::{Frame, Nest, Result, bytes};
 use crate::codegen::{Hint, Node, Plan};
+use crate::ir::Op;
 use crate::llvm::write::body::{Copies, Generator};
 use crate::llvm::write::emit::COUNTER_BITS;
 
@@ -84,6 +85,16 @@ impl Generator<'_> {
         panels: &str,
         last: Option<&String>,
     ) -> Result<()> {
+        let first = self.instance(nest, frame, sums, &frame.widest, &frame.lanes[0]);
+        // Neighbours, such as a filter's taps, mostly share their lines.
+        for &load in nest.tile.roles.sources.iter().take(2).filter(|_| last.is_none()) {
+            if let Op::Load { address, .. } = *self.out.names.f.op(load)
+                && !self.pointer_type(address)?.contains("addrspace")
+            {
+                let address = self.demand(nest.body, address, &first, &mut Copies::default())?;
+                self.prefetch(nest.tile, &address, load);
+            }
+        }
         let metadata =
             self.loop_metadata(if last.is_some() { &Hint::Scalar } else { &Hint::Independent })?;
         self.repeat(["0", &nest.tile.lanes().to_string()], 1, &metadata, &mut |this, count| {

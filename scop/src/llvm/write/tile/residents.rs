@@ -84,6 +84,9 @@ impl Generator<'_> {
                 home.memory.push(memory);
                 home.registers.push(register);
             }
+            if resident.is_contiguous {
+                self.prefetch(tile, &address, resident.like);
+            }
         }
         let bits = 8 * bytes(self.out.names.f.ty(resident.like)) * tile.width;
         self.additions.vector_bits = self.additions.vector_bits.max(bits);
