@@ -1,6 +1,7 @@
 //! Runs the built command.
 
 mod analyze;
+mod builds;
 mod deps;
 mod draw;
 mod files;

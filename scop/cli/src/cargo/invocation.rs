@@ -59,6 +59,8 @@ impl Invocation {
     ) -> Result<Command> {
         let mut cargo = cargo();
         cargo.arg(subcommand).arg("--target-dir").arg(target);
+        // Intermediate files must not mix with those of plain builds, wherever those are kept.
+        cargo.arg("--config").arg(format!("build.build-dir={}", serde_json::to_string(target)?));
         let has_profile = self.arguments.iter().any(|word| word == "--release" || word == "-r")
             || !take(&mut self.arguments.clone(), "--profile").is_empty();
         if !has_profile && subcommand != "bench" {
@@ -66,10 +68,9 @@ impl Invocation {
         }
         cargo.args(&self.arguments).args(&self.rest);
         let shim = format!("cargo-scop{}", env::consts::EXE_SUFFIX);
-        cargo.env(variable, env::current_exe()?.with_file_name(shim));
+        // A cache such as sccache would answer without running us.
+        cargo.env("RUSTC_WRAPPER", "").env(variable, env::current_exe()?.with_file_name(shim));
         cargo.env(WRAPPER_VARIABLE, serde_json::to_string(wrapper)?);
-        // Intermediate files must not mix with those of plain builds, wherever those are kept.
-        cargo.env("CARGO_BUILD_BUILD_DIR", target);
         Ok(cargo)
     }
 }

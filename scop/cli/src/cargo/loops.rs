@@ -12,9 +12,7 @@ use serde::Deserialize;
 
 use super::flags;
 use super::invocation::Invocation;
-use crate::build::process;
-use crate::build::rustc::command::CommandLine;
-use crate::build::rustc::toolchain::Toolchain;
+use crate::build::{process, rustc};
 
 /// Print one line for each loop of the workspace: its trip count, whether it is parallel, and why not
 #[derive(Parser)]
@@ -83,21 +81,19 @@ pub struct Compilation {
 
 /// Compiles a crate of the workspace, and keeps its IR from before vectorisation, with debug information.
 pub fn compile(Compilation { rustc: program, arguments }: &Compilation) -> Result<ExitCode> {
-    let mut rustc = Command::new(program);
-    let Some(line) = CommandLine::new(arguments).filter(CommandLine::builds) else {
-        return process::hand_over(rustc.args(arguments));
+    let mut command = Command::new(program);
+    let Some((line, toolchain)) = rustc::understand(program, arguments) else {
+        return process::hand_over(command.args(arguments));
     };
     if line.optimizes() {
-        rustc.args(line.for_thin_lto());
-        rustc.args(["--emit=llvm-ir", "-Ccodegen-units=1", "-Cdebuginfo=2"]);
-        // Nobody runs the product, so its link may skip the second half of the optimisation.
-        rustc.arg("-Clink-arg=-Wl,--lto-O0,--lto-CGO0");
+        command.args(line.for_thin_lto());
+        command.args(["--emit=llvm-ir", "-Ccodegen-units=1", "-Cdebuginfo=2"]);
     } else {
-        rustc.args(arguments);
+        command.args(arguments);
     }
-    let toolchain = Toolchain::of(program, &line).ok();
-    if let Some(toolchain) = toolchain.filter(|own| line.links_through_cc(own)) {
-        rustc.args(toolchain.lld_flags()?.iter().map(|flag| format!("-Clink-arg={flag}")));
+    if line.links_through_cc(&toolchain) {
+        // Only build scripts are run, so a link may skip the second half of the optimisation.
+        command.args(toolchain.link_args()).arg("-Clink-arg=-Wl,--lto-O0,--lto-CGO0");
     }
-    process::hand_over(&mut rustc)
+    process::hand_over(&mut command)
 }

@@ -6,15 +6,16 @@ pub mod loops;
 
 use std::ffi::OsString;
 use std::io::Write;
-use std::path;
 use std::process::ExitCode;
+use std::{env, path};
 
 use anyhow::Result;
 use clap::{Args, CommandFactory, Parser, ValueEnum};
 
 use self::invocation::Invocation;
 use crate::build::process;
-use crate::build::rustc::{stamp, toolchain};
+use crate::build::rustc::stamp;
+use crate::build::rustc::toolchain::{self, Toolchain};
 use crate::build::settings::Settings;
 
 #[derive(Args)]
@@ -72,6 +73,10 @@ pub fn run(Arguments { words }: &Arguments, out: &mut impl Write) -> Result<Exit
         Action::Test => "test",
         Action::Bench => "bench",
     };
+
+    // Without the tools, each crate would warn, and cargo would then keep it as it was built.
+    let toolchain = Toolchain::of(env::var_os("RUSTC").unwrap_or("rustc".into()).as_ref(), None)?;
+    toolchain.llvm_tools().and(toolchain.lld_flags())?;
 
     let invocation = Invocation::new(theirs)?;
     let target = invocation.target_folder.join("scop");

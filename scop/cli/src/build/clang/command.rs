@@ -35,8 +35,10 @@ const OBSTACLES: &[&str] = &[
     "--driver-mode=cl", "--offload", "-fopenmp-targets", "-fsycl",
 ];
 
-/// The flags that describe the command or its diagnostics in a file, which the first run has written.
-const RECORDS: &[&str] = &["--serialize-diagnostics", "-MJ", "-serialize-diagnostics"];
+/// How those flags start that write dependencies, the command or its diagnostics to a file. The first
+/// run has done that.
+const RECORDS: &[&str] =
+    &["--serialize-diagnostics", "--write-", "-M", "-Wp,-M", "-serialize-diagnostics"];
 
 const SOURCE_LANGUAGES: &[&str] = &["c", "c++", "cpp-output", "c++-cpp-output"];
 const SOURCE_EXTENSIONS: &[&str] = &["C", "CPP", "c", "c++", "cc", "cp", "cpp", "cxx", "i", "ii"];
@@ -55,6 +57,17 @@ enum Item {
 }
 
 impl Item {
+    /// The path of an input or of the output.
+    fn file(&self) -> Option<&str> {
+        match self {
+            Self::Input { path, .. } => Some(path),
+            Self::Flag { text, value } => {
+                let joined = text.strip_prefix("-o").or(text.strip_prefix("--output"))?;
+                Some(value.as_deref().unwrap_or(joined.trim_start_matches('=')))
+            }
+        }
+    }
+
     fn is_input_in(&self, languages: impl Fn(&str) -> bool, extensions: &[&str]) -> bool {
         let Self::Input { path, language } = self else { return false };
         let extension = Path::new(path).extension().and_then(|own| own.to_str());
@@ -93,7 +106,8 @@ impl CommandLine {
                 items.push(Item::Input { path: text, language: language.clone() });
                 continue;
             }
-            let has_value = WITH_VALUE.contains(&&*text) || text.starts_with("-X");
+            let has_value =
+                WITH_VALUE.contains(&&*text) || text.starts_with("-X") && !text.contains('=');
             let value = has_value.then(|| arguments.next()).flatten();
             if let Some(joined) = text.strip_prefix("-x").or(text.strip_prefix("--language")) {
                 language = value.as_deref().unwrap_or(joined.trim_start_matches('=')).to_owned();
@@ -136,26 +150,14 @@ impl CommandLine {
 
     /// What keeps the command from being run a second time, on IR.
     pub fn obstacle(&self) -> Option<&str> {
-        let is_stream = |path: &str| {
-            path == "-"
-                || path == "/dev/stdout"
-                || path.starts_with("/dev/fd/")
-                || path == "/dev/stdin"
-        };
-        let stream = self.items.iter().any(|item| match item {
-            Item::Input { path, .. } => is_stream(path),
-            Item::Flag { text, value } => {
-                let output = text.strip_prefix("-o").or(text.strip_prefix("--output"));
-                output.is_some_and(|own| {
-                    is_stream(value.as_deref().unwrap_or(own.trim_start_matches('=')))
-                })
-            }
+        let has_stream = self.items.iter().filter_map(Item::file).any(|path| {
+            matches!(path, "-" | "/dev/stdin" | "/dev/stdout") || path.starts_with("/dev/fd/")
         });
         let is_obstacle =
             |flag: &&str| *flag == "--" || OBSTACLES.iter().any(|start| flag.starts_with(start));
         let is_universal = self.flags().filter(|&flag| flag == "-arch").count() > 1;
         (self.flags().find(is_obstacle))
-            .or(stream.then_some("a stream in place of a file"))
+            .or(has_stream.then_some("a stream in place of a file"))
             .or(is_universal.then_some("several -arch"))
     }
 

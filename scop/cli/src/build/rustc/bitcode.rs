@@ -1,6 +1,6 @@
 //! Optimising the bitcode of one crate.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -58,20 +58,21 @@ impl Rewriter {
         Ok(report)
     }
 
-    /// Optimises an rlib in place.
-    pub fn rewrite_rlib(&self, rlib: &Path) -> Result<Report> {
-        let (rlib, members) = (std::path::absolute(rlib)?, self.scratch.join("members"));
-        fs::create_dir(&members)?;
-        process::output(Command::new(&self.tools.ar).arg("x").arg(&rlib).current_dir(&members))?;
-        let files = fs::read_dir(&members)?.map(|entry| Ok(entry?.path()));
-        let mut files = files.collect::<Result<Vec<_>>>()?;
-        files.sort();
-        let (report, replacements) = self.rewrite(files);
-        if !replacements.is_empty() {
-            let new = replacements.iter().map(|own| &own.new);
-            process::output(Command::new(&self.tools.ar).arg("rD").arg(&rlib).args(new))?;
-        }
-        Ok(report)
+    /// Replaces a codegen unit by its machine code, as the second half of ThinLTO would without imports.
+    pub fn finish(&self, unit: &Path) -> Result<()> {
+        let optimized = self.scratch.join("unit.bc");
+        process::output(
+            Command::new(&self.tools.opt).args(["-O3", "-o"]).arg(&optimized).arg(unit),
+        )?;
+        let mut llc = Command::new(&self.tools.llc);
+        llc.args([
+            "-O3",
+            "-filetype=obj",
+            "-relocation-model=pic",
+            "-function-sections",
+            "-data-sections",
+        ]);
+        process::output(llc.arg("-o").arg(unit).arg(optimized)).map(drop)
     }
 }
 
@@ -79,7 +80,7 @@ pub fn is_archive(file: &Path) -> bool {
     starts_with(file, *b"!<arch>\n")
 }
 
-fn is_codegen_unit(file: &Path) -> bool {
+pub fn is_codegen_unit(file: &Path) -> bool {
     process::name(file).ends_with(".rcgu.o") && starts_with(file, *b"BC\xc0\xde")
 }
 

@@ -77,7 +77,7 @@ impl CommandLine {
         self.items.iter().filter(move |item| item.name == name).map(|item| item.value.as_str())
     }
 
-    pub fn value(&self, name: &str) -> Option<&str> {
+    fn value(&self, name: &str) -> Option<&str> {
         self.values(name).next_back()
     }
 
@@ -123,10 +123,6 @@ impl CommandLine {
             Some((*key).to_owned())
         } else if let Some(kind) = self.emitted().map(|(kind, _)| kind).find(is_code) {
             Some(format!("--emit={kind}"))
-        } else if self.values("--crate-type").any(|types| types.contains("staticlib"))
-            || toolchain.products.iter().any(|own| own.extension().is_some_and(|own| own == "a"))
-        {
-            Some("a static library, which any linker has to read".to_owned())
         } else if self.option("split-debuginfo").is_some_and(|kind| kind != "off") {
             Some("split-debuginfo".to_owned())
         } else if !self.links_through_cc(toolchain) {

@@ -1,16 +1,17 @@
 //! Standing in front of rustc.
 //!
 //! With `-Clinker-plugin-lto`, rustc stops after the first half of ThinLTO and leaves the second to
-//! lld. We rewrite the bitcode in between, once for each crate: in an rlib when rustc has written it,
+//! lld. We rewrite the bitcode in between, once for each crate: in an [`archive`] when rustc has written it,
 //! and otherwise as rustc's [`linker`]. The prebuilt standard library is machine code, and is not read.
 
+mod archive;
 mod bitcode;
 pub mod command;
 pub mod linker;
 pub mod stamp;
 pub mod toolchain;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
 use anyhow::Result;
@@ -31,45 +32,40 @@ pub fn is_rustc(compiler: &Path) -> bool {
     name.trim_end_matches('-') == "rustc"
 }
 
+/// The command, if it builds a crate. A rustc that cannot say what it is has its own error to show.
+pub fn understand(compiler: &Path, arguments: &[String]) -> Option<(CommandLine, Toolchain)> {
+    let line = CommandLine::new(arguments).filter(CommandLine::builds)?;
+    let toolchain = Toolchain::of(compiler, line.toolchain.as_deref()).ok()?;
+    Some((line, toolchain))
+}
+
 pub fn run(
     compiler: &Path,
     arguments: &[String],
     settings: &Settings,
     worker: Worker,
 ) -> Result<ExitCode> {
-    let mut rustc = Command::new(compiler);
-    let Some(line) = CommandLine::new(arguments).filter(CommandLine::builds) else {
-        return process::hand_over(rustc.args(arguments));
+    let Some((line, toolchain)) = understand(compiler, arguments) else {
+        return process::hand_over(Command::new(compiler).args(arguments));
     };
-    // If rustc cannot answer, it has an error of its own to show.
-    let Ok(toolchain) = Toolchain::of(compiler, &line) else {
-        return process::hand_over(rustc.args(arguments));
+    let pass_through = |report: Report| {
+        report.publish(settings);
+        // The crates that it depends on may be bitcode all the same.
+        let lld = line.links_through_cc(&toolchain).then(|| toolchain.link_args());
+        process::hand_over(Command::new(compiler).args(arguments).args(lld.into_iter().flatten()))
     };
-    let prepared = match line.obstacle(&toolchain) {
-        _ if !line.optimizes() => Err(Report::default()),
-        Some(reason) => Err(Report::of_passing(format_args!("{}, for {reason}", line.name()))),
-        None => prepare(&line, &toolchain, worker)
-            .map_err(|error| Report::of_failure(line.name(), &error)),
-    };
-    let (link, _scratch) = match prepared {
+    if !line.optimizes() {
+        return pass_through(Report::default());
+    }
+    if let Some(reason) = line.obstacle(&toolchain) {
+        return pass_through(Report::of_passing(format_args!("{}, for {reason}", line.name())));
+    }
+    let (link, _scratch) = match prepare(&line, &toolchain, worker) {
         Ok(prepared) => prepared,
-        Err(report) => {
-            report.publish(settings);
-            rustc.args(arguments);
-            // The crates that it depends on may be bitcode all the same.
-            if line.links_through_cc(&toolchain) {
-                rustc.args(
-                    toolchain
-                        .lld_flags()
-                        .into_iter()
-                        .flatten()
-                        .map(|flag| format!("-Clink-arg={flag}")),
-                );
-            }
-            return process::hand_over(&mut rustc);
-        }
+        Err(error) => return pass_through(Report::of_failure(line.name(), &error)),
     };
 
+    let mut rustc = Command::new(compiler);
     rustc.args(line.for_thin_lto());
     if settings.optimizer.parallel {
         // An rlib hands this on to whatever links it, and rustc links with `--as-needed`.
@@ -79,9 +75,8 @@ pub fn run(
     let status = process::run(&mut rustc)?;
     if status.success() {
         let mut report = link.report();
-        for rlib in toolchain.products.iter().filter(|own| bitcode::is_archive(own)) {
-            let rewritten = link.rewriter.rewrite_rlib(rlib);
-            report.add(rewritten.unwrap_or_else(|error| Report::of_failure(line.name(), &error)));
+        for product in products(compiler, &line)? {
+            report.add(archive::rewrite(&link.rewriter, &product)?);
         }
         report.warnings.extend(stamp::record(&line).err().map(|error| format!("{error:#}")));
         report.publish(settings);
@@ -95,4 +90,11 @@ fn prepare(line: &CommandLine, toolchain: &Toolchain, worker: Worker) -> Result<
     let rewriter = Rewriter { tools, worker, name, scratch: scratch.path().to_owned() };
     let linker = line.linker().into();
     Ok((Link { rewriter, linker, flags: toolchain.lld_flags()? }, scratch))
+}
+
+/// The libraries and programs that the command makes. The source's attributes have a say in that.
+fn products(compiler: &Path, line: &CommandLine) -> Result<Vec<PathBuf>> {
+    let mut rustc = Command::new(compiler);
+    let names = process::output(rustc.args(line.without(&[])).arg("--print=file-names"))?;
+    Ok(names.lines().map(|name| line.path_of(name)).collect())
 }

@@ -7,7 +7,6 @@ use std::process::Command;
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 
-use super::command::CommandLine;
 use crate::build::process;
 
 /// Names the one folder in which to look for LLVM's tools.
@@ -16,42 +15,39 @@ const FOLDER_VARIABLE: &str = "SCOP_LLVM_BIN";
 /// Names a folder in which lld keeps the machine code of each module from one link to the next.
 pub const CACHE_VARIABLE: &str = "SCOP_THINLTO_CACHE";
 
-/// rustc's answers for one command.
+/// An installation of rustc.
 pub struct Toolchain {
     pub host: String,
     /// The major version.
     llvm: u32,
     /// Where rustup puts lld and the component `llvm-tools`.
     bin: PathBuf,
-    /// The libraries and programs that the command makes.
-    pub products: Vec<PathBuf>,
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct Tools {
     pub dis: PathBuf,
     pub opt: PathBuf,
+    pub llc: PathBuf,
     pub ar: PathBuf,
 }
 
 impl Toolchain {
-    pub fn of(rustc: &Path, line: &CommandLine) -> Result<Self> {
-        let version = process::output(Command::new(rustc).args(&line.toolchain).arg("-vV"))?;
+    /// `choice` is rustup's `+TOOLCHAIN`.
+    pub fn of(rustc: &Path, choice: Option<&str>) -> Result<Self> {
+        let ask = |question| process::output(Command::new(rustc).args(choice).arg(question));
+        let version = ask("-vV")?;
         let field = |name| version.lines().find_map(|line| line.strip_prefix(name));
         let host = field("host: ").context("rustc names no host")?.to_owned();
         let llvm = field("LLVM version: ").and_then(major).context("rustc names no LLVM")?;
-
-        // The source's attributes have a say in the names and kinds of products.
-        let questions = ["--print=sysroot", "--print=file-names"];
-        let answers = process::output(Command::new(rustc).args(line.without(&[])).args(questions))?;
-        let mut answers = answers.lines();
-        let sysroot = Path::new(answers.next().context("rustc names no sysroot")?);
-        let bin = sysroot.join("lib/rustlib").join(&host).join("bin");
-        Ok(Self { host, llvm, bin, products: answers.map(|name| line.path_of(name)).collect() })
+        let sysroot = ask("--print=sysroot")?;
+        let bin = Path::new(sysroot.trim_end()).join("lib/rustlib").join(&host).join("bin");
+        Ok(Self { host, llvm, bin })
     }
 
     pub fn llvm_tools(&self) -> Result<Tools> {
-        Ok(Tools { dis: self.tool("llvm-dis")?, opt: self.tool("opt")?, ar: self.tool("llvm-ar")? })
+        let [dis, opt, llc, ar] = ["llvm-dis", "opt", "llc", "llvm-ar"].map(|name| self.tool(name));
+        Ok(Tools { dis: dis?, opt: opt?, llc: llc?, ar: ar? })
     }
 
     /// The flags that have gcc or clang link with an lld that reads rustc's bitcode.
@@ -68,6 +64,11 @@ impl Toolchain {
             flags.extend(["-Xlinker".to_owned(), format!("--thinlto-cache-dir={cache}")]);
         }
         Ok(flags)
+    }
+
+    /// The same for a rustc that runs its own linker. There are none if there is no such lld.
+    pub fn link_args(&self) -> impl Iterator<Item = String> {
+        self.lld_flags().into_iter().flatten().map(|flag| format!("-Clink-arg={flag}"))
     }
 
     /// An older tool cannot read rustc's bitcode, and lld cannot read a newer one's.
