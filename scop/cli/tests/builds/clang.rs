@@ -11,6 +11,7 @@ const THROUGH: &str = "scop compile --tally tally";
 #[case("$CC -O2 -g -gsplit-dwarf -c main.c matrix.c; test -f matrix.dwo; $CC main.o matrix.o")]
 #[case("$CC -O3 -S main.c matrix.c; $CC -O3 main.s matrix.s")]
 #[case("cp matrix.c 'm x'; $CC -O3 -Werror -c main.c; $CC -O3 -x c 'm x' -x none main.o")]
+#[case("$CC -E matrix.c -o m.i; $CC -O3 -c m.i; $CC -O3 main.c m.o")]
 #[case("echo '-O3 \"main.c\" matrix.c' >flags; $CC @flags")]
 #[case("$CC -O3 -flto=thin -c main.c matrix.c; $CC -flto=thin $LLD main.o matrix.o")]
 #[case("$CC -O3 -flto $LLD main.c matrix.c")]

@@ -1,5 +1,7 @@
 //! `scop compile rustc`. The tests have `clang` in their names since its package brings LLVM's tools.
 
+use rstest::rstest;
+
 use super::Project;
 
 const LIBRARY: &str = "--edition=2024 -O --crate-name matrix --crate-type lib matrix/src/lib.rs";
@@ -24,6 +26,18 @@ fn with_the_tools_of_clang_a_library_and_a_program_are_rewritten() {
         project.quiet(&format!("scop compile rustc {}; ./main", PROGRAM.replace("-O", ""))),
         plain
     );
+}
+
+#[rstest]
+#[case("-o other")]
+#[case("-o other --emit=link,dep-info")]
+#[case("--emit=link=other")]
+#[case("--out-dir out -Cextra-filename=-1")]
+#[ignore = "needs LLVM's tools"]
+fn with_the_tools_of_clang_an_rlib_is_found_wherever_it_goes(#[case] flags: &str) {
+    let project = Project::of("cargo");
+    project.ok(&format!("scop compile --tally tally rustc {LIBRARY} {flags}"));
+    assert_eq!(project.take_tally(), (1, 1));
 }
 
 #[test]

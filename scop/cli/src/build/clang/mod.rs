@@ -121,9 +121,11 @@ fn rewrite(line: &CommandLine, dumps: &Path, worker: &Worker) -> (Report, Vec<Re
     let files = fs::read_dir(dumps).into_iter().flatten().flatten().map(|entry| entry.path());
     let modules = Vec::from_iter(files.filter_map(|file| Some((module_name(&file)?, file))));
     let (mut all, mut replacements) = (Report::default(), Vec::new());
+    // The module of a preprocessed file has the name of the file from which it was made.
+    let is_alone = modules.len() == 1 && line.sources().count() == 1;
     for (position, source) in line.sources() {
-        // A cache such as ccache may have answered in place of clang.
-        let Some((_, dump)) = modules.iter().find(|(name, _)| name == source) else {
+        let Some((_, dump)) = modules.iter().find(|(name, _)| is_alone || name == source) else {
+            // A cache such as ccache may have answered in place of clang.
             all.add(Report::of_passing(format_args!("{source}, of which clang gave no IR")));
             continue;
         };

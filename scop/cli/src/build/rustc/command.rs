@@ -148,8 +148,10 @@ impl CommandLine {
     /// Where the product goes that rustc would call `name`.
     pub fn path_of(&self, name: &str) -> PathBuf {
         let given = self.emitted().find_map(|(kind, path)| path.filter(|_| kind == "link"));
+        let unnamed = self.emitted().filter(|(_, path)| path.is_none()).count();
         match (given, self.value("-o").map(Path::new)) {
             (Some(path), _) => path.into(),
+            (None, Some(path)) if unnamed == 1 => path.into(),
             (None, Some(path)) => path.with_file_name(name),
             (None, None) => Path::new(self.value("--out-dir").unwrap_or_default()).join(name),
         }

@@ -11,6 +11,7 @@ pub mod linker;
 pub mod stamp;
 pub mod toolchain;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
@@ -93,7 +94,7 @@ fn prepare(line: &CommandLine, toolchain: &Toolchain, worker: Worker) -> Result<
 }
 
 /// The libraries and programs that the command makes. The source's attributes have a say in that.
-fn products(compiler: &Path, line: &CommandLine) -> Result<Vec<PathBuf>> {
+fn products(compiler: &Path, line: &CommandLine) -> Result<BTreeSet<PathBuf>> {
     let mut rustc = Command::new(compiler);
     let names = process::output(rustc.args(line.without(&[])).arg("--print=file-names"))?;
     Ok(names.lines().map(|name| line.path_of(name)).collect())
