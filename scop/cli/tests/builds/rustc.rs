@@ -21,6 +21,7 @@ fn with_the_tools_of_clang_a_library_and_a_program_are_rewritten() {
         plain
     );
     assert!(project.take_tally().0 >= 2);
+    assert!(project.quiet("llvm-nm-22 --undefined-only main").contains("GOMP_parallel"));
     // A program that is not optimised still links the library's bitcode.
     assert_eq!(
         project.quiet(&format!("scop compile rustc {}; ./main", PROGRAM.replace("-O", ""))),
