@@ -77,7 +77,7 @@ impl CommandLine {
         self.items.iter().filter(move |item| item.name == name).map(|item| item.value.as_str())
     }
 
-    pub fn value(&self, name: &str) -> Option<&str> {
+    fn value(&self, name: &str) -> Option<&str> {
         self.values(name).next_back()
     }
 
@@ -123,10 +123,6 @@ impl CommandLine {
             Some((*key).to_owned())
         } else if let Some(kind) = self.emitted().map(|(kind, _)| kind).find(is_code) {
             Some(format!("--emit={kind}"))
-        } else if self.values("--crate-type").any(|types| types.contains("staticlib"))
-            || toolchain.products.iter().any(|own| own.extension().is_some_and(|own| own == "a"))
-        {
-            Some("a static library, which any linker has to read".to_owned())
         } else if self.option("split-debuginfo").is_some_and(|kind| kind != "off") {
             Some("split-debuginfo".to_owned())
         } else if !self.links_through_cc(toolchain) {
@@ -152,8 +148,10 @@ impl CommandLine {
     /// Where the product goes that rustc would call `name`.
     pub fn path_of(&self, name: &str) -> PathBuf {
         let given = self.emitted().find_map(|(kind, path)| path.filter(|_| kind == "link"));
+        let unnamed = self.emitted().filter(|(_, path)| path.is_none()).count();
         match (given, self.value("-o").map(Path::new)) {
             (Some(path), _) => path.into(),
+            (None, Some(path)) if unnamed == 1 => path.into(),
             (None, Some(path)) => path.with_file_name(name),
             (None, None) => Path::new(self.value("--out-dir").unwrap_or_default()).join(name),
         }
