@@ -12,9 +12,16 @@ pub enum Hint {
     Independent,
     /// The body is an innermost loop that is not worth vectorising.
     Scalar,
-    /// The body is a loop whose iterations may run at once, and should where this is not 0. Each thread
-    /// needs a copy of each variable that has no temporary. No value leaves the loop in one.
-    Threads(Expr),
+    /// The body is a loop whose iterations may run at once. Each thread needs a copy of each variable
+    /// that has no temporary, with its value. No value leaves the loop in one.
+    #[non_exhaustive]
+    Threads {
+        /// It is 0 where the loop has too little work for that.
+        worth: Expr,
+        /// The positions of the variables of which, or of whose temporaries, each thread needs a copy
+        /// into which no value comes.
+        private: Vec<usize>,
+    },
     /// The body holds one [`RegisterTile`](Self::RegisterTile). What that computes from its lanes and
     /// sums alone is the same in each of its runs, until the body ends.
     Panels,

@@ -260,7 +260,7 @@ fn each_expr<'e>(
             [start, end].into_iter().for_each(&mut *visit);
             each_expr(body, bodies, visit);
         }
-        Node::Hinted { hint: Hint::Threads(condition), body } => {
+        Node::Hinted { hint: Hint::Threads { worth: condition, .. }, body } => {
             visit(condition);
             each_expr(body, bodies, visit);
         }
@@ -288,7 +288,7 @@ fn fits(node: &Node, ranges: Ranges, run: &dyn Fn(usize, Ranges) -> Option<()>) 
             let counters = [ranges.counters, &[(low, high.max(low))]].concat();
             fits(body, Ranges { counters: &counters, ..ranges }, run)
         }
-        Node::Hinted { hint: Hint::Threads(condition), body } => {
+        Node::Hinted { hint: Hint::Threads { worth: condition, .. }, body } => {
             condition.range(ranges)?;
             fits(body, ranges, run)
         }

@@ -38,15 +38,6 @@ enum Subscript {
     Whole(usize, Expr),
 }
 
-/// The counters of a statement that its temporaries must have whole.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Layout {
-    /// That of its innermost loop, which comes last: LLVM vectorises no `t[i % 8]`.
-    pub vector: Option<usize>,
-    /// That along which threads share its work.
-    pub threads: Option<usize>,
-}
-
 impl Temporary {
     /// The position of the variable whose type its elements have. No step uses that variable itself.
     pub fn variable(&self) -> usize {
@@ -104,30 +95,23 @@ impl Temporary {
     }
 }
 
-/// The temporaries that a schedule needs. `layouts` has one for each statement, or none.
+/// The temporaries that a schedule needs. `innermost` may have, for each statement, the counter that
+/// its vectors run along.
 pub(super) fn temporaries(
     program: &Program,
     order: &FlatSchedule,
-    layouts: &[Layout],
+    innermost: &[Option<usize>],
 ) -> Result<Vec<Temporary>, Refusal> {
     let (mut found, mut stack_left) = (Vec::new(), i128::from(MAX_STACK_ELEMENTS));
     for (variable, &depth) in program.statements.private_depths.iter().enumerate() {
         let users = users(program, variable);
         let mut subscripts = subscripts(program, order, &users, depth)?;
-        // The deepest user comes last, and so has its way.
-        let mut own = Vec::from_iter(
-            users
-                .iter()
-                .filter_map(|own| Some((own.loops().len(), layouts.get(own.id().index())?))),
-        );
-        own.sort_by_key(|own| own.0);
-        let whole = own.iter().map(|own| own.1.threads).chain(own.iter().map(|own| own.1.vector));
-        for at in whole.flatten().filter(|&at| at < depth) {
-            if !subscripts.is_empty() {
-                subscripts
-                    .retain(|(Subscript::Window(own, _) | Subscript::Whole(own, _))| *own != at);
-                subscripts.push(Subscript::Whole(at, extent(program, &users, at)?));
-            }
+        // LLVM vectorises no `t[i % 8]`, so the deepest user's innermost counter comes last, and whole.
+        let deepest = users.iter().max_by_key(|own| own.loops().len());
+        let vector = deepest.and_then(|own| *innermost.get(own.id().index())?);
+        if let Some(at) = vector.filter(|&at| at < depth && !subscripts.is_empty()) {
+            subscripts.retain(|(Subscript::Window(own, _) | Subscript::Whole(own, _))| *own != at);
+            subscripts.push(Subscript::Whole(at, extent(program, &users, at)?));
         }
         // A size past the limit is cut to just past it, so that no product overflows.
         let cut =

@@ -64,6 +64,8 @@ pub enum Skip {
     Barrier,
     /// It is a single loop with no check to remove and no neighbour to fuse with.
     Single,
+    /// Data decides when it ends, or whether one of its checks fails.
+    Data,
     /// It works on vectors already.
     Vectorized,
     /// Its function is to be kept small or unoptimised.
@@ -76,6 +78,7 @@ impl Skip {
         match self {
             Self::Barrier => "barrier",
             Self::Single => "single",
+            Self::Data => "data",
             Self::Vectorized => "vectorized",
             Self::Unwanted => "unwanted",
         }
@@ -87,6 +90,7 @@ impl fmt::Display for Skip {
         f.write_str(match self {
             Self::Barrier => "it has a call or an access that nothing may move across",
             Self::Single => "it is a single loop with no check to remove",
+            Self::Data => "data decides when it ends",
             Self::Vectorized => "it works on vectors already",
             Self::Unwanted => "its function is to be kept small or unoptimised",
         })

@@ -105,7 +105,7 @@ pub(super) fn changes(model: &Model, tree: &Tree, root: &Node) -> Vec<Change> {
 
 pub(super) fn has_threads(node: &Node) -> bool {
     match node {
-        Node::Hinted { hint: Hint::Threads(_), .. } => true,
+        Node::Hinted { hint: Hint::Threads { .. }, .. } => true,
         Node::Sequence(parts) => parts.iter().any(has_threads),
         Node::If(_, arms) => arms.iter().any(has_threads),
         Node::For { body, .. } | Node::Hinted { body, .. } => has_threads(body),

@@ -10,6 +10,7 @@ mod interchange;
 pub(crate) mod nest;
 mod reschedule;
 mod survey;
+mod taint;
 
 pub use account::{Account, Decision, Skip};
 pub use automatic::optimize;

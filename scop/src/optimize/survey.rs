@@ -1,8 +1,11 @@
 //! Which loops are worth a model. Most loops of most programs are not, and this needs no ISL.
 
+use std::cell::LazyCell;
+
 use rustc_hash::FxHashMap;
 
 use super::Skip;
+use super::taint::{Taints, ends_on_data};
 use crate::function::FunctionInfo;
 use crate::ir::cfg::LoopForest;
 use crate::ir::{Block, Effects, Function, Op, Type};
@@ -37,34 +40,33 @@ pub(super) fn skipped(
         }
         contents.insert(found.header(), own);
     }
-    let plainly = |header: &Block| match contents[header] {
-        Contents { has_barrier: true, .. } => Some(Skip::Barrier),
-        Contents { has_vectors: true, .. } if tuning.thresholds() => Some(Skip::Vectorized),
-        _ => None,
-    };
+    let (info, mut taints) = (LazyCell::new(|| FunctionInfo::new(f, forest)), Taints::default());
+    let mut skipped = FxHashMap::default();
+    for header in loops.iter().map(|own| own.header()) {
+        let why = match contents[&header] {
+            Contents { has_barrier: true, .. } => Skip::Barrier,
+            Contents { has_vectors: true, .. } if tuning.thresholds() => Skip::Vectorized,
+            _ if ends_on_data(&info, header, &mut taints) => Skip::Data,
+            _ => continue,
+        };
+        skipped.insert(header, why);
+    }
+    loops.retain(|own| !skipped.contains_key(&own.header()));
     let mut storing = FxHashMap::<Option<Block>, usize>::default();
-    for found in loops
-        .iter()
-        .filter(|own| plainly(&own.header()).is_none() && contents[&own.header()].stores)
-    {
+    for found in loops.iter().filter(|own| contents[&own.header()].stores) {
         *storing.entry(found.parent()).or_default() += 1;
     }
-    let info = std::cell::LazyCell::new(|| FunctionInfo::new(f, forest));
-    let skip = |found: &&crate::ir::cfg::NaturalLoop| {
+    for found in loops {
         let (header, own) = (found.header(), contents[&found.header()]);
-        let may_gain = || {
-            forest
-                .nodes(Some(header))
-                .iter()
-                .any(|&node| node != header && contents.contains_key(&node))
-                || !tuning.thresholds()
-                || (own.stores && (tuning.threads() || storing[&found.parent()] > 1))
-                || (own.has_floats && tuning.reassociation())
-                || info.can_panic(header)
-        };
-        Some((header, plainly(&header).or_else(|| (!may_gain()).then_some(Skip::Single))?))
-    };
-    loops.iter().filter_map(skip).collect()
+        let is_inner = |&node: &Block| node != header && contents.contains_key(&node);
+        let may_gain = forest.nodes(Some(header)).iter().any(is_inner)
+            || !tuning.thresholds()
+            || (own.stores && (tuning.threads() || storing[&found.parent()] > 1))
+            || (own.has_floats && tuning.reassociation())
+            || info.can_panic(header);
+        skipped.extend((!may_gain).then_some((header, Skip::Single)));
+    }
+    skipped
 }
 
 fn of_block(f: &Function, block: Block) -> Contents {

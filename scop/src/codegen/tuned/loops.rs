@@ -149,19 +149,24 @@ impl Loops<'_> {
         for (depth, bounds) in all.into_iter().rev() {
             node = bounds.around(node)?;
             if let Some(volume) = threads.filter(|_| depth == threaded)
-                && self.is_free_of_races(&statements, &inside, depth)?
+                && let Some(private) = self.private(&statements, &inside, depth)?
             {
-                node =
-                    hinted(Hint::Threads(volume::reached(self.program, self.model, volume)?), node);
+                let worth = volume::reached(self.program, self.model, volume)?;
+                node = hinted(Hint::Threads { worth, private }, node);
             }
             node = bounds.guarded(node);
         }
         Ok(node)
     }
 
-    /// Whether the iterations of the loop at `depth` share nothing that they write, once each has its
-    /// own copy of the variables that are no arrays.
-    fn is_free_of_races(&self, statements: &[usize], inside: &Scope, depth: usize) -> Result<bool> {
+    /// The variables of which each iteration of the loop at `depth` needs a copy; `None` if they would
+    /// still share something that they write.
+    fn private(
+        &self,
+        statements: &[usize],
+        inside: &Scope,
+        depth: usize,
+    ) -> Result<Option<Vec<usize>>> {
         let mut iterations = UnionMap::empty(self.model.hull.space()?)?;
         for &statement in statements {
             let mut domain = inside.domains[statement].clone();
@@ -178,14 +183,15 @@ impl Loops<'_> {
                 1,
             )?)?;
         }
-        let Some(private) = self.races.private(&iterations)? else { return Ok(false) };
         let accesses = statements.iter().flat_map(|&own| self.program.statements()[own].accesses());
-        Ok(accesses.filter(|own| own.origin.writes).all(|own| match own.place {
-            Some(Place::Variable(variable)) => {
-                private.contains(&variable) != self.is_array(variable)
-            }
-            _ => true,
-        }) && private.iter().all(|&own| !self.is_array(own)))
+        Ok(self.races.private(&iterations)?.filter(|private| {
+            accesses.filter(|own| own.origin.writes).all(|own| match own.place {
+                Some(Place::Variable(variable)) => {
+                    private.contains(&variable) || self.is_array(variable)
+                }
+                _ => true,
+            })
+        }))
     }
 
     fn is_array(&self, variable: usize) -> bool {

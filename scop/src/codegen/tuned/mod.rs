@@ -14,11 +14,11 @@ use isl_safe::{AstBuild, Schedule};
 use super::apart::AliasClasses;
 use super::generate::Code;
 use super::parallel::Races;
-use super::temporary::{Layout, temporaries};
+use super::temporary::temporaries;
 use super::{Node, Plan};
 use crate::program::{Program, Refusal};
 use crate::schedule::Verdict;
-use crate::schedule::arrangement::{JamKey, Loop, Tree};
+use crate::schedule::arrangement::{JamKey, Tree};
 use crate::schedule::cost::Model;
 use crate::schedule::search::Threshold;
 use loops::Loops;
@@ -52,10 +52,8 @@ pub(crate) fn plan(
             );
         }
     };
-    let mut layouts = vec![Layout::default(); domains.len()];
-    lay_out(tree, &mut layouts);
     let temporaries = match &legal.order {
-        Some(order) => temporaries(program, order, &layouts)?,
+        Some(order) => temporaries(program, order, &innermost(tree, domains.len()))?,
         None => Vec::new(),
     };
     let races = Races::new(program, &temporaries)?;
@@ -76,22 +74,16 @@ pub(crate) fn plan(
     })
 }
 
-/// Notes for each statement the counters along which its vectors and its threads run.
-fn lay_out(tree: &Tree, layouts: &mut [Layout]) {
-    let axes = |own: &Loop, body: &Tree| {
-        Vec::from_iter(body.statements().into_iter().filter_map(|at| Some((at, own.axis(at)?))))
-    };
+/// For each statement, the counter along which its vectors run.
+fn innermost(tree: &Tree, statements: usize) -> Vec<Option<usize>> {
+    let mut found = vec![None; statements];
     tree.walk(&mut |part| match part {
         Tree::Loop(own, body) if !body.has_loop() && !own.dimension.is_skewed => {
-            axes(own, body).into_iter().for_each(|(at, axis)| layouts[at].vector = Some(axis));
-        }
-        Tree::Threads(_, inside) | Tree::Wavefront(_, inside)
-            if let Tree::Loop(own, body) = &**inside =>
-        {
-            axes(own, body).into_iter().for_each(|(at, axis)| layouts[at].threads = Some(axis));
+            body.statements().into_iter().for_each(|at| found[at] = own.axis(at));
         }
         _ => {}
     });
+    found
 }
 
 const NOTHING: Node = Node::Sequence(Vec::new());

@@ -95,8 +95,8 @@ impl Generator<'_> {
                 self.for_loop(body, &metadata, iterators, run)?;
                 self.access_group.clear();
             }
-            Node::Hinted { hint: Hint::Threads(worth), body } => {
-                self.threads(worth, body, iterators)?
+            Node::Hinted { hint: Hint::Threads { worth, private }, body } => {
+                self.threads((worth, private), body, iterators)?
             }
             Node::Hinted { hint: Hint::Panels, body } => {
                 self.empty_panels();

@@ -11,7 +11,7 @@ use super::loops::run_body;
 use super::storage::slots;
 use super::surroundings::Surroundings;
 use super::tile::panel_bytes;
-use crate::codegen::{Expr, Node};
+use crate::codegen::{Expr, Node, Temporary};
 use crate::llvm::lexer::{Cursor, Token};
 use crate::program::Refusal;
 
@@ -29,7 +29,7 @@ impl Generator<'_> {
     /// Writes a loop that runs on all threads where `worth` holds, and on this one elsewhere.
     pub fn threads(
         &mut self,
-        worth: &Expr,
+        (worth, private): (&Expr, &[usize]),
         node: &Node,
         iterators: &[String],
     ) -> Result<(), Refusal> {
@@ -37,7 +37,7 @@ impl Generator<'_> {
             return Err(Refusal::Text("a parallel loop with a stride"));
         };
         let name = format!("scop.thread.{}", &self.additions.metadata(|_| "!{}".to_owned())?[1..]);
-        let (definition, captures) = self.outline(&name, body, iterators)?;
+        let (definition, captures) = self.outline(&name, body, private, iterators)?;
         if self.surroundings.has_function(&name)
             || self.surroundings.names_thread_local(&definition)
         {
@@ -50,7 +50,8 @@ impl Generator<'_> {
         let (layout, out) = (record(&captures), &mut self.out);
         let record = self.allocas.value(format_args!("alloca {layout}"));
         let bounds = [start, end].map(|own| out.integer(own, COUNTER_BITS, iterators));
-        let bounds = [&bounds[0], &bounds[0], &bounds[1]].map(|own| ("i64", own));
+        let zero = "0".to_owned();
+        let bounds = [&bounds[0], &zero, &bounds[0], &bounds[1]].map(|own| ("i64", own));
         let fields =
             bounds.into_iter().chain(captures.iter().map(|own| (own.ty.as_str(), &own.outside)));
         for (at, (ty, operand)) in fields.enumerate() {
@@ -76,6 +77,7 @@ impl Generator<'_> {
         &mut self,
         name: &str,
         body: &Node,
+        private: &[usize],
         iterators: &[String],
     ) -> Result<(String, Vec<Capture>), Refusal> {
         let (names, mut captures) = (self.out.names, Vec::new());
@@ -102,7 +104,10 @@ impl Generator<'_> {
         );
         let mut slots = slots(self.plan, &mut allocas)?;
         for (at, slot) in slots.iter_mut().enumerate() {
-            if self.plan.temporaries().iter().any(|own| own.variable() == at) {
+            let temporary = self.plan.temporaries().iter().find(|own| own.variable() == at);
+            if temporary.is_some_and(|own| own.is_on_stack() && private.contains(&at)) {
+                continue;
+            } else if temporary.is_some() {
                 let (ty, array) = self.slots[at].rsplit_once(' ').unwrap_or_default();
                 *slot = format!("{ty} {}", pass(ty, array));
             } else {
@@ -114,6 +119,17 @@ impl Generator<'_> {
         let panels = allocas.value(format_args!("alloca [{bytes} x i8], align 64"));
         let [record_name, start, end] =
             ["record", "t", "t"].map(|hint| format!("%{}", names.fresh(hint)));
+        let mut inner = Generator {
+            additions: std::mem::take(&mut self.additions),
+            scopes: self.scopes.clone(),
+            captures: Some(RefCell::new(captures)),
+            slots,
+            panels,
+            out,
+            allocas,
+            ..Generator::new(names, self.plan, self.is_outside, self.surroundings)
+        };
+        let (blocks, out) = (inner.own_temporaries(private, &record_name, &done)?, &mut inner.out);
         let team = out.value(format_args!("call i32 @omp_get_num_threads()"));
         let team = out.resize(&team, 32, COUNTER_BITS, false);
         let chunks = out.value(format_args!("mul i64 {team}, {CHUNKS_PER_THREAD}"));
@@ -133,16 +149,6 @@ impl Generator<'_> {
         let count = out.extreme("slt", &left, &size);
         let to = out.value(format_args!("add i64 {from}, {count}"));
 
-        let mut inner = Generator {
-            additions: std::mem::take(&mut self.additions),
-            scopes: self.scopes.clone(),
-            captures: Some(RefCell::new(captures)),
-            slots,
-            panels,
-            out,
-            allocas,
-            ..Generator::new(names, self.plan, self.is_outside, self.surroundings)
-        };
         let own_bits = inner.additions.vector_bits;
         inner.repeat([&from, &to], 1, "", &mut |inner, iterator| {
             iterators.push(iterator.to_owned());
@@ -152,13 +158,14 @@ impl Generator<'_> {
         })?;
         inner.out.jump(&draw);
         inner.out.start(&done);
+        inner.free(&blocks);
         inner.out.line(format_args!("ret void"));
 
         let (captures, mut top) = (inner.captures.unwrap_or_default().into_inner(), inner.allocas);
         let (layout, bounds) = (record(&captures), [("i64", &start), ("i64", &end)]);
         let fields =
             bounds.into_iter().chain(captures.iter().map(|own| (own.ty.as_str(), &own.inside)));
-        for (at, (ty, name)) in (1..).zip(fields) {
+        for (at, (ty, name)) in (2..).zip(fields) {
             let field = top
                 .value(format_args!("getelementptr {layout}, ptr {record_name}, i32 0, i32 {at}"));
             top.line(format_args!("{name} = load {ty}, ptr {field}"));
@@ -173,12 +180,50 @@ impl Generator<'_> {
         );
         Ok((format!("\n{header} {{\n{entry}:\n{code}}}\n\n"), captures))
     }
+
+    /// Gives a thread its `private` temporaries on the heap, and returns the blocks to free. The first
+    /// thread takes the caller's. Another that finds no memory leaves the work to the rest, at `done`.
+    fn own_temporaries(
+        &mut self,
+        private: &[usize],
+        record: &str,
+        done: &str,
+    ) -> Result<Vec<String>, Refusal> {
+        let is_wanted = |own: &&Temporary| !own.is_on_stack() && private.contains(&own.variable());
+        let (names, temporaries) =
+            (self.out.names, Vec::from_iter(self.plan.temporaries().iter().filter(is_wanted)));
+        if temporaries.is_empty() {
+            return Ok(Vec::new());
+        }
+        let started = self.out.value(format_args!("getelementptr i64, ptr {record}, i64 1"));
+        let before = self.out.value(format_args!("atomicrmw add ptr {started}, i64 1 monotonic"));
+        let is_first = self.out.value(format_args!("icmp eq i64 {before}, 0"));
+        let (mut blocks, mut failed) = (Vec::new(), "false".to_owned());
+        for temporary in temporaries {
+            let variable = temporary.variable();
+            let count = self.out.integer(temporary.elements(), COUNTER_BITS, &[]);
+            let count = self.out.select(&is_first, "1", &count, COUNTER_BITS);
+            let (block, is_null) =
+                self.malloc(&names.ty(self.plan.variables()[variable].like())?, &count)?;
+            let own = self
+                .out
+                .value(format_args!("select i1 {is_first}, {}, ptr {block}", self.slots[variable]));
+            self.slots[variable] = format!("ptr {own}");
+            failed = self.out.value(format_args!("or i1 {failed}, {is_null}"));
+            blocks.push(block);
+        }
+        let (failed, allocated) =
+            (self.out.select(&is_first, "false", &failed, 1), names.fresh("allocated"));
+        self.out.branch(&failed, done, &allocated);
+        self.out.start(&allocated);
+        Ok(blocks)
+    }
 }
 
-/// The counter, the start, the end, and the captures.
+/// The counter, the number of threads that have started, the start, the end, and the captures.
 fn record(captures: &[Capture]) -> String {
     format!(
-        "{{ i64, i64, i64{} }}",
+        "{{ i64, i64, i64, i64{} }}",
         captures.iter().map(|own| format!(", {}", own.ty)).collect::<String>()
     )
 }

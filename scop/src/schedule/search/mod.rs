@@ -29,6 +29,8 @@ pub(crate) use threshold::Threshold;
 const FUEL: usize = 30_000;
 /// Bands of up to so many dimensions try each of them outermost, and deeper ones the first two.
 const MAX_PERMUTED: usize = 3;
+/// With threads, a nest whose outermost loop is parallel counts for this share of its cycles.
+const OUTER_PARALLEL: f64 = 0.6;
 /// A candidate has to cost this much less than an earlier one, which is closer to the old order.
 const MARGIN: f64 = 0.98;
 
@@ -94,6 +96,9 @@ impl<'a> Search<'a> {
         let shares = (0..2)
             .map(|at| self.model.cycles(&whole, &self.sizes[at], false) / self.old_cycles[at]);
         let mut price: f64 = shares.sum();
+        if self.tuning.threads() && path.is_empty() && self.shares_out(tree) {
+            price *= OUTER_PARALLEL;
+        }
         if self.tuning.tile().is_some() {
             tree.walk(&mut |part| match part {
                 Tree::Jam(..) => price *= 1e-9,

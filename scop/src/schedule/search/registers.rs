@@ -26,6 +26,8 @@ const SHAPES: [(u32, u32); 6] = [(6, 4), (6, 2), (4, 2), (6, 1), (3, 1), (2, 1)]
 const SCALAR_ROWS: u32 = 8;
 /// The most steps of all sums but the first, which are not tiled.
 const MAX_INNER_STEPS: f64 = 128.0;
+/// The width of the strips of lanes that threads share out. A block of rows is read once for each.
+const STRIP_BYTES: u32 = 512;
 /// The most bytes in the panels of one tile.
 const MAX_PANEL_BYTES: u64 = 1 << 17;
 
@@ -146,6 +148,15 @@ impl Search<'_> {
             let tiles = (second / 2 / row_bytes / u64::from(rows)).clamp(4, 256) as u32;
             let block = rows * self.tuning.tile().unwrap_or(tiles);
             let mut sizes = vec![(frame.row, block), (frame.sum, steps as u32)];
+            if let Some(lane) = frame
+                .lane
+                .filter(|_| self.tuning.threads() && path.iter().all(|own| own.carried.any))
+            {
+                // Each thread keeps its own columns of the result, through all steps of the sum.
+                let tiles = (STRIP_BYTES / (lanes * profile.widest)).clamp(2, 8);
+                let at = usize::from(self.point_loop(lane, live)?.0.carried.any);
+                sizes.insert(at, (lane, lanes * self.tuning.tile().unwrap_or(tiles)));
+            }
             // Without panels there is nothing to keep in a cache.
             sizes.retain(|_| step_bytes > 0);
             let mut outer = self.tile_loops(&sizes, live)?;

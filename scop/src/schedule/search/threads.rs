@@ -8,7 +8,7 @@ use crate::schedule::arrangement::{Loop, Tree, Volume};
 /// The cycles of work that are worth waking threads for: some ten times what that takes.
 const MIN_CYCLES: f64 = 60_000.0;
 /// A loop with fewer trips at the smaller scale shares its work out badly, so one inside it comes first.
-const EVEN_TRIPS: f64 = 16.0;
+const EVEN_TRIPS: f64 = 4.0;
 
 impl Search<'_> {
     /// The tree with threads at its outermost parallel loops, or else at wavefronts of its tiles.
@@ -28,8 +28,7 @@ impl Search<'_> {
         let (leader, inside) =
             (self.leader(&tree.statements(), path), [path, std::slice::from_ref(own)].concat());
         let volume = self.volume(tree, path, leader, None)?;
-        let count = |path| self.model.spans(leader, path, &self.sizes[0]).iter().product::<f64>();
-        let trips = count(path) / count(&inside);
+        let trips = self.trips(leader, path, own);
         let here = || {
             (!own.carried.any && trips > 1.0).then(|| Rc::new(Tree::Threads(volume, tree.clone())))
         };
@@ -41,10 +40,26 @@ impl Search<'_> {
         inner.or_else(here).or_else(|| self.wavefront(tree, path, leader))
     }
 
-    /// A wavefront over the last two loops of a band's tiles, if both carry dependences.
+    /// Whether a nest's outermost loop is parallel, and has enough iterations.
+    pub(super) fn shares_out(&self, tree: &Tree) -> bool {
+        let Tree::Loop(own, _) = tree else { return false };
+        !own.carried.any && self.trips(self.leader(&tree.statements(), &[]), &[], own) >= EVEN_TRIPS
+    }
+
+    /// Those of a loop inside `path`, at the smaller scale.
+    fn trips(&self, statement: usize, path: &[Loop], own: &Loop) -> f64 {
+        let count = |path: &[Loop]| {
+            self.model.spans(statement, path, &self.sizes[0]).iter().product::<f64>()
+        };
+        count(path) / count(&[path, std::slice::from_ref(own)].concat())
+    }
+
+    /// A wavefront over two loops of tiles that both carry dependences: the last two of a band, or the
+    /// first two around register tiles.
     fn wavefront(&self, tree: &Rc<Tree>, path: &[Loop], leader: usize) -> Option<Rc<Tree>> {
         let ([outer, inner], body) = tree.two_loops()?;
-        let is_last = !matches!(**body, Tree::Loop(Loop { tile: Some(_), .. }, _));
+        let is_last = !matches!(**body, Tree::Loop(Loop { tile: Some(_), .. }, _))
+            || body.any(&|part| matches!(part, Tree::Panels(_)));
         let is_front = [outer, inner].iter().all(|own| own.tile.is_some() && own.carried.any);
         let volume =
             self.volume(tree, path, leader, Some(inner)).filter(|_| is_last && is_front)?;

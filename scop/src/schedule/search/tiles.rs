@@ -12,7 +12,7 @@ use crate::schedule::distances::EdgeId;
 /// Squares suit a transposition, and the last the one dimension of a string.
 const SHAPES: [(u32, u32); 5] = [(32, 256), (32, 32), (16, 16), (16, 1024), (64, 2048)];
 /// The rows of a tile in which whole nests run one after another.
-const SHARED_ROWS: [u32; 2] = [24, 192];
+const SHARED_ROWS: [u32; 3] = [24, 64, 192];
 /// How many chains run side by side: enough for two units with a latency of 4.
 const CHAINS: u32 = 8;
 

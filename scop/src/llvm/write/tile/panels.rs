@@ -16,7 +16,7 @@ pub fn panel_bytes(plan: &Plan, node: &Node, threads: bool) -> u64 {
                 .map_or(0, |nest| nest.inner.iter().map(|own| own.1 as u64).product());
             u64::from(tile.steps) * inner * tile.step_bytes
         }
-        Node::Hinted { hint: Hint::Threads(_), .. } if !threads => 0,
+        Node::Hinted { hint: Hint::Threads { .. }, .. } if !threads => 0,
         Node::Sequence(parts) => most(parts),
         Node::If(_, arms) => most(&arms[..]),
         Node::For { body, .. } | Node::Hinted { body, .. } => panel_bytes(plan, body, threads),
