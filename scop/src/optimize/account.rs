@@ -66,6 +66,8 @@ pub enum Skip {
     Single,
     /// Data decides when it ends, or whether one of its checks fails.
     Data,
+    /// None of its innermost loops has a count and works on numbers in memory.
+    NoKernel,
     /// It works on vectors already.
     Vectorized,
     /// Its function is to be kept small or unoptimised.
@@ -78,6 +80,7 @@ impl Skip {
         match self {
             Self::Barrier => "barrier",
             Self::Single => "single",
+            Self::NoKernel => "no-kernel",
             Self::Data => "data",
             Self::Vectorized => "vectorized",
             Self::Unwanted => "unwanted",
@@ -91,6 +94,7 @@ impl fmt::Display for Skip {
             Self::Barrier => "it has a call or an access that nothing may move across",
             Self::Single => "it is a single loop with no check to remove",
             Self::Data => "data decides when it ends",
+            Self::NoKernel => "no counted innermost loop works on arrays of numbers",
             Self::Vectorized => "it works on vectors already",
             Self::Unwanted => "its function is to be kept small or unoptimised",
         })

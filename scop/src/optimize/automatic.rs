@@ -5,13 +5,14 @@ use std::borrow::Cow;
 use isl_safe::Context;
 
 use super::changes::{changes, has_threads};
-use super::{Account, Change, Decision, survey};
+use super::survey::Survey;
+use super::{Account, Change, Decision};
 use crate::codegen::Plan;
 use crate::codegen::tuned::{self, Obstacle};
 use crate::ir::cfg::LoopForest;
 use crate::ir::{Block, Function};
 use crate::program::access::Location;
-use crate::program::{Next, Program, Refusal, explore, request_budget};
+use crate::program::{Choice, Next, Program, Refusal, explore, request_budget};
 use crate::schedule::arrangement::Tree;
 use crate::schedule::cost::Model;
 use crate::schedule::search::Search;
@@ -39,7 +40,8 @@ pub fn optimize(
     mut build: impl FnMut(Plan) -> Result<(), Refusal>,
 ) -> Result<Vec<Account>, Error> {
     let forest = LoopForest::new(f);
-    let skipped = survey::skipped(f, &forest, tuning);
+    let survey = Survey::new(f, &forest, tuning);
+    let skipped = &survey.skipped;
     let (mut accounts, mut settled) = (Vec::<Account>::new(), Vec::<Block>::new());
     if skipped.len() < forest.loops().len() {
         let f =
@@ -48,7 +50,10 @@ pub fn optimize(
             ctx,
             &f,
             options,
-            &|header| !skipped.contains_key(&header),
+            &Choice {
+                is_wanted: &|header| !skipped.contains_key(&header),
+                may_join: Some(&|a, b| survey.may_fuse(a, b)),
+            },
             &mut |headers, program| {
                 let mut is_vague = true;
                 let decision = ctx.with_budget(request_budget(options.budget()), || {
@@ -71,7 +76,7 @@ pub fn optimize(
             },
         )?;
     }
-    for (&header, &why) in &skipped {
+    for (&header, &why) in skipped {
         if !settled.iter().any(|&outer| forest.contains(outer, header)) {
             accounts.push(Account::skipped(header, why));
         }

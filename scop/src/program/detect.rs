@@ -44,19 +44,32 @@ pub fn detect<'a>(
     options: &Options,
 ) -> Result<Detection<'a>, Error> {
     let mut found = Detection { programs: Vec::new(), refused: Vec::new() };
-    explore(ctx, f, options, &|_| true, &mut |headers, made| {
-        match (made, headers) {
-            (Ok(program), _) => {
-                found.programs.push(program);
-                return Ok(Next::Done);
+    explore(
+        ctx,
+        f,
+        options,
+        &Choice { is_wanted: &|_| true, may_join: None },
+        &mut |headers, made| {
+            match (made, headers) {
+                (Ok(program), _) => {
+                    found.programs.push(program);
+                    return Ok(Next::Done);
+                }
+                (Err(refusal), &[header]) => found.refused.push((header, refusal)),
+                (Err(_), _) => {}
             }
-            (Err(refusal), &[header]) => found.refused.push((header, refusal)),
-            (Err(_), _) => {}
-        }
-        Ok(Next::Parts)
-    })?;
+            Ok(Next::Parts)
+        },
+    )?;
     found.programs.sort_by_key(|program| f.cfg().rank(program.entry()));
     Ok(found)
+}
+
+/// Which loops [`explore`] models, by their headers.
+pub(crate) struct Choice<'c> {
+    pub is_wanted: &'c dyn Fn(Block) -> bool,
+    /// Whether a loop may share a program with the next. Without it, all may.
+    pub may_join: Option<&'c dyn Fn(Block, Block) -> bool>,
 }
 
 /// What [`explore`] does after some loops.
@@ -71,20 +84,20 @@ pub(crate) enum Next {
 pub(crate) type Visit<'v, 'a> =
     dyn FnMut(&[Block], Result<Program<'a>, Refusal>) -> Result<Next, Error> + 'v;
 
-/// Visits the largest programs of the loops that are `wanted`, and then their parts if asked to.
+/// Visits the largest programs of the loops that are wanted, and then their parts if asked to.
 pub(crate) fn explore<'a>(
     ctx: &Context,
     f: &'a Function,
     options: &Options,
-    wanted: &dyn Fn(Block) -> bool,
+    choice: &Choice,
     visit: &mut Visit<'_, 'a>,
 ) -> Result<(), Error> {
     let (forest, mut options) = (LoopForest::new(f), options.clone());
     let mut taken = FxHashSet::<Block>::default();
-    let mut work = groups(ctx, f, &forest, None, &options, wanted)?;
+    let mut work = groups(ctx, f, &forest, None, &options, choice)?;
     while let Some(mut headers) = work.pop() {
-        if !wanted(headers[0]) {
-            work.extend(groups(ctx, f, &forest, Some(headers[0]), &options, wanted)?);
+        if !(choice.is_wanted)(headers[0]) {
+            work.extend(groups(ctx, f, &forest, Some(headers[0]), &options, choice)?);
             continue;
         }
         let mut nodes = Vec::new();
@@ -108,7 +121,7 @@ pub(crate) fn explore<'a>(
                 if let Some(Refusal::Budget) = refusal {
                     options.budget = reduced_budget(options.budget);
                 }
-                work.extend(groups(ctx, f, &forest, Some(header), &options, wanted)?);
+                work.extend(groups(ctx, f, &forest, Some(header), &options, choice)?);
             }
             (Next::Parts, _) => {
                 work.push(headers.split_off(cut(f, &forest, &headers, refusal.as_ref())));
@@ -126,25 +139,36 @@ fn groups(
     forest: &LoopForest,
     level: Option<Block>,
     options: &Options,
-    wanted: &dyn Fn(Block) -> bool,
+    choice: &Choice,
 ) -> Result<Vec<Vec<Block>>, Error> {
-    let nodes = forest.nodes(level);
-    let loops = nodes.iter().filter(|&&node| Some(node) != level);
-    let loops: Vec<_> = loops.filter_map(|&node| forest.headed_by(node)).collect();
-    let headers: Vec<_> = loops.iter().map(|found| found.header()).collect();
-    let has_pair = headers.windows(2).any(|pair| pair.iter().all(|&header| wanted(header)));
-    if !has_pair || loops.iter().any(|found| found.height() > MAX_HEIGHT) {
-        return Ok(headers.into_iter().rev().map(|header| vec![header]).collect());
-    }
+    let is_loop = |node: &Block| Some(*node) != level && forest.headed_by(*node).is_some();
+    let headers = Vec::from_iter(forest.nodes(level).iter().copied().filter(is_loop));
+    let is_deep =
+        |&header: &Block| forest.headed_by(header).is_some_and(|own| own.height() > MAX_HEIGHT);
     let options = for_rewriting(options, SurvivingFreezes::Outside);
-    let options = options.with_accesses(false).with_values(false);
-    let analysis = analyze_nodes(ctx, f, forest, level, nodes, &options)?;
-    let scop = |&header: &Block| {
-        let (scop, found) = analysis.find_loop(header)?;
-        (found.is_exact() && wanted(header)).then_some(scop.entry())
-    };
-    let together = |a: &Block, b: &Block| scop(a).is_some() && scop(a) == scop(b);
-    Ok(headers.chunk_by(together).rev().map(<[Block]>::to_vec).collect())
+    let (options, mut groups) = (options.with_accesses(false).with_values(false), Vec::new());
+    for run in headers.chunk_by(|&a, &b| choice.may_join.is_none_or(|may| may(a, b))) {
+        let nodes = match choice.may_join {
+            _ if run.len() < 2 || run.iter().any(is_deep) => None,
+            None => Some(forest.nodes(level).to_vec()),
+            Some(_) => Span::new(f, forest, run).ok().map(|span| span.nodes),
+        };
+        let Some(nodes) =
+            nodes.filter(|nodes| nodes.iter().all(|own| !is_loop(own) || run.contains(own)))
+        else {
+            groups.extend(run.iter().map(|&header| vec![header]));
+            continue;
+        };
+        let analysis = analyze_nodes(ctx, f, forest, level, &nodes, &options)?;
+        let scop = |&header: &Block| {
+            let (scop, found) = analysis.find_loop(header)?;
+            found.is_exact().then_some(scop.entry())
+        };
+        let together = |a: &Block, b: &Block| scop(a).is_some() && scop(a) == scop(b);
+        groups.extend(run.chunk_by(together).map(<[Block]>::to_vec));
+    }
+    groups.reverse();
+    Ok(groups)
 }
 
 /// Where to part nests that were refused together: at what is to blame, or else in the middle.

@@ -110,9 +110,12 @@ impl<'a> Surroundings<'a> {
 impl<'a> TopLevel<'a> {
     fn new(text: &'a str) -> Self {
         let mut found = TopLevel::default();
-        let is_wanted =
-            |line: &&str| ["!", "@", "attributes", "de"].iter().any(|own| line.starts_with(own));
-        for line in text.split(['\n', '\r']).map(str::trim_start).filter(is_wanted) {
+        let ends = memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).chain([text.len()]);
+        let lines = ends.scan(0, |start, end| Some(&text[std::mem::replace(start, end + 1)..end]));
+        for line in lines.map(str::trim_ascii_start) {
+            if !matches!(line.as_bytes(), [b'!' | b'@', ..] | [b'a', b't', ..] | [b'd', b'e', ..]) {
+                continue;
+            }
             let mut cursor = Cursor::new(line, 0, 0);
             let number = |cursor: &Cursor| cursor.text[1..].parse::<u32>().ok();
             match (cursor.token, cursor.text) {
