@@ -10,6 +10,9 @@ use crate::schedule::affine::Affine;
 
 type Result<T> = std::result::Result<T, Refusal>;
 
+/// More than the shifts between a stencil's statements.
+const SLACK: i128 = 16;
+
 /// No parameter of a SCoP has such a name.
 pub(super) fn iterator(depth: usize) -> String {
     format!("#{depth}")
@@ -49,6 +52,27 @@ pub(super) fn outside(mut set: Set, depth: usize) -> isl_safe::Result<Set> {
         set = set.remove_dims(DimType::Param, at, 1)?;
     }
     set.remove_divs()
+}
+
+/// A set with each of its bounds moved out by [`SLACK`] steps of each iterator. A loop over a convex set
+/// within this has no long run of idle iterations.
+pub(super) fn near(set: &Set) -> Result<Set> {
+    let mut all = Set::empty(set.space()?)?;
+    for part in set.clone().remove_divs()?.basic_sets()? {
+        let (space, mut wider) = (part.space()?, Set::universe(part.space()?)?);
+        for aff in inequalities(&part)? {
+            let mut steps = 0;
+            for at in 0..space.dim(DimType::Param)? {
+                if space.dim_name(DimType::Param, at)?.is_some_and(|name| name.starts_with('#')) {
+                    steps += number(&aff.coefficient_val(DimType::Param, at)?)?.abs();
+                }
+            }
+            let moved = aff.add_constant_val(Val::from_i128(&set.ctx(), SLACK * steps)?)?;
+            wider = wider.add_constraint(Constraint::inequality_from_aff(moved)?)?;
+        }
+        all = all.union(wider)?;
+    }
+    Ok(all)
 }
 
 /// `aff >= 0` for each constraint of a set without existentials. An equality gives two.

@@ -5,7 +5,7 @@
 
 use isl_safe::{AstLoopType, Constraint, DimType, Map, ScheduleNodeType, Set, UnionMap};
 
-use super::bounds::{Bounds, at_iterator, inequalities, iterator, outside, with_iterator};
+use super::bounds::{Bounds, at_iterator, inequalities, iterator, near, outside, with_iterator};
 use super::{NOTHING, Obstacle, volume};
 use crate::codegen::parallel::Races;
 use crate::codegen::{Hint, Node, Temporary, ast};
@@ -133,13 +133,12 @@ impl Loops<'_> {
             if busy.is_empty()? {
                 return Ok(NOTHING);
             }
-            let hull = Set::from(busy.simple_hull()?)
-                .gist(inside.known.clone())?
-                .remove_divs()?
-                .simple_hull()?;
+            let hull = Set::from(busy.clone().simple_hull()?);
+            let is_tight = busy.n_basic_set()? == 1 || hull.is_subset(&near(&busy)?)?;
+            let hull = hull.gist(inside.known.clone())?.remove_divs()?.simple_hull()?;
             let bounds =
                 Bounds::new(&self.program.original.translator, &inequalities(&hull)?, depth)?;
-            if !bounds.is_bounded() {
+            if !is_tight || !bounds.is_bounded() {
                 return self.by_isl(tree, scope);
             }
             inside.known = inside.known.intersect(hull.into())?;
@@ -213,7 +212,11 @@ impl Loops<'_> {
             })?;
         }
         let known = scope.known.clone().align_params(schedule.domain()?.space()?)?;
-        let built = ast::build(&schedule, &known, !is_regular, Some(self.races))?;
+        let is_shallow = !tree.children().iter().any(|part| part.has_loop());
+        let is_in_tile =
+            scope.path.last().is_some_and(|own| own.as_ref().is_some_and(|own| own.tile.is_some()));
+        let must_be_dense = !(is_regular && (is_shallow || is_in_tile));
+        let built = ast::build(&schedule, &known, must_be_dense, Some(self.races))?;
         let positions = self.program.statements().iter().map(|own| (own.name(), own.id().index()));
         let translator = &self.program.original.translator;
         let outer = (0..scope.path.len()).map(iterator).collect();
