@@ -22,7 +22,8 @@ pub(crate) fn rewrite(
     let goal = match mode {
         Mode::Permute => return Ok(permute(module, options, dice, tally)),
         Mode::Regenerate => Goal::KeepOrder,
-        _ => Goal::BestOrder,
+        _ if dice.chance(25) => Goal::BestOrder,
+        _ => Goal::ShortestStrides,
     };
     let new = scop::llvm::interchange(&Context::new(), module, options, goal)?;
     let mut changed = Vec::new();

@@ -38,3 +38,17 @@ fn c_nests_are_exact(#[case] passes: &str, #[case] first: u64) -> Result<()> {
     assert!(10 * tally.get(&format!("{group}: exact")) > 9 * tally.get(group), "{tally}");
     Ok(())
 }
+
+#[rstest]
+#[case::vectors(false, "register-tile")]
+#[case::threads(true, "threads")]
+#[ignore = "needs clang-22 and its sanitizers"]
+fn optimised_kernels_give_the_same_natively(
+    #[case] threads: bool,
+    #[case] change: &str,
+) -> Result<()> {
+    let mut tally = Tally::default();
+    scop_tests::native::check(0..12, threads, &mut tally)?;
+    assert!(tally.get(&format!("optimised nests: {change}")) > 0, "{tally}");
+    Ok(())
+}

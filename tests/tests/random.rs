@@ -28,10 +28,12 @@ fn random_programs_keep_every_promise(#[values(0, 100)] first: u64) {
 #[case(Theme::Optimised, Mode::Permute, 150)]
 #[case(Theme::Optimised, Mode::Regenerate, 40)]
 #[case(Theme::Facts, Mode::Permute, 60)]
-#[case(Theme::Kernel, Mode::Interchange, 50)]
+#[case(Theme::Kernel, Mode::Interchange, 100)]
 #[case(Theme::Kernel, Mode::Permute, 50)]
 #[case(Theme::Optimised, Mode::Schedule, 60)]
 #[case(Theme::Pipeline, Mode::Schedule, 60)]
+#[case(Theme::Dense, Mode::Forced, 30)]
+#[case(Theme::Optimised, Mode::Forced, 40)]
 fn enough_nests_are_rewritten_and_all_rightly(
     #[case] theme: Theme,
     #[case] mode: Mode,

@@ -98,7 +98,7 @@ impl Arguments {
                 Outcome::UnknownStrides { access, .. } => {
                     format!("the strides of {} are unknown", access.describe(f))
                 }
-                _ => "no order has shorter strides".to_owned(),
+                _ => "no order with shorter strides is faster".to_owned(),
             };
             Account {
                 header: nest.header(),

@@ -20,7 +20,7 @@ fn interchange(input: &str, flags: &[&str]) -> (String, String) {
 #[test]
 fn it_accounts_for_each_nest_and_changes_only_those_that_gain() {
     let (account, new) = interchange(NESTS, &[]);
-    let expected = "relax: nest rows (line 7): left alone: no order has shorter strides
+    let expected = "relax: nest rows (line 7): left alone: no order with shorter strides is faster
 copy: nest columns (line 35): reordered to rows, columns, behind a run-time test
   if %from and %to do not overlap
 shift: nest columns (line 63): left alone: a better order would reverse flow on %a from the store \

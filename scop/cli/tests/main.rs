@@ -7,6 +7,7 @@ mod draw;
 mod files;
 mod interchange;
 mod loops;
+mod optimize;
 mod positions;
 mod report;
 mod schedule;

@@ -17,11 +17,14 @@ use crate::{Error, Options, Scop};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Goal {
-    /// The legal one with the shortest strides. A nest that has it already is left alone.
+    /// The legal one with the shortest strides that the cost model does not expect to be slower. A nest
+    /// that has it already is left alone.
     #[default]
     BestOrder,
     /// The one that it has. Every loop that can be is generated again.
     KeepOrder,
+    /// The legal one with the shortest strides, whatever else that costs.
+    ShortestStrides,
 }
 
 /// What was done with a nest.
@@ -38,7 +41,7 @@ pub enum Outcome {
         /// The run-time tests.
         tests: Vec<Test>,
     },
-    /// No order has shorter strides.
+    /// No order has shorter strides, or each that has is expected to be slower.
     AlreadyBest,
     /// A dependence forbids the best order, and no legal one is better than the present.
     #[non_exhaustive]
@@ -83,7 +86,7 @@ pub fn interchange(
     let mut work: Vec<_> = inner(None).map(|header| (header, false)).collect();
     let (mut reports, mut options) = (Vec::new(), options.clone());
     while let Some((header, second_look)) = work.pop() {
-        if goal == Goal::BestOrder && inner(Some(header)).next().is_none() {
+        if goal != Goal::KeepOrder && inner(Some(header)).next().is_none() {
             continue;
         }
         // Of the levels that are too deep, the outermost speaks for all.
@@ -149,8 +152,8 @@ fn arrange(
     build: impl FnOnce(Plan) -> Result<(), Refusal>,
 ) -> Result<Outcome, Refusal> {
     let mut order = Order::original();
-    if goal == Goal::BestOrder {
-        let choice = nest.best_order()?;
+    if goal != Goal::KeepOrder {
+        let choice = nest.order_for(goal == Goal::BestOrder)?;
         order = choice.order().clone();
         if order.is_original() {
             let blocked = |obstacle: &Dependence| Outcome::Blocked {

@@ -84,15 +84,19 @@ impl<'a> Nest<'a> {
         Ok(witness.map_or(Legality::Legal, Legality::Illegal))
     }
 
-    /// The legal order with the shortest strides.
+    /// The legal order with the shortest strides that the cost model does not expect to be slower.
     ///
     /// # Errors
     ///
     /// If the budget runs out.
     pub fn best_order(&self) -> Result<Choice, Refusal> {
+        self.order_for(true)
+    }
+
+    pub(super) fn order_for(&self, speed: bool) -> Result<Choice, Refusal> {
         self.original.metered(|| {
             let mut check = |order: &Order, explain| Ok(self.check(order, explain)?.map(drop));
-            interchange::best(&self.program(Freedom::DeLicm)?, &self.axes, &mut check)
+            interchange::best(&self.program(Freedom::DeLicm)?, &self.axes, speed, &mut check)
         })
     }
 

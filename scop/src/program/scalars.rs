@@ -220,7 +220,12 @@ impl Scalars {
                 matches!(found.user, User::Param(param) if original.region.home(param).is_none());
             within(found.block) && !web.owns(found.user) && !after
         };
-        !web.last.iter().any(restarts)
+        // Behind the loop it may be read without a use there: for the start of an induction, say.
+        original
+            .region
+            .home(web.root)
+            .is_some_and(|header| original.region.is_in_loop(header, head))
+            && !web.last.iter().any(restarts)
             && !web.members.iter().any(|&member| original.region.uses(member).iter().any(leaks))
     }
 }

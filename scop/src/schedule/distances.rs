@@ -24,8 +24,8 @@ pub(crate) struct Edge {
     pub sink: usize,
     /// Whether both update a reduction, so that they may trade places but not run at once.
     pub commutes: bool,
-    /// Whether it joins two terms of a floating-point sum or product, with or without `reassoc`.
-    is_sum: bool,
+    /// Whether it joins two terms of a floating-point sum that the caller lets new code reorder.
+    is_granted: bool,
     /// For flow: the cycles from the sink's load to its store. Otherwise 0.
     latency: f64,
     /// For flow within one statement: the counters that the outer ones fix at its sources.
@@ -51,7 +51,12 @@ pub(crate) struct Distances {
 
 impl Distances {
     /// `hull` is a convex set around the context.
-    pub fn new(program: &Program, profiles: &[Profile], hull: &Set) -> Result<Self> {
+    pub fn new(
+        program: &Program,
+        profiles: &[Profile],
+        hull: &Set,
+        reassociates: bool,
+    ) -> Result<Self> {
         let mut edges = Vec::<Edge>::new();
         for conflict in conflicts(program) {
             let ((from, _), (to, read)) = (conflict.source, conflict.sink);
@@ -62,7 +67,8 @@ impl Distances {
             let latency = read.place.and_then(|place| profiles[sink].latencies.get(&place));
             let latency = latency.filter(|_| conflict.kind() == Kind::Flow).copied().unwrap_or(0.0);
             let commutes = conflict.commuting.is_some();
-            let is_sum = source == sink
+            let is_granted = reassociates
+                && source == sink
                 && [conflict.source.1, read]
                     .iter()
                     .all(|own| profiles[sink].accumulates_at(own.place));
@@ -77,17 +83,23 @@ impl Distances {
                     continue;
                 }
                 let is_same = |old: &&mut Edge| {
-                    (old.source, old.sink, old.commutes, old.is_sum)
-                        == (source, sink, commutes, is_sum)
+                    (old.source, old.sink, old.commutes, old.is_granted)
+                        == (source, sink, commutes, is_granted)
                         && matches!(old.pairs.plain_is_equal(&pairs), Ok(true))
                 };
                 match edges.iter_mut().find(is_same) {
                     Some(old) => {
                         (old.latency, old.pinned) = (old.latency.max(latency), old.pinned | pinned)
                     }
-                    None => {
-                        edges.push(Edge { source, sink, commutes, is_sum, latency, pinned, pairs })
-                    }
+                    None => edges.push(Edge {
+                        source,
+                        sink,
+                        commutes,
+                        is_granted,
+                        latency,
+                        pinned,
+                        pairs,
+                    }),
                 }
             }
         }
@@ -133,7 +145,7 @@ impl Distances {
         &self,
         edges: &[EdgeId],
         along: &Dimension,
-        reassociates: bool,
+        is_old: bool,
     ) -> Result<(Vec<EdgeId>, Carried)> {
         let (mut left, mut carried) =
             (Vec::new(), Carried { only_reduces: true, ..Carried::default() });
@@ -154,7 +166,7 @@ impl Distances {
                     carried.splits = true;
                 } else if is_cycle {
                     carried.chain = carried.chain.max(edge.latency);
-                    carried.only_reduces &= edge.commutes || (reassociates && edge.is_sum);
+                    carried.only_reduces &= if edge.is_granted { !is_old } else { edge.commutes };
                 }
             }
             left.extend(tied);

@@ -84,8 +84,14 @@ pub(crate) fn axes(region: &Region) -> Result<Axes> {
 type Check<'a> = dyn FnMut(&Order, bool) -> Result<Result<(), Option<Dependence>>, Refusal> + 'a;
 
 /// Takes the innermost loops in turn, deepest first, and gives each the best legal permutation of
-/// the loops around it that shortens the strides of the whole nest and lowers its cost.
-pub(crate) fn best(program: &Program, axes: &Axes, check: &mut Check) -> Result<Choice, Refusal> {
+/// the loops around it that shortens the strides of the whole nest. For `speed`, it must not be slower
+/// by the cost model.
+pub(crate) fn best(
+    program: &Program,
+    axes: &Axes,
+    speed: bool,
+    check: &mut Check,
+) -> Result<Choice, Refusal> {
     let strides = Strides::new(program, axes)?;
     let mut choice =
         Choice { order: Order::original(), obstacle: None, unknown_stride: strides.unknown };
@@ -93,13 +99,13 @@ pub(crate) fn best(program: &Program, axes: &Axes, check: &mut Check) -> Result<
     // Orders differ little from one processor to the next, so one with AVX2 stands for all.
     let tuning = Tuning::default().with_target(Target::default().with_vector_bytes(32));
     let (model, search) = (OnceCell::new(), OnceCell::new());
-    let price = |tree: &LoopTree| {
+    let is_slower = |new: &LoopTree, old: &LoopTree| {
         let model = match model.get_or_init(|| Model::new(program, axes, tuning.target())) {
-            Err(Refusal::TooLarge) => return Ok(strides.cost(tree)),
+            Err(Refusal::TooLarge) => return Ok(false),
             made => made.as_ref().map_err(Refusal::clone)?,
         };
         let search = search.get_or_init(|| Search::new(program, model, &tuning));
-        Ok::<_, Refusal>(search.as_ref().map_err(Refusal::clone)?.price_order(tree)?)
+        Ok::<_, Refusal>(search.as_ref().map_err(Refusal::clone)?.is_slower(new, old)?)
     };
     let paths = tree.paths();
     let mut leaves: Vec<_> = strides.costs.keys().copied().collect();
@@ -111,19 +117,15 @@ pub(crate) fn best(program: &Program, axes: &Axes, check: &mut Check) -> Result<
         let fixed = loops.iter().rposition(|header| strides.tiles.contains(header));
         let first = fixed.map_or(0, |at| at + 1).max(loops.len().saturating_sub(MAX_LOOPS));
         let (loops, limit) = (&loops[first..], strides.cost(&tree));
-        let mut better = Vec::new();
-        for order in permutations(loops) {
-            if let Some(new) = permuted(&tree, &order).filter(|new| strides.cost(new) < limit) {
-                let own = price(&new)?;
-                better.extend(
-                    (own <= price(&tree)?).then(|| ((own, strides.cost(&new)), order, new)),
-                );
-            }
-        }
-        better.sort_by(|(a, ..), (b, ..)| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        let mut better: Vec<_> = (permutations(loops).into_iter())
+            .filter_map(|order| permuted(&tree, &order).map(|new| (strides.cost(&new), order, new)))
+            .filter(|candidate| candidate.0 < limit)
+            .collect();
+        better.sort_by(|a, b| a.0.total_cmp(&b.0));
         for (_, permutation, new) in better {
             let order = choice.order.clone().then(permutation);
             match check(&order, choice.obstacle.is_none())? {
+                Ok(()) if speed && is_slower(&new, &tree)? => {}
                 Ok(()) => {
                     (choice.order, tree) = (order, new);
                     break;

@@ -32,7 +32,7 @@ fn a_value_that_is_loaded_again_has_the_least_alignment(#[case] old: &str, #[cas
          for i 0 %n s i32 %first; put %s %a %i %j; get v %p %i %j; get w %q %i %j;
          %u = mul i32 %s, %v; %t = add i32 %u, %w; store i32 %t, ptr %at, align 16; next %t; next"
     );
-    let (order, text) = rewritten(&sketch, "", Goal::BestOrder);
+    let (order, text) = rewritten(&sketch, "", Goal::ShortestStrides);
     assert_eq!(order, "i j");
     let loads = new_lines(&text, "= load i32");
     assert!(loads.iter().all(|line| !line.ends_with("align 16")), "{text}");
@@ -56,7 +56,7 @@ fn what_moves_in_front_of_the_nest_keeps_only_its_convention(#[case] old: &str, 
     // No affine function gives the bound, so it is computed as the old nest did.
     let sketch = bounded_by("xor i64 %x, %m").replace("%len = ", &format!("%x = {old}; %len = "));
     let rest = format!("declare i64 @len(ptr) speculatable {PURE}");
-    let (order, text) = rewritten(&sketch, &rest, Goal::BestOrder);
+    let (order, text) = rewritten(&sketch, &rest, Goal::ShortestStrides);
     assert_eq!(order, "i j");
     assert!(new_lines(&text, new).len() == 1, "{text}");
 }
@@ -69,7 +69,7 @@ fn a_call_that_is_only_harmless_where_it_stands_stays_there(
     #[case] rest: &str,
 ) {
     let [call, rest] = [call, rest].map(|text| text.replace("PURE", PURE));
-    assert_eq!(rewritten(&bounded_by(&call), &rest, Goal::BestOrder).0, "unavailable");
+    assert_eq!(rewritten(&bounded_by(&call), &rest, Goal::ShortestStrides).0, "unavailable");
 }
 
 #[rstest]
@@ -106,7 +106,7 @@ fn a_bound_agrees_with_the_freeze_before_it(#[case] promise: &str, #[case] throu
          %end = zext i32 %low to i64; for j 0 %end; for i 0 %end; put %d %a %i %j; next; next;
          ret i32 %low"
     );
-    let (order, text) = rewritten(&sketch, "!0 = !{i32 0, i32 4}\n!1 = !{}", Goal::BestOrder);
+    let (order, text) = rewritten(&sketch, "!0 = !{i32 0, i32 4}\n!1 = !{}", Goal::ShortestStrides);
     assert_eq!((&*order, new_lines(&text, "freeze i32 %x").len()), ("i j", through), "{text}");
 }
 
@@ -114,12 +114,12 @@ fn a_bound_agrees_with_the_freeze_before_it(#[case] promise: &str, #[case] throu
 fn a_freeze_in_the_nest_is_seen_through_only_if_it_has_no_copy() {
     let guard = "for j 0 8; %c = icmp slt i64 %j, %n; %fixed = freeze i1 %c; if %fixed;
                  for i 0 8; put %d %a %i %j; next; else; fi; next";
-    let (order, text) = rewritten(guard, "", Goal::BestOrder);
+    let (order, text) = rewritten(guard, "", Goal::ShortestStrides);
     assert_eq!((&*order, new_lines(&text, "freeze i1").len()), ("i j", 0), "{text}");
     // If `%n` is poison, the stores may go anywhere in their row, and so meet.
     let subscript = "for j 0 8; for i 0 8; %k = add i64 %j, %n; %fixed = freeze i64 %k;
                      %v = trunc i64 %j to i32; put %v %a %i %fixed; next; next";
-    assert_eq!(rewritten(subscript, "", Goal::BestOrder).0, "unknown");
+    assert_eq!(rewritten(subscript, "", Goal::ShortestStrides).0, "unknown");
 }
 
 #[rstest]
@@ -143,7 +143,7 @@ fn an_atomic_access_is_neither_repeated_nor_split(#[case] sketch: &str) {
     let order = |words: [&str; 2]| {
         let sketch = sketch.replace("ATOMIC", words[0]).replace("UNORDERED", words[1]);
         let module = scop_tests::sketch::module(&sketch, Shape::Rotated);
-        outcome(&module, &rewrite(&module, Goal::BestOrder).0)
+        outcome(&module, &rewrite(&module, Goal::ShortestStrides).0)
     };
     assert_eq!(order(["", ""]), "i j");
     assert_ne!(order(["atomic", "unordered"]), "i j");
@@ -207,7 +207,7 @@ fn globals_are_told_apart_by_their_decoded_names(#[case] other: &str, #[case] ex
         "for j 0 8; for i 0 8; %i1 = add i64 %i, 1; %j1 = add i64 %j, 1; get v {other} %i1 %j;
          put %v @g %i %j1; next; next"
     );
-    let (order, text) = rewritten(&sketch, "", Goal::BestOrder);
+    let (order, text) = rewritten(&sketch, "", Goal::ShortestStrides);
     assert_eq!(order, expected);
     assert!(text.contains(other), "{text}");
 }
@@ -216,8 +216,8 @@ fn globals_are_told_apart_by_their_decoded_names(#[case] other: &str, #[case] ex
 fn escapes_hide_nothing_from_the_writer() {
     let sketch = r#"%"\73cop.t1" = alloca i32; for j 0 8; call void @"\6Clvm.lifetime.start.p0"(ptr %"\73cop.t1");
                     for i 0 8; put %d %a %i %j; next; next; call void @llvm.lifetime.end.p0(ptr %"\73cop.t1")"#;
-    let (order, text) = rewritten(sketch, "", Goal::BestOrder);
+    let (order, text) = rewritten(sketch, "", Goal::ShortestStrides);
     assert!(order == "i j" && !text.contains("lifetime"), "{text}");
     let pinned = r#"@to = global ptr blockaddress(@"\66", %i.body)"#;
-    assert_eq!(rewritten(sketch, pinned, Goal::BestOrder).0, "text");
+    assert_eq!(rewritten(sketch, pinned, Goal::ShortestStrides).0, "text");
 }

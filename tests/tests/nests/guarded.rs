@@ -60,7 +60,7 @@ fn with_fields(sketch: &str) -> String {
 fn an_invariant_is_loaded_where_the_old_nest_would(#[case] sketch: &str, #[case] expected: &str) {
     for shape in SHAPES {
         let module = module(&with_fields(sketch), shape);
-        let (new, tally) = rewrite(&module, Goal::BestOrder);
+        let (new, tally) = rewrite(&module, Goal::ShortestStrides);
         assert_eq!(outcome(&module, &new), expected, "{shape:?}");
         assert_eq!(tally.get("rewritten runs: in a new order") > 0, expected == "i j", "{tally}");
         rewrite(&module, Goal::KeepOrder);
@@ -149,7 +149,8 @@ fn is_chosen(body: &str, rows: &[(i128, i128)], [n, m]: [i128; 2]) -> bool {
     });
     let sketch = format!("{} for j 0 %m; for i 0 %n; {body}; next; next", String::from_iter(fill));
     let old = module(&sketch, Shape::Rotated);
-    let new = scop::llvm::interchange(&Context::new(), &old, &Options::default(), Goal::BestOrder);
+    let new =
+        scop::llvm::interchange(&Context::new(), &old, &Options::default(), Goal::ShortestStrides);
     let new = new.unwrap();
     assert_eq!(outcome(&old, &new), "i j");
     let new = scop::llvm::parse(new.text()).unwrap();

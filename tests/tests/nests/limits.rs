@@ -146,7 +146,7 @@ fn accesses_that_would_hold_for_no_run_of_a_loop_are_not_claimed() {
 fn strides_that_are_unknown_are_not_called_short() {
     let sketch = "for j 0 8; for i 0 8; %k = mul i64 %i, %i; put %d %a %k %j; next; next";
     let module = module(sketch, Shape::Plain);
-    assert_eq!(outcome(&module, &rewrite(&module, Goal::BestOrder).0), "unknown");
+    assert_eq!(outcome(&module, &rewrite(&module, Goal::ShortestStrides).0), "unknown");
 }
 
 /// Each of these took minutes while a budget counted only allocations and pivots.

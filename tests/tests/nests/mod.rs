@@ -5,6 +5,7 @@ mod dependences;
 mod guarded;
 mod iterators;
 mod limits;
+mod optimize;
 mod orders;
 mod programs;
 mod promoted;

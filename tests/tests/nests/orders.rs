@@ -131,7 +131,7 @@ fn order(f: &Function, loops: &str) -> Order {
 fn the_best_order(#[case] sketch: &str, #[case] expected: &str) {
     for shape in SHAPES {
         let module = module(&sketch.replace("BUMP", BUMP), shape);
-        let (new, tally) = rewrite(&module, Goal::BestOrder);
+        let (new, tally) = rewrite(&module, Goal::ShortestStrides);
         assert_eq!(outcome(&module, &new), expected, "{shape:?}");
         assert_eq!(tally.get("rewritten runs: in a new order") > 0, expected == "i j", "{shape:?}");
         assert_eq!(new.text() != module.text(), expected == "i j");
@@ -174,7 +174,7 @@ fn values_used_after_the_nest(#[case] end: &str, #[case] result: &str, #[case] e
          }}"
     );
     let module = scop::llvm::parse(&text).unwrap();
-    assert_eq!(outcome(&module, &rewrite(&module, Goal::BestOrder).0), expected);
+    assert_eq!(outcome(&module, &rewrite(&module, Goal::ShortestStrides).0), expected);
     rewrite(&module, Goal::KeepOrder);
 }
 
@@ -186,7 +186,7 @@ fn an_exit_from_the_middle_is_taken_with_its_values() {
     );
     for shape in SHAPES {
         let module = module(&sketch, shape);
-        assert_eq!(outcome(&module, &rewrite(&module, Goal::BestOrder).0), "i j");
+        assert_eq!(outcome(&module, &rewrite(&module, Goal::ShortestStrides).0), "i j");
         rewrite(&module, Goal::KeepOrder);
     }
 }
@@ -263,7 +263,7 @@ fn the_old_nest_stays_only_behind_a_test_that_is_needed(
     #[case] tested: bool,
 ) {
     let module = module(sketch, Shape::Plain);
-    let (new, tally) = rewrite(&module, Goal::BestOrder);
+    let (new, tally) = rewrite(&module, Goal::ShortestStrides);
     assert!(
         matches!(new.nests()[0].outcome(), Outcome::Generated { guarded, .. } if *guarded == tested)
     );
@@ -277,7 +277,7 @@ fn reorders(sketch: &str, [n, m, p, q]: [i128; 4]) -> bool {
     use scop_tests::check::{Run, Tally, Written, rewritten};
     use scop_tests::run::{Input, run};
     let module = module(sketch, Shape::Plain);
-    let new = scop::llvm::parse(rewrite(&module, Goal::BestOrder).0.text()).unwrap();
+    let new = scop::llvm::parse(rewrite(&module, Goal::ShortestStrides).0.text()).unwrap();
     let mut input = Input::of(&[n, m, 0, 1 << 40, 2 << 40, p, q]);
     input.arguments[6].object = input.arguments[5].object;
     let trace = run(module.function("f").unwrap(), &input, 5000).unwrap();

@@ -19,7 +19,7 @@ fn a_sum_can_start_in_memory_that_has_its_first_value(#[case] start: &str, #[cas
          sum:; put %y %b 0 %j; br label %skip; skip:; next"
     );
     let module = module(&sketch, Shape::Plain);
-    assert_eq!(outcome(&module, &rewrite(&module, Goal::BestOrder).0), expected);
+    assert_eq!(outcome(&module, &rewrite(&module, Goal::ShortestStrides).0), expected);
 }
 
 #[rstest]
@@ -37,5 +37,5 @@ fn a_register_repeats_memory_after_its_loop(
          %z = add i32 %y, %v; put %z %b 0 %j; {meanwhile} next %z; put %x.out %p 0 %j; next"
     );
     let module = module(&sketch, Shape::Rotated);
-    assert_eq!(outcome(&module, &rewrite(&module, Goal::BestOrder).0), expected);
+    assert_eq!(outcome(&module, &rewrite(&module, Goal::ShortestStrides).0), expected);
 }

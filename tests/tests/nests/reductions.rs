@@ -22,7 +22,11 @@ fn check(sketch: &str, expected: &str, order: &str) {
         for verdict in found.loops().iter().filter(|l| l.parallelism() == Parallelism::Reductions) {
             assert!(found.reductions().iter().any(|r| r.loops().contains(&verdict.header())));
         }
-        assert_eq!(outcome(&module, &rewrite(&module, Goal::BestOrder).0), order, "{shape:?}");
+        assert_eq!(
+            outcome(&module, &rewrite(&module, Goal::ShortestStrides).0),
+            order,
+            "{shape:?}"
+        );
         rewrite(&module, Goal::KeepOrder);
     }
 }
@@ -187,7 +191,7 @@ fn under_provisos(sketch: &str) -> String {
             words.push(format!("{}/{}", reduction.operator(), reduction.loops().len()));
         }
         assert!(found.reductions().iter().all(|reduction| reduction.proviso().is_none()));
-        rewrite(&module, Goal::BestOrder);
+        rewrite(&module, Goal::ShortestStrides);
         words.join(" ")
     });
     assert_eq!(plain, rotated);

@@ -223,7 +223,7 @@ fn an_unswitched_check_does_not_tie_the_order(#[case] check: &str) {
          %v = load i32, ptr %at; %w = sub i32 %term, %v; store i32 %w, ptr %at; next; next; next"
     ));
     assert_eq!(analyse(&module).1, [true, true, false]);
-    assert_eq!(outcome(&module, &rewrite(&module, Goal::BestOrder).0), "i l j");
+    assert_eq!(outcome(&module, &rewrite(&module, Goal::ShortestStrides).0), "i l j");
 }
 
 #[test]
@@ -232,6 +232,6 @@ fn the_overlap_test_follows_the_strides() {
         "for j 0 %m; for i 0 %n; {TWO_STRIDES}; %at = getelementptr i32, ptr %p, i64 %k;
          get v %q %i %j; store i32 %v, ptr %at; next; next"
     ));
-    let (new, tally) = rewrite(&module, Goal::BestOrder);
+    let (new, tally) = rewrite(&module, Goal::ShortestStrides);
     assert_eq!(outcome(&module, &new), "i j", "{tally}");
 }

@@ -14,7 +14,7 @@ const COLUMNS: &str = "for j 0 8; for i 0 8; put %d %a %i %j; next; next";
 /// The new text of a nest that is reordered and needs no test, so that none of the old one stays.
 fn reordered(text: &str) -> String {
     let module = scop::llvm::parse(text).unwrap();
-    let (new, _) = rewrite(&module, Goal::BestOrder);
+    let (new, _) = rewrite(&module, Goal::ShortestStrides);
     assert_eq!(outcome(&module, &new), "i j");
     assert!(!new.text().contains("fallback"), "{}", new.text());
     new.text().to_owned()
@@ -107,7 +107,7 @@ fn numbers_do_not_leave_gaps() {
           ret i64 %16
         }";
     let module = scop::llvm::parse(text).unwrap();
-    let new = rewrite(&module, Goal::BestOrder).0;
+    let new = rewrite(&module, Goal::ShortestStrides).0;
     assert_eq!(outcome(&module, &new), "6 4");
     let new = scop::llvm::parse(new.text()).unwrap();
     let f = new.function("f").unwrap();
@@ -182,7 +182,7 @@ fn a_later_nest_can_use_the_results_of_an_earlier_one() {
                   next %y.out; %low = and i32 %x.out, 7; %end = zext i32 %low to i64;
                   for l 0 %end; for k 0 %j; put %x.out %b %k %l; next; next";
     let module = module(sketch, Shape::Plain);
-    for goal in [Goal::BestOrder, Goal::KeepOrder] {
+    for goal in [Goal::ShortestStrides, Goal::KeepOrder] {
         let new = rewrite(&module, goal).0;
         let generated = |nest: &_| {
             matches!(scop::llvm::NestReport::outcome(nest), scop::llvm::Outcome::Generated { .. })

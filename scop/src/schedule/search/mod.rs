@@ -55,7 +55,8 @@ impl<'a> Search<'a> {
         model: &'a Model,
         tuning: &'a Tuning,
     ) -> std::result::Result<Self, Refusal> {
-        let distances = Distances::new(program, &model.profiles, &model.hull)?;
+        let distances =
+            Distances::new(program, &model.profiles, &model.hull, tuning.reassociation())?;
         let sizes = SCALES.map(|elements| model.sizes(elements));
         let old =
             old::tree(program, model, &distances, &program.original.tree().0, &distances.all)?;
@@ -155,7 +156,7 @@ impl<'a> Search<'a> {
         dimension: &Rc<Dimension>,
         live: &[EdgeId],
     ) -> Result<(Loop, Vec<EdgeId>)> {
-        let (left, carried) = self.distances.split(live, dimension, self.tuning.reassociation())?;
+        let (left, carried) = self.distances.split(live, dimension, false)?;
         Ok((Loop { dimension: dimension.clone(), tile: None, carried }, left))
     }
 

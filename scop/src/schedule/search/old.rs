@@ -12,13 +12,25 @@ use crate::schedule::arrangement::{Dimension, Loop, Tree};
 use crate::schedule::cost::Model;
 use crate::schedule::distances::{Distances, EdgeId};
 
+/// The elements of each array at a size that fits the first caches.
+const SMALL: f64 = (1 << 12) as f64;
+/// What the model cannot tell from no loss.
+const TOLERANCE: f64 = 1.15;
+
 impl Search<'_> {
-    /// The cycles of some order of the old loops, as a share of those of the old code.
-    pub fn price_order(&self, order: &LoopTree) -> Result<f64> {
-        Ok(self.price(
-            &tree(self.program, self.model, &self.distances, &order.0, &self.distances.all)?,
-            &[],
-        ))
+    /// Whether one order of the old loops takes longer than another at any scale. Interchange has no
+    /// run-time test of the sizes, so it must lose at none.
+    pub fn is_slower(&self, new: &LoopTree, old: &LoopTree) -> Result<bool> {
+        let of = |order: &LoopTree| {
+            tree(self.program, self.model, &self.distances, &order.0, &self.distances.all)
+        };
+        let (new, old, small) = (of(new)?, of(old)?, self.model.sizes(SMALL));
+        let cycles = |tree: &Tree, sizes| self.model.cycles(tree, sizes, false);
+        Ok(self
+            .sizes
+            .iter()
+            .chain([&small])
+            .any(|sizes| cycles(&new, sizes) > TOLERANCE * cycles(&old, sizes)))
     }
 }
 
@@ -44,7 +56,7 @@ pub(super) fn tree(
         }
         if !inside.is_empty() {
             let dimension = Rc::new(Dimension { members, header: *header, is_skewed: false });
-            let (left, carried) = distances.split(live, &dimension, false)?;
+            let (left, carried) = distances.split(live, &dimension, true)?;
             let body = tree(program, model, distances, children, &left)?;
             parts.push(Rc::new(Tree::Loop(Loop { dimension, tile: None, carried }, body)));
         }

@@ -132,7 +132,7 @@ fn rewrites_test_only_what_is_not_known(
     #[case] tested: bool,
 ) {
     let module = module(sketch, Shape::Rotated);
-    let (new, tally) = rewrite(&module, Goal::BestOrder);
+    let (new, tally) = rewrite(&module, Goal::ShortestStrides);
     assert_eq!(outcome(&module, &new), order);
     assert_eq!(new.text().contains("ptrtoint"), tested, "{}", new.text());
     assert_eq!(tally.get("rewritten runs: in a new order") > 0, order != "blocked");
