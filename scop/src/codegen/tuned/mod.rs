@@ -7,6 +7,7 @@ mod bounds;
 mod loops;
 mod register_tile;
 mod split;
+mod tile_dependences;
 mod volume;
 
 use isl_safe::{AstBuild, Schedule};
