@@ -95,6 +95,8 @@ struct Machine<'a> {
     input: &'a Input,
     trace: Trace,
     allocas: u64,
+    /// The same for new code. They lie apart, so that what an old one holds before any store is the same.
+    new_locals: u64,
     /// The allocations that calls have returned.
     fresh: u64,
     /// The unaliased objects that calls can reach, since their address was stored or passed on.
@@ -102,6 +104,11 @@ struct Machine<'a> {
 }
 
 impl<'a> Machine<'a> {
+    fn new_local(&mut self) -> Datum {
+        self.new_locals += 1;
+        object(LOCALS.end - 1 - self.new_locals)
+    }
+
     fn new(f: &'a Function, input: &'a Input, heap: Heap) -> Self {
         let trace = Trace {
             steps: Vec::new(),
@@ -117,7 +124,15 @@ impl<'a> Machine<'a> {
             results: Vec::new(),
             values: vec![Datum::default(); f.values().len()],
         };
-        let mut machine = Self { f, input, trace, allocas: 0, fresh: 0, captured: BTreeSet::new() };
+        let mut machine = Self {
+            f,
+            input,
+            trace,
+            allocas: 0,
+            new_locals: 0,
+            fresh: 0,
+            captured: BTreeSet::new(),
+        };
         for value in f.values() {
             let datum = match *f.op(value) {
                 Op::Argument(position) => input.arguments[position as usize],
@@ -215,6 +230,9 @@ impl<'a> Machine<'a> {
                 self.bits(a).zip(self.bits(b)).map(|(a, b)| float(op, flags, a, b))
             }
             Op::FloatLess(_, a, b) => self.bits(a).zip(self.bits(b)).map(|(a, b)| (a < b).into()),
+            Op::Alloca if self.f.value_name(value).starts_with("scop") => {
+                return Ok(self.new_local());
+            }
             Op::Alloca => {
                 self.allocas += 1;
                 return Ok(object(LOCALS.start + 1 + self.allocas));
@@ -259,8 +277,7 @@ impl<'a> Machine<'a> {
                 if !allocates {
                     self.trace.heap.free(argument)?;
                 } else if !self.noise().is_multiple_of(8) {
-                    self.allocas += 1;
-                    let block = object(LOCALS.start + 1 + self.allocas);
+                    let block = self.new_local();
                     self.trace.heap.add(block.object, argument);
                     return Ok(block);
                 }
