@@ -9,6 +9,9 @@ use crate::build::{Build, Builder};
 use crate::process::{Sample, output};
 use crate::suite::{Kernel, Program};
 
+/// Unbound, a new thread can share its core with the first for all of a kernel's few milliseconds.
+const THREADS: [(&str, &str); 2] = [("OMP_NUM_THREADS", "2"), ("OMP_PROC_BIND", "true")];
+
 /// The least seconds of each build.
 #[derive(Default)]
 pub struct Times(BTreeMap<Build, f64>);
@@ -70,8 +73,7 @@ pub fn run<'a>(
     for _ in 0..rounds {
         for &build in builds {
             let mut command = Command::new(builder.executable(program, build));
-            let sample =
-                Sample::parse(&output(command.arg(&kernel.name).env("OMP_NUM_THREADS", "2"))?)?;
+            let sample = Sample::parse(&output(command.arg(&kernel.name).envs(THREADS))?)?;
             times.record(build, sample.seconds);
             if *expected.get_or_insert_with(|| sample.hash.clone()) != sample.hash {
                 differing.insert(build);

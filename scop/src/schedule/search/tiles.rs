@@ -15,6 +15,9 @@ const SHAPES: [(u32, u32); 5] = [(32, 256), (32, 32), (16, 16), (16, 1024), (64,
 const SHARED_ROWS: [u32; 3] = [24, 64, 192];
 /// How many chains run side by side: enough for two units with a latency of 4.
 const CHAINS: u32 = 8;
+/// How many steps each stays behind the one that it needs. With 1, rows of 2^k + 1 elements would put all
+/// chains into one set of the cache, and take twice as long as the old code.
+const LAG: i64 = 5;
 
 impl Search<'_> {
     /// The loops over a band's tiles, less those that would have one iteration.
@@ -116,7 +119,7 @@ impl Search<'_> {
     }
 
     /// Runs a few iterations of the second innermost loop side by side, if the innermost waits for
-    /// its own results. If each also needs the one before, it stays one step behind that.
+    /// its own results. If each also needs the one before, it stays [`LAG`] steps behind that.
     pub(super) fn interleaved(
         &self,
         band: &[Rc<Dimension>],
@@ -138,7 +141,7 @@ impl Search<'_> {
                 front.members.iter_mut().flatten().zip(outer.members.iter().flatten())
             {
                 *own = Member {
-                    function: own.function.clone().plus(1, &outer.function),
+                    function: own.function.clone().plus(LAG, &outer.function),
                     axis: own.axis,
                 };
             }
