@@ -16,8 +16,9 @@ const SHARED_ROWS: [u32; 3] = [24, 64, 192];
 /// How many chains run side by side: enough for two units with a latency of 4.
 const CHAINS: u32 = 8;
 /// How many steps each stays behind the one that it needs. With 1, rows of 2^k + 1 elements would put all
-/// chains into one set of the cache, and take twice as long as the old code.
-const LAG: i64 = 5;
+/// chains into one set of the cache, and take twice as long as the old code. A power of two keeps
+/// divisions out of the bounds.
+const LAG: i64 = 4;
 
 impl Search<'_> {
     /// The loops over a band's tiles, less those that would have one iteration.
