@@ -260,6 +260,7 @@ fn a_nest_that_exhausts_its_budget_stays() {
 
 #[rstest]
 #[case::serial_chain(format!("for s 0 %m; for i 0 %n; {}; next; next", update(["%a", "0", "%i"], ["%b", "0", "%i"], ["%b", "0", "%i"])))]
+#[case::products_of_rows(format!("for i 0 %n; for k 0 %n; for j 0 %n; {}; next; next; next", update(["%a", "%i", "%j"], ["%b", "%i", "%k"], ["%b", "%j", "%k"])))]
 #[case::sparse_guard(format!(
     "for i 0 %n; %r = urem i64 %i, 100; %c = icmp eq i64 %r, 0; if %c; for j 0 %n; {}; store i32 1, ptr %z.at; next; fi; next",
     get("z", "%a", "%j", "%i")

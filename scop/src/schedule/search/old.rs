@@ -25,12 +25,27 @@ impl Search<'_> {
             tree(self.program, self.model, &self.distances, &order.0, &self.distances.all)
         };
         let (new, old, small) = (of(new)?, of(old)?, self.model.sizes(SMALL));
+        // Long strides are slow only where the caches are too small, but a serial chain always is.
+        if chained(&new) & !chained(&old) != 0 {
+            return Ok(true);
+        }
         let cycles = |tree: &Tree, sizes| self.model.cycles(tree, sizes, false);
         Ok(self
             .sizes
             .iter()
             .chain([&small])
             .any(|sizes| cycles(&new, sizes) > TOLERANCE * cycles(&old, sizes)))
+    }
+}
+
+/// The statements whose innermost loop waits for its own results, with a bit for each.
+fn chained(tree: &Tree) -> u64 {
+    match tree {
+        Tree::Loop(own, body) if !body.has_loop() => {
+            let waits = own.carried.chain > 0.0 && !own.carried.only_reduces;
+            body.statements().iter().map(|at| u64::from(waits) << at).sum()
+        }
+        _ => tree.children().iter().map(|part| chained(part)).sum(),
     }
 }
 
