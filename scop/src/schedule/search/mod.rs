@@ -24,8 +24,7 @@ use super::distances::{Distances, EdgeId};
 use crate::program::{Program, Refusal};
 pub(crate) use threshold::Threshold;
 
-/// How many statements may be priced in all. After that, each choice takes its first candidate. A
-/// product takes some 300, and a stencil of two statements 3,000.
+/// How many statements may be priced in all. After that, each choice takes its first candidate.
 const FUEL: usize = 30_000;
 /// Bands of up to so many dimensions try each of them outermost, and deeper ones the first two.
 const MAX_PERMUTED: usize = 3;
