@@ -78,6 +78,10 @@ impl Context {
         Some(quota - low)
     }
 
+    pub(crate) fn has_budget(&self) -> bool {
+        self.quota() != 0
+    }
+
     /// Runs `work`, which must not fail for want of budget or by cancellation.
     pub(crate) fn unmetered<T>(&self, work: impl FnOnce() -> T) -> T {
         struct Restore<'a>(&'a Context, u64);

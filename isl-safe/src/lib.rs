@@ -9,6 +9,7 @@ mod call;
 mod callback;
 mod cancel;
 mod context;
+mod count;
 mod enums;
 mod equality;
 mod error;

@@ -44,7 +44,8 @@ impl Set {
         Ok(Items::new(points))
     }
 
-    /// The number of points, over all values of the parameters.
+    /// The number of points, over all values of the parameters. [`Set::card`] gives it as a function
+    /// of them. Neither takes longer for more points.
     ///
     /// Consumes nothing. Fails if the set or one of its parameters is unbounded, or ISL reports an
     /// error.
@@ -53,7 +54,13 @@ impl Set {
         let call = Call::on(self, "isl_set_count_val");
         let set = self.finite(&call)?;
         // SAFETY: the set is live, and the result is ours.
-        unsafe { call.object(sys::isl_set_count_val(set.as_raw())) }
+        let walk = || unsafe { call.object(sys::isl_set_count_val(set.as_raw())) };
+        for part in set.basic_sets()? {
+            if part.is_rational()? {
+                return walk();
+            }
+        }
+        crate::count::number(&set, walk)
     }
 
     /// The same set with only bounded disjuncts. An empty disjunct can be unbounded over the

@@ -1,0 +1,55 @@
+//! The number of points of a set, with its parameters as further dimensions.
+
+use super::algebra::Rational;
+use super::meter::{Meter, PER_OPERATION};
+use super::read::Reader;
+use super::summand::{Stop, Tools};
+use super::{disjoint, write};
+use crate::{BasicSet, ErrorKind, PATCHED, Result, Set, Val};
+
+/// The operations of the first turn of each method: about 5 ms, which nearly all sets stay below.
+const FIRST_TURN: u64 = 10_000;
+
+/// The number of points of a bounded set.
+///
+/// A set with many dimensions and large coefficients can be hard to count and still have few points.
+/// So the symbolic method and `walk` take turns, each four times as long as its last, and the time is
+/// within a constant factor of the better one's.
+pub(crate) fn number(set: &Set, walk: impl Fn() -> Result<Val>) -> Result<Val> {
+    let ctx = set.ctx();
+    if !PATCHED {
+        // A budget that runs out can crash that ISL.
+        return count(&disjoint::parts(set.clone())?, Meter::new(&ctx), set);
+    }
+    let parts = disjoint::parts(set.clone())?;
+    let mut turn = FIRST_TURN;
+    loop {
+        let meter = Meter::with_limit(&ctx, turn.saturating_mul(PER_OPERATION));
+        match count(&parts, meter, set) {
+            Err(error) if error.kind() == ErrorKind::Budget && ctx.budget_left() != Some(0) => {}
+            result => return result,
+        }
+        match ctx.with_budget(turn, &walk) {
+            Err(error) if error.kind() == ErrorKind::Budget && ctx.budget_left() != Some(0) => {}
+            result => return result,
+        }
+        turn = turn.saturating_mul(4);
+    }
+}
+
+fn count(parts: &[BasicSet], meter: Meter, set: &Set) -> Result<Val> {
+    let (reader, mut tools) = (Reader::new(&set.space()?, 0)?, Tools::new(meter, 0));
+    let mut total = Rational::ZERO;
+    for part in parts {
+        match reader.clone().summand(part, &mut tools)?.sum(&mut tools) {
+            Ok(sum) => {
+                let values = sum.pieces.iter().filter_map(|piece| piece.1.as_constant());
+                total = values.fold(total, |total, value| &total + &value);
+            }
+            // The set is bounded, so this part has no integer point.
+            Err(Stop::Unbounded) => {}
+            Err(Stop::Failed(error)) => return Err(error),
+        }
+    }
+    write::rational(&set.ctx(), &total)
+}

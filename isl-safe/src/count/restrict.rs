@@ -1,0 +1,116 @@
+//! Shorter forms of a quasi-polynomial, from equalities and from the parity of remainders.
+
+use super::algebra::{Int, Linear, Polynomial, Rational, Symbol};
+use super::polyhedra::System;
+use super::summand::Tools;
+use crate::Result;
+
+/// Nobody reads a polynomial with more terms than this, so it is left as it is.
+pub(super) const READABLE: usize = 64;
+
+/// `symbol = value / denominator`.
+struct Solved {
+    symbol: Symbol,
+    value: Linear,
+    denominator: Int,
+}
+
+/// The equalities of a domain, each solved for a symbol that the later ones lack.
+pub(super) struct Restriction(Vec<Solved>);
+
+impl Restriction {
+    pub fn new(domain: &System, tools: &mut Tools) -> Restriction {
+        let mut all = Vec::<Solved>::new();
+        for at in domain.equalities() {
+            let row = domain.rows()[at].clone();
+            let row = all.iter().fold(row, |row, solved| solved.scaled(&row, tools));
+            // A floor may depend on the symbols before it, so only the last can be solved for.
+            let is_floor = |term: &&(Symbol, Int)| tools.floors.get(term.0).is_some();
+            let least = || row.terms().iter().rev().min_by_key(|term| term.1.abs());
+            if let Some((symbol, a)) = row.terms().last().filter(is_floor).or_else(least) {
+                let value = row.without(*symbol).map(|it| it.negated_if(a.is_positive()));
+                all.push(Solved { symbol: *symbol, value, denominator: a.abs() });
+            }
+        }
+        Restriction(all)
+    }
+
+    /// A polynomial with the same values on the domain. Where `n mod 2 = 0`, `floor(n / 2)` is `n / 2`.
+    pub fn apply(&self, polynomial: &Polynomial, tools: &mut Tools) -> Result<Polynomial> {
+        let mut polynomial = polynomial.clone();
+        for solved in &self.0 {
+            for symbol in polynomial.symbols() {
+                if symbol == solved.symbol {
+                    let mut coefficients = polynomial.coefficients(symbol);
+                    let mut scale = Rational::ONE;
+                    for coefficient in coefficients.iter_mut().skip(1) {
+                        scale = scale.over(&solved.denominator);
+                        *coefficient = coefficient.times(&scale.clone().into(), &tools.meter)?;
+                    }
+                    polynomial = Polynomial::horner(&coefficients, &solved.value, &tools.meter)?;
+                } else if let Some(value) = solved.floor(symbol, tools) {
+                    polynomial = polynomial.substitute(symbol, &value, &tools.meter)?;
+                }
+            }
+        }
+        Ok(polynomial)
+    }
+}
+
+impl Solved {
+    /// The form times the denominator, without the symbol.
+    fn scaled(&self, form: &Linear, tools: &mut Tools) -> Linear {
+        let mut scaled = Linear::from(&form.constant * &self.denominator);
+        for (symbol, factor) in form.terms() {
+            scaled = match *symbol == self.symbol {
+                true => scaled.add(factor, &self.value),
+                false => {
+                    let value = self.floor(*symbol, tools).unwrap_or_else(|| (*symbol).into());
+                    scaled.add(&(factor * &self.denominator), &value)
+                }
+            };
+        }
+        scaled
+    }
+
+    /// The value of a floor without the symbol; `None` if `q` is no floor or does not depend on it.
+    fn floor(&self, q: Symbol, tools: &mut Tools) -> Option<Linear> {
+        let floor = tools.floors.get(q).filter(|_| q > self.symbol)?.clone();
+        let numerator = self.scaled(&floor.numerator, tools);
+        let is_same = numerator == floor.numerator.map(|it| it * &self.denominator);
+        (!is_same)
+            .then(|| tools.floors.floor(&numerator, &(&floor.denominator * &self.denominator)))
+    }
+}
+
+/// Removes the squares of each `q = floor(f / 2)`, if that makes no more terms.
+///
+/// The remainder `f - 2q` is its own square, so `4q^2 = 4fq - 2q + f - f^2`.
+pub(super) fn without_squares(polynomial: Polynomial, tools: &Tools) -> Result<Polynomial> {
+    let (meter, two) = (&tools.meter, Int::Small(2));
+    let halves = |power: &(Symbol, usize)| {
+        power.1 > 1 && tools.floors.get(power.0).is_some_and(|floor| floor.denominator == two)
+    };
+    let highest =
+        |it: &Polynomial| it.terms().iter().flat_map(|it| it.0.powers()).filter(halves).max();
+    if polynomial.terms().len() > READABLE || highest(&polynomial).is_none() {
+        return Ok(polynomial);
+    }
+    let mut shorter = polynomial.clone();
+    while let Some((q, exponent)) = highest(&shorter)
+        && let Some(floor) = tools.floors.get(q)
+        && shorter.terms().len() <= 4 * READABLE
+    {
+        let [lower, upper] = floor.bounds(q).map(|bound| Polynomial::from(&bound));
+        let zero = lower.times(&upper, meter)?;
+        let leading = shorter.clone().coefficients(q).swap_remove(exponent);
+        let quarter = (
+            super::algebra::Monomial::default().times(q, exponent - 2),
+            Rational::ONE.over(&Int::Small(4)),
+        );
+        let multiple =
+            zero.times(&Polynomial::new(vec![quarter]), meter)?.times(&leading, meter)?;
+        shorter = Polynomial::sum([&shorter, &multiple].into_iter(), meter)?;
+    }
+    Ok(if shorter.terms().len() <= polynomial.terms().len() { shorter } else { polynomial })
+}
