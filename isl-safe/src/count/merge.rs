@@ -7,7 +7,6 @@ use rustc_hash::FxHashMap;
 
 use super::algebra::Polynomial;
 use super::overlay::Overlay;
-use super::polyhedra::System;
 use super::restrict::{READABLE, Restriction, without_squares};
 use super::summand::Tools;
 use super::write::Writer;
@@ -22,79 +21,99 @@ pub(super) struct Piece {
     pub domains: Vec<BasicSet>,
 }
 
+/// A cell that is not empty.
+struct Part {
+    domain: BasicSet,
+    /// The position of its polynomial.
+    sum: usize,
+    /// If the domain makes that simpler, or is flat: the domain, and the polynomial there.
+    restricted: Option<(Restriction, Polynomial)>,
+}
+
 pub(super) fn pieces(
     overlay: Overlay,
     writer: &mut Writer,
     tools: &mut Tools,
 ) -> Result<Vec<Piece>> {
-    let mut cells = Vec::new();
-    for cell in overlay.cells {
-        if let Some(found) = tools.simplify(cell.domain.into_rows())? {
-            cells.push((found, cell.values));
-        }
-    }
-    cells.sort_by_cached_key(|cell| cell.0.system.equalities().count());
-
-    let mut pieces = Vec::<Piece>::new();
-    // The piece of each sum of values, if it is not 0.
-    let mut places = FxHashMap::<_, Option<usize>>::default();
-    for (found, values) in cells {
-        if places.get(&values) == Some(&None) {
-            continue;
-        }
-        let domain = writer.set(&found.system, tools)?;
-        if !found.has_point && domain.is_empty()? {
-            continue;
-        }
-        let place = match places.get(&values) {
-            Some(&place) => place,
-            None => {
-                let sum =
-                    Polynomial::sum(values.iter().map(|&at| &overlay.values[at]), &tools.meter)?;
-                if found.system.equalities().next().is_some() && sum.terms().len() <= READABLE {
-                    place_flat(&mut pieces, &sum, &found.system, tools)?
-                } else {
-                    *places.entry(values).or_insert(place(&mut pieces, sum, tools)?)
-                }
-            }
+    let (mut parts, sums) = parts(overlay, writer, tools)?;
+    parts.sort_by_key(|part| part.restricted.as_ref().map(|it| it.0.equalities()));
+    let (mut pieces, mut places) = (Vec::new(), vec![None; sums.len()]);
+    let mut sums = Vec::from_iter(sums.into_iter().map(Some));
+    for Part { domain, sum, restricted } in parts {
+        let at = match (places[sum], restricted) {
+            (Some(at), _) => at,
+            (None, Some((restriction, value))) => match host(&pieces, &restriction, &value, tools)?
+            {
+                Some(at) => at,
+                None => place(&mut pieces, value, tools)?,
+            },
+            (None, None) => *places[sum].insert(place(
+                &mut pieces,
+                sums[sum].take().unwrap_or_default(),
+                tools,
+            )?),
         };
-        if let Some(place) = place {
-            pieces[place].domains.push(domain);
-        }
+        pieces[at].domains.push(domain);
     }
     Ok(pieces)
 }
 
-/// The piece with this value, which may be a new one.
-fn place(pieces: &mut Vec<Piece>, value: Polynomial, tools: &Tools) -> Result<Option<usize>> {
-    let value = without_squares(value, tools)?;
-    if value.is_zero() {
-        return Ok(None);
+/// The cells that have a point and a polynomial other than 0, and those polynomials.
+fn parts(
+    overlay: Overlay,
+    writer: &mut Writer,
+    tools: &mut Tools,
+) -> Result<(Vec<Part>, Vec<Polynomial>)> {
+    let (mut parts, mut sums, mut positions) = (Vec::new(), Vec::new(), FxHashMap::default());
+    for cell in overlay.cells {
+        let Some(found) = tools.simplify(cell.domain.into_rows())? else { continue };
+        let domain = writer.set(&found.system, tools)?;
+        if !found.has_point && domain.is_empty()? {
+            continue;
+        }
+        let sum = *positions.entry(cell.values.clone()).or_insert(sums.len());
+        if sum == sums.len() {
+            let values = cell.values.iter().map(|&at| &overlay.values[at]);
+            sums.push(without_squares(Polynomial::sum(values, &tools.meter)?, tools)?);
+        }
+        let mut restricted = None;
+        if sums[sum].terms().len() <= READABLE {
+            let restriction = Restriction::new(found.system, tools);
+            let value = restriction.apply(sums[sum].clone(), tools)?;
+            if value.is_zero() {
+                continue;
+            }
+            if restriction.equalities() > 0 || value != sums[sum] {
+                restricted = Some((restriction, value));
+            }
+        }
+        parts.push(Part { domain, sum, restricted });
     }
+    Ok((parts, sums))
+}
+
+/// The piece with this value, which may be a new one.
+fn place(pieces: &mut Vec<Piece>, value: Polynomial, tools: &Tools) -> Result<usize> {
     tools.meter.charge(pieces.len(), 2)?;
-    Ok(pieces.iter().position(|piece| piece.value == value).or_else(|| {
+    Ok(pieces.iter().position(|piece| piece.value == value).unwrap_or_else(|| {
         pieces.push(Piece { value, domains: Vec::new() });
-        Some(pieces.len() - 1)
+        pieces.len() - 1
     }))
 }
 
-fn place_flat(
-    pieces: &mut Vec<Piece>,
+/// A piece whose polynomial is `value` under the restriction.
+fn host(
+    pieces: &[Piece],
+    restriction: &Restriction,
     value: &Polynomial,
-    domain: &System,
     tools: &mut Tools,
 ) -> Result<Option<usize>> {
-    let restriction = Restriction::new(domain, tools);
-    let value = without_squares(restriction.apply(value, tools)?, tools)?;
-    if value.is_zero() {
-        return Ok(None);
-    }
     for (at, piece) in pieces.iter().enumerate().take(CANDIDATES) {
         if piece.value.terms().len() <= READABLE
-            && without_squares(restriction.apply(&piece.value, tools)?, tools)? == value
+            && restriction.apply(piece.value.clone(), tools)? == *value
         {
             return Ok(Some(at));
         }
     }
-    place(pieces, value, tools)
+    Ok(None)
 }

@@ -1,6 +1,6 @@
-//! Shorter forms of a quasi-polynomial, from equalities and from the parity of remainders.
+//! Shorter forms of a quasi-polynomial, from its domain and from the parity of remainders.
 
-use super::algebra::{Int, Linear, Polynomial, Rational, Symbol};
+use super::algebra::{Floor, Int, Linear, Monomial, Polynomial, Rational, Symbol, least_term};
 use super::polyhedra::System;
 use super::summand::Tools;
 use crate::Result;
@@ -15,49 +15,69 @@ struct Solved {
     denominator: Int,
 }
 
-/// The equalities of a domain, each solved for a symbol that the later ones lack.
-pub(super) struct Restriction(Vec<Solved>);
+/// A domain, with each of its equalities solved for a symbol that the later ones lack.
+pub(super) struct Restriction {
+    domain: System,
+    equalities: Vec<Solved>,
+}
 
 impl Restriction {
-    pub fn new(domain: &System, tools: &mut Tools) -> Restriction {
-        let mut all = Vec::<Solved>::new();
+    pub fn new(domain: System, tools: &mut Tools) -> Restriction {
+        let mut equalities = Vec::<Solved>::new();
         for at in domain.equalities() {
             let row = domain.rows()[at].clone();
-            let row = all.iter().fold(row, |row, solved| solved.scaled(&row, tools));
+            let row = equalities.iter().fold(row, |row, solved| solved.scaled(&row, tools));
             // A floor may depend on the symbols before it, so only the last can be solved for.
-            let is_floor = |term: &&(Symbol, Int)| tools.floors.get(term.0).is_some();
-            let least = || row.terms().iter().rev().min_by_key(|term| term.1.abs());
-            if let Some((symbol, a)) = row.terms().last().filter(is_floor).or_else(least) {
+            let last = row.terms().last().filter(|term| tools.floors.get(term.0).is_some());
+            if let Some((symbol, a)) = last.or_else(|| least_term(row.terms())) {
                 let value = row.without(*symbol).map(|it| it.negated_if(a.is_positive()));
-                all.push(Solved { symbol: *symbol, value, denominator: a.abs() });
+                equalities.push(Solved { symbol: *symbol, value, denominator: a.abs() });
             }
         }
-        Restriction(all)
+        Restriction { domain, equalities }
     }
 
-    /// A polynomial with the same values on the domain. Where `n mod 2 = 0`, `floor(n / 2)` is `n / 2`.
-    pub fn apply(&self, polynomial: &Polynomial, tools: &mut Tools) -> Result<Polynomial> {
-        let mut polynomial = polynomial.clone();
-        for solved in &self.0 {
-            for symbol in polynomial.symbols() {
-                if symbol == solved.symbol {
-                    let mut coefficients = polynomial.coefficients(symbol);
-                    let mut scale = Rational::ONE;
-                    for coefficient in coefficients.iter_mut().skip(1) {
-                        scale = scale.over(&solved.denominator);
-                        *coefficient = coefficient.times(&scale.clone().into(), &tools.meter)?;
-                    }
-                    polynomial = Polynomial::horner(&coefficients, &solved.value, &tools.meter)?;
-                } else if let Some(value) = solved.floor(symbol, tools) {
-                    polynomial = polynomial.substitute(symbol, &value, &tools.meter)?;
-                }
+    pub fn equalities(&self) -> usize {
+        self.equalities.len()
+    }
+
+    /// A polynomial with the same values on the domain. Where `n mod 2 = 0`, `floor(n / 2)` is `n / 2`,
+    /// and where `0 <= n < 8`, `floor(n / 8)` is 0.
+    pub fn apply(&self, mut polynomial: Polynomial, tools: &mut Tools) -> Result<Polynomial> {
+        for solved in &self.equalities {
+            polynomial = solved.apply(polynomial, tools)?;
+        }
+        for symbol in polynomial.symbols().into_iter().rev() {
+            let Some(Floor { numerator, denominator }) = tools.floors.get(symbol) else { break };
+            // Of `floor((3m + n) / 4)`, the part that may be constant is `floor((n - m) / 4)`.
+            let whole = numerator.map(|number| number.div_round(denominator));
+            let rest = numerator.add(&-denominator, &whole);
+            if let Some(value) = self.domain.constant_floor(&rest, denominator, &tools.meter)? {
+                polynomial = polynomial.substitute(symbol, &whole.plus(&value), &tools.meter)?;
             }
         }
-        Ok(polynomial)
+        without_squares(polynomial, tools)
     }
 }
 
 impl Solved {
+    fn apply(&self, mut polynomial: Polynomial, tools: &mut Tools) -> Result<Polynomial> {
+        for symbol in polynomial.symbols() {
+            if symbol == self.symbol {
+                let mut coefficients = polynomial.coefficients(symbol);
+                let mut scale = Rational::ONE;
+                for coefficient in coefficients.iter_mut().skip(1) {
+                    scale = scale.over(&self.denominator);
+                    *coefficient = coefficient.times(&scale.clone().into(), &tools.meter)?;
+                }
+                polynomial = Polynomial::horner(&coefficients, &self.value, &tools.meter)?;
+            } else if let Some(value) = self.floor(symbol, tools) {
+                polynomial = polynomial.substitute(symbol, &value, &tools.meter)?;
+            }
+        }
+        Ok(polynomial)
+    }
+
     /// The form times the denominator, without the symbol.
     fn scaled(&self, form: &Linear, tools: &mut Tools) -> Linear {
         let mut scaled = Linear::from(&form.constant * &self.denominator);
@@ -104,10 +124,8 @@ pub(super) fn without_squares(polynomial: Polynomial, tools: &Tools) -> Result<P
         let [lower, upper] = floor.bounds(q).map(|bound| Polynomial::from(&bound));
         let zero = lower.times(&upper, meter)?;
         let leading = shorter.clone().coefficients(q).swap_remove(exponent);
-        let quarter = (
-            super::algebra::Monomial::default().times(q, exponent - 2),
-            Rational::ONE.over(&Int::Small(4)),
-        );
+        let quarter =
+            (Monomial::default().times(q, exponent - 2), Rational::ONE.over(&Int::Small(4)));
         let multiple =
             zero.times(&Polynomial::new(vec![quarter]), meter)?.times(&leading, meter)?;
         shorter = Polynomial::sum([&shorter, &multiple].into_iter(), meter)?;

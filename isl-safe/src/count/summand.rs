@@ -3,7 +3,7 @@
 //! Equalities go first, then every variable that [sums directly](super::direct). What is left falls
 //! into factors that share no constraint, and each is summed [over its vertices](super::brion).
 
-use super::algebra::{Bernoulli, Floors, Int, Linear, Polynomial, Symbol};
+use super::algebra::{Bernoulli, Floors, Int, Linear, Polynomial, Symbol, least_term};
 use super::brion::Polytope;
 use super::meter::Meter;
 use super::polyhedra::{Simplified, System};
@@ -113,7 +113,7 @@ impl Summand {
     fn eliminate(&mut self, at: usize, settled: &mut Vec<Linear>, tools: &mut Tools) -> Result<()> {
         // Euclid's algorithm on the variables, which permutes the integer points: `2i + 3j = n`
         // becomes `2i' - j = n` with `i' = i + 2j`.
-        while let Some((x, a)) = least_term(self.constraints[at].variables()) {
+        while let Some((x, a)) = least_term(self.constraints[at].variables()).cloned() {
             let rest = self.constraints[at].without(x).map(|it| it.negated_if(a.is_positive()));
             let a = a.abs();
             if a.is_one() || rest.variables().is_empty() {
@@ -128,7 +128,7 @@ impl Summand {
         }
         settled.extend(self.constraints.drain(at..at + 2));
         let equality = &settled[settled.len() - 1];
-        match least_term(equality.terms()) {
+        match least_term(equality.terms()).cloned() {
             Some((p, a)) if a.is_unit() => {
                 let value = equality.without(p).map(|it| it.negated_if(a.is_positive()));
                 self.substitute(p, &value, &tools.meter)
@@ -157,11 +157,6 @@ impl Summand {
         }
         Ok(Piecewise { support, pieces })
     }
-}
-
-/// The last of those with the least coefficient in magnitude.
-fn least_term(terms: &[(Symbol, Int)]) -> Option<(Symbol, Int)> {
-    terms.iter().rev().min_by_key(|term| term.1.abs()).cloned()
 }
 
 /// Equalities of the parameters come first, then those that give a variable as it is.

@@ -154,6 +154,11 @@ impl Linear {
     }
 }
 
+/// The last of those with the least coefficient in magnitude: the best to solve an equality for.
+pub fn least_term(terms: &[(Symbol, Int)]) -> Option<&(Symbol, Int)> {
+    terms.iter().rev().min_by_key(|term| term.1.abs())
+}
+
 impl From<Int> for Linear {
     fn from(constant: Int) -> Linear {
         Linear { constant, terms: SmallVec::new() }

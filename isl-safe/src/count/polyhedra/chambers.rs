@@ -17,6 +17,8 @@ const WALL: u64 = 40;
 /// A chamber is wide if it has a point at which each wall's form is at least this. That is more than
 /// the offsets and tile sizes that make narrow ones.
 const WIDE: Int = Int::Small(4096);
+/// Up to so many chambers, a person may read their constraints.
+const FEW: usize = 6;
 
 pub struct Chamber {
     /// No integer point satisfies those of two chambers.
@@ -168,9 +170,27 @@ impl Search<'_> {
         entries
     }
 
-    /// A point in a wide cell, if there is one.
+    /// The constraint of a facet. It is strict unless `centre` satisfies it.
+    fn constraint(&self, wall: usize, centre: &GenericPoint) -> Linear {
+        let closed = Linear::from_dense(&self.walls[wall], self.parameters);
+        if centre.sign(&self.walls[wall]).is_gt() { closed } else { closed.plus(&Int::MINUS_ONE) }
+    }
+
+    /// A point in a wide cell, if there is one. Of a few, the one that gives the plainest constraints:
+    /// `w < n` and `w >= n`, rather than `w <= n - 2` and `w >= n - 1`.
     fn centre(&self) -> Result<&GenericPoint> {
-        for cell in &self.cells[1..] {
+        let mut cells = Vec::from_iter(&self.cells);
+        if cells.len() == 1 {
+            return Ok(&cells[0].inside);
+        }
+        if cells.len() <= FEW {
+            cells.sort_by_cached_key(|cell| {
+                let facets = self.cells.iter().flat_map(|cell| &cell.facets);
+                let constants = facets.map(|&wall| self.constraint(wall, &cell.inside).constant);
+                constants.filter(|constant| !matches!(constant.small(), Some(-1 | 0))).count()
+            });
+        }
+        for cell in &cells {
             let mut entries = self.entries(&cell.facets);
             let constants = entries.iter_mut().step_by(2 + self.parameters.len());
             constants.for_each(|constant| *constant = &*constant - &WIDE);
@@ -178,21 +198,14 @@ impl Search<'_> {
                 return Ok(&cell.inside);
             }
         }
-        Ok(&self.cells[0].inside)
+        Ok(&cells[0].inside)
     }
 
     /// Where cells meet, each gives the right count. Such a point goes to the cell that it enters on
     /// its way to the centre. So a wide cell keeps its boundary, and `n <= 1` may keep no point.
     fn finish(self, outer: &[usize]) -> Result<Chambers> {
         let centre = self.centre()?;
-        let constraint = |&wall: &usize| {
-            let closed = Linear::from_dense(&self.walls[wall], self.parameters);
-            if centre.sign(&self.walls[wall]).is_gt() {
-                closed
-            } else {
-                closed.plus(&Int::MINUS_ONE)
-            }
-        };
+        let constraint = |&wall: &usize| self.constraint(wall, centre);
         let chamber = |cell: &Cell| Chamber {
             constraints: cell.facets.iter().map(constraint).collect(),
             vertices: cell.vertices.clone(),

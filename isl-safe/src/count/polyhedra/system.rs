@@ -69,6 +69,34 @@ impl System {
         Ok(both.tableau(&symbols(&both.rows), meter)?.map(|_| both))
     }
 
+    /// The value of `floor(form / divisor)`, if it is found to be the same at every point.
+    pub fn constant_floor(
+        &self,
+        form: &Linear,
+        divisor: &Int,
+        meter: &Meter,
+    ) -> Result<Option<Int>> {
+        let has_bound = |symbol, sign| {
+            self.rows.iter().any(|row| row.coefficient(symbol).is_some_and(|it| it.sign() == sign))
+        };
+        if !form
+            .symbols()
+            .all(|it| has_bound(it, Ordering::Less) && has_bound(it, Ordering::Greater))
+        {
+            return Ok(None);
+        }
+        let symbols = symbols(&self.rows);
+        let Some(tableau) = self.tableau(&symbols, meter)? else { return Ok(None) };
+        let row = Tableau::entries(std::slice::from_ref(form), &[], &symbols);
+        let at_sample =
+            Int::dot(&row, [tableau.denominator()].into_iter().chain(&tableau.sample(0)));
+        let value = at_sample.div_floor(&(tableau.denominator() * divisor));
+        let remainder = form.clone().plus(&-&(&value * divisor));
+        let is_constant = self.and(&[remainder.complement()], meter)?.is_none()
+            && self.and(&[remainder.plus(&-divisor)], meter)?.is_none();
+        Ok(is_constant.then_some(value))
+    }
+
     /// With a sample that satisfies the constraints, if there is one.
     fn tableau(&self, symbols: &[Symbol], meter: &Meter) -> Result<Option<Tableau>> {
         let entries = Tableau::entries(&self.rows, &[], symbols);
