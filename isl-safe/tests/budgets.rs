@@ -137,7 +137,8 @@ fn another_thread_stops_a_computation() {
 #[cfg(feature = "vendored")]
 fn a_computation_with_no_closure_stops_too() {
     let (ctx, handle) = (Context::for_thread(), CancelHandle::new());
-    let huge: Set = of("{ [i, j, k] : 0 <= i, j, k < 10^9 }");
+    // ISL walks the points of a rational set.
+    let huge: Set = of("{ rat: [i, j, k] : 0 <= i, j, k <= 10^9 }");
     let remote = handle.clone();
     thread::spawn(move || {
         thread::sleep(std::time::Duration::from_millis(20));

@@ -3,6 +3,7 @@
 mod algebra;
 mod budgets;
 mod closures;
+mod counting;
 mod hazards;
 mod idioms;
 mod parser;

@@ -6,14 +6,13 @@ mod algebra;
 mod brion;
 mod direct;
 mod disjoint;
-mod merge;
 mod meter;
 mod number;
 mod overlay;
 mod polyhedra;
 mod read;
-mod restrict;
 mod summand;
+mod tidy;
 mod total;
 mod write;
 

@@ -6,8 +6,8 @@ use super::overlay::Overlay;
 use super::read::Reader;
 use super::summand::{Piecewise, Stop, Tools};
 use super::write::Writer;
-use super::{disjoint, merge};
-use crate::{DimType, Error, ErrorKind, PwQPolynomial, QPolynomial, Result, Set, Space};
+use super::{disjoint, tidy};
+use crate::{BasicSet, DimType, Error, ErrorKind, PwQPolynomial, QPolynomial, Result, Set, Space};
 
 /// What is summed over.
 #[derive(Clone, Copy)]
@@ -119,12 +119,8 @@ impl Total {
         let mut writer = Writer::new(domain.clone())?;
         let overlay = Overlay::new(finite, &mut writer, &tools)?;
         let mut total = None::<PwQPolynomial>;
-        for piece in merge::pieces(overlay, &mut writer, &mut tools)? {
-            let is_convex = piece.domains.len() == 1;
-            let mut parts = piece.domains.into_iter().map(Set::from_basic_set);
-            let Some(first) = parts.next() else { continue };
-            let set = parts.try_fold(first?, |all, part| all.union_disjoint(part?))?;
-            let set = if is_convex { set } else { set.coalesce()? };
+        for piece in tidy::pieces(overlay, &mut writer, &mut tools)? {
+            let set = union(piece.domains, &domain)?;
             let piece = PwQPolynomial::new(set, writer.polynomial(&piece.value, &tools)?)?;
             total = Some(match total {
                 Some(total) => total.add_disjoint(piece)?,
@@ -143,6 +139,19 @@ impl Total {
             None => Ok(total),
         }
     }
+}
+
+/// The union of disjoint sets, in as few as ISL can make them. One pass of `coalesce` may leave a pair.
+fn union(parts: Vec<BasicSet>, space: &Space) -> Result<Set> {
+    let mut parts = parts.into_iter().map(BasicSet::to_set);
+    let first = parts.next().unwrap_or_else(|| Set::empty(space.clone()))?;
+    let mut set = parts.try_fold(first, |all, part| all.union_disjoint(part?))?;
+    let mut before = usize::MAX;
+    while (2..before).contains(&set.n_basic_set()?) {
+        before = set.n_basic_set()?;
+        set = set.coalesce()?;
+    }
+    Ok(set)
 }
 
 /// Totals in the same parameters, one for each domain.

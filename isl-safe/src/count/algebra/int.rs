@@ -117,6 +117,11 @@ impl Int {
         }
     }
 
+    /// For two positive numbers.
+    pub fn lcm(&self, other: &Int) -> Int {
+        self * &other.div_floor(&self.gcd(other))
+    }
+
     /// The gcd of all the numbers.
     pub fn content<'a>(numbers: impl IntoIterator<Item = &'a Int>) -> Int {
         let mut content = Int::ZERO;

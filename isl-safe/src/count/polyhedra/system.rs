@@ -63,6 +63,14 @@ impl System {
         self.pairs().filter(|pair| pair.1.is_zero()).map(|pair| pair.0)
     }
 
+    /// Each symbol that lies between two constants: the lower one, and their difference.
+    pub fn ranges(&self) -> impl Iterator<Item = (Symbol, Int, Int)> {
+        self.pairs().filter_map(|(at, width)| match self.rows[at].terms() {
+            [(symbol, _)] => Some((*symbol, -&self.rows[at].constant, width)),
+            _ => None,
+        })
+    }
+
     /// The intersection; `None` if it has no rational point.
     pub fn and(&self, more: &[Linear], meter: &Meter) -> Result<Option<System>> {
         let Some(both) = System::new([&self.rows, more].concat(), meter)? else { return Ok(None) };

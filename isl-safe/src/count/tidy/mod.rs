@@ -1,18 +1,28 @@
-//! From cells to as few pieces as are easy to find.
+//! From cells to pieces as a person would write them.
 //!
-//! Cells with the same polynomial become one piece. A flat cell, such as `n = 1`, joins a piece whose
-//! polynomial is right on it too.
+//! Cells with the same polynomial become one piece. A thin cell, such as `n = 1` or `0 < n < 32`,
+//! joins a piece whose polynomial is right on it too. No step here changes a value.
 
+mod parity;
+mod periods;
+mod restrict;
+
+use parity::without_squares;
+use periods::lower_degree;
+use restrict::Restriction;
 use rustc_hash::FxHashMap;
 
-use super::algebra::Polynomial;
+use super::algebra::{Polynomial, Rational};
 use super::overlay::Overlay;
-use super::restrict::{READABLE, Restriction, without_squares};
 use super::summand::Tools;
 use super::write::Writer;
 use crate::{BasicSet, Result};
 
-/// A flat cell tries so many pieces. A result with more is not for reading.
+/// A polynomial with more terms than this will not become one to read, so it is left as it is.
+const READABLE: usize = 128;
+/// The same on a thin cell, where most terms may fall away.
+const SHRINKABLE: usize = 1024;
+/// A thin cell tries so many pieces. A result with more is not for reading.
 const CANDIDATES: usize = 16;
 
 /// A polynomial, and disjoint sets that are not empty.
@@ -26,7 +36,7 @@ struct Part {
     domain: BasicSet,
     /// The position of its polynomial.
     sum: usize,
-    /// If the domain makes that simpler, or is flat: the domain, and the polynomial there.
+    /// If the domain makes that simpler, or is thin: the domain, and the polynomial there.
     restricted: Option<(Restriction, Polynomial)>,
 }
 
@@ -36,7 +46,7 @@ pub(super) fn pieces(
     tools: &mut Tools,
 ) -> Result<Vec<Piece>> {
     let (mut parts, sums) = parts(overlay, writer, tools)?;
-    parts.sort_by_key(|part| part.restricted.as_ref().map(|it| it.0.equalities()));
+    parts.sort_by_key(|part| part.restricted.as_ref().map(|it| it.0.thinness()));
     let (mut pieces, mut places) = (Vec::new(), vec![None; sums.len()]);
     let mut sums = Vec::from_iter(sums.into_iter().map(Some));
     for Part { domain, sum, restricted } in parts {
@@ -74,18 +84,19 @@ fn parts(
         let sum = *positions.entry(cell.values.clone()).or_insert(sums.len());
         if sum == sums.len() {
             let values = cell.values.iter().map(|&at| &overlay.values[at]);
-            sums.push(without_squares(Polynomial::sum(values, &tools.meter)?, tools)?);
+            let sum = lower_degree(Polynomial::sum(values, &tools.meter)?, tools)?;
+            sums.push(without_squares(sum, tools)?);
         }
-        let mut restricted = None;
-        if sums[sum].terms().len() <= READABLE {
-            let restriction = Restriction::new(found.system, tools);
+        let (restriction, mut restricted) = (Restriction::new(found.system, tools), None);
+        let is_thin = restriction.thinness() != (0, 0);
+        if sums[sum].terms().len() <= if is_thin { SHRINKABLE } else { READABLE } {
             let value = restriction.apply(sums[sum].clone(), tools)?;
-            if value.is_zero() {
+            let is_simpler = value != sums[sum];
+            let value = if is_simpler { lower_degree(value, tools)? } else { value };
+            if restriction.vanishes(&value, tools)? {
                 continue;
             }
-            if restriction.equalities() > 0 || value != sums[sum] {
-                restricted = Some((restriction, value));
-            }
+            restricted = (is_thin || is_simpler).then_some((restriction, value));
         }
         parts.push(Part { domain, sum, restricted });
     }
@@ -108,10 +119,11 @@ fn host(
     value: &Polynomial,
     tools: &mut Tools,
 ) -> Result<Option<usize>> {
-    for (at, piece) in pieces.iter().enumerate().take(CANDIDATES) {
-        if piece.value.terms().len() <= READABLE
-            && restriction.apply(piece.value.clone(), tools)? == *value
-        {
+    let readable = |it: &(usize, &Piece)| it.1.value.terms().len() <= READABLE;
+    for (at, piece) in pieces.iter().enumerate().take(CANDIDATES).filter(readable) {
+        let mut difference = restriction.apply(piece.value.clone(), tools)?.into_terms();
+        value.push_scaled(&-&Rational::ONE, &mut difference, &tools.meter)?;
+        if restriction.vanishes(&Polynomial::new(difference), tools)? {
             return Ok(Some(at));
         }
     }

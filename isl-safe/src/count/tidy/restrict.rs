@@ -1,12 +1,13 @@
-//! Shorter forms of a quasi-polynomial, from its domain and from the parity of remainders.
+//! What a quasi-polynomial is on one domain, which may be flat or narrow.
 
-use super::algebra::{Floor, Int, Linear, Monomial, Polynomial, Rational, Symbol, least_term};
-use super::polyhedra::System;
-use super::summand::Tools;
+use super::parity::without_squares;
 use crate::Result;
+use crate::count::algebra::{Floor, Int, Linear, Polynomial, Rational, Symbol, least_term};
+use crate::count::polyhedra::System;
+use crate::count::summand::Tools;
 
-/// Nobody reads a polynomial with more terms than this, so it is left as it is.
-pub(super) const READABLE: usize = 64;
+/// So many values of narrow parameters are tried in one comparison. That covers a tile.
+const VALUES: i64 = 256;
 
 /// `symbol = value / denominator`.
 struct Solved {
@@ -19,6 +20,8 @@ struct Solved {
 pub(super) struct Restriction {
     domain: System,
     equalities: Vec<Solved>,
+    /// The parameters with few values: the least, and how many.
+    narrow: Vec<(Symbol, Int, i64)>,
 }
 
 impl Restriction {
@@ -34,11 +37,22 @@ impl Restriction {
                 equalities.push(Solved { symbol: *symbol, value, denominator: a.abs() });
             }
         }
-        Restriction { domain, equalities }
+        let narrow = domain.ranges().filter_map(|(symbol, least, width)| {
+            let is_narrow = |&width: &i64| 0 < width && width < VALUES;
+            let width = width.small().filter(is_narrow)?;
+            tools.floors.get(symbol).is_none().then_some((symbol, least, width + 1))
+        });
+        Restriction { narrow: narrow.collect(), domain, equalities }
     }
 
-    pub fn equalities(&self) -> usize {
-        self.equalities.len()
+    /// The numbers of equalities and of narrow parameters.
+    pub fn thinness(&self) -> (usize, usize) {
+        (self.equalities.len(), self.narrow.len())
+    }
+
+    /// Whether a result of [`Restriction::apply`] is found to be 0 on the whole domain.
+    pub fn vanishes(&self, polynomial: &Polynomial, tools: &mut Tools) -> Result<bool> {
+        vanishes(polynomial, &self.narrow, &mut { VALUES }, tools)
     }
 
     /// A polynomial with the same values on the domain. Where `n mod 2 = 0`, `floor(n / 2)` is `n / 2`,
@@ -58,6 +72,33 @@ impl Restriction {
         }
         without_squares(polynomial, tools)
     }
+}
+
+/// Whether a polynomial is 0 for each value of the narrow parameters, within so many `tries`.
+fn vanishes(
+    polynomial: &Polynomial,
+    narrow: &[(Symbol, Int, i64)],
+    tries: &mut i64,
+    tools: &mut Tools,
+) -> Result<bool> {
+    let [(symbol, least, count), others @ ..] = narrow else { return Ok(polynomial.is_zero()) };
+    if polynomial.is_zero() {
+        return Ok(true);
+    }
+    // Neighbours agree on their wall, so a value in the middle is the quickest to tell them apart.
+    for offset in (count / 2..*count).chain(0..count / 2) {
+        let value = (least + &Int::Small(offset)).into();
+        let fixed = Solved { symbol: *symbol, value, denominator: Int::ONE };
+        let rest = fixed.apply(polynomial.clone(), tools)?;
+        *tries -= 1;
+        if *tries < 0 || !vanishes(&rest, others, tries, tools)? {
+            return Ok(false);
+        }
+        if rest == *polynomial {
+            break;
+        }
+    }
+    Ok(true)
 }
 
 impl Solved {
@@ -101,34 +142,4 @@ impl Solved {
         (!is_same)
             .then(|| tools.floors.floor(&numerator, &(&floor.denominator * &self.denominator)))
     }
-}
-
-/// Removes the squares of each `q = floor(f / 2)`, if that makes no more terms.
-///
-/// The remainder `f - 2q` is its own square, so `4q^2 = 4fq - 2q + f - f^2`.
-pub(super) fn without_squares(polynomial: Polynomial, tools: &Tools) -> Result<Polynomial> {
-    let (meter, two) = (&tools.meter, Int::Small(2));
-    let halves = |power: &(Symbol, usize)| {
-        power.1 > 1 && tools.floors.get(power.0).is_some_and(|floor| floor.denominator == two)
-    };
-    let highest =
-        |it: &Polynomial| it.terms().iter().flat_map(|it| it.0.powers()).filter(halves).max();
-    if polynomial.terms().len() > READABLE || highest(&polynomial).is_none() {
-        return Ok(polynomial);
-    }
-    let mut shorter = polynomial.clone();
-    while let Some((q, exponent)) = highest(&shorter)
-        && let Some(floor) = tools.floors.get(q)
-        && shorter.terms().len() <= 4 * READABLE
-    {
-        let [lower, upper] = floor.bounds(q).map(|bound| Polynomial::from(&bound));
-        let zero = lower.times(&upper, meter)?;
-        let leading = shorter.clone().coefficients(q).swap_remove(exponent);
-        let quarter =
-            (Monomial::default().times(q, exponent - 2), Rational::ONE.over(&Int::Small(4)));
-        let multiple =
-            zero.times(&Polynomial::new(vec![quarter]), meter)?.times(&leading, meter)?;
-        shorter = Polynomial::sum([&shorter, &multiple].into_iter(), meter)?;
-    }
-    Ok(if shorter.terms().len() <= polynomial.terms().len() { shorter } else { polynomial })
 }
