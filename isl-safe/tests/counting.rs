@@ -145,8 +145,8 @@ fn a_map_counts_each_image() -> Result<()> {
     let nested: Map = of("{ [[a] -> [b]] -> [c] : a <= c < b }");
     assert_equal(&nested.card()?, "{ [[a] -> [b]] -> b - a : a < b }");
 
-    let from_parameters = of::<Map>("[n] -> { [n + 1] : n > 0 }");
-    assert_equal(&from_parameters.card()?, "[n] -> { 1 : n > 0 }");
+    let from_parameters = Map::from_aff(of("[n] -> { [n + 1] }"))?;
+    assert_equal(&from_parameters.card()?, "[n] -> { 1 }");
     Ok(())
 }
 
