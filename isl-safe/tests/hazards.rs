@@ -323,3 +323,19 @@ fn a_plain_hull_holds_the_disjuncts_after_an_empty_one() -> Result<()> {
     assert!(line.is_subset(&hull)?);
     Ok(())
 }
+
+/// A polynomial has another normal form for floors than a function, and so another order of them.
+#[cfg(feature = "vendored")]
+#[test]
+fn a_floor_of_two_floors_keeps_its_values_as_a_polynomial() -> Result<()> {
+    let points = Vec::from_iter(of::<Set>("{ [a, b] : 0 <= a < 20 and b = 7a - 30 }").points()?);
+    for (x, y) in (1..5).flat_map(|x| (1..5).map(move |y| (x, y))) {
+        let inner = format!("2 * floor(({x}a + b)/5) + 3 * floor((a + {y}b)/5)");
+        let function: Aff = of(&format!("{{ [a, b] -> [floor(({inner})/7)] }}"));
+        let polynomial = QPolynomial::from(function.clone());
+        for point in points.iter().cloned() {
+            assert_eq!(polynomial.clone().eval(point.clone())?, function.clone().eval(point)?);
+        }
+    }
+    Ok(())
+}
