@@ -16,6 +16,9 @@ pub const MAX_TUPLES: usize = 1024;
 /// Entries that a vector or matrix can be given, or that a list can reserve room for.
 pub const MAX_ENTRIES: usize = 1 << 24;
 
+/// Numbers that a count keeps for one polyhedron, in its vertices, cones and terms: about 500 MiB.
+pub const MAX_COUNTING_ENTRIES: usize = 1 << 25;
+
 /// The magnitude of an exponent.
 pub const MAX_EXPONENT: u32 = 1 << 16;
 

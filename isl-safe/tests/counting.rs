@@ -41,6 +41,10 @@ fn at(count: &PwQPolynomial, point: &str) -> Val {
     "[n] -> { [i] : 0 <= i < n and i mod 4 = 1 }",
     "[n] -> { floor((n + 2)/4) : n > 1 }"
 )]
+#[case::two_residues(
+    "[n] -> { [i] : 0 <= i < n and i mod 4 < 2 }",
+    "[n] -> { floor((n + 3)/4) + floor((n + 2)/4) : n > 0 }"
+)]
 #[case::lattice(
     "[n] -> { [i, j] : 2i = n and 0 <= j < i }",
     "[n] -> { 1/2 * n : n > 0 and n mod 2 = 0 }"
@@ -109,6 +113,32 @@ fn change_for_a_dollar() -> Result<()> {
     let coins = "a + 5b + 10c + 25d + 50e = n and a, b, c, d, e >= 0";
     let count = of::<Set>(&format!("[n] -> {{ [a, b, c, d, e] : {coins} }}")).card()?;
     assert_eq!(at(&count, "[n] -> { : n = 100 }").to_i64()?, 292);
+    Ok(())
+}
+
+#[rstest]
+// The count has floors of two floors.
+#[case(
+    "5i + 3j >= -2 and 7i + 8j <= 2n + 1 and 2i + 5j + (n + 1) // 6 + (2n - 1) // 3 mod 2 >= -2"
+)]
+// Coalescing makes existential variables of ISL's floors again.
+#[case(
+    "exists e, f : 0 <= e <= n - i and 0 <= f <= 2 and -2 <= i <= -2 + n and j = 3e + 4f and j >= -i"
+)]
+// More disjuncts overlap than inclusion and exclusion takes.
+#[case(
+    "0 <= i, j < n and (i mod 3 = 0 or j mod 3 = 0 or i >= 2j + 1 or 3j >= 2i + 5 or i + j <= 4
+        or (i + j) mod 4 = 2 or i + 2j >= n + 4 or 3i + j <= n or 5 <= i <= 7 or 5 <= j <= 7)"
+)]
+fn a_count_agrees_with_the_points(#[case] constraints: &str) -> Result<()> {
+    let set: Set = of(&format!("[n] -> {{ [i, j] : {constraints} }}"));
+    let count = set.clone().card()?;
+    for n in -3..14 {
+        let point = format!("[n] -> {{ : n = {n} }}");
+        let fixed = set.clone().intersect_params(of(&point))?;
+        assert_eq!(at(&count, &point).to_u64()?, fixed.points()?.count() as u64, "at {n}");
+        assert_eq!(at(&count, &point), fixed.count_val()?, "at {n}");
+    }
     Ok(())
 }
 

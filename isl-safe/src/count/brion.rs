@@ -4,7 +4,7 @@
 //! each of those cones. A unimodular cone is a product of geometric series, with a pole at `t = 0`.
 //! The poles cancel, so the constant terms of the Laurent series add up to the sum of `w`.
 
-use super::algebra::{Int, Linear, Monomial, Polynomial, Rational, Symbol, Term};
+use super::algebra::{Int, Linear, Monomial, Polynomial, Rational, Symbol, TERM_SIZE, Term};
 use super::polyhedra::{Chambers, Cone, System, Vertex, symbols};
 use super::summand::{Outcome, Tools};
 use crate::Result;
@@ -108,6 +108,7 @@ impl Polytope {
                 true => std::mem::take(sum),
                 false => sum.times(weight, &tools.meter)?,
             };
+            tools.meter.hold(value.terms().len() * TERM_SIZE)?;
             pieces.push((piece, value));
         }
         if !varies {
@@ -142,7 +143,9 @@ impl Polytope {
                 push_weighted(&weight, cone, &slopes, &height, &mut terms, tools)?;
             }
         }
-        Ok(Polynomial::new(terms))
+        let sum = Polynomial::new(terms);
+        tools.meter.hold(sum.terms().len() * TERM_SIZE)?;
+        Ok(sum)
     }
 
     /// The weight as a polynomial in the number of steps along each ray, from the cone's corner.

@@ -1,7 +1,9 @@
-//! Makes work that is done in Rust count against ISL's budget, and lets cancellation stop it.
+//! Makes work that is done in Rust count against ISL's budget, lets cancellation stop it, and bounds its
+//! memory.
 
 use std::cell::Cell;
 
+use crate::limits::MAX_COUNTING_ENTRIES;
 use crate::{Context, Error, ErrorKind, Result, Val};
 
 /// Prices are in units of about a nanosecond. ISL's patches take so many for one operation.
@@ -27,6 +29,8 @@ pub(super) struct Meter {
     /// The work at which the next operation is due.
     due: Cell<u64>,
     limit: u64,
+    /// The numbers that are kept for the polyhedron at hand.
+    held: Cell<usize>,
 }
 
 impl Meter {
@@ -38,11 +42,33 @@ impl Meter {
     pub fn with_limit(ctx: &Context, limit: u64) -> Meter {
         OWED.set(0);
         let step = if ctx.has_budget() { PER_OPERATION } else { PER_POLL };
-        Meter { ctx: ctx.clone(), step, spent: Cell::new(0), due: Cell::new(step), limit }
+        Meter {
+            ctx: ctx.clone(),
+            step,
+            spent: Cell::new(0),
+            due: Cell::new(step),
+            limit,
+            held: Cell::new(0),
+        }
     }
 
-    pub fn is_past_limit(&self) -> bool {
-        self.spent.get() > self.limit
+    /// Notes so many numbers that stay in memory until the next [`Meter::release`].
+    pub fn hold(&self, numbers: usize) -> Result<()> {
+        self.held.set(self.held.get().saturating_add(numbers));
+        self.has_room(0)
+    }
+
+    pub fn release(&self) {
+        self.held.set(0);
+    }
+
+    /// Refuses to make so many more numbers, if that passes the limit.
+    pub fn has_room(&self, numbers: usize) -> Result<()> {
+        if self.held.get().saturating_add(numbers) <= MAX_COUNTING_ENTRIES {
+            return Ok(());
+        }
+        let message = format!("the count needs more than {MAX_COUNTING_ENTRIES} numbers in memory");
+        Err(Error::new(ErrorKind::TooLarge, message))
     }
 
     /// Pays for `count` steps of `price` each, before they are taken.
@@ -55,7 +81,7 @@ impl Meter {
 
     #[cold]
     fn settle(&self) -> Result<()> {
-        if self.is_past_limit() {
+        if self.spent.get() > self.limit {
             return Err(Error::of_kind(ErrorKind::Budget));
         }
         while self.due.get() <= self.spent.get() {

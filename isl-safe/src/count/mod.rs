@@ -5,10 +5,10 @@
 mod algebra;
 mod brion;
 mod direct;
-mod disjoint;
 mod meter;
 mod number;
 mod overlay;
+mod parts;
 mod polyhedra;
 mod read;
 mod summand;
@@ -31,7 +31,8 @@ impl Set {
     /// pieces. The time does not depend on the number of points. It can be exponential in the number of
     /// dimensions, so give a set that you do not know [a budget](crate::Context::with_budget).
     ///
-    /// Consumes `self`. Fails if the set is rational, a piece would have more than
+    /// Consumes `self`. Fails if the set is rational, the work would pass
+    /// [`MAX_COUNTING_ENTRIES`](crate::limits::MAX_COUNTING_ENTRIES), a piece would have more than
     /// [`MAX_DIMS`](crate::limits::MAX_DIMS) floors, or ISL reports an error.
     ///
     /// ```

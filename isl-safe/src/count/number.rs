@@ -2,10 +2,11 @@
 
 use super::algebra::Rational;
 use super::meter::{Meter, PER_OPERATION};
+use super::parts::{Part, parts};
 use super::read::Reader;
 use super::summand::{Stop, Tools};
-use super::{disjoint, write};
-use crate::{BasicSet, ErrorKind, PATCHED, Result, Set, Val};
+use super::write;
+use crate::{Error, ErrorKind, PATCHED, Result, Set, Val};
 
 /// The operations of the first turn of each method: about 5 ms, which nearly all sets stay below.
 const FIRST_TURN: u64 = 10_000;
@@ -16,28 +17,25 @@ const FIRST_TURN: u64 = 10_000;
 /// So the symbolic method and `walk` take turns, each four times as long as its last, and the time is
 /// within a constant factor of the better one's.
 pub(crate) fn number(set: &Set, walk: impl Fn() -> Result<Val>) -> Result<Val> {
-    let ctx = set.ctx();
-    if !PATCHED {
-        // A budget that runs out can crash that ISL.
-        return count(&disjoint::parts(set.clone())?, Meter::new(&ctx), set);
-    }
-    let parts = disjoint::parts(set.clone())?;
-    let mut turn = FIRST_TURN;
+    let (ctx, parts) = (set.ctx(), parts(set.clone())?);
+    let ends_turn =
+        |error: &Error| error.kind() == ErrorKind::Budget && ctx.budget_left() != Some(0);
+    // A budget that runs out can crash an unpatched ISL, so there the first turn has no end.
+    let mut turn = if PATCHED { FIRST_TURN } else { u64::MAX };
     loop {
-        let meter = Meter::with_limit(&ctx, turn.saturating_mul(PER_OPERATION));
-        match count(&parts, meter, set) {
-            Err(error) if error.kind() == ErrorKind::Budget && ctx.budget_left() != Some(0) => {}
+        match count(&parts, Meter::with_limit(&ctx, turn.saturating_mul(PER_OPERATION)), set) {
+            Err(error) if error.kind() == ErrorKind::TooLarge => return walk(),
+            Err(error) if ends_turn(&error) => {}
             result => return result,
         }
         match ctx.with_budget(turn, &walk) {
-            Err(error) if error.kind() == ErrorKind::Budget && ctx.budget_left() != Some(0) => {}
+            Err(error) if ends_turn(&error) => turn = turn.saturating_mul(4),
             result => return result,
         }
-        turn = turn.saturating_mul(4);
     }
 }
 
-fn count(parts: &[BasicSet], meter: Meter, set: &Set) -> Result<Val> {
+fn count(parts: &[Part], meter: Meter, set: &Set) -> Result<Val> {
     let (reader, mut tools) = (Reader::new(&set.space()?, 0)?, Tools::new(meter, 0));
     let mut total = Rational::ZERO;
     for part in parts {

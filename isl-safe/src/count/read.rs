@@ -1,8 +1,9 @@
 //! From ISL's objects to our forms.
 
 use super::algebra::{Floor, Int, Linear, Monomial, Polynomial, Rational, Symbol};
+use super::parts::Part;
 use super::summand::{Summand, Tools};
-use crate::{Aff, BasicSet, DimType, Mat, QPolynomial, Result, Space, Val};
+use crate::{Aff, DimType, Mat, QPolynomial, Result, Space, Val};
 
 fn integer(value: &Val) -> Result<Int> {
     if value.is_zero()? {
@@ -135,8 +136,9 @@ impl Reader {
         Ok(())
     }
 
-    /// The sum of the weight over a set whose local variables are all floors.
-    pub fn summand(mut self, set: &BasicSet, tools: &mut Tools) -> Result<Summand> {
+    /// The sum of the weight over a part, with its sign.
+    pub fn summand(mut self, part: &Part, tools: &mut Tools) -> Result<Summand> {
+        let Part { set, is_negative } = part;
         let count = set.dim(DimType::Div)?;
         let mut locals = Locals { known: vec![None; count], definition: &|at| set.div(at) };
         let floors = (0..count).map(|at| self.local(at, &mut locals, tools));
@@ -153,7 +155,8 @@ impl Reader {
         constraints.extend(tools.floors.definitions(&constraints));
         let columns = self.first_variable..self.columns + self.quotients.len();
         let variables = columns.map(|column| self.symbol(column)).collect();
-        Ok(Summand { variables, constraints, weight: self.weight })
+        let weight = if *is_negative { self.weight.negated() } else { self.weight };
+        Ok(Summand { variables, constraints, weight })
     }
 
     fn rows(&self, matrix: &Mat, floors: &[Linear]) -> Result<Vec<Linear>> {

@@ -71,6 +71,7 @@ impl Summand {
         // Equalities of the parameters, which would leave the rest without an interior.
         let mut settled = Vec::new();
         let mut is_simplified = false;
+        tools.meter.release();
         while !self.variables.is_empty() {
             let rows = std::mem::take(&mut self.constraints);
             let Some(mut system) = System::new(rows, &tools.meter)? else {

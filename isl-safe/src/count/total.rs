@@ -6,7 +6,7 @@ use super::overlay::Overlay;
 use super::read::Reader;
 use super::summand::{Piecewise, Stop, Tools};
 use super::write::Writer;
-use super::{disjoint, tidy};
+use super::{parts, tidy};
 use crate::{BasicSet, DimType, Error, ErrorKind, PwQPolynomial, QPolynomial, Result, Set, Space};
 
 /// What is summed over.
@@ -78,14 +78,15 @@ impl Total {
         if reader.weight().is_zero() {
             return Ok(());
         }
-        for part in disjoint::parts(set)? {
+        for part in parts::parts(set)? {
             match reader.clone().summand(&part, &mut self.tools)?.sum(&mut self.tools) {
                 Ok(sum) => self.finite.push(sum),
                 Err(Stop::Failed(error)) => return Err(error),
-                Err(Stop::Unbounded) if part.is_empty()? => {}
+                // Where a part that is taken away is unbounded, so is one that is added.
+                Err(Stop::Unbounded) if part.is_negative || part.set.is_empty()? => {}
                 Err(Stop::Unbounded) => {
                     let value = self.infinity(reader.weight().as_constant())?;
-                    self.add_special(over.shadow(part.to_set()?)?, value)?;
+                    self.add_special(over.shadow(part.set.to_set()?)?, value)?;
                 }
             }
         }

@@ -7,7 +7,7 @@ use super::polyhedra::System;
 use super::summand::Tools;
 use crate::limits::MAX_DIMS;
 use crate::{Aff, BasicSet, Constraint, Context, DimType, Error, ErrorKind, LocalSpace, Mat};
-use crate::{QPolynomial, Result, Space, Val};
+use crate::{PATCHED, PwAff, QPolynomial, Result, Space, Val};
 
 pub(super) fn integer(ctx: &Context, value: &Int) -> Result<Val> {
     match value.small() {
@@ -22,6 +22,29 @@ pub(super) fn rational(ctx: &Context, value: &Rational) -> Result<Val> {
         true => integer(ctx, value.numerator()),
         false => integer(ctx, value.numerator())?.div(integer(ctx, value.denominator())?),
     }
+}
+
+/// A floor as a polynomial.
+///
+/// Without our patches, ISL loses all but the first of the floors inside it, or confuses two. A
+/// fraction of each, added and then taken away, keeps them all. The confusion can only be detected.
+fn floor_polynomial(floor: Aff) -> Result<QPolynomial> {
+    let count = floor.dim(DimType::Div)?;
+    if PATCHED || count <= 2 {
+        return QPolynomial::from_aff(floor);
+    }
+    let mut keeper = Aff::zero_on_domain(floor.domain_local_space()?)?;
+    for at in 0..count {
+        let fraction = Val::from_i64(&floor.ctx(), at as i64 - count as i64)?.pow2()?;
+        keeper = keeper.set_coefficient_val(DimType::Div, at, fraction)?;
+    }
+    let both = QPolynomial::from_aff(floor.clone().add(keeper.clone())?)?;
+    let polynomial = both.sub(QPolynomial::from_aff(keeper)?)?;
+    if PwAff::from(polynomial.clone().as_aff()?).is_equal(&floor.into())? {
+        return Ok(polynomial);
+    }
+    let message = "the count has a floor of two floors, which the system's ISL gets wrong";
+    Err(Error::new(ErrorKind::Unsupported, message))
 }
 
 /// Makes objects in the domain of a count. Its parameters and dimensions are the first symbols.
@@ -144,7 +167,7 @@ impl Writer {
         let power = if exponent > 1 {
             self.power((symbol, 1), tools)?.pow(exponent as u32)?
         } else if let Some(floor) = self.floor(symbol, tools)? {
-            QPolynomial::from_aff(floor)?
+            floor_polynomial(floor)?
         } else {
             let (kind, at) = self.dimension(symbol, DimType::Set);
             QPolynomial::var_on_domain(self.space.clone(), kind, at)?

@@ -52,8 +52,7 @@ impl Bernoulli {
         }
         let antidifference = Vec::from_iter(antidifference.into_iter().map(Polynomial::new));
         let mut terms = Polynomial::horner(&antidifference, &end, meter)?.into_terms();
-        let below = Polynomial::horner(&antidifference, &lower, meter)?;
-        below.push_scaled(&-&Rational::ONE, &mut terms, meter)?;
+        terms.extend(Polynomial::horner(&antidifference, &lower, meter)?.negated().into_terms());
         Ok(Polynomial::new(terms))
     }
 }

@@ -13,5 +13,5 @@ pub(super) use bernoulli::Bernoulli;
 pub(super) use floors::{Floor, Floors};
 pub(super) use int::Int;
 pub(super) use linear::{Linear, Symbol, least_term};
-pub(super) use polynomial::{Monomial, Polynomial, Term};
+pub(super) use polynomial::{Monomial, Polynomial, TERM_SIZE, Term};
 pub(super) use rational::Rational;

@@ -8,6 +8,14 @@ use crate::count::meter::Meter;
 
 /// The price of making a term, and of sorting it in among the others.
 const TERM: u64 = 120;
+/// A term takes the memory of so many numbers.
+pub const TERM_SIZE: usize = 5;
+
+/// Pays for `count` new terms, beside the `old` ones of the same sum.
+fn make_terms(old: usize, count: usize, meter: &Meter) -> Result<()> {
+    meter.has_room((old + count) * TERM_SIZE)?;
+    meter.charge(count, TERM)
+}
 
 /// A product of powers. Monomials are in lexicographic order, which a common factor does not change.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -107,12 +115,17 @@ impl Polynomial {
         symbols
     }
 
+    pub fn negated(mut self) -> Polynomial {
+        self.terms.iter_mut().for_each(|term| term.1 = -&term.1);
+        self
+    }
+
     pub fn sum<'a>(
         parts: impl Iterator<Item = &'a Polynomial> + Clone,
         meter: &Meter,
     ) -> Result<Polynomial> {
         let count = parts.clone().map(|part| part.terms.len()).sum();
-        meter.charge(count, TERM)?;
+        make_terms(0, count, meter)?;
         let mut terms = Vec::with_capacity(count);
         parts.for_each(|part| terms.extend_from_slice(&part.terms));
         Ok(Polynomial::new(terms))
@@ -126,7 +139,7 @@ impl Polynomial {
         meter: &Meter,
     ) -> Result<()> {
         if !factor.is_zero() {
-            meter.charge(self.terms.len(), TERM)?;
+            make_terms(terms.len(), self.terms.len(), meter)?;
             terms.extend(self.terms.iter().map(|term| (term.0.clone(), &term.1 * factor)));
         }
         Ok(())
@@ -135,7 +148,7 @@ impl Polynomial {
     pub fn times(&self, other: &Polynomial, meter: &Meter) -> Result<Polynomial> {
         let mut terms = Vec::new();
         for (monomial, factor) in &other.terms {
-            meter.charge(self.terms.len(), TERM)?;
+            make_terms(terms.len(), self.terms.len(), meter)?;
             terms.extend(self.terms.iter().map(|term| {
                 let powers = monomial.powers();
                 (powers.fold(term.0.clone(), |all, it| all.times(it.0, it.1)), &term.1 * factor)
@@ -163,7 +176,7 @@ impl Polynomial {
         let mut sum = Polynomial::default();
         for coefficient in coefficients.iter().rev() {
             let count = coefficient.terms.len() + sum.terms.len() * (1 + x.terms().len());
-            meter.charge(count, TERM)?;
+            make_terms(0, count, meter)?;
             let mut terms = Vec::with_capacity(count);
             terms.extend_from_slice(&coefficient.terms);
             if !x.constant.is_zero() {
@@ -210,7 +223,7 @@ impl Polynomial {
             // Those that have the symbol once less.
             let mut below = 0..powers.len();
             for exponent in 1..=degree {
-                meter.charge(below.len(), TERM)?;
+                make_terms(terms.len() + powers.len(), below.len(), meter)?;
                 let end = below.end;
                 for at in below {
                     let (monomial, total, multinomial) = &powers[at];

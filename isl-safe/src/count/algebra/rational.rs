@@ -65,6 +65,7 @@ impl From<Int> for Rational {
 impl Add for &Rational {
     type Output = Rational;
 
+    #[allow(clippy::suspicious_arithmetic_impl, reason = "a sum of fractions has products")]
     fn add(self, other: &Rational) -> Rational {
         // Only a factor that both denominators have can cancel (Knuth, 4.5.1).
         let shared = self.denominator.gcd(&other.denominator);

@@ -9,7 +9,7 @@ use crate::count::algebra::Int;
 use crate::count::meter::Meter;
 
 /// The price of a cone, for each entry of its matrix.
-const ENTRY: u64 = 25;
+const ENTRY: u64 = 40;
 
 /// `{ x : normal_k * x >= 0 for each k }`, which is added to a sum or taken from it.
 #[derive(Clone)]
@@ -64,6 +64,7 @@ impl Cone {
         while let Some(cone) = open.pop() {
             meter.charge(d * d, ENTRY)?;
             if cone.index.is_one() {
+                meter.hold(2 * d * d)?;
                 unimodular.push(cone);
                 continue;
             }

@@ -63,12 +63,9 @@ impl System {
         self.pairs().filter(|pair| pair.1.is_zero()).map(|pair| pair.0)
     }
 
-    /// Each symbol that lies between two constants: the lower one, and their difference.
-    pub fn ranges(&self) -> impl Iterator<Item = (Symbol, Int, Int)> {
-        self.pairs().filter_map(|(at, width)| match self.rows[at].terms() {
-            [(symbol, _)] => Some((*symbol, -&self.rows[at].constant, width)),
-            _ => None,
-        })
+    /// Each constraint that has an opposite one, with the `w` of `0 <= row <= w`.
+    pub fn ranges(&self) -> impl Iterator<Item = (&Linear, Int)> {
+        self.pairs().map(|(at, width)| (&self.rows[at], width))
     }
 
     /// The intersection; `None` if it has no rational point.

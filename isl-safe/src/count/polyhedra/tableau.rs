@@ -80,6 +80,11 @@ impl Tableau {
         &self.columns
     }
 
+    /// The number of entries.
+    pub fn size(&self) -> usize {
+        self.entries.len()
+    }
+
     fn width(&self) -> usize {
         self.constants + self.columns.len()
     }

@@ -163,6 +163,7 @@ impl Vertices {
         if let Some(&known) = self.numbers.get(&key) {
             return Ok(known);
         }
+        meter.hold(tableau.size())?;
         let mut tableau = tableau.clone();
         tableau.pivot(row, column, meter)?;
         self.numbers.insert(key, self.all.len());

@@ -12,7 +12,7 @@ use periods::lower_degree;
 use restrict::Restriction;
 use rustc_hash::FxHashMap;
 
-use super::algebra::{Polynomial, Rational};
+use super::algebra::Polynomial;
 use super::overlay::Overlay;
 use super::summand::Tools;
 use super::write::Writer;
@@ -87,7 +87,7 @@ fn parts(
             let sum = lower_degree(Polynomial::sum(values, &tools.meter)?, tools)?;
             sums.push(without_squares(sum, tools)?);
         }
-        let (restriction, mut restricted) = (Restriction::new(found.system, tools), None);
+        let (restriction, mut restricted) = (Restriction::new(found.system, tools)?, None);
         let is_thin = restriction.thinness() != (0, 0);
         if sums[sum].terms().len() <= if is_thin { SHRINKABLE } else { READABLE } {
             let value = restriction.apply(sums[sum].clone(), tools)?;
@@ -122,7 +122,7 @@ fn host(
     let readable = |it: &(usize, &Piece)| it.1.value.terms().len() <= READABLE;
     for (at, piece) in pieces.iter().enumerate().take(CANDIDATES).filter(readable) {
         let mut difference = restriction.apply(piece.value.clone(), tools)?.into_terms();
-        value.push_scaled(&-&Rational::ONE, &mut difference, &tools.meter)?;
+        difference.extend(value.clone().negated().into_terms());
         if restriction.vanishes(&Polynomial::new(difference), tools)? {
             return Ok(Some(at));
         }

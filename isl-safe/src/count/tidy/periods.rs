@@ -4,10 +4,12 @@
 //! `floor((n + 31) / 32)`. On each residue of `n` modulo 32, that is a plain polynomial in `n`. So it is
 //! `sum(n^j * c_j)` with periodic `c_j`, and each `c_j` is fitted anew, to as few remainders as will do.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::Result;
-use crate::count::algebra::{Floor, Int, Linear, Monomial, Polynomial, Rational, Symbol, Term};
+use crate::count::algebra::{
+    Floor, Floors, Int, Linear, Monomial, Polynomial, Rational, Symbol, Term,
+};
 use crate::count::meter::Meter;
 use crate::count::summand::Tools;
 
@@ -21,28 +23,27 @@ const MAX_KEPT: u32 = 3;
 const STEP: u64 = 40;
 
 /// The same function, with the degree that it really has in each parameter if a fit is found.
-pub(super) fn lower_degree(mut polynomial: Polynomial, tools: &Tools) -> Result<Polynomial> {
+pub(super) fn lower_degree(mut polynomial: Polynomial, tools: &mut Tools) -> Result<Polynomial> {
     if polynomial.terms().len() > MAX_TERMS {
         return Ok(polynomial);
     }
-    let mut families = BTreeMap::<Symbol, Vec<(Symbol, &Floor)>>::new();
+    let mut families = BTreeMap::<Symbol, Vec<(Symbol, Floor)>>::new();
     for symbol in polynomial.symbols() {
         if let Some(floor) = tools.floors.get(symbol)
             && let [(parameter, _)] = floor.numerator.terms()
             && tools.floors.get(*parameter).is_none()
         {
-            families.entry(*parameter).or_default().push((symbol, floor));
+            families.entry(*parameter).or_default().push((symbol, floor.clone()));
         }
     }
     for (parameter, floors) in families {
-        let lcm = |all: Int, it: &(_, &Floor)| all.lcm(&it.1.denominator);
+        let lcm = |all: Int, it: &(_, Floor)| all.lcm(&it.1.denominator);
         let period = floors.iter().fold(Int::ONE, lcm).small().filter(|&it| it <= MAX_PERIOD);
         if let Some(period) = period.filter(|_| (2..=MAX_FLOORS).contains(&floors.len())) {
             let family = Family { parameter, floors, period: period as usize, meter: &tools.meter };
-            let shorter = family.refit(&polynomial)?;
-            polynomial = shorter
-                .filter(|it| it.terms().len() < polynomial.terms().len())
-                .unwrap_or(polynomial);
+            let lower = family.refit(&polynomial, &mut tools.floors)?;
+            let is_shorter = |it: &Polynomial| it.terms().len() <= polynomial.terms().len();
+            polynomial = lower.filter(is_shorter).unwrap_or(polynomial);
         }
     }
     Ok(polynomial)
@@ -51,7 +52,7 @@ pub(super) fn lower_degree(mut polynomial: Polynomial, tools: &Tools) -> Result<
 /// A parameter and its floors. All other symbols count as independent of it.
 struct Family<'a> {
     parameter: Symbol,
-    floors: Vec<(Symbol, &'a Floor)>,
+    floors: Vec<(Symbol, Floor)>,
     period: usize,
     meter: &'a Meter,
 }
@@ -67,13 +68,13 @@ struct Periodic {
 }
 
 impl Family<'_> {
-    fn refit(&self, polynomial: &Polynomial) -> Result<Option<Polynomial>> {
+    fn refit(&self, polynomial: &Polynomial, floors: &mut Floors) -> Result<Option<Polynomial>> {
         self.meter.charge(polynomial.terms().len(), 2 * STEP)?;
         let split = Vec::from_iter(polynomial.terms().iter().map(|term| self.split(term)));
         let degree = split.iter().map(|term| term.0.len()).max().unwrap_or(0);
         // The terms of the highest degree have to cancel, with `floor(f / d)` as `f / d`.
         let leading = split.iter().filter(|term| term.0.len() == degree).map(|(own, rest)| {
-            let floors = own.iter().flatten().map(|&at| self.floors[at].1);
+            let floors = own.iter().flatten().map(|&at| &self.floors[at].1);
             let slope = |all: Rational, it: &Floor| {
                 all.times(&it.numerator.terms()[0].1).over(&it.denominator)
             };
@@ -82,7 +83,7 @@ impl Family<'_> {
         if !Polynomial::new(leading.collect()).is_zero() {
             return Ok(None);
         }
-        let remainders = Vec::from_iter(self.floors.iter().map(|it| self.remainder(it.0, it.1)));
+        let remainders = Vec::from_iter(self.floors.iter().map(|it| self.remainder(it.0, &it.1)));
         let coefficients = self.coefficients(&split, degree, &remainders)?;
         let mut subsets = Vec::from_iter(0_u32..1 << self.floors.len());
         subsets.sort_by_key(|subset| subset.count_ones());
@@ -92,7 +93,39 @@ impl Family<'_> {
                 return Ok(Some(fit));
             }
         }
-        Ok(None)
+        self.staircase(&coefficients, floors)
+    }
+
+    /// A function that is `a * n + c_0` as a sum of its steps, each a floor of its own.
+    ///
+    /// Those `0 <= i < n` with `i mod 4 < 2` are `floor((n + 3) / 4) + floor((n + 2) / 4)`.
+    fn staircase(
+        &self,
+        coefficients: &Coefficients,
+        floors: &mut Floors,
+    ) -> Result<Option<Polynomial>> {
+        let [offsets, slopes] = &coefficients[..] else { return Ok(None) };
+        if slopes.values().any(|values| values.iter().any(|value| *value != values[0])) {
+            return Ok(None);
+        }
+        let mut terms = Vec::new();
+        for rest in BTreeSet::from_iter(offsets.keys().chain(slopes.keys())) {
+            let value = |of: &BTreeMap<_, Vec<Rational>>, residue: usize| {
+                of.get(rest).map_or(Rational::ZERO, |values| values[residue % self.period].clone())
+            };
+            self.meter.charge(self.period, 2 * STEP)?;
+            terms.push((rest.clone(), value(offsets, 0)));
+            for to in 1..=self.period {
+                let step = &(&value(slopes, 0) + &value(offsets, to)) + &-&value(offsets, to - 1);
+                if !step.is_zero() {
+                    let shifted = Linear::from(self.parameter).plus(&(self.period - to).into());
+                    let stair = Polynomial::from(&floors.floor(&shifted, &self.period.into()));
+                    let factor = Polynomial::new(vec![(rest.clone(), step)]);
+                    terms.extend(stair.times(&factor, self.meter)?.into_terms());
+                }
+            }
+        }
+        Ok(Some(Polynomial::new(terms)))
     }
 
     /// A term's factors from the family, each the position of a floor or else the parameter, and the rest.
@@ -143,7 +176,7 @@ impl Family<'_> {
                 product.push(start.numerator().clone());
                 for factor in own {
                     let (slope, offset) = factor.map_or((period.clone(), Int::ZERO), |at| {
-                        let Floor { numerator, denominator } = self.floors[at].1;
+                        let Floor { numerator, denominator } = &self.floors[at].1;
                         let offset =
                             &numerator.constant - remainders[at].values[residue].numerator();
                         let times = period.div_floor(denominator);

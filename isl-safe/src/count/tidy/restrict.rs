@@ -8,6 +8,13 @@ use crate::count::summand::Tools;
 
 /// So many values of narrow parameters are tried in one comparison. That covers a tile.
 const VALUES: i64 = 256;
+/// The same between two parameters, as in `n <= m <= n + 2`. Wider strips are the edges of tiles, which
+/// do have polynomials of their own.
+const DIAGONALS: i64 = 4;
+/// So many equalities are used. Each may double the length of the numbers in the next.
+const EQUALITIES: usize = 8;
+/// The price of rewriting a term of a linear form.
+const TERM: u64 = 100;
 
 /// `symbol = value / denominator`.
 struct Solved {
@@ -20,16 +27,25 @@ struct Solved {
 pub(super) struct Restriction {
     domain: System,
     equalities: Vec<Solved>,
-    /// The parameters with few values: the least, and how many.
-    narrow: Vec<(Symbol, Int, i64)>,
+    narrow: Vec<Narrow>,
+}
+
+/// `least <= symbol < least + count`, for a parameter.
+struct Narrow {
+    symbol: Symbol,
+    least: Linear,
+    count: i64,
 }
 
 impl Restriction {
-    pub fn new(domain: System, tools: &mut Tools) -> Restriction {
+    pub fn new(domain: System, tools: &mut Tools) -> Result<Restriction> {
         let mut equalities = Vec::<Solved>::new();
-        for at in domain.equalities() {
-            let row = domain.rows()[at].clone();
-            let row = equalities.iter().fold(row, |row, solved| solved.scaled(&row, tools));
+        for at in domain.equalities().take(EQUALITIES) {
+            let mut row = domain.rows()[at].clone();
+            for solved in &equalities {
+                row = solved.scaled(&row, tools)?;
+                row.tighten();
+            }
             // A floor may depend on the symbols before it, so only the last can be solved for.
             let last = row.terms().last().filter(|term| tools.floors.get(term.0).is_some());
             if let Some((symbol, a)) = last.or_else(|| least_term(row.terms())) {
@@ -37,12 +53,18 @@ impl Restriction {
                 equalities.push(Solved { symbol: *symbol, value, denominator: a.abs() });
             }
         }
-        let narrow = domain.ranges().filter_map(|(symbol, least, width)| {
-            let is_narrow = |&width: &i64| 0 < width && width < VALUES;
-            let width = width.small().filter(is_narrow)?;
-            tools.floors.get(symbol).is_none().then_some((symbol, least, width + 1))
+        let narrow = domain.ranges().filter_map(|(row, width)| {
+            let most = if row.terms().len() == 1 { VALUES } else { DIAGONALS };
+            let count = width.small().filter(|width| (1..most).contains(width))? + 1;
+            let (symbol, coefficient) = row.terms().last()?;
+            let is_solved = coefficient.is_one() && tools.floors.get(*symbol).is_none();
+            is_solved.then(|| Narrow {
+                symbol: *symbol,
+                least: row.without(*symbol).negated(),
+                count,
+            })
         });
-        Restriction { narrow: narrow.collect(), domain, equalities }
+        Ok(Restriction { narrow: narrow.collect(), domain, equalities })
     }
 
     /// The numbers of equalities and of narrow parameters.
@@ -77,17 +99,19 @@ impl Restriction {
 /// Whether a polynomial is 0 for each value of the narrow parameters, within so many `tries`.
 fn vanishes(
     polynomial: &Polynomial,
-    narrow: &[(Symbol, Int, i64)],
+    narrow: &[Narrow],
     tries: &mut i64,
     tools: &mut Tools,
 ) -> Result<bool> {
-    let [(symbol, least, count), others @ ..] = narrow else { return Ok(polynomial.is_zero()) };
+    let [Narrow { symbol, least, count }, others @ ..] = narrow else {
+        return Ok(polynomial.is_zero());
+    };
     if polynomial.is_zero() {
         return Ok(true);
     }
     // Neighbours agree on their wall, so a value in the middle is the quickest to tell them apart.
     for offset in (count / 2..*count).chain(0..count / 2) {
-        let value = (least + &Int::Small(offset)).into();
+        let value = least.clone().plus(&Int::Small(offset));
         let fixed = Solved { symbol: *symbol, value, denominator: Int::ONE };
         let rest = fixed.apply(polynomial.clone(), tools)?;
         *tries -= 1;
@@ -112,7 +136,7 @@ impl Solved {
                     *coefficient = coefficient.times(&scale.clone().into(), &tools.meter)?;
                 }
                 polynomial = Polynomial::horner(&coefficients, &self.value, &tools.meter)?;
-            } else if let Some(value) = self.floor(symbol, tools) {
+            } else if let Some(value) = self.floor(symbol, tools)? {
                 polynomial = polynomial.substitute(symbol, &value, &tools.meter)?;
             }
         }
@@ -120,26 +144,29 @@ impl Solved {
     }
 
     /// The form times the denominator, without the symbol.
-    fn scaled(&self, form: &Linear, tools: &mut Tools) -> Linear {
+    fn scaled(&self, form: &Linear, tools: &mut Tools) -> Result<Linear> {
+        tools.meter.charge(form.terms().len(), TERM)?;
         let mut scaled = Linear::from(&form.constant * &self.denominator);
         for (symbol, factor) in form.terms() {
             scaled = match *symbol == self.symbol {
                 true => scaled.add(factor, &self.value),
                 false => {
-                    let value = self.floor(*symbol, tools).unwrap_or_else(|| (*symbol).into());
+                    let value = self.floor(*symbol, tools)?.unwrap_or_else(|| (*symbol).into());
                     scaled.add(&(factor * &self.denominator), &value)
                 }
             };
         }
-        scaled
+        Ok(scaled)
     }
 
     /// The value of a floor without the symbol; `None` if `q` is no floor or does not depend on it.
-    fn floor(&self, q: Symbol, tools: &mut Tools) -> Option<Linear> {
-        let floor = tools.floors.get(q).filter(|_| q > self.symbol)?.clone();
-        let numerator = self.scaled(&floor.numerator, tools);
+    fn floor(&self, q: Symbol, tools: &mut Tools) -> Result<Option<Linear>> {
+        let Some(floor) = tools.floors.get(q).filter(|_| q > self.symbol).cloned() else {
+            return Ok(None);
+        };
+        let numerator = self.scaled(&floor.numerator, tools)?;
         let is_same = numerator == floor.numerator.map(|it| it * &self.denominator);
-        (!is_same)
-            .then(|| tools.floors.floor(&numerator, &(&floor.denominator * &self.denominator)))
+        let denominator = &floor.denominator * &self.denominator;
+        Ok((!is_same).then(|| tools.floors.floor(&numerator, &denominator)))
     }
 }
