@@ -30,9 +30,9 @@ pub mod schedule;
 
 pub use isl_safe;
 pub use model::{
-    Access, AccessKind, Analysis, Array, Check, Error, Loop, Method, Nesting, Operand, Options,
-    Overlap, Panics, Parameter, ParameterSource, Point, Rejection, Scop, Statement, Wrapping,
-    analyze, analyze_loop, checks, is_entry_guarded_by, patch,
+    Access, AccessKind, Accuracy, Analysis, Array, Check, Count, Counts, Error, Loop, Method,
+    Nesting, Operand, Options, Overlap, Panics, Parameter, ParameterSource, Point, Rejection, Scop,
+    Statement, Uncounted, Wrapping, analyze, analyze_loop, checks, is_entry_guarded_by, patch,
 };
 pub use rejection::{Culprit, Reason};
 pub use scev::Induction;

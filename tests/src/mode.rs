@@ -26,6 +26,8 @@ pub enum Mode {
     Starved,
     /// `analyze`, and the dependences of each region.
     Depend,
+    /// `analyze`, and the numbers of instances and the footprints of each region.
+    Count,
     /// `interchange` into the best order.
     Interchange,
     /// `interchange` that keeps the order.

@@ -170,6 +170,9 @@ impl Trial {
         if matches!(self.mode, Mode::Exact | Mode::Starved) {
             check::panics(f, &options, runs, tally)?;
         }
+        for region in analysis.scops_and_outlines().filter(|_| self.mode == Mode::Count) {
+            remarks.timed(|| check::counts(f, region, self.budget, runs, tally))?;
+        }
         let with_accesses =
             analysis.scops_and_outlines().filter(|own| own.accesses_valid().is_some());
         for region in with_accesses.filter(|_| self.mode == Mode::Depend) {

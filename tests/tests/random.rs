@@ -49,6 +49,21 @@ fn enough_nests_are_rewritten_and_all_rightly(
 }
 
 #[test]
+fn counts_are_those_of_the_runs() {
+    let mut tally = Tally::default();
+    for theme in [Theme::Control, Theme::Kernel, Theme::Shapes, Theme::Indirect, Theme::Ragged] {
+        for seed in 0..7 {
+            let trial = Trial { mode: Mode::Count, budget: 20_000, ..Trial::about(theme, seed) };
+            trial.check(&trial.program(), &mut tally).unwrap_or_else(|f| panic!("{trial}: {f}"));
+        }
+    }
+    for what in ["instances", "footprints", "footprints of iterations"] {
+        let compared = |accuracy| tally.get(&format!("{what} compared: {accuracy}"));
+        assert!(compared("Exact") >= 20 && compared("AtMost") >= 10, "{tally}");
+    }
+}
+
+#[test]
 fn loops_around_black_boxes_keep_their_counts_and_verdicts() {
     let mut tally = Tally::default();
     for trial in (0..40).map(|seed| Trial { budget: 8000, ..Trial::about(Theme::Ragged, seed) }) {

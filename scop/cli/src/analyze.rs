@@ -3,20 +3,24 @@
 use std::io::Write;
 use std::process::ExitCode;
 
-use anyhow::{Context as _, Result, bail};
+use anyhow::Result;
 use clap::Args;
 
 use crate::options::ModelArguments;
 use crate::survey::Survey;
-use crate::text;
+use crate::{text, values};
 
 #[derive(Args)]
 pub struct Arguments {
     #[command(flatten)]
     survey: Survey,
     /// Evaluate trip counts and numbers of instances at these values, such as n=8,m=3
-    #[arg(long, value_name = "NAME=NUMBER", value_delimiter = ',', value_parser = assignment)]
+    #[arg(long, value_name = "NAME=NUMBER", value_delimiter = ',')]
+    #[arg(value_parser = values::assignment::<i128>)]
     at: Vec<(String, i128)>,
+    /// Count each statement's instances and each array's footprint, as functions of the parameters
+    #[arg(long)]
+    counts: bool,
     /// Leave out memory accesses
     #[arg(long)]
     no_accesses: bool,
@@ -24,21 +28,17 @@ pub struct Arguments {
     model: ModelArguments,
 }
 
-pub fn assignment(text: &str) -> Result<(String, i128)> {
-    let (name, number) = text.rsplit_once('=').context("write it as NAME=NUMBER")?;
-    let number = number.trim().parse().with_context(|| format!("`{number}` is not an integer"))?;
-    Ok((name.trim().replace('"', ""), number))
-}
-
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode> {
-    for (position, (name, _)) in arguments.at.iter().enumerate() {
-        if arguments.at[..position].iter().any(|earlier| earlier.0 == *name) {
-            bail!("--at gives `{name}` twice");
-        }
-    }
+    values::refuse_repeats(&arguments.at)?;
     let options = arguments.model.options().with_accesses(!arguments.no_accesses);
     let values: Vec<_> = arguments.at.iter().map(|(name, number)| (&**name, *number)).collect();
-    arguments.survey.run(out, &options, text::file, |_, analysis, report| {
-        if values.is_empty() { Ok(()) } else { report.evaluate(analysis, &values) }
+    arguments.survey.run(out, &options, text::file, |function, analysis, report| {
+        if !values.is_empty() {
+            report.evaluate(analysis, &values)?;
+        }
+        if arguments.counts {
+            report.count(function, analysis, &values, options.budget())?;
+        }
+        Ok(())
     })
 }

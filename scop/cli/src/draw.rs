@@ -15,7 +15,7 @@ use scop::{Error, ParameterSource, Scop};
 use crate::options::ModelArguments;
 use crate::select::{self, Selection, names};
 use crate::text::{Plain, Verbatim};
-use crate::{analyze, input, output};
+use crate::{input, output, values};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -31,7 +31,8 @@ pub struct Arguments {
     #[arg(long = "loop", value_name = "HEADER")]
     header: Option<String>,
     /// The values of the parameters, such as n=8,m=3
-    #[arg(long, value_name = "NAME=NUMBER", value_delimiter = ',', value_parser = analyze::assignment)]
+    #[arg(long, value_name = "NAME=NUMBER", value_delimiter = ',')]
+    #[arg(value_parser = values::assignment::<i128>)]
     at: Vec<(String, i128)>,
     #[command(flatten)]
     model: ModelArguments,

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read};
+use std::ops::Range;
 use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
@@ -88,11 +89,22 @@ fn bytes(path: &Path) -> Result<Vec<u8>> {
 
 fn explain(name: &str, error: &ParseError) -> anyhow::Error {
     let (line, mark) = error.excerpt();
-    let snippet = Snippet::source(line).line_start(error.line()).fold(false);
-    let snippet = snippet.annotation(AnnotationKind::Primary.span(mark));
-    let excerpt = Renderer::plain().render(&[Group::with_level(Level::ERROR).element(snippet)]);
+    let excerpt = marked(line, error.line(), mark);
     match error.kind() {
         ErrorKind::NotIr => anyhow!("{name}:{error}\n{excerpt}\n{}", how_to_make_ir()),
         _ => anyhow!("{name}:{error}\n{excerpt}"),
     }
+}
+
+/// A line of `text` with a mark under one byte. Both count from 1.
+pub fn excerpt(text: &str, line: usize, column: usize) -> String {
+    let own = text.lines().nth(line.saturating_sub(1)).unwrap_or_default();
+    let start = own.floor_char_boundary(column.saturating_sub(1));
+    marked(own, line, start..own.ceil_char_boundary(start + 1))
+}
+
+fn marked(line: &str, number: usize, mark: Range<usize>) -> String {
+    let snippet = Snippet::source(line).line_start(number).fold(false);
+    let snippet = snippet.annotation(AnnotationKind::Primary.span(mark));
+    Renderer::plain().render(&[Group::with_level(Level::ERROR).element(snippet)])
 }

@@ -4,6 +4,7 @@ mod analyze;
 mod build;
 mod cargo;
 mod compile;
+mod count;
 mod deps;
 mod draw;
 mod files;
@@ -18,6 +19,7 @@ mod schedule;
 mod select;
 mod survey;
 mod text;
+mod values;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -39,6 +41,8 @@ enum Command {
     /// Print each loop nest's domains, trip counts and accesses, or why it has none
     #[command(alias = "analyse")]
     Analyze(analyze::Arguments),
+    /// Print the number of points in a set, or in each image of a map, as a function of its parameters
+    Count(count::Arguments),
     /// Print each region's dependences, reductions and parallel loops
     Deps(deps::Arguments),
     /// Write the module again with its loop nests scheduled for the target's caches and registers
@@ -82,6 +86,7 @@ fn run(command: Command, out: &mut impl Write) -> anyhow::Result<ExitCode> {
     match command {
         Command::Loops(arguments) => loops::run(&arguments, out),
         Command::Analyze(arguments) => analyze::run(&arguments, out),
+        Command::Count(arguments) => count::run(&arguments, out),
         Command::Deps(arguments) => deps::run(&arguments, out),
         Command::Optimize(arguments) => optimize::run(&arguments, out),
         Command::Compile(arguments) => compile::run(&arguments),

@@ -27,7 +27,7 @@ pub struct ModelArguments {
     #[arg(long, value_enum, default_value = "inner", hide_default_value = true)]
     #[arg(default_value_if("overlap", "assume", "outer"))]
     nesting: Nesting,
-    /// How many ISL operations one attempt at one nest may take
+    /// How many ISL operations one attempt at one nest, or one count, may take
     #[arg(long, value_name = "OPERATIONS", default_value_t = Options::DEFAULT_BUDGET)]
     budget: u64,
     /// Reject a loop that has no closed-form count, rather than let ISL count it

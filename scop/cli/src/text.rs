@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use std::fmt::{self, Display, Write as _};
 use std::io::{Result, Write};
 
+use scop::Accuracy;
 use scop::report::{
-    Access, AccessKind, Array, Evaluation, Function, Loop, Operation, Parameter, Position,
-    Rejection, Scop, Source, Statement, Transformed, demangle, demangle_within,
+    Access, AccessKind, Array, Count, Evaluation, Footprint, Function, Loop, Operation, Parameter,
+    Position, Rejection, Scop, Source, Statement, Transformed, demangle, demangle_within,
 };
 
 /// The commands that give the IR that is best to read: optimised, but not yet vectorised.
@@ -115,6 +116,7 @@ fn scop(out: &mut impl Write, scop: &Scop) -> Result<()> {
     if let Some(valid) = scop.accesses_valid.as_ref().filter(|set| restricts(set)) {
         field(out, 4, "Accesses valid", valid)?;
     }
+    footprints(out, 4, "Footprint", &scop.footprints)?;
     for found in &scop.loops {
         counted_loop(out, found)?;
     }
@@ -193,7 +195,37 @@ fn counted_loop(out: &mut impl Write, found: &Loop) -> Result<()> {
     if let Some(entered) = &found.entry_condition {
         field(out, 6, "Entered", entered)?;
     }
-    counts(out, 6, found)
+    counts(out, 6, found)?;
+    footprints(out, 6, "Iteration's footprint", &found.footprints)
+}
+
+fn footprints(out: &mut impl Write, indent: usize, name: &str, all: &[Footprint]) -> Result<()> {
+    for Footprint { array, elements, elements_at, .. } in all {
+        let name = format!("{name} in {array}");
+        count(out, indent, [&name, ""], elements)?;
+        elements_at.iter().try_for_each(|own| count(out, indent, [&name, ", evaluated"], own))?;
+    }
+    Ok(())
+}
+
+/// Prints a count under a name in two parts, with its accuracy between them.
+fn count(out: &mut impl Write, indent: usize, [name, end]: [&str; 2], count: &Count) -> Result<()> {
+    let (accuracy, value) = match count {
+        Count::Known { function, number, accuracy, .. } => {
+            let accuracy = match accuracy {
+                Accuracy::Exact => "",
+                Accuracy::AtMost => " at most",
+                Accuracy::AtLeast => " at least",
+                _ => " about",
+            };
+            (accuracy, number.as_ref().unwrap_or(function).clone())
+        }
+        Count::Unknown { reason, message, .. } => {
+            ("", format!("unknown: {} ({reason})", Plain(message)))
+        }
+        _ => return Ok(()),
+    };
+    field(out, indent, &format!("{name}{accuracy}{end}"), value)
 }
 
 fn counts(out: &mut impl Write, indent: usize, found: &Loop) -> Result<()> {
@@ -211,6 +243,10 @@ fn counts(out: &mut impl Write, indent: usize, found: &Loop) -> Result<()> {
 
 fn statement(out: &mut impl Write, statement: &Statement) -> Result<()> {
     field(out, 4, if statement.exact { "Domain" } else { "Domain at most" }, &statement.domain)?;
+    statement
+        .instance_count
+        .iter()
+        .try_for_each(|own| count(out, 6, ["Instance count", ""], own))?;
     if let Some(instances) = &statement.instances {
         field(out, 6, if statement.exact { "Instances" } else { "Instances at most" }, instances)?;
     }

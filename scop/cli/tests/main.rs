@@ -2,6 +2,7 @@
 
 mod analyze;
 mod builds;
+mod count;
 mod deps;
 mod draw;
 mod files;

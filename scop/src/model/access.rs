@@ -19,6 +19,8 @@ enum Extent {
     Bytes(u32),
     Length(Value),
     Unknown,
+    /// C's `errno` and nothing else, at an address that is not known.
+    Errno,
 }
 
 /// One way in which an instruction touches memory. Without an address, it may touch any.
@@ -165,7 +167,9 @@ impl Builder<'_, '_> {
         }
 
         let mut accesses = Vec::new();
-        for (&MemoryAccess { instruction, index, kind, .. }, own) in listed.iter().zip(own_items) {
+        for (&MemoryAccess { instruction, index, kind, extent, .. }, own) in
+            listed.iter().zip(own_items)
+        {
             let access = |target: Option<Target>, flat: Option<Target>, alternatives| Access {
                 instruction,
                 index,
@@ -175,6 +179,7 @@ impl Builder<'_, '_> {
                 flat: flat.map(|flat| flat.relation),
                 target: target.map(|target| (target.array, target.relation)),
                 alternatives,
+                only_errno: matches!(extent, Extent::Errno),
             };
             let mut each: Vec<_> = own
                 .iter()
@@ -239,7 +244,7 @@ impl Builder<'_, '_> {
             _ if self.ev.domains[at].is_known_empty() => return Ok(None),
             Extent::Bytes(bytes) => LinExpr::number(bytes),
             Extent::Length(length) => self.ev.number(length, false, at)?,
-            Extent::Unknown => return Ok(None),
+            Extent::Unknown | Extent::Errno => return Ok(None),
         };
         let (Item { fill, writes, .. }, mut lookup) = (*item, Lookup::new(at));
         let (parts, scales, modulo_bits, choices) = Default::default();
@@ -324,7 +329,7 @@ fn list_block(f: &Function, statement: usize, block: Block, listed: &mut Vec<Mem
                             add(None, kind, Some(operand), Extent::Unknown);
                         }
                         if kind == Write && effects.contains(Effects::WRITES_ERRNO) {
-                            add(None, kind, None, Extent::Unknown);
+                            add(None, kind, None, Extent::Errno);
                         }
                     }
                 }

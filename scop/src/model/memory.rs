@@ -96,6 +96,8 @@ pub struct Access {
     /// The relation to the array taken as one row, if the access fits none of its rows.
     pub(crate) flat: Option<Map>,
     pub(crate) alternatives: Vec<Access>,
+    /// Whether it has no array because it stands for a call's write to C's `errno`.
+    pub(crate) only_errno: bool,
 }
 
 impl Access {

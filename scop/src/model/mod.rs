@@ -10,9 +10,9 @@ mod apart;
 mod assemble;
 mod black_box;
 mod checks;
+mod counts;
 mod delinearize;
 mod detect;
-mod enumerate;
 mod error;
 mod finish;
 mod guard;
@@ -37,6 +37,7 @@ mod values;
 mod walk;
 
 pub use checks::{Check, checks};
+pub use counts::{Accuracy, Count, Counts, Uncounted};
 pub(crate) use detect::analyze_nodes;
 pub use detect::{analyze, analyze_loop};
 pub use error::Error;

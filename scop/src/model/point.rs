@@ -2,10 +2,10 @@
 
 use isl_safe::{DimType, Id, Map, PwAff, Set, Space, Val};
 
-use super::{Error, Loop, ParameterSource, Scop, Statement, enumerate};
+use super::{Error, Loop, ParameterSource, Scop, Statement};
 
-/// The ISL operations for preparing a count, and for ISL's own walk if ours gives up. That one finds
-/// strides, and so still counts some sets with floors.
+/// The ISL operations for counting one statement's instances: about a second. The domains of real
+/// loops take a few thousand, however many points they have.
 const COUNTING_BUDGET: u64 = 2_000_000;
 
 /// A value for each parameter of a region.
@@ -59,6 +59,16 @@ fn value_at(function: &PwAff, known: &Set) -> isl_safe::Result<Val> {
     if point.is_void()? { Val::zero(&known.ctx()) } else { point.coordinate_val(DimType::Set, 0) }
 }
 
+/// The number of points of a set without parameters; `None` if it is unbounded.
+pub(super) fn size(set: &Set) -> isl_safe::Result<Option<Val>> {
+    if set.is_bounded()? {
+        return set.count_val().map(Some);
+    }
+    // A disjunct may be unbounded and yet hold no integer point.
+    let number = set.clone().card()?.eval(isl_safe::Point::zero(set.space()?.params()?)?)?;
+    Ok((!number.is_infty()?).then_some(number))
+}
+
 impl Point {
     /// The values, as a set of one point.
     pub fn parameters(&self) -> &Set {
@@ -79,18 +89,12 @@ impl Point {
     ///
     /// # Errors
     ///
-    /// Of the kind `Budget`, if there are too many to count: around two million rows of the
-    /// innermost loop whose lengths have to be worked out one by one.
+    /// Of the kind `Budget`, if the domain has so many cases that counting takes more than two million
+    /// ISL operations. The number of points makes no difference. [`Counts`](crate::Counts) takes any
+    /// budget.
     pub fn instances(&self, statement: &Statement) -> Result<Option<Val>, Error> {
-        let (domain, ctx) = (self.domain(statement)?, self.parameters.ctx());
-        if domain.is_empty()? {
-            return Ok(Some(Val::zero(&ctx)?));
-        }
-        let count = || match enumerate::count(&domain)? {
-            Some(count) => Val::parse(&ctx, &count.to_string()),
-            None => domain.count_val(),
-        };
-        Ok(domain.is_bounded()?.then(|| ctx.with_budget(COUNTING_BUDGET, count)).transpose()?)
+        let domain = self.domain(statement)?;
+        Ok(domain.ctx().with_budget(COUNTING_BUDGET, || size(&domain))?)
     }
 
     /// A loop's [trip count](Loop::trip_count) here: a function of the outer counters alone.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Position, Transformed};
+use super::{Count, Footprint, Position, Transformed};
 
 /// The version of the format that is written, and the only one that is read.
 pub const FORMAT: u32 = 1;
@@ -120,6 +120,9 @@ pub struct Scop {
     /// What came of [`Function::evaluate`].
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub at: Option<Evaluation>,
+    /// From [`Function::count`]: what one visit touches of each array.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub footprints: Vec<Footprint>,
     /// Its dependences, if the writer asked for them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub dependences: Option<super::depend::Dependences>,
@@ -222,6 +225,9 @@ pub struct Loop {
     /// The bound at the given parameter values.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_trip_count_at: Option<String>,
+    /// From [`Function::count`]: what one iteration touches of each array that has an access in it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub footprints: Vec<Footprint>,
 }
 
 /// See [`crate::Statement`].
@@ -250,6 +256,9 @@ pub struct Statement {
     /// `unknown` if counting took too long.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub instances: Option<String>,
+    /// From [`Function::count`]: the size of its domain as a function of the parameters.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub instance_count: Option<Count>,
 }
 
 /// See [`crate::Access`].

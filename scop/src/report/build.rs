@@ -68,6 +68,7 @@ fn scop(f: &ir::Function, scop: &crate::Scop) -> Result<Scop> {
         arrays: scop.accesses_valid().map(|_| arrays()).transpose()?,
         accesses_valid: scop.accesses_valid().map(Set::to_str).transpose()?,
         at: None,
+        footprints: Vec::new(),
         dependences: None,
     })
 }
@@ -109,6 +110,7 @@ fn counted_loop(f: &ir::Function, found: &crate::Loop) -> Result<Loop> {
         never_ends,
         trip_count_at: None,
         max_trip_count_at: None,
+        footprints: Vec::new(),
     })
 }
 
@@ -125,6 +127,7 @@ fn statement(f: &ir::Function, scop: &crate::Scop, found: &crate::Statement) -> 
         accesses,
         effects,
         instances: None,
+        instance_count: None,
     })
 }
 

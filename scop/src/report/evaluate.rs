@@ -3,7 +3,7 @@
 use isl_safe::{ErrorKind, PwAff};
 
 use super::{Evaluation, Function, Scop, Source};
-use crate::{Analysis, Error};
+use crate::{Analysis, Error, Point};
 
 impl Function {
     /// Adds trip counts and numbers of instances at the given values to the report of `analysis`.
@@ -16,31 +16,44 @@ impl Function {
     ///
     /// If a budget that the caller set runs out, or ISL is cancelled.
     pub fn evaluate(&mut self, analysis: &Analysis, values: &[(&str, i128)]) -> Result<(), Error> {
-        for (report, scop) in self.scops.iter_mut().zip(analysis.scops()) {
-            report.evaluate(scop, values)?;
-        }
-        for (report, rejection) in self.rejected.iter_mut().zip(analysis.rejected()) {
-            if let Some((report, scop)) = report.outline.as_mut().zip(rejection.outline()) {
-                report.evaluate(scop, values)?;
-            }
-        }
-        Ok(())
+        self.regions_mut(analysis).try_for_each(|(report, scop)| report.evaluate(scop, values))
+    }
+
+    /// Each region and outline of `analysis`, with its part of this report.
+    pub(super) fn regions_mut<'a>(
+        &'a mut self,
+        analysis: &'a Analysis,
+    ) -> impl Iterator<Item = (&'a mut Scop, &'a crate::Scop)> {
+        let rejected = self.rejected.iter_mut().zip(analysis.rejected());
+        let outlines =
+            rejected.filter_map(|(own, found)| own.outline.as_deref_mut().zip(found.outline()));
+        self.scops.iter_mut().zip(analysis.scops()).chain(outlines)
     }
 }
 
 impl Scop {
-    fn evaluate(&mut self, scop: &crate::Scop, values: &[(&str, i128)]) -> Result<(), Error> {
+    /// The region at the given values, or what is wrong with them.
+    pub(super) fn point(
+        &self,
+        scop: &crate::Scop,
+        values: &[(&str, i128)],
+    ) -> Result<Result<Point, String>, Error> {
         let values = self.resolve(values);
         let differs = |a: &&(&str, i128)| values.iter().any(|b| a.0 == b.0 && a.1 != b.1);
         if let Some((name, _)) = values.iter().find(differs) {
-            self.at = Some(Evaluation::Problem(format!("two values for the parameter {name}")));
-            return Ok(());
+            return Ok(Err(format!("two values for the parameter {name}")));
         }
-        let point = match scop.at(&values) {
+        match scop.at(&values) {
+            Err(error @ Error::Isl(_)) => Err(error),
+            point => Ok(point.map_err(|problem| problem.to_string())),
+        }
+    }
+
+    fn evaluate(&mut self, scop: &crate::Scop, values: &[(&str, i128)]) -> Result<(), Error> {
+        let point = match self.point(scop, values)? {
             Ok(point) => point,
-            Err(error @ Error::Isl(_)) => return Err(error),
             Err(problem) => {
-                self.at = Some(Evaluation::Problem(problem.to_string()));
+                self.at = Some(Evaluation::Problem(problem));
                 return Ok(());
             }
         };
@@ -50,7 +63,7 @@ impl Scop {
             report.trip_count_at = text(point.trip_count(found)?)?;
             report.max_trip_count_at = text(point.max_trip_count(found)?)?;
         }
-        // The loops around each statement that had too many instances. Those inside have more.
+        // The loops around each statement that was too costly to count. Those inside have the same cases.
         let mut uncountable = Vec::<&[_]>::new();
         for (report, found) in self.statements.iter_mut().zip(scop.statements()) {
             let is_hopeless = uncountable.iter().any(|loops| found.loops().starts_with(loops));

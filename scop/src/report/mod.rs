@@ -9,6 +9,8 @@ mod analysis;
 #[cfg(feature = "serde")]
 mod build;
 #[cfg(feature = "serde")]
+mod counts;
+#[cfg(feature = "serde")]
 mod demangle;
 #[cfg(feature = "serde")]
 pub mod depend;
@@ -28,6 +30,8 @@ pub(crate) mod svg;
 
 #[cfg(feature = "serde")]
 pub use analysis::*;
+#[cfg(feature = "serde")]
+pub use counts::{Count, Footprint};
 #[cfg(feature = "serde")]
 pub use demangle::{demangle, demangle_path, demangle_within};
 #[cfg(feature = "serde")]

@@ -95,7 +95,7 @@ impl Scene<'_> {
         Ok(())
     }
 
-    fn header_instances(&self, found: &Loop) -> Vec<&Instance> {
+    pub(super) fn header_instances(&self, found: &Loop) -> Vec<&Instance> {
         let position = self.scop.blocks().position(|block| block == found.header());
         position.map_or(Vec::new(), |position| self.visit.of(position))
     }
@@ -171,19 +171,24 @@ impl Scene<'_> {
         Ok(())
     }
 
-    /// What [`Scop::at`](scop::Scop::at) says about a complete visit.
-    pub(super) fn check_point(&self) -> Verdict {
+    /// The visit's parameters as [`Scop::at`](scop::Scop::at) fixes them, if it can.
+    pub(super) fn point(&self) -> Verdict<Option<scop::Point>> {
         let given = self.scop.parameters().iter().map(|parameter| {
             let (name, number) =
                 self.setting.values.iter().find(|known| known.0 == parameter.name())?;
             Some((name.as_str(), number.to_i128().ok()?))
         });
-        let Some(given) = given.collect::<Option<Vec<_>>>() else { return Ok(()) };
-        let point = match self.scop.at(&given) {
+        let Some(given) = given.collect::<Option<Vec<_>>>() else { return Ok(None) };
+        match self.scop.at(&given) {
             // It takes 0 where the setting took another number, and `valid` may tell them apart.
-            Err(scop::Error::OutsideValid) if self.divides_by_zero()? => return Ok(()),
-            point => point?,
-        };
+            Err(scop::Error::OutsideValid) if self.divides_by_zero()? => Ok(None),
+            point => Ok(Some(point?)),
+        }
+    }
+
+    /// What that point says about a complete visit.
+    pub(super) fn check_point(&self) -> Verdict {
+        let Some(point) = self.point()? else { return Ok(()) };
         for (position, statement) in self.scop.statements().iter().enumerate() {
             if statement.is_exact() && statement.loops().last() == Some(&statement.block()) {
                 let ran = self.visit.of(position).len() as u64;

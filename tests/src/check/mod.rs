@@ -3,6 +3,7 @@
 mod accesses;
 mod assumptions;
 mod control;
+mod counts;
 mod depend;
 mod guards;
 mod panics;
@@ -17,6 +18,7 @@ mod witness;
 use std::collections::BTreeMap;
 use std::fmt;
 
+pub use counts::counts;
 pub use guards::guards;
 pub use panics::panics;
 pub use plan::plan;

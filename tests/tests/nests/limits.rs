@@ -205,15 +205,25 @@ fn many_offsets_need_no_more_than_a_small_budget() {
     assert_eq!([-7, -6, 11, 12].map(chosen), [true, false, false, true]);
 }
 
+fn below_the_last(k: usize) -> String {
+    if k == 0 { "%n".to_owned() } else { format!("%k{}", k - 1) }
+}
+
 #[rstest]
-#[case::a_box(|_| "%n".to_owned(), "1000000000000000000000000000000")]
-#[case::a_simplex(|k| if k == 0 { "%n".to_owned() } else { format!("%k{}", k - 1) }, "263409560461970212832400")]
-fn a_deep_nest_is_counted(#[case] end: fn(usize) -> String, #[case] count: &str) {
+#[case::a_box(|_| "%n".to_owned(), 1000, "1000000000000000000000000000000")]
+#[case::a_huge_box(|_| "%n".to_owned(), 1_000_000_000_000, &format!("1{}", "0".repeat(120)))]
+#[case::a_simplex(below_the_last, 1000, "263409560461970212832400")]
+#[case::a_huge_simplex(
+    below_the_last,
+    1_000_000_000,
+    "275573179839065495480597043099664702656451354442439285713962549603457499999900000000"
+)]
+fn a_deep_nest_is_counted(#[case] end: fn(usize) -> String, #[case] n: i128, #[case] count: &str) {
     let levels: String = (0..10).map(|k| format!("for k{k} 0 {}; ", end(k))).collect();
     let module = module(&format!("{levels}put %d %a 0 0{}", "; next".repeat(10)), Shape::Plain);
     let f = module.function("f").unwrap();
     let analysis = scop::analyze(&Context::new(), f, &Options::default()).unwrap();
     let body = analysis.statement(f.block_named("k9.body").unwrap()).unwrap();
-    let point = analysis.scops()[0].at(&[("n", 1000)]).unwrap();
+    let point = analysis.scops()[0].at(&[("n", n)]).unwrap();
     assert_eq!(point.instances(body).unwrap().unwrap().to_string(), count);
 }

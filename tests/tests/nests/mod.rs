@@ -1,6 +1,7 @@
 //! Dependences, interchange and schedules on nests that are written out in the tests.
 
 mod copies;
+mod counts;
 mod dependences;
 mod guarded;
 mod iterators;

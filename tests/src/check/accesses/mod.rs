@@ -1,5 +1,6 @@
 //! Access relations against the addresses that one visit touched.
 
+mod footprints;
 mod strides;
 
 use isl_safe::{DimType, Set, Val};
