@@ -128,6 +128,27 @@ fn the_choice(#[case] sketch: String, #[case] expected: &str) {
     }
 }
 
+/// The swap of `a[i][j]` and `a[j][i]` for `j < i < 1000` touches 8 MB, where the boxes of its two
+/// references have 16 MB. It fits a last cache of 16 MiB, so what counts is the misses that tiles save
+/// in the first. In one of 8 MiB, every order waits for memory alike.
+#[rstest]
+#[case(16, "tiled")]
+#[case(8, "kept")]
+fn a_triangle_is_held_against_the_last_cache_by_its_count(
+    #[case] mib: u64,
+    #[case] expected: &str,
+) {
+    let sketch = "for i 0 1000; for j 0 %i;
+        %x.at = getelementptr inbounds [1000 x i64], ptr %a, i64 %i, i64 %j; %x = load i64, ptr %x.at;
+        %y.at = getelementptr inbounds [1000 x i64], ptr %a, i64 %j, i64 %i; %y = load i64, ptr %y.at;
+        store i64 %y, ptr %x.at; store i64 %x, ptr %y.at; next; next";
+    let target =
+        Target::default().with_vector_bytes(32).with_caches([32 << 10, 512 << 10, mib << 20]);
+    let tuning = Tuning::default().with_target(target);
+    let (codes, _) = decide(&module(sketch, Shape::Rotated), &Options::default(), &tuning);
+    assert!(codes.contains(&expected), "{codes:?}");
+}
+
 #[rstest]
 #[case(32, 16, 16)]
 #[case(32, 32, 32)]

@@ -6,11 +6,12 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::lines::Sample;
 use super::{Model, Position, Positions, Reference, entered, within};
 use crate::program::access::Location;
 use crate::schedule::arrangement::{Loop, Tree};
 
-const LINE: f64 = 64.0;
+pub(super) const LINE: f64 = 64.0;
 /// The share of a cache that a footprint may fill before conflicts evict it.
 const USABLE: f64 = 0.75;
 /// For a miss in each cache: the cycles of a line in a stream, and those more to start a stream. A line
@@ -28,6 +29,8 @@ const ALLOCATION: f64 = 100.0;
 const PAGE_FAULTS: f64 = 0.7;
 /// Smaller blocks come from the C library's own pool.
 const POOLED_BYTES: f64 = 131_072.0;
+/// An estimate within this factor of the count stands. The edges of a box make up for that much.
+const TOLERANCE: f64 = 1.25;
 
 /// The lines that some references touch, in so many separate runs.
 #[derive(Clone, Copy, Default)]
@@ -47,20 +50,36 @@ pub(super) struct Memory<'a> {
     model: &'a Model,
     /// The bytes of each variable, as the array that it has to become.
     temporaries: FxHashMap<Location, f64>,
-    /// The bytes of all that the tree touches.
-    total: f64,
+    /// The bytes of all that the tree touches, as they are held against each cache.
+    totals: [f64; 3],
     /// By statement and axis: the least size of its tiles.
     tiles: FxHashMap<(usize, usize), f64>,
 }
 
+/// For each array whose estimate is off in a sample, the factor that makes it right: 1/2 for a triangle.
+pub(super) fn corrections(model: &Model, sample: &Sample) -> FxHashMap<Location, f64> {
+    let start = |statement: usize| (statement, model.start(statement, &sample.sizes));
+    let estimates =
+        Memory::plain(model).footprints(&(0..model.profiles.len()).map(start).collect());
+    let factors = estimates.into_iter().filter_map(|(location, estimate)| {
+        Some((location, sample.lines.get(&location)? / estimate.lines))
+    });
+    factors.filter(|own| !(1.0 / TOLERANCE..=TOLERANCE).contains(&own.1)).collect()
+}
+
 impl<'a> Memory<'a> {
-    pub fn new(model: &'a Model, tree: &Tree, positions: &Positions) -> Self {
-        let mut memory = Self {
+    /// Without tiles or temporaries.
+    fn plain(model: &'a Model) -> Self {
+        Self {
             model,
             temporaries: FxHashMap::default(),
-            total: 0.0,
+            totals: [0.0; 3],
             tiles: FxHashMap::default(),
-        };
+        }
+    }
+
+    pub fn new(model: &'a Model, tree: &Tree, positions: &Positions) -> Self {
+        let mut memory = Self::plain(model);
         tree.walk(&mut |part| {
             let Tree::Loop(around @ Loop { tile: Some(size), .. }, body) = part else { return };
             for key in
@@ -80,8 +99,25 @@ impl<'a> Memory<'a> {
                 }
             }
         }
-        memory.total = bytes(&memory.footprints(positions));
+        let footprints = memory.footprints(positions);
+        let corrected = |&(location, own): &(Location, Footprint)| {
+            own.lines * LINE * memory.correction(location, positions).unwrap_or(1.0)
+        };
+        // The first two caches keep the estimate, which their prices were tuned with. With the count,
+        // a table of 100 x 100 least costs keeps its old loops, which take 1.6 times as long.
+        let estimate = bytes(&footprints);
+        memory.totals = [estimate, estimate, footprints.iter().map(corrected).sum()];
         memory
+    }
+
+    /// The model's correction for an array, which is right only for all of its statements together.
+    fn correction(&self, array: Location, positions: &Positions) -> Option<f64> {
+        let factor = *self.model.corrections.get(&array)?;
+        let mut absent = (self.model.profiles.iter().enumerate())
+            .filter(|(statement, _)| positions.iter().all(|own| own.0 != *statement));
+        absent
+            .all(|(_, own)| own.references.iter().all(|own| own.location != array))
+            .then_some(factor)
     }
 
     /// A variable needs an element for each iteration of its own loops that is left, where its users
@@ -126,7 +162,8 @@ impl<'a> Memory<'a> {
 
     pub fn cycles(&self, tree: &Tree, positions: &Positions) -> f64 {
         // What fits a cache as a whole is taken to be there already, from the last call.
-        let cold = self.model.target.caches().map(|size| self.total > size as f64 * USABLE);
+        let caches = self.model.target.caches();
+        let cold = std::array::from_fn(|at| self.totals[at] > caches[at] as f64 * USABLE);
         let mut cycles = [0.0; 3];
         self.misses(tree, positions, cold, &mut cycles);
         // While a line comes from memory, others move between the caches.

@@ -4,6 +4,7 @@
 //! decides what is legal.
 
 mod compute;
+mod lines;
 mod memory;
 mod profile;
 mod reference;
@@ -18,6 +19,7 @@ use super::Target;
 use super::arrangement::{Carried, Loop, Tree};
 use crate::ir::Block;
 use crate::ir::cfg::LoopForest;
+use crate::program::access::Location;
 use crate::program::tree::Axes as LoopAxes;
 use crate::program::{Program, Refusal};
 pub(crate) use profile::{Profile, bytes, is_same_element};
@@ -41,6 +43,8 @@ pub(crate) struct Model {
     pub hull: Set,
     /// The innermost loops that the old code can leave early, as at a bounds check.
     pub checked: Vec<Block>,
+    /// The lines that the program touches in an array, over the estimate of them, where those differ.
+    corrections: FxHashMap<Location, f64>,
 }
 
 /// Where one statement stands at a node of a tree.
@@ -131,7 +135,12 @@ impl Model {
         let forest = LoopForest::new(f);
         let innermost = profiles.iter().filter_map(|own| own.loops.last().copied());
         let checked = innermost.filter(|&header| forest.exits(f, header).len() > 1).collect();
-        Ok(Self { target, extents: sizes::extents(&profiles, &hull)?, profiles, hull, checked })
+        let (extents, corrections) = (sizes::extents(&profiles, &hull)?, FxHashMap::default());
+        let mut model = Self { target, extents, profiles, hull, checked, corrections };
+        if let Some(sample) = lines::sample(program, &model, &model.sizes(SCALES[0]))? {
+            model.corrections = memory::corrections(&model, &sample);
+        }
+        Ok(model)
     }
 
     /// The trips of each loop if each array has so many elements.

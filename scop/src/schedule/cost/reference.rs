@@ -11,7 +11,7 @@ use crate::schedule::affine::Coefficients;
 
 /// Rows of a constant length up to this many bytes, like the 3 of `rgb[n][3]`, share cache lines with
 /// the next. They count as part of the subscript in front.
-const SHORT_ROW_BYTES: f64 = 256.0;
+pub(super) const SHORT_ROW_BYTES: f64 = 256.0;
 
 const EXACT_BELOW: f64 = (1 << 30) as f64;
 
