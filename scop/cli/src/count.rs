@@ -41,6 +41,9 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode> {
     let ctx = Context::new();
     let count = ctx.with_budget(arguments.budget, || {
         let mut points = Points::parse(&ctx, &name, &text)?;
+        if points.is_rational()? {
+            bail!("{name}: a rational set has no count");
+        }
         let names = points.names()?;
         for (name, number) in &arguments.at {
             if !names.contains(name) {
@@ -108,6 +111,17 @@ impl Points {
             all = all.add_map(Map::from_range(set)?)?;
         }
         Ok(Self { all, are_sets: true })
+    }
+
+    fn is_rational(&self) -> isl_safe::Result<bool> {
+        for map in self.all.maps()? {
+            for part in map.basic_maps()? {
+                if part.is_rational()? {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
     }
 
     /// The names of the parameters, and then of the maps' inputs.

@@ -66,6 +66,7 @@ fn values_may_have_any_size() {
 #[case(&["{ [i] -> [j] : j > }"], "<set>:1:20: ")]
 #[case(&["{ [é\u{1b}[2J] }"], "no set or map")]
 #[case(&["{ A[0]; B[0] -> C[0] }"], "no set or map")]
+#[case(&["{ rat: [i] : 0 <= i <= 1 }"], "rational")]
 #[case(&[""], "no set or map")]
 #[case(&[TRIANGLE, "--at=m\u{1b}=1"], "`m\\1B`, but the names that take a value are: n")]
 #[case(&[TRIANGLE, "--at=n=1,n=2"], "twice")]
