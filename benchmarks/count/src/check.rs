@@ -1,16 +1,20 @@
 //! Holding isl-safe's answers to one case against the oracle's.
 
+use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result, anyhow, bail, ensure};
-use isl_safe::{Context, ErrorKind, PwQPolynomial, QPolynomial, Space, Val};
+use isl_safe::{Context, DimType, ErrorKind, PwQPolynomial, QPolynomial, Set, Space, Val};
 
 use crate::generate::Case;
-use crate::oracle::Entry;
+use crate::oracle::{Entry, Table};
 use crate::problem::NAMES;
 use crate::query::{Parsed, point};
 use crate::random::Random;
+
+/// An answer is summed again if its text is no longer than this, which allows for about ten floors.
+const RESUMMED_LENGTH: usize = 300;
 
 /// How a case went.
 #[derive(Default)]
@@ -38,6 +42,7 @@ pub fn check(case: &Case, budget: u64) -> Report {
         let ctx = Context::new();
         let parsed = Parsed::new(&ctx, &case.problem).context("parsing")?;
         symbolic(&ctx, case, &parsed, budget, &mut report)?;
+        resummed(&ctx, case, budget, &mut report).context("the sum of the answer")?;
         fixed(&ctx, case, &parsed, budget, &mut report)
     });
     let outcome = catch_unwind(work).unwrap_or_else(|_| Err(anyhow!("a panic")));
@@ -106,6 +111,41 @@ fn symbolic(
             }
         }
         report.points += 1;
+    }
+    Ok(())
+}
+
+/// Sums a map's answer over its inputs in the box. That makes weights with nested floors and many
+/// pieces, which the generator does not.
+fn resummed(ctx: &Context, case: &Case, budget: u64, report: &mut Report) -> Result<()> {
+    let (problem, Table { edge, entries }) = (&case.problem, &case.table);
+    let is_finite = entries.iter().all(|entry| entry.total.is_some());
+    let Some(answer) = report.answer.clone().filter(|_| problem.inputs > 0 && is_finite) else {
+        return Ok(());
+    };
+    if answer.to_str()?.len() > RESUMMED_LENGTH {
+        return Ok(());
+    }
+    let mut inputs = Set::universe(answer.domain_space()?)?;
+    for at in 0..problem.inputs {
+        inputs = inputs.lower_bound_val(DimType::Set, at, Val::from_i64(ctx, *edge.start())?)?;
+        inputs = inputs.upper_bound_val(DimType::Set, at, Val::from_i64(ctx, *edge.end())?)?;
+    }
+    let sum = || inputs.apply_pw_qpolynomial(answer);
+    let Some(sum) = within(ctx, budget, &mut Duration::default(), sum)? else {
+        report.exhausted = true;
+        return Ok(());
+    };
+    let mut totals = BTreeMap::<&[i64], i128>::new();
+    for entry in entries {
+        *totals.entry(&entry.at[..problem.params]).or_default() += entry.total.unwrap_or(0);
+    }
+    let denominator = Val::from_i64(ctx, problem.weight().map_or(1, |weight| weight.denominator))?;
+    for (at, total) in totals {
+        let point = point(&sum.domain_space()?, at.iter().map(|&value| Val::from_i64(ctx, value)))?;
+        let expected = Val::from_i128(ctx, total)?.div(denominator.clone())?;
+        let found = sum.clone().eval(point)?;
+        ensure!(found == expected, "at {} it is {found}, not {expected}", show(at));
     }
     Ok(())
 }

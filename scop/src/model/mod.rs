@@ -13,6 +13,7 @@ mod checks;
 mod counts;
 mod delinearize;
 mod detect;
+mod enumerate;
 mod error;
 mod finish;
 mod guard;

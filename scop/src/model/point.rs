@@ -1,12 +1,14 @@
 //! A region at given values of its parameters.
 
-use isl_safe::{DimType, Id, Map, PwAff, Set, Space, Val};
+use isl_safe::{DimType, ErrorKind, Id, Map, PwAff, Set, Space, Val};
 
-use super::{Error, Loop, ParameterSource, Scop, Statement};
+use super::{Error, Loop, ParameterSource, Scop, Statement, enumerate};
 
 /// The ISL operations for counting one statement's instances: about a second. The domains of real
 /// loops take a few thousand, however many points they have.
 const COUNTING_BUDGET: u64 = 2_000_000;
+/// Those of a first try, after which a walk over the counters gets its turn.
+const FIRST_TRY: u64 = 100_000;
 
 /// A value for each parameter of a region.
 #[derive(Clone, Debug)]
@@ -62,7 +64,15 @@ fn value_at(function: &PwAff, known: &Set) -> isl_safe::Result<Val> {
 /// The number of points of a set without parameters; `None` if it is unbounded.
 pub(super) fn size(set: &Set) -> isl_safe::Result<Option<Val>> {
     if set.is_bounded()? {
-        return set.count_val().map(Some);
+        let ctx = set.ctx();
+        let share = ctx.budget_left().map_or(FIRST_TRY, |left| FIRST_TRY.min(left / 2));
+        return Ok(Some(match ctx.with_budget(share, || set.count_val()) {
+            Err(error) if error.kind() == ErrorKind::Budget => match enumerate::count(set)? {
+                Some(count) => Val::parse(&ctx, &count.to_string())?,
+                None => set.count_val()?,
+            },
+            result => result?,
+        }));
     }
     // A disjunct may be unbounded and yet hold no integer point.
     let number = set.clone().card()?.eval(isl_safe::Point::zero(set.space()?.params()?)?)?;
@@ -119,5 +129,27 @@ impl Point {
         let graph =
             Map::from_pw_aff(function.clone())?.intersect_params(self.parameters.clone())?;
         graph.project_out_all_params()?.lexmin_pw_multi_aff()?.pw_aff(0)?.coalesce()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Twelve loops over 100 values, each within 3 of the one before. That has too many vertices.
+    #[test]
+    fn a_long_chain_of_short_loops_is_walked() -> isl_safe::Result<()> {
+        let names = Vec::from_iter((0..12).map(|k| format!("x{k}")));
+        let near = names.windows(2).map(|it| format!(" and -3 <= {} - {} <= 3", it[0], it[1]));
+        let (names, near) = (names.join(", "), String::from_iter(near));
+        let chain: Set = format!("{{ [{names}] : 0 <= {names} < 100{near} }}").parse()?;
+
+        let mut ends = vec![1_u64; 100];
+        for _ in 1..12 {
+            ends = (0..100).map(|at| ends[at.max(3) - 3..(at + 4).min(100)].iter().sum()).collect();
+        }
+        let count = chain.ctx().with_budget(20_000, || size(&chain))?;
+        assert_eq!(count.unwrap().to_u64()?, ends.iter().sum());
+        Ok(())
     }
 }
