@@ -2,12 +2,14 @@
 //!
 //! No step here splits the parameters into cases. So a nest that these steps finish has one piece.
 
+use smallvec::SmallVec;
+
 use super::algebra::{Int, Linear, Rational, Symbol};
 use super::summand::{Outcome, Summand, Tools, Unbounded};
 use crate::Result;
 
 /// The positions of the constraints that bound a variable from below and from above.
-type Bounds = [smallvec::SmallVec<[usize; 4]>; 2];
+type Bounds = [SmallVec<[usize; 4]>; 2];
 
 impl Summand {
     /// Removes one variable, if any is easy. A sum that makes a floor waits for `with_floors`, since

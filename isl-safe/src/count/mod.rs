@@ -5,6 +5,7 @@
 mod algebra;
 mod brion;
 mod direct;
+mod laurent;
 mod meter;
 mod number;
 mod overlay;

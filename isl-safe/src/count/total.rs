@@ -7,7 +7,10 @@ use super::read::Reader;
 use super::summand::{Piecewise, Stop, Tools};
 use super::write::Writer;
 use super::{parts, tidy};
-use crate::{BasicSet, DimType, Error, ErrorKind, PwQPolynomial, QPolynomial, Result, Set, Space};
+use crate::{
+    BasicSet, DimType, Error, ErrorKind, PwQPolynomial, QPolynomial, Result, Set, Space,
+    UnionPwQPolynomial,
+};
 
 /// What is summed over.
 #[derive(Clone, Copy)]
@@ -177,8 +180,8 @@ impl Totals {
         Ok(&mut self.totals[at])
     }
 
-    pub fn finish(self) -> Result<crate::UnionPwQPolynomial> {
-        let zero = crate::UnionPwQPolynomial::zero_space(self.parameters)?;
+    pub fn finish(self) -> Result<UnionPwQPolynomial> {
+        let zero = UnionPwQPolynomial::zero_space(self.parameters)?;
         self.totals.into_iter().try_fold(zero, |all, total| all.add_pw_qpolynomial(total.finish()?))
     }
 }

@@ -4,9 +4,6 @@ use super::{Int, Linear, Polynomial, Rational, Symbol};
 use crate::Result;
 use crate::count::meter::Meter;
 
-/// The price of a product and a sum of fractions.
-const STEP: u64 = 60;
-
 /// The coefficients of `t / (e^t - 1) = 1 - t/2 + t^2/12 - t^4/720 + ...`, which are `B_k / k!`.
 #[derive(Default)]
 pub struct Bernoulli(Vec<Rational>);
@@ -18,7 +15,7 @@ impl Bernoulli {
             // The product with (e^t - 1) / t = 1 + t/2! + t^2/3! + ... is 1. By Horner's rule:
             let mut sum = Rational::ZERO;
             for j in (0..k).filter(|_| k == 1 || k % 2 == 0) {
-                meter.charge(1, STEP)?;
+                meter.charge(1, Rational::STEP)?;
                 sum = (&sum + &self.0[j]).over(&(k - j + 1).into());
             }
             self.0.push(if k == 0 { Rational::ONE } else { -&sum });

@@ -12,6 +12,8 @@ pub struct Rational {
 }
 
 impl Rational {
+    /// The price of a product and a sum.
+    pub const STEP: u64 = 60;
     pub const ZERO: Rational = Rational { numerator: Int::ZERO, denominator: Int::ONE };
     pub const ONE: Rational = Rational { numerator: Int::ONE, denominator: Int::ONE };
 

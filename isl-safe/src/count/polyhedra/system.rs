@@ -8,7 +8,7 @@ use crate::count::algebra::{Int, Linear, Symbol};
 use crate::count::meter::Meter;
 
 /// The price of bringing a constraint to lowest terms and sorting it in.
-const ROW: u64 = 80;
+const ROW: u64 = 160;
 
 /// Constraints in lowest terms, at most one for each direction. Opposite ones are neighbours, and
 /// an equality is such a pair.

@@ -9,7 +9,7 @@ use crate::count::algebra::{Int, Linear, Symbol};
 use crate::count::meter::Meter;
 
 /// The price of changing one entry in a pivot.
-const ENTRY: u64 = 5;
+const ENTRY: u64 = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Label {

@@ -14,7 +14,7 @@ use crate::count::meter::Meter;
 use crate::count::summand::{Outcome, Unbounded};
 
 /// The price of looking at one row for the end of an edge.
-const RATIO: u64 = 15;
+const RATIO: u64 = 35;
 
 /// A constant, and then a coefficient for each parameter.
 pub type Form = SmallVec<[Int; 4]>;

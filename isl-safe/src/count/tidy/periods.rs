@@ -19,8 +19,6 @@ const MAX_FLOORS: usize = 6;
 const MAX_TERMS: usize = 4096;
 /// With more floors than this, the new form would be no easier to read.
 const MAX_KEPT: u32 = 3;
-/// The price of a product and a sum of fractions.
-const STEP: u64 = 40;
 
 /// The same function, with the degree that it really has in each parameter if a fit is found.
 pub(super) fn lower_degree(mut polynomial: Polynomial, tools: &mut Tools) -> Result<Polynomial> {
@@ -69,7 +67,7 @@ struct Periodic {
 
 impl Family<'_> {
     fn refit(&self, polynomial: &Polynomial, floors: &mut Floors) -> Result<Option<Polynomial>> {
-        self.meter.charge(polynomial.terms().len(), 2 * STEP)?;
+        self.meter.charge(polynomial.terms().len(), 2 * Rational::STEP)?;
         let split = Vec::from_iter(polynomial.terms().iter().map(|term| self.split(term)));
         let degree = split.iter().map(|term| term.0.len()).max().unwrap_or(0);
         // The terms of the highest degree have to cancel, with `floor(f / d)` as `f / d`.
@@ -113,7 +111,7 @@ impl Family<'_> {
             let value = |of: &BTreeMap<_, Vec<Rational>>, residue: usize| {
                 of.get(rest).map_or(Rational::ZERO, |values| values[residue % self.period].clone())
             };
-            self.meter.charge(self.period, 2 * STEP)?;
+            self.meter.charge(self.period, 2 * Rational::STEP)?;
             terms.push((rest.clone(), value(offsets, 0)));
             for to in 1..=self.period {
                 let step = &(&value(slopes, 0) + &value(offsets, to)) + &-&value(offsets, to - 1);
@@ -196,7 +194,7 @@ impl Family<'_> {
             for (j, known) in coefficients.iter_mut().enumerate() {
                 let values = sum[j..].iter().step_by(degree + 1);
                 if !values.clone().all(Int::is_zero) {
-                    self.meter.charge(self.period, STEP)?;
+                    self.meter.charge(self.period, Rational::STEP)?;
                     known
                         .insert(rest.clone(), values.map(|it| Rational::new(it, &scale)).collect());
                 }
@@ -249,7 +247,7 @@ impl Family<'_> {
         for (pivot, other) in basis {
             let (have, unit) = (&own.values[*pivot], &other.values[*pivot]);
             if !have.is_zero() {
-                self.meter.charge(self.period, STEP)?;
+                self.meter.charge(self.period, Rational::STEP)?;
                 let factor = -&have.times(unit.denominator()).over(unit.numerator());
                 own.values
                     .iter_mut()
