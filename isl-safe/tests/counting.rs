@@ -119,7 +119,8 @@ fn change_for_a_dollar() -> Result<()> {
 #[rstest]
 // The count has floors of two floors.
 #[case(
-    "5i + 3j >= -2 and 7i + 8j <= 2n + 1 and 2i + 5j + (n + 1) // 6 + (2n - 1) // 3 mod 2 >= -2"
+    "5i + 3j >= -2 and 7i + 8j <= 2n + 1
+        and 2i + 5j + floor((n + 1)/6) + (floor((2n - 1)/3) mod 2) >= -2"
 )]
 // Coalescing makes existential variables of ISL's floors again.
 #[case(
@@ -239,6 +240,17 @@ fn sums(#[case] terms: &str, #[case] expected: &str) {
 )]
 fn full_and_partial_tiles_add_up_to_the_whole(#[case] tiles: &str, #[case] expected: &str) {
     assert_equal(&of::<Map>(tiles).card().unwrap().sum().unwrap(), expected);
+}
+
+#[test]
+fn each_floor_of_a_weight_is_summed_by_itself() -> Result<()> {
+    let primes = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29];
+    let terms = primes.map(|prime| format!("floor(i/{prime})")).join(" + ");
+    let terms: PwQPolynomial = of(&format!("[n] -> {{ [i] -> {terms} : 0 <= i < n }}"));
+    let sum = terms.ctx().with_budget(50_000, || terms.sum())?;
+    let expected = (0..1000).flat_map(|i| primes.map(|prime| i / prime)).sum();
+    assert_eq!(at(&sum, "[n] -> { : n = 1000 }").to_i64()?, expected);
+    Ok(())
 }
 
 #[test]

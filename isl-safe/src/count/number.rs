@@ -1,6 +1,6 @@
 //! The number of points of a set, with its parameters as further dimensions.
 
-use super::algebra::Rational;
+use super::algebra::{Polynomial, Rational};
 use super::meter::{Meter, PER_OPERATION};
 use super::parts::{Part, parts};
 use super::read::Reader;
@@ -36,10 +36,10 @@ pub(crate) fn number(set: &Set, walk: impl Fn() -> Result<Val>) -> Result<Val> {
 }
 
 fn count(parts: &[Part], meter: Meter, set: &Set) -> Result<Val> {
-    let (reader, mut tools) = (Reader::new(&set.space()?, 0)?, Tools::new(meter, 0));
+    let (mut reader, mut tools) = (Reader::new(&set.space()?, 0)?, Tools::new(meter, 0));
     let mut total = Rational::ZERO;
     for part in parts {
-        match reader.clone().summand(part, &mut tools)?.sum(&mut tools) {
+        match reader.summand(part, Polynomial::one(), &mut tools)?.sum(&mut tools) {
             Ok(sum) => {
                 let values = sum.pieces.iter().filter_map(|piece| piece.1.as_constant());
                 total = values.fold(total, |total, value| &total + &value);

@@ -1,9 +1,14 @@
 //! From ISL's objects to our forms.
 
-use super::algebra::{Floor, Int, Linear, Monomial, Polynomial, Rational, Symbol};
+use std::cmp::Reverse;
+
+use super::algebra::{Floor, Int, Linear, Monomial, Polynomial, Rational, Symbol, Term};
 use super::parts::Part;
 use super::summand::{Summand, Tools};
 use crate::{Aff, DimType, Mat, QPolynomial, Result, Space, Val};
+
+/// With up to so many floors of variables, one sum is quicker than several, and more terms cancel.
+const TOGETHER: usize = 2;
 
 fn integer(value: &Val) -> Result<Int> {
     if value.is_zero()? {
@@ -27,7 +32,6 @@ struct Locals<'a> {
 }
 
 /// Reads a set and a weight on it. The columns are the parameters, and then the set's dimensions.
-#[derive(Clone)]
 pub(super) struct Reader {
     parameters: usize,
     columns: usize,
@@ -136,8 +140,36 @@ impl Reader {
         Ok(())
     }
 
-    /// The sum of the weight over a part, with its sign.
-    pub fn summand(mut self, part: &Part, tools: &mut Tools) -> Result<Summand> {
+    /// Polynomials that add up to the weight. Each floor of a variable costs a dimension, so terms with
+    /// different ones are summed apart, unless there are only a few in all.
+    pub fn weights(&self, tools: &Tools) -> Result<Vec<Polynomial>> {
+        if self.quotients.len() <= TOGETHER {
+            return Ok(vec![self.weight.clone()]);
+        }
+        let floors = |term: &Term| {
+            let symbols = term.0.powers().map(|power| power.0);
+            Vec::from_iter(symbols.take_while(|&symbol| symbol >= self.symbol(self.columns)))
+        };
+        let mut terms = Vec::from_iter(self.weight.terms().iter().map(|term| (floors(term), term)));
+        terms.sort_by_key(|term| Reverse(term.0.len()));
+        let mut groups = Vec::<(Vec<Symbol>, Vec<Term>)>::new();
+        for (own, term) in terms {
+            tools.meter.charge(groups.len(), 5)?;
+            match groups.iter_mut().find(|group| own.iter().all(|floor| group.0.contains(floor))) {
+                Some(group) => group.1.push(term.clone()),
+                None => groups.push((own, vec![term.clone()])),
+            }
+        }
+        Ok(groups.into_iter().map(|group| Polynomial::new(group.1)).collect())
+    }
+
+    /// The sum of one of those over a part, with its sign.
+    pub fn summand(
+        &mut self,
+        part: &Part,
+        weight: Polynomial,
+        tools: &mut Tools,
+    ) -> Result<Summand> {
         let Part { set, is_negative } = part;
         let count = set.dim(DimType::Div)?;
         let mut locals = Locals { known: vec![None; count], definition: &|at| set.div(at) };
@@ -149,13 +181,21 @@ impl Reader {
         for equality in self.rows(&set.equalities_matrix(a, b, c, d)?, &floors)? {
             constraints.extend([equality.negated(), equality]);
         }
-        for (at, floor) in self.quotients.iter().enumerate() {
-            constraints.extend(floor.bounds(self.symbol(self.columns + at)));
+        // Only the floors that this sum mentions. One may mention those before it.
+        let (mut variables, in_weight) = (Vec::new(), weight.symbols());
+        for (at, floor) in self.quotients.iter().enumerate().rev() {
+            tools.meter.charge(constraints.len(), 4)?;
+            let q = self.symbol(self.columns + at);
+            if in_weight.contains(&q) || constraints.iter().any(|row| row.coefficient(q).is_some())
+            {
+                constraints.extend(floor.bounds(q));
+                variables.push(q);
+            }
         }
+        variables.extend((self.first_variable..self.columns).rev().map(|at| self.symbol(at)));
+        variables.reverse();
         constraints.extend(tools.floors.definitions(&constraints));
-        let columns = self.first_variable..self.columns + self.quotients.len();
-        let variables = columns.map(|column| self.symbol(column)).collect();
-        let weight = if *is_negative { self.weight.negated() } else { self.weight };
+        let weight = if *is_negative { weight.negated() } else { weight };
         Ok(Summand { variables, constraints, weight })
     }
 

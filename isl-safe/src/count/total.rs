@@ -81,15 +81,17 @@ impl Total {
         if reader.weight().is_zero() {
             return Ok(());
         }
-        for part in parts::parts(set)? {
-            match reader.clone().summand(&part, &mut self.tools)?.sum(&mut self.tools) {
+        let (weights, parts) = (reader.weights(&self.tools)?, parts::parts(set)?);
+        for (part, weight) in parts.iter().flat_map(|part| weights.iter().map(move |it| (part, it)))
+        {
+            match reader.summand(part, weight.clone(), &mut self.tools)?.sum(&mut self.tools) {
                 Ok(sum) => self.finite.push(sum),
                 Err(Stop::Failed(error)) => return Err(error),
                 // Where a part that is taken away is unbounded, so is one that is added.
                 Err(Stop::Unbounded) if part.is_negative || part.set.is_empty()? => {}
                 Err(Stop::Unbounded) => {
                     let value = self.infinity(reader.weight().as_constant())?;
-                    self.add_special(over.shadow(part.set.to_set()?)?, value)?;
+                    self.add_special(over.shadow(part.set.clone().to_set()?)?, value)?;
                 }
             }
         }

@@ -6,6 +6,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rustc_hash::FxHashMap;
+
 use crate::Result;
 use crate::count::algebra::{
     Floor, Floors, Int, Linear, Monomial, Polynomial, Rational, Symbol, Term,
@@ -113,8 +115,16 @@ impl Family<'_> {
             };
             self.meter.charge(self.period, 2 * Rational::STEP)?;
             terms.push((rest.clone(), value(offsets, 0)));
-            for to in 1..=self.period {
-                let step = &(&value(slopes, 0) + &value(offsets, to)) + &-&value(offsets, to - 1);
+            let step = |to| &(&value(slopes, 0) + &value(offsets, to)) + &-&value(offsets, to - 1);
+            let steps = Vec::from_iter((1..=self.period).map(step));
+            // All the floors add up to `n` (Hermite), so the most common step needs none.
+            let mut times = FxHashMap::<&Rational, usize>::default();
+            steps.iter().for_each(|step| *times.entry(step).or_default() += 1);
+            let common = steps.iter().max_by_key(|step| (times[step], step.is_zero()));
+            let common = common.cloned().unwrap_or(Rational::ZERO);
+            terms.push((rest.times(self.parameter, 1), common.clone()));
+            for (to, step) in (1..).zip(&steps) {
+                let step = step + &-&common;
                 if !step.is_zero() {
                     let shifted = Linear::from(self.parameter).plus(&(self.period - to).into());
                     let stair = Polynomial::from(&floors.floor(&shifted, &self.period.into()));
