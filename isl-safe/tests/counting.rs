@@ -248,7 +248,7 @@ fn each_floor_of_a_weight_is_summed_by_itself() -> Result<()> {
     let terms = primes.map(|prime| format!("floor(i/{prime})")).join(" + ");
     let terms: PwQPolynomial = of(&format!("[n] -> {{ [i] -> {terms} : 0 <= i < n }}"));
     let sum = terms.ctx().with_budget(50_000, || terms.sum())?;
-    let expected = (0..1000).flat_map(|i| primes.map(|prime| i / prime)).sum();
+    let expected: i64 = (0..1000).flat_map(|i| primes.map(|prime| i / prime)).sum();
     assert_eq!(at(&sum, "[n] -> { : n = 1000 }").to_i64()?, expected);
     Ok(())
 }

@@ -149,7 +149,7 @@ mod tests {
             ends = (0..100).map(|at| ends[at.max(3) - 3..(at + 4).min(100)].iter().sum()).collect();
         }
         let count = chain.ctx().with_budget(20_000, || size(&chain))?;
-        assert_eq!(count.unwrap().to_u64()?, ends.iter().sum());
+        assert_eq!(count.unwrap().to_u64()?, ends.iter().sum::<u64>());
         Ok(())
     }
 }
