@@ -8,7 +8,6 @@ const ROUNDS: usize = 8;
 const INTERSECTIONS: usize = 57;
 
 /// A basic set whose local variables are all floors.
-#[derive(Clone)]
 pub(super) struct Part {
     pub set: BasicSet,
     /// Whether it is taken from the sum. It then lies in a part that is added.

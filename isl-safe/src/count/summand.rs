@@ -115,8 +115,7 @@ impl Summand {
         // Euclid's algorithm on the variables, which permutes the integer points: `2i + 3j = n`
         // becomes `2i' - j = n` with `i' = i + 2j`.
         while let Some((x, a)) = least_term(self.constraints[at].variables()).cloned() {
-            let rest = self.constraints[at].without(x).map(|it| it.negated_if(a.is_positive()));
-            let a = a.abs();
+            let (rest, a) = (self.constraints[at].solved_for(x), a.abs());
             if a.is_one() || rest.variables().is_empty() {
                 // What remains of `a * x = f` is `a * floor(f / a) = f`.
                 let value = tools.floors.floor(&rest, &a);
@@ -129,10 +128,9 @@ impl Summand {
         }
         settled.extend(self.constraints.drain(at..at + 2));
         let equality = &settled[settled.len() - 1];
-        match least_term(equality.terms()).cloned() {
+        match least_term(equality.terms()) {
             Some((p, a)) if a.is_unit() => {
-                let value = equality.without(p).map(|it| it.negated_if(a.is_positive()));
-                self.substitute(p, &value, &tools.meter)
+                self.substitute(*p, &equality.solved_for(*p), &tools.meter)
             }
             _ => Ok(()),
         }

@@ -76,6 +76,12 @@ impl Linear {
         Linear { constant: self.constant.clone(), terms: others.cloned().collect() }
     }
 
+    /// The `f` of `|a| * symbol = f`, for an equality in which the symbol has the coefficient `a`.
+    pub fn solved_for(&self, symbol: Symbol) -> Linear {
+        let is_positive = self.coefficient(symbol).is_some_and(Int::is_positive);
+        self.without(symbol).map(|number| number.negated_if(is_positive))
+    }
+
     /// Applies `f` to the constant and to each coefficient.
     pub fn map(&self, f: impl Fn(&Int) -> Int) -> Linear {
         Linear::new(f(&self.constant), self.terms.iter().map(|term| (term.0, f(&term.1))))

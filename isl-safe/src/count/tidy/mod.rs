@@ -45,10 +45,9 @@ pub(super) fn pieces(
     writer: &mut Writer,
     tools: &mut Tools,
 ) -> Result<Vec<Piece>> {
-    let (mut parts, sums) = parts(overlay, writer, tools)?;
+    let (mut parts, mut sums) = parts(overlay, writer, tools)?;
     parts.sort_by_key(|part| part.restricted.as_ref().map(|it| it.0.thinness()));
     let (mut pieces, mut places) = (Vec::new(), vec![None; sums.len()]);
-    let mut sums = Vec::from_iter(sums.into_iter().map(Some));
     for Part { domain, sum, restricted } in parts {
         let at = match (places[sum], restricted) {
             (Some(at), _) => at,
@@ -57,11 +56,10 @@ pub(super) fn pieces(
                 Some(at) => at,
                 None => place(&mut pieces, value, tools)?,
             },
-            (None, None) => *places[sum].insert(place(
-                &mut pieces,
-                sums[sum].take().unwrap_or_default(),
-                tools,
-            )?),
+            (None, None) => {
+                let value = std::mem::take(&mut sums[sum]);
+                *places[sum].insert(place(&mut pieces, value, tools)?)
+            }
         };
         pieces[at].domains.push(domain);
     }

@@ -49,7 +49,7 @@ impl Restriction {
             // A floor may depend on the symbols before it, so only the last can be solved for.
             let last = row.terms().last().filter(|term| tools.floors.get(term.0).is_some());
             if let Some((symbol, a)) = last.or_else(|| least_term(row.terms())) {
-                let value = row.without(*symbol).map(|it| it.negated_if(a.is_positive()));
+                let value = row.solved_for(*symbol);
                 equalities.push(Solved { symbol: *symbol, value, denominator: a.abs() });
             }
         }
@@ -58,11 +58,7 @@ impl Restriction {
             let count = width.small().filter(|width| (1..most).contains(width))? + 1;
             let (symbol, coefficient) = row.terms().last()?;
             let is_solved = coefficient.is_one() && tools.floors.get(*symbol).is_none();
-            is_solved.then(|| Narrow {
-                symbol: *symbol,
-                least: row.without(*symbol).negated(),
-                count,
-            })
+            is_solved.then(|| Narrow { symbol: *symbol, least: row.solved_for(*symbol), count })
         });
         Ok(Restriction { narrow: narrow.collect(), domain, equalities })
     }
