@@ -1,17 +1,17 @@
-//! The documentation of a generated method: what it consumes, and when it fails.
+//! The documentation of a generated method: what it computes and consumes, and when it fails.
 
-use crate::model::{Kind, Method, Returns};
+use crate::model::{Explanation, Kind, Method, Returns};
 
 /// The doc comment and alias of `method`, indented for an `impl` block.
 pub fn method(method: &Method) -> String {
-    let mut summary = format!("Calls `{}`. {}", method.c_name, consumes(method));
+    let mut call = format!("Calls `{}`. {}", method.c_name, consumes(method));
     if method.walk.is_some() {
-        summary = format!(
+        call = format!(
             "Does what `{}` does, collecting the items before the first call. Consumes nothing.",
             method.c_name
         );
     }
-    let mut lines = vec![format!("{summary} {}", fails(method))];
+    let mut lines = vec![format!("{call} {}", fails(method))];
     let outputs: Vec<_> = (method.outputs().map(|out| format!("`{}`", out.name))).collect();
     if !outputs.is_empty() {
         let first = (!method.has_only_outputs()).then(|| "the result".to_owned());
@@ -24,17 +24,23 @@ pub fn method(method: &Method) -> String {
         lines.push("Returns `None` if there is none.".into());
     }
     lines.extend(method.notes.iter().cloned());
-    let text = lines.join("\n    ///\n    /// ");
-    format!("    /// {text}\n    #[doc(alias = \"{}\")]\n", method.c_name)
+    comment(&method.explanation, &lines) + &format!("    #[doc(alias = \"{}\")]\n", method.c_name)
 }
 
-/// The doc comment of the collecting form of `method`.
-pub fn walk(method: &Method) -> String {
-    format!(
-        "    /// The items that `{}` visits. Consumes nothing. Fails if {}.\n",
-        method.c_name,
-        list(&causes(method, false), "or")
-    )
+/// The doc comment of `form`, the collecting form of a walk.
+pub fn walk(form: &Method) -> String {
+    let call = format!("Collects what `{}` visits. Consumes nothing.", form.c_name);
+    comment(&form.explanation, &[format!("{call} {}", fails(form))])
+}
+
+/// What the method computes, then the paragraphs of `contract`, then the example.
+fn comment(explanation: &Explanation, contract: &[String]) -> String {
+    let Explanation { paragraphs, example } = explanation;
+    let mut text = [paragraphs, contract].concat().join("\n\n");
+    if !example.is_empty() {
+        text += &format!("\n\n```\n{}\n```", example.join("\n"));
+    }
+    text.lines().map(|line| format!("    /// {line}").trim_end().to_owned() + "\n").collect()
 }
 
 fn consumes(method: &Method) -> String {
@@ -48,10 +54,10 @@ fn consumes(method: &Method) -> String {
 }
 
 fn fails(method: &Method) -> String {
-    format!("Fails if {}.", list(&causes(method, true), "or"))
+    format!("Fails if {}.", list(&causes(method), "or"))
 }
 
-fn causes(method: &Method, with_closures: bool) -> Vec<String> {
+fn causes(method: &Method) -> Vec<String> {
     let mut causes = Vec::new();
     let objects = method.params.iter().filter(|param| param.kind.is_object());
     if objects.count() > 1 {
@@ -61,7 +67,7 @@ fn causes(method: &Method, with_closures: bool) -> Vec<String> {
     for param in &method.params {
         match param.kind {
             Kind::Text => causes.push(format!("`{}` holds a NUL", param.name)),
-            Kind::Callback(_) if with_closures => causes.push(format!("`{}` fails", param.name)),
+            Kind::Callback(_) => causes.push(format!("`{}` fails", param.name)),
             _ => {}
         }
     }

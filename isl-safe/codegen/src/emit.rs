@@ -14,21 +14,20 @@ pub fn method(method: &Method) -> String {
         return docs + &function(&method.name, &method.params, &result, &body);
     };
 
-    let plain = |param: &&Param| !matches!(param.kind, Kind::Callback(_));
-    let params: Vec<Param> = method.params.iter().filter(plain).cloned().collect();
-    let visible = params[1..].iter().filter(|param| param.kind != Kind::User);
+    let plain = |param: &&Param| !matches!(param.kind, Kind::Callback(_) | Kind::User);
+    let visible = method.params[1..].iter().filter(plain);
     let arguments: Vec<&str> = visible.map(|param| param.name.as_str()).collect();
     let items = &callback.params[..callback.params.len() - 1];
     let names: Vec<String> = (0..items.len()).map(|index| format!("a{index}")).collect();
     let pattern = tuple(&names);
     let collected = format!("self.{walk}({})?", arguments.join(", "));
 
-    if callback.result == Returns::Bool {
+    let Some(form) = method.collecting_form() else {
         let borrowed: Vec<String> = names.iter().map(|name| format!("&{name}")).collect();
         let test = format!("{closure}({})", borrowed.join(", "));
         let body = [format!("{collected}.every(|{pattern}| {test})")];
         return docs + &function(&method.name, &method.params, "bool", &body);
-    }
+    };
     let visit = format!("{closure}({})", names.join(", "));
     let each = [format!("{collected}.try_for_each(|{pattern}| {visit})")];
     let types: Vec<String> = items.iter().filter_map(Kind::rust).collect();
@@ -43,8 +42,8 @@ pub fn method(method: &Method) -> String {
     collect.push("Ok(Items::new(items))".into());
     docs + &function(&method.name, &method.params, "()", &each)
         + "\n"
-        + &docs::walk(method)
-        + &function(walk, &params, &format!("Items<{}>", tuple(&types)), &collect)
+        + &docs::walk(&form)
+        + &function(walk, &form.params, &format!("Items<{}>", tuple(&types)), &collect)
 }
 
 /// Every method is `#[inline]`, so that machine code is made only for those that a program calls.

@@ -9,6 +9,7 @@ mod headers;
 mod model;
 mod overrides;
 mod plan;
+mod reference;
 mod sweep;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -22,6 +23,7 @@ use crate::headers::Signature;
 use crate::model::{Method, Type};
 use crate::overrides::Overrides;
 use crate::plan::Planner;
+use crate::reference::Reference;
 
 fn main() -> Result<()> {
     let check = match &env::args().skip(1).collect::<Vec<_>>()[..] {
@@ -44,7 +46,8 @@ fn main() -> Result<()> {
     let planner = Planner { overrides: &overrides, types: bases.map(to_type).collect() };
     let mut written = BTreeSet::new();
     aliases(&library.join("src"), &mut written)?;
-    let methods = plan_all(&planner, &functions, &written)?;
+    let mut methods = plan_all(&planner, &functions, &written)?;
+    Reference::read(&package.join("reference"), &planner.types)?.explain(&mut methods)?;
 
     let generated = files::library(&overrides, &functions, &planner.types, &methods);
     update(&library.join("src/generated"), &generated, check)?;

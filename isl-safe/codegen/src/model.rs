@@ -87,6 +87,18 @@ pub struct Method {
     /// The method that collects what the callback is given.
     pub walk: Option<String>,
     pub notes: Vec<String>,
+    pub explanation: Explanation,
+    /// The explanation of the method that `walk` names.
+    pub walk_explanation: Explanation,
+}
+
+/// What the reference says that a method computes.
+#[derive(Clone, Debug, Default)]
+pub struct Explanation {
+    /// The first is one sentence, which rustdoc shows as the summary.
+    pub paragraphs: Vec<String>,
+    /// The lines of a doctest, or none.
+    pub example: Vec<String>,
 }
 
 impl Kind {
@@ -154,6 +166,16 @@ impl Method {
     pub fn outputs(&self) -> impl Iterator<Item = &Param> {
         let params = self.params.iter();
         params.filter(|param| matches!(param.kind, Kind::OutObject(_) | Kind::OutFlag))
+    }
+
+    /// The name, parameters and explanation of the method that collects this walk's items. A test
+    /// such as `every` has none of its own: it uses that of the `foreach` beside it.
+    pub fn collecting_form(&self) -> Option<Method> {
+        let name = self.walk.clone()?;
+        self.callbacks().next().filter(|(_, callback)| callback.result != Returns::Bool)?;
+        let mut form = Method { name, explanation: self.walk_explanation.clone(), ..self.clone() };
+        form.params.retain(|param| !matches!(param.kind, Kind::Callback(_)));
+        Some(form)
     }
 
     /// The parameters that take closures.

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::headers::{self, Ownership, Signature};
-use crate::model::{Callback, Check, Kind, Method, Param, Returns, Type};
+use crate::model::{Callback, Check, Explanation, Kind, Method, Param, Returns, Type};
 use crate::overrides::Overrides;
 
 /// Rust's keywords that occur as names in ISL.
@@ -63,6 +63,8 @@ impl Planner<'_> {
             walk: overrides.walks.one(c_name)?.map(Into::into),
             notes: (overrides.notes.all(c_name).into_iter().map(Into::into)).collect(),
             params,
+            explanation: Explanation::default(),
+            walk_explanation: Explanation::default(),
         })
     }
 

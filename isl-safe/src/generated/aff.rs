@@ -15,7 +15,16 @@ display!(Aff, Aff::to_str);
 from_str!(Aff);
 
 impl Aff {
+    /// The sum of two expressions, which must have the same domain space and parameters.
+    ///
     /// Calls `isl_aff_add`. Consumes `self` and `aff2`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let row: Aff = "{ [i, j] -> [8i] }".parse()?;
+    /// assert_same!(row.add("{ [i, j] -> [j] }".parse()?)?, "{ [i, j] -> [8i + j] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_aff_add")]
     #[inline]
     pub fn add(self, aff2: Aff) -> Result<Aff> {
@@ -25,6 +34,10 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_add(call.take(self), call.take(aff2))) }
     }
 
+    /// Adds `v` times dimension `pos` of kind `type_` to the expression.
+    ///
+    /// A dimension of the domain has the kind `In`.
+    ///
     /// Calls `isl_aff_add_coefficient_si`. Consumes `self`. Fails if `self` has no dimension or local variable `pos` of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_aff_add_coefficient_si")]
     #[inline]
@@ -35,6 +48,10 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_add_coefficient_si(call.take(self), type_ as _, pos as _, v)) }
     }
 
+    /// Adds `v` times dimension `pos` of kind `type_` to the expression.
+    ///
+    /// A dimension of the domain has the kind `In`.
+    ///
     /// Calls `isl_aff_add_coefficient_val`. Consumes `self` and `v`. Fails if the objects belong to different contexts, `self` has no dimension or local variable `pos` of kind `type_`, or ISL reports an error.
     #[doc(alias = "isl_aff_add_coefficient_val")]
     #[inline]
@@ -46,6 +63,8 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_add_coefficient_val(call.take(self), type_ as _, pos as _, call.take(v))) }
     }
 
+    /// Raises the value by `v` divided by the expression's common denominator.
+    ///
     /// Calls `isl_aff_add_constant_num_si`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_aff_add_constant_num_si")]
     #[inline]
@@ -55,7 +74,16 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_add_constant_num_si(call.take(self), v)) }
     }
 
+    /// Adds the integer `v` to the value.
+    ///
     /// Calls `isl_aff_add_constant_si`. Consumes `self`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let index: Aff = "{ [i] -> [2i] }".parse()?;
+    /// assert_same!(index.add_constant_si(-1)?, "{ [i] -> [2i - 1] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_aff_add_constant_si")]
     #[inline]
     pub fn add_constant_si(self, v: i32) -> Result<Aff> {
@@ -64,7 +92,16 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_add_constant_si(call.take(self), v)) }
     }
 
+    /// Adds the rational `v` to every value.
+    ///
     /// Calls `isl_aff_add_constant_val`. Consumes `self` and `v`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let index: Aff = "{ [i] -> [2i] }".parse()?;
+    /// assert_same!(index.add_constant_val(Val::from(5))?, "{ [i] -> [2i + 5] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_aff_add_constant_val")]
     #[inline]
     pub fn add_constant_val(self, v: Val) -> Result<Aff> {
@@ -74,6 +111,10 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_add_constant_val(call.take(self), call.take(v))) }
     }
 
+    /// Appends `n` dimensions of kind `type_`, which the expression does not depend on.
+    ///
+    /// A tuple that grows loses its name.
+    ///
     /// Calls `isl_aff_add_dims`. Consumes `self`. Fails if `n` more dimensions of kind `type_` do not fit `self` or ISL reports an error.
     #[doc(alias = "isl_aff_add_dims")]
     #[inline]
@@ -84,6 +125,10 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_add_dims(call.take(self), type_ as _, n as _)) }
     }
 
+    /// Reorders the parameters so that those of `model` come first and in its order, adding any that are missing.
+    ///
+    /// The others follow, and all of them must have names.
+    ///
     /// Calls `isl_aff_align_params`. Consumes `self` and `model`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_aff_align_params")]
     #[inline]
@@ -94,6 +139,10 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_align_params(call.take(self), call.take(model))) }
     }
 
+    /// The arguments at which the function equals `id`, read as parameters.
+    ///
+    /// They are added to the space if it lacks them.
+    ///
     /// Calls `isl_aff_bind_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_aff_bind_id")]
     #[inline]
@@ -104,6 +153,8 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_bind_id(call.take(self), call.take(id))) }
     }
 
+    /// Rounds the value up to an integer, by way of a local variable unless it already is one.
+    ///
     /// Calls `isl_aff_ceil`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_aff_ceil")]
     #[inline]
@@ -113,6 +164,8 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_ceil(call.take(self))) }
     }
 
+    /// The sign, as -1, 0 or 1, of the coefficient of dimension `pos` of kind `type_`.
+    ///
     /// Calls `isl_aff_coefficient_sgn`. Consumes nothing. Fails if `self` has no dimension or local variable `pos` of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_aff_coefficient_sgn")]
     #[inline]
@@ -123,6 +176,8 @@ impl Aff {
         unsafe { call.value(sys::isl_aff_coefficient_sgn(self.as_raw(), type_ as _, pos as _)) }
     }
 
+    /// The number of dimensions of kind `type_`.
+    ///
     /// Calls `isl_aff_dim`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_aff_dim")]
     #[inline]
@@ -132,6 +187,10 @@ impl Aff {
         unsafe { call.size(sys::isl_aff_dim(self.as_raw(), type_ as _)) }
     }
 
+    /// The rational quotient by `aff2`, which must be a constant.
+    ///
+    /// It is NaN for zero, and [`floor`](Self::floor) makes an integer of it.
+    ///
     /// Calls `isl_aff_div`. Consumes `self` and `aff2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_aff_div")]
     #[inline]
@@ -142,6 +201,8 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_div(call.take(self), call.take(aff2))) }
     }
 
+    /// Swaps the halves of a wrapped argument: the result at `[y -> x]` is the value of `self` at `[x -> y]`.
+    ///
     /// Calls `isl_aff_domain_reverse`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_aff_domain_reverse")]
     #[inline]
@@ -151,6 +212,10 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_domain_reverse(call.take(self))) }
     }
 
+    /// Removes `n` dimensions of kind `type_` from position `first` on, together with every term in them.
+    ///
+    /// That is no projection: use it on dimensions that the expression does not depend on.
+    ///
     /// Calls `isl_aff_drop_dims`. Consumes `self`. Fails if `self` has no `n` dimensions from `first` on of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_aff_drop_dims")]
     #[inline]
@@ -161,6 +226,8 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_drop_dims(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// The points `{ x : self(x) = aff2(x) }`.
+    ///
     /// Calls `isl_aff_eq_basic_set`. Consumes `self` and `aff2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_aff_eq_basic_set")]
     #[inline]
@@ -171,6 +238,8 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_eq_basic_set(call.take(self), call.take(aff2))) }
     }
 
+    /// The points `{ x : self(x) = aff2(x) }`.
+    ///
     /// Calls `isl_aff_eq_set`. Consumes `self` and `aff2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_aff_eq_set")]
     #[inline]
@@ -181,6 +250,8 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_eq_set(call.take(self), call.take(aff2))) }
     }
 
+    /// The value at the point `pnt`, or NaN at the void point.
+    ///
     /// Calls `isl_aff_eval`. Consumes `self` and `pnt`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_aff_eval")]
     #[inline]
@@ -191,6 +262,8 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_eval(call.take(self), call.take(pnt))) }
     }
 
+    /// The position, among the dimensions of kind `type_`, of the first that is named `name`.
+    ///
     /// Calls `isl_aff_find_dim_by_name`. Consumes nothing. Fails if `self` has no dimensions of kind `type_`, `name` holds a NUL, or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -204,7 +277,17 @@ impl Aff {
         unsafe { call.index(sys::isl_aff_find_dim_by_name(self.as_raw(), type_ as _, name.as_ptr())) }
     }
 
+    /// Rounds the value down to an integer, by way of a local variable unless it already is one.
+    ///
     /// Calls `isl_aff_floor`. Consumes `self`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let index: Aff = "{ [i] -> [i] }".parse()?;
+    /// let tile = index.scale_down_val(Val::from(4))?.floor()?;
+    /// assert_same!(tile, "{ [i] -> [t] : 4t <= i < 4t + 4 }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_aff_floor")]
     #[inline]
     pub fn floor(self) -> Result<Aff> {
@@ -213,6 +296,8 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_floor(call.take(self))) }
     }
 
+    /// Turns a function of the parameters alone into one on the domain `[]`, which has no dimensions.
+    ///
     /// Calls `isl_aff_from_range`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_aff_from_range")]
     #[inline]
@@ -222,6 +307,8 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_from_range(call.take(self))) }
     }
 
+    /// The points `{ x : self(x) >= aff2(x) }`.
+    ///
     /// Calls `isl_aff_ge_basic_set`. Consumes `self` and `aff2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_aff_ge_basic_set")]
     #[inline]
@@ -232,6 +319,8 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_ge_basic_set(call.take(self), call.take(aff2))) }
     }
 
+    /// The points `{ x : self(x) >= aff2(x) }`.
+    ///
     /// Calls `isl_aff_ge_set`. Consumes `self` and `aff2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_aff_ge_set")]
     #[inline]
@@ -242,7 +331,19 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_ge_set(call.take(self), call.take(aff2))) }
     }
 
+    /// The rational coefficient of dimension `pos` of kind `type_`, outside any floor.
+    ///
+    /// A dimension of the domain has the kind `In`.
+    ///
     /// Calls `isl_aff_get_coefficient_val`. Consumes nothing. Fails if `self` has no dimension or local variable `pos` of kind `type_` or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let index: Aff = "[n] -> { [i, j] -> [8i + j - n] }".parse()?;
+    /// assert_eq!(index.coefficient_val(DimType::In, 0)?, Val::from(8));
+    /// assert_eq!(index.coefficient_val(DimType::Param, 0)?, Val::from(-1));
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_aff_get_coefficient_val")]
     #[inline]
     pub fn coefficient_val(&self, type_: DimType, pos: usize) -> Result<Val> {
@@ -252,7 +353,16 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_get_coefficient_val(self.as_raw(), type_ as _, pos as _)) }
     }
 
+    /// The rational constant term, outside any floor.
+    ///
     /// Calls `isl_aff_get_constant_val`. Consumes nothing. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let half: Aff = "{ [i] -> [(i + 3)/2] }".parse()?;
+    /// assert_eq!(half.constant_val()?, "3/2".parse::<Val>()?);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_aff_get_constant_val")]
     #[inline]
     pub fn constant_val(&self) -> Result<Val> {
@@ -261,6 +371,8 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_get_constant_val(self.as_raw())) }
     }
 
+    /// The common denominator of the coefficients and the constant term.
+    ///
     /// Calls `isl_aff_get_denominator_val`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_aff_get_denominator_val")]
     #[inline]
@@ -270,6 +382,8 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_get_denominator_val(self.as_raw())) }
     }
 
+    /// The name of dimension `pos` of kind `type_`.
+    ///
     /// Calls `isl_aff_get_dim_name`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -282,6 +396,8 @@ impl Aff {
         unsafe { call.name(sys::isl_aff_get_dim_name(self.as_raw(), type_ as _, pos as _)) }
     }
 
+    /// The rational expression whose floor is local variable `pos`.
+    ///
     /// Calls `isl_aff_get_div`. Consumes nothing. Fails if `self` has no dimension or local variable `pos` of kind `DimType::Div` or ISL reports an error.
     #[doc(alias = "isl_aff_get_div")]
     #[inline]
@@ -292,6 +408,8 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_get_div(self.as_raw(), pos as _)) }
     }
 
+    /// The space of the domain, together with the floors that the expression is written with.
+    ///
     /// Calls `isl_aff_get_domain_local_space`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_aff_get_domain_local_space")]
     #[inline]
@@ -301,6 +419,8 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_get_domain_local_space(self.as_raw())) }
     }
 
+    /// The space of the function's arguments.
+    ///
     /// Calls `isl_aff_get_domain_space`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_aff_get_domain_space")]
     #[inline]
@@ -310,6 +430,8 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_get_domain_space(self.as_raw())) }
     }
 
+    /// A 32-bit hash of the way the expression is written.
+    ///
     /// Calls `isl_aff_get_hash`. Consumes nothing. Fails if ISL reports an error.
     ///
     /// Equal objects can have different hashes.
@@ -321,6 +443,8 @@ impl Aff {
         unsafe { call.value(sys::isl_aff_get_hash(self.as_raw())) }
     }
 
+    /// The space of the expression together with its local variables.
+    ///
     /// Calls `isl_aff_get_local_space`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_aff_get_local_space")]
     #[inline]
@@ -330,6 +454,10 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_get_local_space(self.as_raw())) }
     }
 
+    /// The space of the expression as a map, from its domain to one unnamed output.
+    ///
+    /// For a function of the parameters alone it is the space of a set.
+    ///
     /// Calls `isl_aff_get_space`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_aff_get_space")]
     #[inline]
@@ -339,6 +467,10 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_get_space(self.as_raw())) }
     }
 
+    /// Simplifies the expression on the assumption that its argument is in `context`.
+    ///
+    /// The result agrees with `self` there, and elsewhere may have other values or be defined differently.
+    ///
     /// Calls `isl_aff_gist`. Consumes `self` and `context`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_aff_gist")]
     #[inline]
@@ -349,6 +481,10 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_gist(call.take(self), call.take(context))) }
     }
 
+    /// Simplifies the expression on the assumption that the parameters are in `context`.
+    ///
+    /// The result agrees with `self` there, and may differ elsewhere.
+    ///
     /// Calls `isl_aff_gist_params`. Consumes `self` and `context`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_aff_gist_params")]
     #[inline]
@@ -359,6 +495,8 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_gist_params(call.take(self), call.take(context))) }
     }
 
+    /// The points `{ x : self(x) > aff2(x) }`.
+    ///
     /// Calls `isl_aff_gt_basic_set`. Consumes `self` and `aff2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_aff_gt_basic_set")]
     #[inline]
@@ -369,6 +507,8 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_gt_basic_set(call.take(self), call.take(aff2))) }
     }
 
+    /// The points `{ x : self(x) > aff2(x) }`.
+    ///
     /// Calls `isl_aff_gt_set`. Consumes `self` and `aff2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_aff_gt_set")]
     #[inline]
@@ -379,6 +519,10 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_gt_set(call.take(self), call.take(aff2))) }
     }
 
+    /// Inserts `n` dimensions of kind `type_` before position `first`, which the expression does not depend on.
+    ///
+    /// A tuple that grows loses its name.
+    ///
     /// Calls `isl_aff_insert_dims`. Consumes `self`. Fails if `first` is past the end of the dimensions of kind `type_` of `self`, `n` more dimensions of kind `type_` do not fit `self`, or ISL reports an error.
     #[doc(alias = "isl_aff_insert_dims")]
     #[inline]
@@ -390,6 +534,8 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_insert_dims(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// Whether any of the `n` dimensions of kind `type_` from position `first` on occurs in the expression as it is written, directly or inside a floor.
+    ///
     /// Calls `isl_aff_involves_dims`. Consumes nothing. Fails if `self` has no `n` dimensions or local variables from `first` on of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_aff_involves_dims")]
     #[inline]
@@ -400,6 +546,8 @@ impl Aff {
         unsafe { call.flag(sys::isl_aff_involves_dims(self.as_raw(), type_ as _, first as _, n as _)) }
     }
 
+    /// Whether the expression is written with any local variable, such as a floor.
+    ///
     /// Calls `isl_aff_involves_locals`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_aff_involves_locals")]
     #[inline]
@@ -409,6 +557,8 @@ impl Aff {
         unsafe { call.flag(sys::isl_aff_involves_locals(self.as_raw())) }
     }
 
+    /// Whether the expression is a constant, free of inputs, parameters and floors.
+    ///
     /// Calls `isl_aff_is_cst`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_aff_is_cst")]
     #[inline]
@@ -418,6 +568,8 @@ impl Aff {
         unsafe { call.flag(sys::isl_aff_is_cst(self.as_raw())) }
     }
 
+    /// Whether the expression is NaN, as a division by zero gives.
+    ///
     /// Calls `isl_aff_is_nan`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_aff_is_nan")]
     #[inline]
@@ -427,6 +579,8 @@ impl Aff {
         unsafe { call.flag(sys::isl_aff_is_nan(self.as_raw())) }
     }
 
+    /// The points `{ x : self(x) <= aff2(x) }`.
+    ///
     /// Calls `isl_aff_le_basic_set`. Consumes `self` and `aff2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_aff_le_basic_set")]
     #[inline]
@@ -437,7 +591,17 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_le_basic_set(call.take(self), call.take(aff2))) }
     }
 
+    /// The points `{ x : self(x) <= aff2(x) }`.
+    ///
     /// Calls `isl_aff_le_set`. Consumes `self` and `aff2`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let double: Aff = "[n] -> { [i] -> [2i] }".parse()?;
+    /// let limit: Aff = "[n] -> { [i] -> [n] }".parse()?;
+    /// assert_same!(double.le_set(limit)?, "[n] -> { [i] : 2i <= n }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_aff_le_set")]
     #[inline]
     pub fn le_set(self, aff2: Aff) -> Result<Set> {
@@ -447,6 +611,8 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_le_set(call.take(self), call.take(aff2))) }
     }
 
+    /// The points `{ x : self(x) < aff2(x) }`.
+    ///
     /// Calls `isl_aff_lt_basic_set`. Consumes `self` and `aff2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_aff_lt_basic_set")]
     #[inline]
@@ -457,6 +623,8 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_lt_basic_set(call.take(self), call.take(aff2))) }
     }
 
+    /// The points `{ x : self(x) < aff2(x) }`.
+    ///
     /// Calls `isl_aff_lt_set`. Consumes `self` and `aff2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_aff_lt_set")]
     #[inline]
@@ -467,7 +635,17 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_lt_set(call.take(self), call.take(aff2))) }
     }
 
+    /// The remainder `self(x) - mod_ * floor(self(x) / mod_)` by a positive integer, which is never negative.
+    ///
     /// Calls `isl_aff_mod_val`. Consumes `self` and `mod_`. Fails if the objects belong to different contexts, `mod_` is zero, or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let index: Aff = "{ [i] -> [i] }".parse()?;
+    /// let point = "{ [-1] }".parse::<Set>()?.sample_point()?;
+    /// assert_eq!(index.mod_val(Val::from(4))?.eval(point)?, Val::from(3));
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_aff_mod_val")]
     #[inline]
     pub fn mod_val(self, mod_: Val) -> Result<Aff> {
@@ -478,6 +656,10 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_mod_val(call.take(self), call.take(mod_))) }
     }
 
+    /// Moves `n` dimensions of kind `src_type`, from position `src_pos` on, to position `dst_pos` among those of kind `dst_type`.
+    ///
+    /// The two kinds must differ, and the tuples involved lose their names.
+    ///
     /// Calls `isl_aff_move_dims`. Consumes `self`. Fails if `self` has no `n` dimensions from `src_pos` on of kind `src_type`, `dst_pos` is no place among the dimensions of kind `dst_type` that stay, or ISL reports an error.
     #[doc(alias = "isl_aff_move_dims")]
     #[inline]
@@ -489,6 +671,8 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_move_dims(call.take(self), dst_type as _, dst_pos as _, src_type as _, src_pos as _, n as _)) }
     }
 
+    /// The product of two expressions, of which one must be a constant.
+    ///
     /// Calls `isl_aff_mul`. Consumes `self` and `aff2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_aff_mul")]
     #[inline]
@@ -499,6 +683,8 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_mul(call.take(self), call.take(aff2))) }
     }
 
+    /// The function that is NaN on the whole of the domain space `ls`.
+    ///
     /// Calls `isl_aff_nan_on_domain`. Consumes `ls`. Fails if ISL reports an error.
     #[doc(alias = "isl_aff_nan_on_domain")]
     #[inline]
@@ -508,6 +694,8 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_nan_on_domain(call.take(ls))) }
     }
 
+    /// The function that is NaN on the whole of the domain space `space`.
+    ///
     /// Calls `isl_aff_nan_on_domain_space`. Consumes `space`. Fails if ISL reports an error.
     #[doc(alias = "isl_aff_nan_on_domain_space")]
     #[inline]
@@ -517,6 +705,8 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_nan_on_domain_space(call.take(space))) }
     }
 
+    /// The points `{ x : self(x) != aff2(x) }`.
+    ///
     /// Calls `isl_aff_ne_set`. Consumes `self` and `aff2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_aff_ne_set")]
     #[inline]
@@ -527,6 +717,8 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_ne_set(call.take(self), call.take(aff2))) }
     }
 
+    /// The expression with the sign of every value flipped.
+    ///
     /// Calls `isl_aff_neg`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_aff_neg")]
     #[inline]
@@ -536,6 +728,8 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_neg(call.take(self))) }
     }
 
+    /// The arguments at which the value is negative.
+    ///
     /// Calls `isl_aff_neg_basic_set`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_aff_neg_basic_set")]
     #[inline]
@@ -545,6 +739,8 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_neg_basic_set(call.take(self))) }
     }
 
+    /// The function whose value, on all of `space`, is the parameter `id`.
+    ///
     /// Calls `isl_aff_param_on_domain_space_id`. Consumes `space` and `id`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_aff_param_on_domain_space_id")]
     #[inline]
@@ -555,6 +751,10 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_param_on_domain_space_id(call.take(space), call.take(id))) }
     }
 
+    /// Whether the two are written alike, up to some normalisation.
+    ///
+    /// `true` proves them equal, while `false` proves nothing.
+    ///
     /// Calls `isl_aff_plain_is_equal`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_aff_plain_is_equal")]
     #[inline]
@@ -565,6 +765,8 @@ impl Aff {
         unsafe { call.flag(sys::isl_aff_plain_is_equal(self.as_raw(), aff2.as_raw())) }
     }
 
+    /// Whether the expression is written as the constant zero.
+    ///
     /// Calls `isl_aff_plain_is_zero`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_aff_plain_is_zero")]
     #[inline]
@@ -574,6 +776,10 @@ impl Aff {
         unsafe { call.flag(sys::isl_aff_plain_is_zero(self.as_raw())) }
     }
 
+    /// Removes the domain tuple, which leaves a function of the parameters alone.
+    ///
+    /// It is defined where `self` was for some argument, and its expressions must not depend on the argument.
+    ///
     /// Calls `isl_aff_project_domain_on_params`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_aff_project_domain_on_params")]
     #[inline]
@@ -583,6 +789,8 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_project_domain_on_params(call.take(self))) }
     }
 
+    /// The composition that takes `aff2` first: `{ x -> self(aff2(x)) }`.
+    ///
     /// Calls `isl_aff_pullback_aff`. Consumes `self` and `aff2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_aff_pullback_aff")]
     #[inline]
@@ -593,6 +801,8 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_pullback_aff(call.take(self), call.take(aff2))) }
     }
 
+    /// The composition that takes `ma` first: `{ x -> self(ma(x)) }`.
+    ///
     /// Calls `isl_aff_pullback_multi_aff`. Consumes `self` and `ma`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_aff_pullback_multi_aff")]
     #[inline]
@@ -603,6 +813,8 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_pullback_multi_aff(call.take(self), call.take(ma))) }
     }
 
+    /// Reads an expression such as `{ [i] -> [floor(i/2) + 1] }` from the text `str`.
+    ///
     /// Calls `isl_aff_read_from_str`. Consumes nothing. Fails if `str` holds a NUL or ISL reports an error.
     #[doc(alias = "isl_aff_read_from_str")]
     #[inline]
@@ -613,6 +825,8 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_read_from_str(ctx.as_raw(), str.as_ptr())) }
     }
 
+    /// Divides the value by `f`, without rounding.
+    ///
     /// Calls `isl_aff_scale_down_ui`. Consumes `self`. Fails if `f` is zero or ISL reports an error.
     #[doc(alias = "isl_aff_scale_down_ui")]
     #[inline]
@@ -623,6 +837,8 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_scale_down_ui(call.take(self), f)) }
     }
 
+    /// Divides every value by the positive rational `v`, without rounding.
+    ///
     /// Calls `isl_aff_scale_down_val`. Consumes `self` and `v`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_aff_scale_down_val")]
     #[inline]
@@ -633,7 +849,16 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_scale_down_val(call.take(self), call.take(v))) }
     }
 
+    /// Multiplies every value by the rational `v`.
+    ///
     /// Calls `isl_aff_scale_val`. Consumes `self` and `v`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let index: Aff = "{ [i] -> [i + 1] }".parse()?;
+    /// assert_same!(index.scale_val(Val::from(4))?, "{ [i] -> [4i + 4] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_aff_scale_val")]
     #[inline]
     pub fn scale_val(self, v: Val) -> Result<Aff> {
@@ -643,7 +868,22 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_scale_val(call.take(self), call.take(v))) }
     }
 
+    /// Makes `v` the numerator of the coefficient of dimension `pos` of kind `type_`, over the expression's common denominator.
+    ///
+    /// A dimension of the domain has the kind `In`.
+    ///
     /// Calls `isl_aff_set_coefficient_si`. Consumes `self`. Fails if `self` has no dimension or local variable `pos` of kind `type_` or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let whole: Aff = "{ [i, j] -> [i] }".parse()?;
+    /// assert_same!(whole.set_coefficient_si(DimType::In, 1, 3)?, "{ [i, j] -> [i + 3j] }");
+    /// // Only the numerator is set.
+    /// let half: Aff = "{ [i, j] -> [i/2] }".parse()?;
+    /// let half = half.set_coefficient_si(DimType::In, 1, 3)?;
+    /// assert_eq!(half.coefficient_val(DimType::In, 1)?, "3/2".parse::<Val>()?);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_aff_set_coefficient_si")]
     #[inline]
     pub fn set_coefficient_si(self, type_: DimType, pos: usize, v: i32) -> Result<Aff> {
@@ -653,7 +893,19 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_set_coefficient_si(call.take(self), type_ as _, pos as _, v)) }
     }
 
+    /// Makes the rational `v` the coefficient of dimension `pos` of kind `type_`.
+    ///
+    /// A dimension of the domain has the kind `In`.
+    ///
     /// Calls `isl_aff_set_coefficient_val`. Consumes `self` and `v`. Fails if the objects belong to different contexts, `self` has no dimension or local variable `pos` of kind `type_`, or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let half: Aff = "{ [i, j] -> [i/2] }".parse()?;
+    /// let sum = half.set_coefficient_val(DimType::In, 1, Val::from(3))?;
+    /// assert_same!(sum.scale_val(Val::from(2))?, "{ [i, j] -> [i + 6j] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_aff_set_coefficient_val")]
     #[inline]
     pub fn set_coefficient_val(self, type_: DimType, pos: usize, v: Val) -> Result<Aff> {
@@ -664,6 +916,8 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_set_coefficient_val(call.take(self), type_ as _, pos as _, call.take(v))) }
     }
 
+    /// Makes `v` the numerator of the constant term, over the expression's common denominator.
+    ///
     /// Calls `isl_aff_set_constant_si`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_aff_set_constant_si")]
     #[inline]
@@ -673,6 +927,8 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_set_constant_si(call.take(self), v)) }
     }
 
+    /// Makes the rational `v` the constant term.
+    ///
     /// Calls `isl_aff_set_constant_val`. Consumes `self` and `v`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_aff_set_constant_val")]
     #[inline]
@@ -683,6 +939,10 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_set_constant_val(call.take(self), call.take(v))) }
     }
 
+    /// Makes `id` the id of dimension `pos` of kind `type_`.
+    ///
+    /// Parameters are matched by their ids, while on other dimensions an id is only a label.
+    ///
     /// Calls `isl_aff_set_dim_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts, `self` has no dimension `pos` of kind `type_`, or ISL reports an error.
     #[doc(alias = "isl_aff_set_dim_id")]
     #[inline]
@@ -694,6 +954,10 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_set_dim_id(call.take(self), type_ as _, pos as _, call.take(id))) }
     }
 
+    /// Makes `s` the name of dimension `pos` of kind `type_`.
+    ///
+    /// Parameters are matched by their ids, while on other dimensions a name is only a label.
+    ///
     /// Calls `isl_aff_set_dim_name`. Consumes `self`. Fails if `self` has no dimension `pos` of kind `type_`, `s` holds a NUL, or ISL reports an error.
     #[doc(alias = "isl_aff_set_dim_name")]
     #[inline]
@@ -705,6 +969,10 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_set_dim_name(call.take(self), type_ as _, pos as _, s.as_ptr())) }
     }
 
+    /// Names the domain tuple by `id`.
+    ///
+    /// `type_` must be `In`.
+    ///
     /// Calls `isl_aff_set_tuple_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts, `type_` is not a tuple of `self`, or ISL reports an error.
     #[doc(alias = "isl_aff_set_tuple_id")]
     #[inline]
@@ -716,6 +984,8 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_set_tuple_id(call.take(self), type_ as _, call.take(id))) }
     }
 
+    /// The difference of two expressions, which must have the same domain space and parameters.
+    ///
     /// Calls `isl_aff_sub`. Consumes `self` and `aff2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_aff_sub")]
     #[inline]
@@ -726,6 +996,8 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_sub(call.take(self), call.take(aff2))) }
     }
 
+    /// A list whose only element is `self`.
+    ///
     /// Calls `isl_aff_to_list`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_aff_to_list")]
     #[inline]
@@ -735,6 +1007,8 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_to_list(call.take(self))) }
     }
 
+    /// The text that `Display` writes, in ISL's notation.
+    ///
     /// Calls `isl_aff_to_str`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_aff_to_str")]
     #[inline]
@@ -744,6 +1018,8 @@ impl Aff {
         unsafe { call.text(sys::isl_aff_to_str(self.as_raw())) }
     }
 
+    /// Turns the parameters `domain` into the inputs of a function that was of the parameters alone.
+    ///
     /// Calls `isl_aff_unbind_params_insert_domain`. Consumes `self` and `domain`. Fails if the objects belong to different contexts, `domain` is in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_aff_unbind_params_insert_domain")]
     #[inline]
@@ -755,7 +1031,16 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_unbind_params_insert_domain(call.take(self), call.take(domain))) }
     }
 
+    /// The function that is the constant `val` on all of `ls`.
+    ///
     /// Calls `isl_aff_val_on_domain`. Consumes `ls` and `val`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let space = LocalSpace::from_space("{ S[i] }".parse()?)?;
+    /// assert_same!(Aff::val_on_domain(space, Val::from(7))?, "{ S[i] -> [7] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_aff_val_on_domain")]
     #[inline]
     pub fn val_on_domain(ls: LocalSpace, val: Val) -> Result<Aff> {
@@ -765,6 +1050,8 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_val_on_domain(call.take(ls), call.take(val))) }
     }
 
+    /// The function that is the constant `val` on all of `space`.
+    ///
     /// Calls `isl_aff_val_on_domain_space`. Consumes `space` and `val`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_aff_val_on_domain_space")]
     #[inline]
@@ -775,7 +1062,18 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_val_on_domain_space(call.take(space), call.take(val))) }
     }
 
+    /// The function on the domain space `ls` whose value is dimension `pos` of kind `type_`.
+    ///
+    /// A dimension of the domain has the kind `Set` here.
+    ///
     /// Calls `isl_aff_var_on_domain`. Consumes `ls`. Fails if `ls` has no dimension or local variable `pos` of kind `type_` or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let space = LocalSpace::from_space("{ S[i, j] }".parse()?)?;
+    /// assert_same!(Aff::var_on_domain(space, DimType::Set, 1)?, "{ S[i, j] -> [j] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_aff_var_on_domain")]
     #[inline]
     pub fn var_on_domain(ls: LocalSpace, type_: DimType, pos: usize) -> Result<Aff> {
@@ -785,6 +1083,8 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_var_on_domain(call.take(ls), type_ as _, pos as _)) }
     }
 
+    /// The arguments at which the value is zero.
+    ///
     /// Calls `isl_aff_zero_basic_set`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_aff_zero_basic_set")]
     #[inline]
@@ -794,7 +1094,16 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_zero_basic_set(call.take(self))) }
     }
 
+    /// The function that is 0 on the whole of the domain space `ls`.
+    ///
     /// Calls `isl_aff_zero_on_domain`. Consumes `ls`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let space = LocalSpace::from_space("{ S[i] }".parse()?)?;
+    /// assert_same!(Aff::zero_on_domain(space)?, "{ S[i] -> [0] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_aff_zero_on_domain")]
     #[inline]
     pub fn zero_on_domain(ls: LocalSpace) -> Result<Aff> {
@@ -803,6 +1112,8 @@ impl Aff {
         unsafe { call.object(sys::isl_aff_zero_on_domain(call.take(ls))) }
     }
 
+    /// The function that is 0 on the whole of the domain space `space`.
+    ///
     /// Calls `isl_aff_zero_on_domain_space`. Consumes `space`. Fails if ISL reports an error.
     #[doc(alias = "isl_aff_zero_on_domain_space")]
     #[inline]

@@ -2,7 +2,7 @@
 
 use crate::internal::*;
 
-/// Generates an AST from a schedule. It also tells a hook where in the AST it is called.
+/// A generator of ASTs from schedules, which also tells a hook where in the AST it is called.
 #[doc(alias = "isl_ast_build")]
 #[doc(alias = "isl_ast_build_copy")]
 #[doc(alias = "isl_ast_build_free")]
@@ -14,6 +14,10 @@ counted!(AstBuild, isl_ast_build_copy);
 opaque!(AstBuild);
 
 impl AstBuild {
+    /// The array access `A[x][y]` for a function `mpa` with the values `A[x, y]`.
+    ///
+    /// The function is of the parameters, or inside a hook of the [`schedule_space`](Self::schedule_space).
+    ///
     /// Calls `isl_ast_build_access_from_multi_pw_aff`. Consumes `mpa`. Fails if the objects belong to different contexts, `mpa` does not have the dimensions of the schedule of `self`, or ISL reports an error.
     #[doc(alias = "isl_ast_build_access_from_multi_pw_aff")]
     #[inline]
@@ -25,7 +29,22 @@ impl AstBuild {
         unsafe { call.object(sys::isl_ast_build_access_from_multi_pw_aff(self.as_raw(), call.take(mpa))) }
     }
 
+    /// The array access `A[x][y]` for a function `pma` with the values `A[x, y]`.
+    ///
+    /// The function is of the parameters, or inside a hook of the [`schedule_space`](Self::schedule_space).
+    ///
     /// Calls `isl_ast_build_access_from_pw_multi_aff`. Consumes `pma`. Fails if the objects belong to different contexts, `pma` does not have the dimensions of the schedule of `self`, or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let ctx = Context::for_thread();
+    /// let build = AstBuild::from_context("[n] -> { : }".parse()?)?;
+    /// let access = build.access_from_pw_multi_aff("[n] -> { A[n, 3] }".parse()?)?;
+    /// assert_eq!(access.op_type()?, AstOp::Access);
+    /// assert_eq!(access.op_arg(0)?.id()?, Id::new(&ctx, "A")?);
+    /// assert_eq!(access.op_arg(2)?.int_val()?, Val::from(3));
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_ast_build_access_from_pw_multi_aff")]
     #[inline]
     pub fn access_from_pw_multi_aff(&self, pma: PwMultiAff) -> Result<AstExpr> {
@@ -36,6 +55,10 @@ impl AstBuild {
         unsafe { call.object(sys::isl_ast_build_access_from_pw_multi_aff(self.as_raw(), call.take(pma))) }
     }
 
+    /// The call `S(x, y)` for a function `mpa` with the values `S[x, y]`.
+    ///
+    /// The function is of the parameters, or inside a hook of the [`schedule_space`](Self::schedule_space).
+    ///
     /// Calls `isl_ast_build_call_from_multi_pw_aff`. Consumes `mpa`. Fails if the objects belong to different contexts, `mpa` does not have the dimensions of the schedule of `self`, or ISL reports an error.
     #[doc(alias = "isl_ast_build_call_from_multi_pw_aff")]
     #[inline]
@@ -47,6 +70,10 @@ impl AstBuild {
         unsafe { call.object(sys::isl_ast_build_call_from_multi_pw_aff(self.as_raw(), call.take(mpa))) }
     }
 
+    /// The call `S(x, y)` for a function `pma` with the values `S[x, y]`.
+    ///
+    /// The function is of the parameters, or inside a hook of the [`schedule_space`](Self::schedule_space).
+    ///
     /// Calls `isl_ast_build_call_from_pw_multi_aff`. Consumes `pma`. Fails if the objects belong to different contexts, `pma` does not have the dimensions of the schedule of `self`, or ISL reports an error.
     #[doc(alias = "isl_ast_build_call_from_pw_multi_aff")]
     #[inline]
@@ -58,7 +85,20 @@ impl AstBuild {
         unsafe { call.object(sys::isl_ast_build_call_from_pw_multi_aff(self.as_raw(), call.take(pma))) }
     }
 
+    /// An expression that computes `pa`, simplified by what is known at this place.
+    ///
+    /// The function is of the parameters, or inside a hook of the [`schedule_space`](Self::schedule_space).
+    ///
     /// Calls `isl_ast_build_expr_from_pw_aff`. Consumes `pa`. Fails if the objects belong to different contexts, `pa` does not have the dimensions of the schedule of `self`, or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// // The dividend is known not to be negative, so C's division will do.
+    /// let build = AstBuild::from_context("[n] -> { : n >= 0 }".parse()?)?;
+    /// let half = build.expr_from_pw_aff("[n] -> { [floor(n/2)] }".parse()?)?;
+    /// assert_eq!(half.op_type()?, AstOp::PdivQ);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_ast_build_expr_from_pw_aff")]
     #[inline]
     pub fn expr_from_pw_aff(&self, pa: PwAff) -> Result<AstExpr> {
@@ -69,7 +109,21 @@ impl AstBuild {
         unsafe { call.object(sys::isl_ast_build_expr_from_pw_aff(self.as_raw(), call.take(pa))) }
     }
 
+    /// A condition that holds exactly on `set`, simplified by what is known at this place.
+    ///
+    /// The set is of the parameters, or inside a hook in the [`schedule_space`](Self::schedule_space).
+    ///
     /// Calls `isl_ast_build_expr_from_set`. Consumes `set`. Fails if the objects belong to different contexts, `set` does not have the dimensions of the schedule of `self`, or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let ctx = Context::for_thread();
+    /// let build = AstBuild::from_context("[n] -> { : n >= 0 }".parse()?)?;
+    /// let test = build.expr_from_set("[n] -> { : 0 <= n <= 7 }".parse()?)?;
+    /// let n = AstExpr::from_id(Id::new(&ctx, "n")?)?;
+    /// assert_eq!(test, n.le(AstExpr::from_val(Val::from(7))?)?);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_ast_build_expr_from_set")]
     #[inline]
     pub fn expr_from_set(&self, set: Set) -> Result<AstExpr> {
@@ -80,7 +134,20 @@ impl AstBuild {
         unsafe { call.object(sys::isl_ast_build_expr_from_set(self.as_raw(), call.take(set))) }
     }
 
+    /// A generator that may assume `set` of the parameters, and so leaves out the checks that it implies.
+    ///
     /// Calls `isl_ast_build_from_context`. Consumes `set`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let ctx = Context::for_thread();
+    /// let schedule = Schedule::from_domain("[n] -> { S[] : n > 0 }".parse()?)?;
+    /// let guarded = AstBuild::new(&ctx).node_from_schedule(schedule.clone())?;
+    /// assert_eq!(guarded.type_()?, AstNodeType::If);
+    /// let build = AstBuild::from_context("[n] -> { : n >= 8 }".parse()?)?;
+    /// assert_eq!(build.node_from_schedule(schedule)?.type_()?, AstNodeType::User);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_ast_build_from_context")]
     #[inline]
     pub fn from_context(set: Set) -> Result<AstBuild> {
@@ -89,7 +156,23 @@ impl AstBuild {
         unsafe { call.object(sys::isl_ast_build_from_context(call.take(set))) }
     }
 
+    /// Inside a hook, the relation from the instances that run at this place to the values of the loops around it.
+    ///
     /// Calls `isl_ast_build_get_schedule`. Consumes nothing. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let ctx = Context::for_thread();
+    /// let mut seen = Vec::new();
+    /// AstBuild::new(&ctx)
+    ///     .set_at_each_domain(|node, build| {
+    ///         seen.push(build.schedule()?);
+    ///         Ok(node)
+    ///     })
+    ///     .node_from_schedule_map("{ S[i] -> [i + 5] : 0 <= i < 9 }".parse()?)?;
+    /// assert_same!(seen[0], "{ S[i] -> [i + 5] : 0 <= i < 9 }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_ast_build_get_schedule")]
     #[inline]
     pub fn schedule(&self) -> Result<UnionMap> {
@@ -98,6 +181,8 @@ impl AstBuild {
         unsafe { call.object(sys::isl_ast_build_get_schedule(self.as_raw())) }
     }
 
+    /// Inside a hook, the space whose dimensions are the counters of the loops around this place.
+    ///
     /// Calls `isl_ast_build_get_schedule_space`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_ast_build_get_schedule_space")]
     #[inline]
@@ -107,6 +192,8 @@ impl AstBuild {
         unsafe { call.object(sys::isl_ast_build_get_schedule_space(self.as_raw())) }
     }
 
+    /// Adds `set`, a set of values of the parameters or of the loops generated so far, to what may be assumed.
+    ///
     /// Calls `isl_ast_build_restrict`. Consumes `self` and `set`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_ast_build_restrict")]
     #[inline]
@@ -117,7 +204,20 @@ impl AstBuild {
         unsafe { call.object(sys::isl_ast_build_restrict(call.take(self), call.take(set))) }
     }
 
+    /// Names the loop counters, outermost first.
+    ///
+    /// Deeper loops get default names.
+    ///
     /// Calls `isl_ast_build_set_iterators`. Consumes `self` and `iterators`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let ctx = Context::for_thread();
+    /// let build = AstBuild::new(&ctx).set_iterators("(row)".parse()?)?;
+    /// let ast = build.node_from_schedule_map("{ S[i] -> [i] : 0 <= i < 9 }".parse()?)?;
+    /// assert_eq!(ast.for_iterator()?.id()?, Id::new(&ctx, "row")?);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_ast_build_set_iterators")]
     #[inline]
     pub fn set_iterators(self, iterators: IdList) -> Result<AstBuild> {
@@ -127,6 +227,10 @@ impl AstBuild {
         unsafe { call.object(sys::isl_ast_build_set_iterators(call.take(self), call.take(iterators))) }
     }
 
+    /// Chooses loop types for [`node_from_schedule_map`](Self::node_from_schedule_map), by a relation from times to `unroll[k]`, `separate[k]` or `atomic[k]` for dimension `k`.
+    ///
+    /// A schedule tree has its options on its bands.
+    ///
     /// Calls `isl_ast_build_set_options`. Consumes `self` and `options`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_ast_build_set_options")]
     #[inline]

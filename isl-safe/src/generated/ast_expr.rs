@@ -14,6 +14,8 @@ counted!(AstExpr, isl_ast_expr_copy);
 display!(AstExpr, AstExpr::to_str);
 
 impl AstExpr {
+    /// The element of the array `self` at the subscripts `indices`, as in `A[x][y]`.
+    ///
     /// Calls `isl_ast_expr_access`. Consumes `self` and `indices`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_ast_expr_access")]
     #[inline]
@@ -24,6 +26,8 @@ impl AstExpr {
         unsafe { call.object(sys::isl_ast_expr_access(call.take(self), call.take(indices))) }
     }
 
+    /// The expression `self + expr2`, built as it is, without simplification.
+    ///
     /// Calls `isl_ast_expr_add`. Consumes `self` and `expr2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_ast_expr_add")]
     #[inline]
@@ -34,6 +38,8 @@ impl AstExpr {
         unsafe { call.object(sys::isl_ast_expr_add(call.take(self), call.take(expr2))) }
     }
 
+    /// The expression `&self`, of an operand that must be an access.
+    ///
     /// Calls `isl_ast_expr_address_of`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_ast_expr_address_of")]
     #[inline]
@@ -43,6 +49,8 @@ impl AstExpr {
         unsafe { call.object(sys::isl_ast_expr_address_of(call.take(self))) }
     }
 
+    /// The expression `self && expr2`, in which both sides may be evaluated.
+    ///
     /// Calls `isl_ast_expr_and`. Consumes `self` and `expr2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_ast_expr_and")]
     #[inline]
@@ -53,6 +61,8 @@ impl AstExpr {
         unsafe { call.object(sys::isl_ast_expr_and(call.take(self), call.take(expr2))) }
     }
 
+    /// The expression `self && expr2`, in which `expr2` is evaluated only if `self` holds.
+    ///
     /// Calls `isl_ast_expr_and_then`. Consumes `self` and `expr2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_ast_expr_and_then")]
     #[inline]
@@ -63,7 +73,18 @@ impl AstExpr {
         unsafe { call.object(sys::isl_ast_expr_and_then(call.take(self), call.take(expr2))) }
     }
 
+    /// The call of `self` with `arguments`, as in `S(x, y)`.
+    ///
     /// Calls `isl_ast_expr_call`. Consumes `self` and `arguments`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let ctx = Context::for_thread();
+    /// let callee = AstExpr::from_id(Id::new(&ctx, "f")?)?;
+    /// let call = callee.call(AstExpr::from_val(Val::from(7))?.to_list()?)?;
+    /// assert_eq!((call.op_type()?, call.op_n_arg()?), (AstOp::Call, 2));
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_ast_expr_call")]
     #[inline]
     pub fn call(self, arguments: AstExprList) -> Result<AstExpr> {
@@ -73,6 +94,8 @@ impl AstExpr {
         unsafe { call.object(sys::isl_ast_expr_call(call.take(self), call.take(arguments))) }
     }
 
+    /// The expression `self / expr2`, for a division that is known to leave no remainder.
+    ///
     /// Calls `isl_ast_expr_div`. Consumes `self` and `expr2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_ast_expr_div")]
     #[inline]
@@ -83,6 +106,8 @@ impl AstExpr {
         unsafe { call.object(sys::isl_ast_expr_div(call.take(self), call.take(expr2))) }
     }
 
+    /// The expression `self == expr2`, built as it is, without simplification.
+    ///
     /// Calls `isl_ast_expr_eq`. Consumes `self` and `expr2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_ast_expr_eq")]
     #[inline]
@@ -93,6 +118,8 @@ impl AstExpr {
         unsafe { call.object(sys::isl_ast_expr_eq(call.take(self), call.take(expr2))) }
     }
 
+    /// Calls `f` once on each of the operators `Min`, `Max` and `FdivQ` that the tree uses, which are those that C needs a macro for.
+    ///
     /// Calls `isl_ast_expr_foreach_ast_expr_op_type`. Consumes nothing. Fails if `f` fails or ISL reports an error.
     #[doc(alias = "isl_ast_expr_foreach_ast_expr_op_type")]
     #[inline]
@@ -111,6 +138,8 @@ impl AstExpr {
         unsafe { call.status(sys::isl_ast_expr_foreach_ast_expr_op_type(self.as_raw(), Some(run_f), f.user())) }
     }
 
+    /// Calls `f` once on each of the operators `Min`, `Max` and `FdivQ` that the tree uses, which are those that C needs a macro for.
+    ///
     /// Calls `isl_ast_expr_foreach_ast_op_type`. Consumes nothing. Fails if `f` fails or ISL reports an error.
     #[doc(alias = "isl_ast_expr_foreach_ast_op_type")]
     #[inline]
@@ -129,6 +158,8 @@ impl AstExpr {
         unsafe { call.status(sys::isl_ast_expr_foreach_ast_op_type(self.as_raw(), Some(run_f), f.user())) }
     }
 
+    /// The expression that is just the name `id`.
+    ///
     /// Calls `isl_ast_expr_from_id`. Consumes `id`. Fails if ISL reports an error.
     #[doc(alias = "isl_ast_expr_from_id")]
     #[inline]
@@ -138,6 +169,8 @@ impl AstExpr {
         unsafe { call.object(sys::isl_ast_expr_from_id(call.take(id))) }
     }
 
+    /// The literal `v`, which must be an integer.
+    ///
     /// Calls `isl_ast_expr_from_val`. Consumes `v`. Fails if ISL reports an error.
     #[doc(alias = "isl_ast_expr_from_val")]
     #[inline]
@@ -147,6 +180,8 @@ impl AstExpr {
         unsafe { call.object(sys::isl_ast_expr_from_val(call.take(v))) }
     }
 
+    /// The expression `self >= expr2`, built as it is, without simplification.
+    ///
     /// Calls `isl_ast_expr_ge`. Consumes `self` and `expr2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_ast_expr_ge")]
     #[inline]
@@ -157,6 +192,8 @@ impl AstExpr {
         unsafe { call.object(sys::isl_ast_expr_ge(call.take(self), call.take(expr2))) }
     }
 
+    /// The id of an expression that is a name.
+    ///
     /// Calls `isl_ast_expr_get_id`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_ast_expr_get_id")]
     #[inline]
@@ -166,6 +203,10 @@ impl AstExpr {
         unsafe { call.object(sys::isl_ast_expr_get_id(self.as_raw())) }
     }
 
+    /// Operand `pos` of an operation.
+    ///
+    /// Operand 0 of a call is the callee, and that of an access the array.
+    ///
     /// Calls `isl_ast_expr_get_op_arg`. Consumes nothing. Fails if `pos` is not below `self.op_n_arg()` or ISL reports an error.
     #[doc(alias = "isl_ast_expr_get_op_arg")]
     #[inline]
@@ -176,6 +217,8 @@ impl AstExpr {
         unsafe { call.object(sys::isl_ast_expr_get_op_arg(self.as_raw(), pos as _)) }
     }
 
+    /// The number of operands of an operation, including the callee of a call and the array of an access.
+    ///
     /// Calls `isl_ast_expr_get_op_n_arg`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_ast_expr_get_op_n_arg")]
     #[inline]
@@ -185,6 +228,8 @@ impl AstExpr {
         unsafe { call.size(sys::isl_ast_expr_get_op_n_arg(self.as_raw())) }
     }
 
+    /// The operator of an expression that is an operation.
+    ///
     /// Calls `isl_ast_expr_get_op_type`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_ast_expr_get_op_type")]
     #[inline]
@@ -194,6 +239,10 @@ impl AstExpr {
         unsafe { call.choice(sys::isl_ast_expr_get_op_type(self.as_raw())) }
     }
 
+    /// Whether this is an operation, a name or an integer.
+    ///
+    /// [`view`](Self::view) gives its contents too.
+    ///
     /// Calls `isl_ast_expr_get_type`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_ast_expr_get_type")]
     #[inline]
@@ -203,6 +252,8 @@ impl AstExpr {
         unsafe { call.choice(sys::isl_ast_expr_get_type(self.as_raw())) }
     }
 
+    /// The value of an expression that is an integer.
+    ///
     /// Calls `isl_ast_expr_get_val`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_ast_expr_get_val")]
     #[inline]
@@ -212,6 +263,8 @@ impl AstExpr {
         unsafe { call.object(sys::isl_ast_expr_get_val(self.as_raw())) }
     }
 
+    /// The expression `self > expr2`, built as it is, without simplification.
+    ///
     /// Calls `isl_ast_expr_gt`. Consumes `self` and `expr2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_ast_expr_gt")]
     #[inline]
@@ -222,6 +275,8 @@ impl AstExpr {
         unsafe { call.object(sys::isl_ast_expr_gt(call.take(self), call.take(expr2))) }
     }
 
+    /// The id of an expression that is a name.
+    ///
     /// Calls `isl_ast_expr_id_get_id`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_ast_expr_id_get_id")]
     #[inline]
@@ -231,6 +286,8 @@ impl AstExpr {
         unsafe { call.object(sys::isl_ast_expr_id_get_id(self.as_raw())) }
     }
 
+    /// The value of an expression that is an integer.
+    ///
     /// Calls `isl_ast_expr_int_get_val`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_ast_expr_int_get_val")]
     #[inline]
@@ -240,6 +297,8 @@ impl AstExpr {
         unsafe { call.object(sys::isl_ast_expr_int_get_val(self.as_raw())) }
     }
 
+    /// Whether the two are the same tree, so that `a + b` differs from `b + a`.
+    ///
     /// Calls `isl_ast_expr_is_equal`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_ast_expr_is_equal")]
     #[inline]
@@ -250,6 +309,8 @@ impl AstExpr {
         unsafe { call.flag(sys::isl_ast_expr_is_equal(self.as_raw(), expr2.as_raw())) }
     }
 
+    /// The expression `self <= expr2`, built as it is, without simplification.
+    ///
     /// Calls `isl_ast_expr_le`. Consumes `self` and `expr2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_ast_expr_le")]
     #[inline]
@@ -260,6 +321,8 @@ impl AstExpr {
         unsafe { call.object(sys::isl_ast_expr_le(call.take(self), call.take(expr2))) }
     }
 
+    /// The expression `self < expr2`, built as it is, without simplification.
+    ///
     /// Calls `isl_ast_expr_lt`. Consumes `self` and `expr2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_ast_expr_lt")]
     #[inline]
@@ -270,6 +333,8 @@ impl AstExpr {
         unsafe { call.object(sys::isl_ast_expr_lt(call.take(self), call.take(expr2))) }
     }
 
+    /// The expression `self * expr2`, built as it is, without simplification.
+    ///
     /// Calls `isl_ast_expr_mul`. Consumes `self` and `expr2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_ast_expr_mul")]
     #[inline]
@@ -280,6 +345,8 @@ impl AstExpr {
         unsafe { call.object(sys::isl_ast_expr_mul(call.take(self), call.take(expr2))) }
     }
 
+    /// The expression `-self`, built as it is, without simplification.
+    ///
     /// Calls `isl_ast_expr_neg`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_ast_expr_neg")]
     #[inline]
@@ -289,7 +356,21 @@ impl AstExpr {
         unsafe { call.object(sys::isl_ast_expr_neg(call.take(self))) }
     }
 
+    /// Operand `pos` of an operation.
+    ///
+    /// Operand 0 of a call is the callee, and that of an access the array.
+    ///
     /// Calls `isl_ast_expr_op_get_arg`. Consumes nothing. Fails if `pos` is not below `self.op_n_arg()` or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let ctx = Context::for_thread();
+    /// let n = AstExpr::from_id(Id::new(&ctx, "n")?)?;
+    /// let last = n.clone().sub(AstExpr::from_val(Val::from(1))?)?;
+    /// assert_eq!(last.op_arg(0)?, n);
+    /// assert_eq!(last.op_arg(1)?.int_val()?, Val::from(1));
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_ast_expr_op_get_arg")]
     #[inline]
     pub fn op_arg(&self, pos: usize) -> Result<AstExpr> {
@@ -299,6 +380,8 @@ impl AstExpr {
         unsafe { call.object(sys::isl_ast_expr_op_get_arg(self.as_raw(), pos as _)) }
     }
 
+    /// The number of operands of an operation, including the callee of a call and the array of an access.
+    ///
     /// Calls `isl_ast_expr_op_get_n_arg`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_ast_expr_op_get_n_arg")]
     #[inline]
@@ -308,6 +391,8 @@ impl AstExpr {
         unsafe { call.size(sys::isl_ast_expr_op_get_n_arg(self.as_raw())) }
     }
 
+    /// The operator of an expression that is an operation.
+    ///
     /// Calls `isl_ast_expr_op_get_type`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_ast_expr_op_get_type")]
     #[inline]
@@ -317,6 +402,8 @@ impl AstExpr {
         unsafe { call.choice(sys::isl_ast_expr_op_get_type(self.as_raw())) }
     }
 
+    /// Prints to `p` the `#define` that C needs for the operator `type_`, if it needs one.
+    ///
     /// Calls `isl_ast_expr_op_type_print_macro`. Consumes `p`. Fails if ISL reports an error.
     #[doc(alias = "isl_ast_expr_op_type_print_macro")]
     #[inline]
@@ -326,6 +413,8 @@ impl AstExpr {
         unsafe { call.object(sys::isl_ast_expr_op_type_print_macro(type_ as _, call.take(p))) }
     }
 
+    /// Makes the printer `p` write the operator `type_` as `name` in C, as when `min` is taken.
+    ///
     /// Calls `isl_ast_expr_op_type_set_print_name`. Consumes `p`. Fails if `name` holds a NUL or ISL reports an error.
     #[doc(alias = "isl_ast_expr_op_type_set_print_name")]
     #[inline]
@@ -336,6 +425,8 @@ impl AstExpr {
         unsafe { call.object(sys::isl_ast_expr_op_type_set_print_name(call.take(p), type_ as _, name.as_ptr())) }
     }
 
+    /// The expression `self || expr2`, in which both sides may be evaluated.
+    ///
     /// Calls `isl_ast_expr_or`. Consumes `self` and `expr2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_ast_expr_or")]
     #[inline]
@@ -346,6 +437,8 @@ impl AstExpr {
         unsafe { call.object(sys::isl_ast_expr_or(call.take(self), call.take(expr2))) }
     }
 
+    /// The expression `self || expr2`, in which `expr2` is evaluated only if `self` does not hold.
+    ///
     /// Calls `isl_ast_expr_or_else`. Consumes `self` and `expr2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_ast_expr_or_else")]
     #[inline]
@@ -356,6 +449,8 @@ impl AstExpr {
         unsafe { call.object(sys::isl_ast_expr_or_else(call.take(self), call.take(expr2))) }
     }
 
+    /// The expression `self / expr2` rounded down, for a dividend that is known not to be negative.
+    ///
     /// Calls `isl_ast_expr_pdiv_q`. Consumes `self` and `expr2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_ast_expr_pdiv_q")]
     #[inline]
@@ -366,6 +461,8 @@ impl AstExpr {
         unsafe { call.object(sys::isl_ast_expr_pdiv_q(call.take(self), call.take(expr2))) }
     }
 
+    /// The expression `self % expr2`, for a dividend that is known not to be negative.
+    ///
     /// Calls `isl_ast_expr_pdiv_r`. Consumes `self` and `expr2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_ast_expr_pdiv_r")]
     #[inline]
@@ -376,6 +473,8 @@ impl AstExpr {
         unsafe { call.object(sys::isl_ast_expr_pdiv_r(call.take(self), call.take(expr2))) }
     }
 
+    /// Prints to `p` a `#define` for each of `min`, `max` and `floord` that the tree uses.
+    ///
     /// Calls `isl_ast_expr_print_macros`. Consumes `p`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_ast_expr_print_macros")]
     #[inline]
@@ -386,6 +485,8 @@ impl AstExpr {
         unsafe { call.object(sys::isl_ast_expr_print_macros(self.as_raw(), call.take(p))) }
     }
 
+    /// Replaces operand `pos` of an operation by `arg`.
+    ///
     /// Calls `isl_ast_expr_set_op_arg`. Consumes `self` and `arg`. Fails if the objects belong to different contexts, `pos` is not below `self.op_n_arg()`, or ISL reports an error.
     #[doc(alias = "isl_ast_expr_set_op_arg")]
     #[inline]
@@ -397,6 +498,8 @@ impl AstExpr {
         unsafe { call.object(sys::isl_ast_expr_set_op_arg(call.take(self), pos as _, call.take(arg))) }
     }
 
+    /// The expression `self - expr2`, built as it is, without simplification.
+    ///
     /// Calls `isl_ast_expr_sub`. Consumes `self` and `expr2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_ast_expr_sub")]
     #[inline]
@@ -407,6 +510,8 @@ impl AstExpr {
         unsafe { call.object(sys::isl_ast_expr_sub(call.take(self), call.take(expr2))) }
     }
 
+    /// Replaces each name that is a key of `id2expr` by the expression stored under it.
+    ///
     /// Calls `isl_ast_expr_substitute_ids`. Consumes `self` and `id2expr`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_ast_expr_substitute_ids")]
     #[inline]
@@ -417,6 +522,10 @@ impl AstExpr {
         unsafe { call.object(sys::isl_ast_expr_substitute_ids(call.take(self), call.take(id2expr))) }
     }
 
+    /// The tree as C.
+    ///
+    /// It may use the macros `min`, `max` and `floord`, which [`print_macros`](Self::print_macros) defines.
+    ///
     /// Calls `isl_ast_expr_to_C_str`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_ast_expr_to_C_str")]
     #[inline]
@@ -426,6 +535,8 @@ impl AstExpr {
         unsafe { call.text(sys::isl_ast_expr_to_C_str(self.as_raw())) }
     }
 
+    /// A list whose only element is `self`.
+    ///
     /// Calls `isl_ast_expr_to_list`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_ast_expr_to_list")]
     #[inline]
@@ -435,6 +546,10 @@ impl AstExpr {
         unsafe { call.object(sys::isl_ast_expr_to_list(call.take(self))) }
     }
 
+    /// The tree as YAML, which is what `Display` writes.
+    ///
+    /// [`to_c_str`](Self::to_c_str) gives C.
+    ///
     /// Calls `isl_ast_expr_to_str`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_ast_expr_to_str")]
     #[inline]
@@ -444,6 +559,8 @@ impl AstExpr {
         unsafe { call.text(sys::isl_ast_expr_to_str(self.as_raw())) }
     }
 
+    /// Prints to `p` the `#define` that C needs for the operator `type_`, if it needs one.
+    ///
     /// Calls `isl_ast_op_type_print_macro`. Consumes `p`. Fails if ISL reports an error.
     #[doc(alias = "isl_ast_op_type_print_macro")]
     #[inline]
@@ -453,6 +570,8 @@ impl AstExpr {
         unsafe { call.object(sys::isl_ast_op_type_print_macro(type_ as _, call.take(p))) }
     }
 
+    /// Makes the printer `p` write the operator `type_` as `name` in C, as when `min` is taken.
+    ///
     /// Calls `isl_ast_op_type_set_print_name`. Consumes `p`. Fails if `name` holds a NUL or ISL reports an error.
     #[doc(alias = "isl_ast_op_type_set_print_name")]
     #[inline]

@@ -14,6 +14,8 @@ counted!(AstNode, isl_ast_node_copy);
 display!(AstNode, AstNode::to_str);
 
 impl AstNode {
+    /// The statement that evaluates `expr`.
+    ///
     /// Calls `isl_ast_node_alloc_user`. Consumes `expr`. Fails if ISL reports an error.
     #[doc(alias = "isl_ast_node_alloc_user")]
     #[inline]
@@ -23,6 +25,8 @@ impl AstNode {
         unsafe { call.object(sys::isl_ast_node_alloc_user(call.take(expr))) }
     }
 
+    /// The block that runs the statements `list` in order.
+    ///
     /// Calls `isl_ast_node_block_from_children`. Consumes `list`. Fails if ISL reports an error.
     #[doc(alias = "isl_ast_node_block_from_children")]
     #[inline]
@@ -32,6 +36,8 @@ impl AstNode {
         unsafe { call.object(sys::isl_ast_node_block_from_children(call.take(list))) }
     }
 
+    /// The statements of a block, in order.
+    ///
     /// Calls `isl_ast_node_block_get_children`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_ast_node_block_get_children")]
     #[inline]
@@ -41,6 +47,8 @@ impl AstNode {
         unsafe { call.object(sys::isl_ast_node_block_get_children(self.as_raw())) }
     }
 
+    /// The statement that a loop repeats.
+    ///
     /// Calls `isl_ast_node_for_get_body`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_ast_node_for_get_body")]
     #[inline]
@@ -50,6 +58,8 @@ impl AstNode {
         unsafe { call.object(sys::isl_ast_node_for_get_body(self.as_raw())) }
     }
 
+    /// The condition under which a loop goes on, which is tested before each iteration.
+    ///
     /// Calls `isl_ast_node_for_get_cond`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_ast_node_for_get_cond")]
     #[inline]
@@ -59,7 +69,19 @@ impl AstNode {
         unsafe { call.object(sys::isl_ast_node_for_get_cond(self.as_raw())) }
     }
 
+    /// The constant that a loop adds to its counter after each iteration.
+    ///
     /// Calls `isl_ast_node_for_get_inc`. Consumes nothing. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let ctx = Context::for_thread();
+    /// let schedule: UnionMap = "{ S[i] -> [i] : 0 <= i < 99 and i mod 4 = 1 }".parse()?;
+    /// let ast = AstBuild::new(&ctx).node_from_schedule_map(schedule)?;
+    /// assert_eq!(ast.for_init()?.int_val()?, Val::from(1));
+    /// assert_eq!(ast.for_inc()?.int_val()?, Val::from(4));
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_ast_node_for_get_inc")]
     #[inline]
     pub fn for_inc(&self) -> Result<AstExpr> {
@@ -68,6 +90,8 @@ impl AstNode {
         unsafe { call.object(sys::isl_ast_node_for_get_inc(self.as_raw())) }
     }
 
+    /// The first value of a loop's counter.
+    ///
     /// Calls `isl_ast_node_for_get_init`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_ast_node_for_get_init")]
     #[inline]
@@ -77,6 +101,8 @@ impl AstNode {
         unsafe { call.object(sys::isl_ast_node_for_get_init(self.as_raw())) }
     }
 
+    /// The counter of a loop, as an expression that is a name.
+    ///
     /// Calls `isl_ast_node_for_get_iterator`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_ast_node_for_get_iterator")]
     #[inline]
@@ -86,6 +112,8 @@ impl AstNode {
         unsafe { call.object(sys::isl_ast_node_for_get_iterator(self.as_raw())) }
     }
 
+    /// Whether a loop runs exactly once, with its counter at [`for_init`](Self::for_init), so that it prints as a declaration.
+    ///
     /// Calls `isl_ast_node_for_is_degenerate`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_ast_node_for_is_degenerate")]
     #[inline]
@@ -95,6 +123,8 @@ impl AstNode {
         unsafe { call.flag(sys::isl_ast_node_for_is_degenerate(self.as_raw())) }
     }
 
+    /// Calls `f` once on each of the operators `Min`, `Max` and `FdivQ` that the tree uses, which are those that C needs a macro for.
+    ///
     /// Calls `isl_ast_node_foreach_ast_expr_op_type`. Consumes nothing. Fails if `f` fails or ISL reports an error.
     #[doc(alias = "isl_ast_node_foreach_ast_expr_op_type")]
     #[inline]
@@ -113,6 +143,8 @@ impl AstNode {
         unsafe { call.status(sys::isl_ast_node_foreach_ast_expr_op_type(self.as_raw(), Some(run_f), f.user())) }
     }
 
+    /// Calls `f` once on each of the operators `Min`, `Max` and `FdivQ` that the tree uses, which are those that C needs a macro for.
+    ///
     /// Calls `isl_ast_node_foreach_ast_op_type`. Consumes nothing. Fails if `f` fails or ISL reports an error.
     #[doc(alias = "isl_ast_node_foreach_ast_op_type")]
     #[inline]
@@ -131,6 +163,8 @@ impl AstNode {
         unsafe { call.status(sys::isl_ast_node_foreach_ast_op_type(self.as_raw(), Some(run_f), f.user())) }
     }
 
+    /// Calls `f` on this statement and those inside it, outer before inner, and skips what is inside one for which it returns `false`.
+    ///
     /// Calls `isl_ast_node_foreach_descendant_top_down`. Consumes nothing. Fails if `f` fails or ISL reports an error.
     #[doc(alias = "isl_ast_node_foreach_descendant_top_down")]
     #[inline]
@@ -149,6 +183,8 @@ impl AstNode {
         unsafe { call.status(sys::isl_ast_node_foreach_descendant_top_down(self.as_raw(), Some(run_f), f.user())) }
     }
 
+    /// The id that a hook or [`set_annotation`](Self::set_annotation) has attached to this node.
+    ///
     /// Calls `isl_ast_node_get_annotation`. Consumes nothing. Fails if ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -160,6 +196,10 @@ impl AstNode {
         unsafe { call.maybe_object(sys::isl_ast_node_get_annotation(self.as_raw())) }
     }
 
+    /// Which kind of statement this is.
+    ///
+    /// [`view`](Self::view) gives its contents too.
+    ///
     /// Calls `isl_ast_node_get_type`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_ast_node_get_type")]
     #[inline]
@@ -169,6 +209,8 @@ impl AstNode {
         unsafe { call.choice(sys::isl_ast_node_get_type(self.as_raw())) }
     }
 
+    /// The condition that an `if` tests.
+    ///
     /// Calls `isl_ast_node_if_get_cond`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_ast_node_if_get_cond")]
     #[inline]
@@ -178,6 +220,8 @@ impl AstNode {
         unsafe { call.object(sys::isl_ast_node_if_get_cond(self.as_raw())) }
     }
 
+    /// The statement that an `if` runs when its condition does not hold.
+    ///
     /// Calls `isl_ast_node_if_get_else`. Consumes nothing. Fails if ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -189,6 +233,8 @@ impl AstNode {
         unsafe { call.maybe_object(sys::isl_ast_node_if_get_else(self.as_raw())) }
     }
 
+    /// The statement that an `if` runs when its condition does not hold.
+    ///
     /// Calls `isl_ast_node_if_get_else_node`. Consumes nothing. Fails if ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -200,6 +246,8 @@ impl AstNode {
         unsafe { call.maybe_object(sys::isl_ast_node_if_get_else_node(self.as_raw())) }
     }
 
+    /// The statement that an `if` runs when its condition holds.
+    ///
     /// Calls `isl_ast_node_if_get_then`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_ast_node_if_get_then")]
     #[inline]
@@ -209,6 +257,8 @@ impl AstNode {
         unsafe { call.object(sys::isl_ast_node_if_get_then(self.as_raw())) }
     }
 
+    /// The statement that an `if` runs when its condition holds.
+    ///
     /// Calls `isl_ast_node_if_get_then_node`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_ast_node_if_get_then_node")]
     #[inline]
@@ -218,6 +268,8 @@ impl AstNode {
         unsafe { call.object(sys::isl_ast_node_if_get_then_node(self.as_raw())) }
     }
 
+    /// Whether an `if` has an `else` branch.
+    ///
     /// Calls `isl_ast_node_if_has_else`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_ast_node_if_has_else")]
     #[inline]
@@ -227,6 +279,8 @@ impl AstNode {
         unsafe { call.flag(sys::isl_ast_node_if_has_else(self.as_raw())) }
     }
 
+    /// Whether an `if` has an `else` branch.
+    ///
     /// Calls `isl_ast_node_if_has_else_node`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_ast_node_if_has_else_node")]
     #[inline]
@@ -236,6 +290,8 @@ impl AstNode {
         unsafe { call.flag(sys::isl_ast_node_if_has_else_node(self.as_raw())) }
     }
 
+    /// Replaces each statement by what `f` makes of it, inner before outer and this one last.
+    ///
     /// Calls `isl_ast_node_map_descendant_bottom_up`. Consumes `self`. Fails if `f` fails or ISL reports an error.
     #[doc(alias = "isl_ast_node_map_descendant_bottom_up")]
     #[inline]
@@ -254,6 +310,8 @@ impl AstNode {
         unsafe { call.object(sys::isl_ast_node_map_descendant_bottom_up(call.take(self), Some(run_f), f.user())) }
     }
 
+    /// The id of the mark in the schedule tree that this mark node comes from.
+    ///
     /// Calls `isl_ast_node_mark_get_id`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_ast_node_mark_get_id")]
     #[inline]
@@ -263,6 +321,8 @@ impl AstNode {
         unsafe { call.object(sys::isl_ast_node_mark_get_id(self.as_raw())) }
     }
 
+    /// The statement that a mark node labels.
+    ///
     /// Calls `isl_ast_node_mark_get_node`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_ast_node_mark_get_node")]
     #[inline]
@@ -272,6 +332,8 @@ impl AstNode {
         unsafe { call.object(sys::isl_ast_node_mark_get_node(self.as_raw())) }
     }
 
+    /// Prints to `p` a `#define` for each of `min`, `max` and `floord` that the tree uses.
+    ///
     /// Calls `isl_ast_node_print_macros`. Consumes `p`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_ast_node_print_macros")]
     #[inline]
@@ -282,6 +344,10 @@ impl AstNode {
         unsafe { call.object(sys::isl_ast_node_print_macros(self.as_raw(), call.take(p))) }
     }
 
+    /// Attaches `annotation` to this node, in place of any earlier id.
+    ///
+    /// An id with data can carry facts to whoever prints the tree.
+    ///
     /// Calls `isl_ast_node_set_annotation`. Consumes `self` and `annotation`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_ast_node_set_annotation")]
     #[inline]
@@ -292,7 +358,20 @@ impl AstNode {
         unsafe { call.object(sys::isl_ast_node_set_annotation(call.take(self), call.take(annotation))) }
     }
 
+    /// The tree as C.
+    ///
+    /// It may use the macros `min`, `max` and `floord`, which [`print_macros`](Self::print_macros) defines.
+    ///
     /// Calls `isl_ast_node_to_C_str`. Consumes nothing. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let ctx = Context::for_thread();
+    /// let schedule: UnionMap = "[n] -> { S[i] -> [i] : 0 <= i < n }".parse()?;
+    /// let ast = AstBuild::new(&ctx).node_from_schedule_map(schedule)?;
+    /// assert_eq!(ast.to_c_str()?, "for (int c0 = 0; c0 < n; c0 += 1)\n  S(c0);\n");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_ast_node_to_C_str")]
     #[inline]
     pub fn to_c_str(&self) -> Result<String> {
@@ -301,6 +380,8 @@ impl AstNode {
         unsafe { call.text(sys::isl_ast_node_to_C_str(self.as_raw())) }
     }
 
+    /// A list whose only element is `self`.
+    ///
     /// Calls `isl_ast_node_to_list`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_ast_node_to_list")]
     #[inline]
@@ -310,6 +391,10 @@ impl AstNode {
         unsafe { call.object(sys::isl_ast_node_to_list(call.take(self))) }
     }
 
+    /// The tree as YAML, which is what `Display` writes.
+    ///
+    /// [`to_c_str`](Self::to_c_str) gives C.
+    ///
     /// Calls `isl_ast_node_to_str`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_ast_node_to_str")]
     #[inline]
@@ -319,6 +404,8 @@ impl AstNode {
         unsafe { call.text(sys::isl_ast_node_to_str(self.as_raw())) }
     }
 
+    /// The statement that evaluates `expr`.
+    ///
     /// Calls `isl_ast_node_user_from_expr`. Consumes `expr`. Fails if ISL reports an error.
     #[doc(alias = "isl_ast_node_user_from_expr")]
     #[inline]
@@ -328,7 +415,19 @@ impl AstNode {
         unsafe { call.object(sys::isl_ast_node_user_from_expr(call.take(expr))) }
     }
 
+    /// The expression of a user node, which by default calls the statement's name with the coordinates of the instance.
+    ///
     /// Calls `isl_ast_node_user_get_expr`. Consumes nothing. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let ctx = Context::for_thread();
+    /// let ast = AstBuild::new(&ctx).node_from_schedule_map("{ S[7] -> [0] }".parse()?)?;
+    /// let call = ast.user_expr()?;
+    /// assert_eq!(call.op_arg(0)?.id()?, Id::new(&ctx, "S")?);
+    /// assert_eq!(call.op_arg(1)?.int_val()?, Val::from(7));
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_ast_node_user_get_expr")]
     #[inline]
     pub fn user_expr(&self) -> Result<AstExpr> {

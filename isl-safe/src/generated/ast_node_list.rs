@@ -15,6 +15,8 @@ display!(AstNodeList, AstNodeList::to_str);
 list!(AstNodeList, AstNode);
 
 impl AstNodeList {
+    /// Appends `el` at the end of the list.
+    ///
     /// Calls `isl_ast_node_list_add`. Consumes `self` and `el`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_ast_node_list_add")]
     #[inline]
@@ -25,6 +27,8 @@ impl AstNodeList {
         unsafe { call.object(sys::isl_ast_node_list_add(call.take(self), call.take(el))) }
     }
 
+    /// An empty list with room for `n` elements.
+    ///
     /// Calls `isl_ast_node_list_alloc`. Consumes nothing. Fails if `n` is past [`MAX_ENTRIES`](crate::limits::MAX_ENTRIES) or ISL reports an error.
     #[doc(alias = "isl_ast_node_list_alloc")]
     #[inline]
@@ -35,6 +39,8 @@ impl AstNodeList {
         unsafe { call.object(sys::isl_ast_node_list_alloc(ctx.as_raw(), n as _)) }
     }
 
+    /// Removes all elements.
+    ///
     /// Calls `isl_ast_node_list_clear`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_ast_node_list_clear")]
     #[inline]
@@ -44,6 +50,8 @@ impl AstNodeList {
         unsafe { call.object(sys::isl_ast_node_list_clear(call.take(self))) }
     }
 
+    /// The elements of `self` followed by those of `list2`.
+    ///
     /// Calls `isl_ast_node_list_concat`. Consumes `self` and `list2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_ast_node_list_concat")]
     #[inline]
@@ -54,6 +62,8 @@ impl AstNodeList {
         unsafe { call.object(sys::isl_ast_node_list_concat(call.take(self), call.take(list2))) }
     }
 
+    /// Removes `n` elements from position `first` on.
+    ///
     /// Calls `isl_ast_node_list_drop`. Consumes `self`. Fails if `first` plus `n` is above `self.size()` or ISL reports an error.
     #[doc(alias = "isl_ast_node_list_drop")]
     #[inline]
@@ -64,6 +74,10 @@ impl AstNodeList {
         unsafe { call.object(sys::isl_ast_node_list_drop(call.take(self), first as _, n as _)) }
     }
 
+    /// Whether `test` holds for each element.
+    ///
+    /// It stops at the first that fails.
+    ///
     /// Does what `isl_ast_node_list_every` does, collecting the items before the first call. Consumes nothing. Fails if `test` fails or ISL reports an error.
     #[doc(alias = "isl_ast_node_list_every")]
     #[inline]
@@ -71,6 +85,8 @@ impl AstNodeList {
         self.iter()?.every(|a0| test(&a0))
     }
 
+    /// Calls `f` on each element, first to last.
+    ///
     /// Does what `isl_ast_node_list_foreach` does, collecting the items before the first call. Consumes nothing. Fails if `f` fails or ISL reports an error.
     #[doc(alias = "isl_ast_node_list_foreach")]
     #[inline]
@@ -78,7 +94,9 @@ impl AstNodeList {
         self.iter()?.try_for_each(|a0| f(a0))
     }
 
-    /// The items that `isl_ast_node_list_foreach` visits. Consumes nothing. Fails if ISL reports an error.
+    /// The elements, first to last.
+    ///
+    /// Collects what `isl_ast_node_list_foreach` visits. Consumes nothing. Fails if ISL reports an error.
     #[inline]
     pub fn iter(&self) -> Result<Items<AstNode>> {
         let mut items = Vec::new();
@@ -98,6 +116,8 @@ impl AstNodeList {
         Ok(Items::new(items))
     }
 
+    /// Calls `f` on each strongly connected component of the graph in which `follows(a, b)` says that `a` comes after `b`, in an order that respects it.
+    ///
     /// Calls `isl_ast_node_list_foreach_scc`. Consumes nothing. Fails if `follows` fails, `f` fails, or ISL reports an error.
     #[doc(alias = "isl_ast_node_list_foreach_scc")]
     #[inline]
@@ -126,6 +146,8 @@ impl AstNodeList {
         unsafe { call.status(sys::isl_ast_node_list_foreach_scc(self.as_raw(), Some(run_follows), follows.user(), Some(run_f), f.user())) }
     }
 
+    /// A list whose only element is `el`.
+    ///
     /// Calls `isl_ast_node_list_from_ast_node`. Consumes `el`. Fails if ISL reports an error.
     #[doc(alias = "isl_ast_node_list_from_ast_node")]
     #[inline]
@@ -135,6 +157,8 @@ impl AstNodeList {
         unsafe { call.object(sys::isl_ast_node_list_from_ast_node(call.take(el))) }
     }
 
+    /// The element at position `index`.
+    ///
     /// Calls `isl_ast_node_list_get_ast_node`. Consumes nothing. Fails if `index` is not below `self.size()` or ISL reports an error.
     #[doc(alias = "isl_ast_node_list_get_ast_node")]
     #[inline]
@@ -145,6 +169,8 @@ impl AstNodeList {
         unsafe { call.object(sys::isl_ast_node_list_get_ast_node(self.as_raw(), index as _)) }
     }
 
+    /// The element at position `index`.
+    ///
     /// Calls `isl_ast_node_list_get_at`. Consumes nothing. Fails if `index` is not below `self.size()` or ISL reports an error.
     #[doc(alias = "isl_ast_node_list_get_at")]
     #[inline]
@@ -155,6 +181,8 @@ impl AstNodeList {
         unsafe { call.object(sys::isl_ast_node_list_get_at(self.as_raw(), index as _)) }
     }
 
+    /// Inserts `el` before position `pos`.
+    ///
     /// Calls `isl_ast_node_list_insert`. Consumes `self` and `el`. Fails if the objects belong to different contexts, `pos` is above `self.size()`, or ISL reports an error.
     #[doc(alias = "isl_ast_node_list_insert")]
     #[inline]
@@ -166,6 +194,8 @@ impl AstNodeList {
         unsafe { call.object(sys::isl_ast_node_list_insert(call.take(self), pos as _, call.take(el))) }
     }
 
+    /// Replaces each element by what `f` makes of it.
+    ///
     /// Calls `isl_ast_node_list_map`. Consumes `self`. Fails if `f` fails or ISL reports an error.
     #[doc(alias = "isl_ast_node_list_map")]
     #[inline]
@@ -184,6 +214,8 @@ impl AstNodeList {
         unsafe { call.object(sys::isl_ast_node_list_map(call.take(self), Some(run_f), f.user())) }
     }
 
+    /// The number of elements.
+    ///
     /// Calls `isl_ast_node_list_n_ast_node`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_ast_node_list_n_ast_node")]
     #[inline]
@@ -193,6 +225,8 @@ impl AstNodeList {
         unsafe { call.size(sys::isl_ast_node_list_n_ast_node(self.as_raw())) }
     }
 
+    /// The same elements, last to first.
+    ///
     /// Calls `isl_ast_node_list_reverse`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_ast_node_list_reverse")]
     #[inline]
@@ -202,6 +236,8 @@ impl AstNodeList {
         unsafe { call.object(sys::isl_ast_node_list_reverse(call.take(self))) }
     }
 
+    /// Replaces the element at position `index` by `el`.
+    ///
     /// Calls `isl_ast_node_list_set_ast_node`. Consumes `self` and `el`. Fails if the objects belong to different contexts, `index` is not below `self.size()`, or ISL reports an error.
     #[doc(alias = "isl_ast_node_list_set_ast_node")]
     #[inline]
@@ -213,6 +249,8 @@ impl AstNodeList {
         unsafe { call.object(sys::isl_ast_node_list_set_ast_node(call.take(self), index as _, call.take(el))) }
     }
 
+    /// Replaces the element at position `index` by `el`.
+    ///
     /// Calls `isl_ast_node_list_set_at`. Consumes `self` and `el`. Fails if the objects belong to different contexts, `index` is not below `self.size()`, or ISL reports an error.
     #[doc(alias = "isl_ast_node_list_set_at")]
     #[inline]
@@ -224,6 +262,8 @@ impl AstNodeList {
         unsafe { call.object(sys::isl_ast_node_list_set_at(call.take(self), index as _, call.take(el))) }
     }
 
+    /// The number of elements.
+    ///
     /// Calls `isl_ast_node_list_size`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_ast_node_list_size")]
     #[inline]
@@ -233,6 +273,8 @@ impl AstNodeList {
         unsafe { call.size(sys::isl_ast_node_list_size(self.as_raw())) }
     }
 
+    /// Puts the elements in ascending order, as `cmp` compares them.
+    ///
     /// Calls `isl_ast_node_list_sort`. Consumes `self`. Fails if `cmp` fails or ISL reports an error.
     #[doc(alias = "isl_ast_node_list_sort")]
     #[inline]
@@ -252,6 +294,8 @@ impl AstNodeList {
         unsafe { call.object(sys::isl_ast_node_list_sort(call.take(self), Some(run_cmp), cmp.user())) }
     }
 
+    /// Exchanges the elements at positions `pos1` and `pos2`.
+    ///
     /// Calls `isl_ast_node_list_swap`. Consumes `self`. Fails if `pos1` is not below `self.size()`, `pos2` is not below `self.size()`, or ISL reports an error.
     #[doc(alias = "isl_ast_node_list_swap")]
     #[inline]
@@ -263,6 +307,8 @@ impl AstNodeList {
         unsafe { call.object(sys::isl_ast_node_list_swap(call.take(self), pos1 as _, pos2 as _)) }
     }
 
+    /// The text that `Display` writes, in ISL's notation.
+    ///
     /// Calls `isl_ast_node_list_to_str`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_ast_node_list_to_str")]
     #[inline]

@@ -15,6 +15,8 @@ display!(BasicMap, BasicMap::to_str);
 from_str!(BasicMap);
 
 impl BasicMap {
+    /// The pairs that also satisfy `constraint`, which must be in the same space.
+    ///
     /// Calls `isl_basic_map_add_constraint`. Consumes `self` and `constraint`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_basic_map_add_constraint")]
     #[inline]
@@ -25,6 +27,10 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_add_constraint(call.take(self), call.take(constraint))) }
     }
 
+    /// Appends `n` unconstrained dimensions of kind `type_`.
+    ///
+    /// A tuple that grows loses its name.
+    ///
     /// Calls `isl_basic_map_add_dims`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `n` more dimensions of kind `type_` do not fit `self`, or ISL reports an error.
     #[doc(alias = "isl_basic_map_add_dims")]
     #[inline]
@@ -36,6 +42,10 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_add_dims(call.take(self), type_ as _, n as _)) }
     }
 
+    /// The smallest affine subspace around the relation: the equalities that hold for all its pairs, and no inequality.
+    ///
+    /// A stride that the constraints state can survive.
+    ///
     /// Calls `isl_basic_map_affine_hull`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_map_affine_hull")]
     #[inline]
@@ -45,6 +55,10 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_affine_hull(call.take(self))) }
     }
 
+    /// Reorders the parameters so that those of `model` come first and in its order, adding any that are missing.
+    ///
+    /// The others follow, and all of them must have names.
+    ///
     /// Calls `isl_basic_map_align_params`. Consumes `self` and `model`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_basic_map_align_params")]
     #[inline]
@@ -55,6 +69,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_align_params(call.take(self), call.take(model))) }
     }
 
+    /// Sends the domain through `bmap2`: `{ z -> y : x -> y in self and x -> z in bmap2 for some x }`.
+    ///
     /// Calls `isl_basic_map_apply_domain`. Consumes `self` and `bmap2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_basic_map_apply_domain")]
     #[inline]
@@ -65,6 +81,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_apply_domain(call.take(self), call.take(bmap2))) }
     }
 
+    /// The composition that takes `self` first and then `bmap2`: `{ x -> z : x -> y in self and y -> z in bmap2 for some y }`.
+    ///
     /// Calls `isl_basic_map_apply_range`. Consumes `self` and `bmap2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_basic_map_apply_range")]
     #[inline]
@@ -75,6 +93,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_apply_range(call.take(self), call.take(bmap2))) }
     }
 
+    /// Whether the space has the shape `[A -> B] -> C` that [`curry`](Self::curry) needs.
+    ///
     /// Calls `isl_basic_map_can_curry`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_map_can_curry")]
     #[inline]
@@ -84,6 +104,8 @@ impl BasicMap {
         unsafe { call.flag(sys::isl_basic_map_can_curry(self.as_raw())) }
     }
 
+    /// Whether the space has the shape `A -> [B -> C]` that [`uncurry`](Self::uncurry) needs.
+    ///
     /// Calls `isl_basic_map_can_uncurry`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_map_can_uncurry")]
     #[inline]
@@ -93,6 +115,8 @@ impl BasicMap {
         unsafe { call.flag(sys::isl_basic_map_can_uncurry(self.as_raw())) }
     }
 
+    /// Whether the space has the shape `[A -> B] -> [C -> D]` that [`zip`](Self::zip) needs.
+    ///
     /// Calls `isl_basic_map_can_zip`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_map_can_zip")]
     #[inline]
@@ -102,6 +126,10 @@ impl BasicMap {
         unsafe { call.flag(sys::isl_basic_map_can_zip(self.as_raw())) }
     }
 
+    /// The same pairs, with every existential variable defined as the floor of an affine expression.
+    ///
+    /// That can split disjuncts, and can be expensive.
+    ///
     /// Calls `isl_basic_map_compute_divs`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_map_compute_divs")]
     #[inline]
@@ -111,6 +139,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_compute_divs(call.take(self))) }
     }
 
+    /// Turns each pair `[x -> y] -> z` into `x -> [y -> z]`.
+    ///
     /// Calls `isl_basic_map_curry`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_map_curry")]
     #[inline]
@@ -120,6 +150,10 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_curry(call.take(self))) }
     }
 
+    /// The distance vectors `{ y - x : x -> y in self }`.
+    ///
+    /// Domain and range must be in the same space.
+    ///
     /// Calls `isl_basic_map_deltas`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_map_deltas")]
     #[inline]
@@ -129,6 +163,10 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_deltas(call.take(self))) }
     }
 
+    /// The relation from each pair to its distance, `{ [x -> y] -> y - x : x -> y in self }`.
+    ///
+    /// Domain and range must be in the same space.
+    ///
     /// Calls `isl_basic_map_deltas_map`. Consumes `self`. Fails if `self` is not in the space of a map or ISL reports an error.
     #[doc(alias = "isl_basic_map_deltas_map")]
     #[inline]
@@ -139,6 +177,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_deltas_map(call.take(self))) }
     }
 
+    /// The same pairs, with the equalities that the constraints of each disjunct imply written out.
+    ///
     /// Calls `isl_basic_map_detect_equalities`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_map_detect_equalities")]
     #[inline]
@@ -148,6 +188,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_detect_equalities(call.take(self))) }
     }
 
+    /// The number of dimensions of kind `type_`.
+    ///
     /// Calls `isl_basic_map_dim`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_map_dim")]
     #[inline]
@@ -157,6 +199,8 @@ impl BasicMap {
         unsafe { call.size(sys::isl_basic_map_dim(self.as_raw(), type_ as _)) }
     }
 
+    /// The elements that are related to something: `{ x : x -> y in self for some y }`.
+    ///
     /// Calls `isl_basic_map_domain`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_map_domain")]
     #[inline]
@@ -166,6 +210,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_domain(call.take(self))) }
     }
 
+    /// The relation from each pair to its first half, `{ [x -> y] -> x : x -> y in self }`.
+    ///
     /// Calls `isl_basic_map_domain_map`. Consumes `self`. Fails if `self` is not in the space of a map or ISL reports an error.
     #[doc(alias = "isl_basic_map_domain_map")]
     #[inline]
@@ -176,6 +222,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_domain_map(call.take(self))) }
     }
 
+    /// Pairs the sources of a common target: `{ [x -> y] -> z : x -> z in self and y -> z in bmap2 }`.
+    ///
     /// Calls `isl_basic_map_domain_product`. Consumes `self` and `bmap2`. Fails if the objects belong to different contexts, `self` is not in the space of a map, `bmap2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_basic_map_domain_product")]
     #[inline]
@@ -188,6 +236,10 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_domain_product(call.take(self), call.take(bmap2))) }
     }
 
+    /// Drops each constraint that mentions one of the `n` dimensions of kind `type_` from position `first` on.
+    ///
+    /// What those implied for other dimensions is lost, so the result can be larger than that of [`eliminate`](Self::eliminate).
+    ///
     /// Calls `isl_basic_map_drop_constraints_involving_dims`. Consumes `self`. Fails if `self` has no `n` dimensions from `first` on of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_basic_map_drop_constraints_involving_dims")]
     #[inline]
@@ -198,6 +250,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_drop_constraints_involving_dims(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// Keeps only the constraints that mention one of the `n` dimensions of kind `type_` from position `first` on, which gives a superset.
+    ///
     /// Calls `isl_basic_map_drop_constraints_not_involving_dims`. Consumes `self`. Fails if `self` has no `n` dimensions from `first` on of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_basic_map_drop_constraints_not_involving_dims")]
     #[inline]
@@ -208,6 +262,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_drop_constraints_not_involving_dims(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// Removes from the space each parameter that the relation does not mention.
+    ///
     /// Calls `isl_basic_map_drop_unused_params`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_map_drop_unused_params")]
     #[inline]
@@ -217,6 +273,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_drop_unused_params(call.take(self))) }
     }
 
+    /// Frees `n` dimensions of kind `type_` from position `first` on: projects them out exactly, but leaves them in the space, unconstrained.
+    ///
     /// Calls `isl_basic_map_eliminate`. Consumes `self`. Fails if `self` has no `n` dimensions from `first` on of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_basic_map_eliminate")]
     #[inline]
@@ -227,6 +285,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_eliminate(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// The relation with no pairs in `space`.
+    ///
     /// Calls `isl_basic_map_empty`. Consumes `space`. Fails if `space` is not in the space of a map or ISL reports an error.
     #[doc(alias = "isl_basic_map_empty")]
     #[inline]
@@ -237,6 +297,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_empty(call.take(space))) }
     }
 
+    /// The pairs of `space` whose two tuples agree in their first `n_equal` coordinates.
+    ///
     /// Calls `isl_basic_map_equal`. Consumes `space`. Fails if `space` is not in the space of a map, `n_equal` is past the end of the dimensions of kind `DimType::In` of `space`, `n_equal` is past the end of the dimensions of kind `DimType::Out` of `space`, or ISL reports an error.
     #[doc(alias = "isl_basic_map_equal")]
     #[inline]
@@ -249,6 +311,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_equal(call.take(space), n_equal as _)) }
     }
 
+    /// One row of coefficients for each equality `e = 0`, with the kinds of columns in the order `c1` to `c5`.
+    ///
     /// Calls `isl_basic_map_equalities_matrix`. Consumes nothing. Fails if the kinds are not `Cst`, `Param`, `In`, `Out` and `Div` in some order or ISL reports an error.
     #[doc(alias = "isl_basic_map_equalities_matrix")]
     #[inline]
@@ -259,6 +323,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_equalities_matrix(self.as_raw(), c1 as _, c2 as _, c3 as _, c4 as _, c5 as _)) }
     }
 
+    /// The pairs in which dimension `pos1` of kind `type1` equals dimension `pos2` of kind `type2`.
+    ///
     /// Calls `isl_basic_map_equate`. Consumes `self`. Fails if `self` has no dimension `pos1` of kind `type1`, `self` has no dimension `pos2` of kind `type2`, or ISL reports an error.
     #[doc(alias = "isl_basic_map_equate")]
     #[inline]
@@ -270,6 +336,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_equate(call.take(self), type1 as _, pos1 as _, type2 as _, pos2 as _)) }
     }
 
+    /// The position, among the dimensions of kind `type_`, of the first that is named `name`.
+    ///
     /// Calls `isl_basic_map_find_dim_by_name`. Consumes nothing. Fails if `self` has no dimensions of kind `type_`, `name` holds a NUL, or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -283,6 +351,10 @@ impl BasicMap {
         unsafe { call.index(sys::isl_basic_map_find_dim_by_name(self.as_raw(), type_ as _, name.as_ptr())) }
     }
 
+    /// The pairs in which dimension `pos` of kind `type_` equals the integer `value`.
+    ///
+    /// The dimension stays in the space.
+    ///
     /// Calls `isl_basic_map_fix_si`. Consumes `self`. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_basic_map_fix_si")]
     #[inline]
@@ -293,6 +365,10 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_fix_si(call.take(self), type_ as _, pos as _, value)) }
     }
 
+    /// The pairs in which dimension `pos` of kind `type_` equals the integer `v`.
+    ///
+    /// The dimension stays in the space.
+    ///
     /// Calls `isl_basic_map_fix_val`. Consumes `self` and `v`. Fails if the objects belong to different contexts, `self` has no dimension `pos` of kind `type_`, or ISL reports an error.
     #[doc(alias = "isl_basic_map_fix_val")]
     #[inline]
@@ -304,6 +380,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_fix_val(call.take(self), type_ as _, pos as _, call.take(v))) }
     }
 
+    /// Runs the two side by side, in anonymous tuples: `{ [x, w] -> [y, z] : x -> y in self and w -> z in bmap2 }`.
+    ///
     /// Calls `isl_basic_map_flat_product`. Consumes `self` and `bmap2`. Fails if the objects belong to different contexts, `self` is not in the space of a map, `bmap2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_basic_map_flat_product")]
     #[inline]
@@ -316,6 +394,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_flat_product(call.take(self), call.take(bmap2))) }
     }
 
+    /// Concatenates the images of a common source: `{ x -> [y, z] : x -> y in self and x -> z in bmap2 }`.
+    ///
     /// Calls `isl_basic_map_flat_range_product`. Consumes `self` and `bmap2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_basic_map_flat_range_product")]
     #[inline]
@@ -326,6 +406,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_flat_range_product(call.take(self), call.take(bmap2))) }
     }
 
+    /// Replaces each tuple that is a wrapped pair by one anonymous tuple of the same dimensions, in order.
+    ///
     /// Calls `isl_basic_map_flatten`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_map_flatten")]
     #[inline]
@@ -335,6 +417,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_flatten(call.take(self))) }
     }
 
+    /// Replaces a domain tuple that is a wrapped pair by one anonymous tuple of the same dimensions, in order.
+    ///
     /// Calls `isl_basic_map_flatten_domain`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_map_flatten_domain")]
     #[inline]
@@ -344,6 +428,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_flatten_domain(call.take(self))) }
     }
 
+    /// Replaces a range tuple that is a wrapped pair by one anonymous tuple of the same dimensions, in order.
+    ///
     /// Calls `isl_basic_map_flatten_range`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_map_flatten_range")]
     #[inline]
@@ -353,6 +439,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_flatten_range(call.take(self))) }
     }
 
+    /// Calls `f` on each equality and inequality that the relation is written with, which can mention its local variables.
+    ///
     /// Does what `isl_basic_map_foreach_constraint` does, collecting the items before the first call. Consumes nothing. Fails if `f` fails or ISL reports an error.
     #[doc(alias = "isl_basic_map_foreach_constraint")]
     #[inline]
@@ -360,7 +448,9 @@ impl BasicMap {
         self.constraints()?.try_for_each(|a0| f(a0))
     }
 
-    /// The items that `isl_basic_map_foreach_constraint` visits. Consumes nothing. Fails if ISL reports an error.
+    /// The equalities and inequalities that the relation is written with, which can mention its local variables.
+    ///
+    /// Collects what `isl_basic_map_foreach_constraint` visits. Consumes nothing. Fails if ISL reports an error.
     #[inline]
     pub fn constraints(&self) -> Result<Items<Constraint>> {
         let mut items = Vec::new();
@@ -380,6 +470,8 @@ impl BasicMap {
         Ok(Items::new(items))
     }
 
+    /// The graph of the function: `{ x -> aff(x) }`, wherever it is defined.
+    ///
     /// Calls `isl_basic_map_from_aff`. Consumes `aff`. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_map_from_aff")]
     #[inline]
@@ -389,6 +481,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_from_aff(call.take(aff))) }
     }
 
+    /// The relation from each point of the space `domain_space` to the values of the expressions `list` there, in order.
+    ///
     /// Calls `isl_basic_map_from_aff_list`. Consumes `domain_space` and `list`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_basic_map_from_aff_list")]
     #[inline]
@@ -399,6 +493,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_from_aff_list(call.take(domain_space), call.take(list))) }
     }
 
+    /// All pairs of its space that satisfy `constraint`.
+    ///
     /// Calls `isl_basic_map_from_constraint`. Consumes `constraint`. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_map_from_constraint")]
     #[inline]
@@ -408,6 +504,10 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_from_constraint(call.take(constraint))) }
     }
 
+    /// The relation in `space` on which each row of `eq` gives zero and each row of `ineq` at least zero.
+    ///
+    /// The kinds of columns come in the order `c1` to `c5`, and surplus columns are existential variables.
+    ///
     /// Calls `isl_basic_map_from_constraint_matrices`. Consumes `space`, `eq`, and `ineq`. Fails if the objects belong to different contexts, `space` is not in the space of a map, the kinds are not `Cst`, `Param`, `In`, `Out` and `Div` in some order, or ISL reports an error.
     #[doc(alias = "isl_basic_map_from_constraint_matrices")]
     #[inline]
@@ -421,6 +521,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_from_constraint_matrices(call.take(space), call.take(eq), call.take(ineq), c1 as _, c2 as _, c3 as _, c4 as _, c5 as _)) }
     }
 
+    /// The relation `{ x -> [] : x in bset }`, whose range has no dimensions.
+    ///
     /// Calls `isl_basic_map_from_domain`. Consumes `bset`. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_map_from_domain")]
     #[inline]
@@ -430,6 +532,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_from_domain(call.take(bset))) }
     }
 
+    /// Relates everything in `domain` to everything in `range`: `{ x -> y : x in domain and y in range }`.
+    ///
     /// Calls `isl_basic_map_from_domain_and_range`. Consumes `domain` and `range`. Fails if the objects belong to different contexts, `range` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_basic_map_from_domain_and_range")]
     #[inline]
@@ -441,6 +545,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_from_domain_and_range(call.take(domain), call.take(range))) }
     }
 
+    /// The graph of the function: `{ x -> maff(x) }`, wherever it is defined.
+    ///
     /// Calls `isl_basic_map_from_multi_aff`. Consumes `maff`. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_map_from_multi_aff")]
     #[inline]
@@ -450,6 +556,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_from_multi_aff(call.take(maff))) }
     }
 
+    /// The graph `{ x -> [qp(x)] }` of a polynomial, which must be quasi-affine.
+    ///
     /// Calls `isl_basic_map_from_qpolynomial`. Consumes `qp`. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_map_from_qpolynomial")]
     #[inline]
@@ -459,6 +567,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_from_qpolynomial(call.take(qp))) }
     }
 
+    /// The relation `{ [] -> y : y in bset }`, whose domain has no dimensions.
+    ///
     /// Calls `isl_basic_map_from_range`. Consumes `bset`. Fails if `bset` has parameters alone or ISL reports an error.
     #[doc(alias = "isl_basic_map_from_range")]
     #[inline]
@@ -469,6 +579,10 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_from_range(call.take(bset))) }
     }
 
+    /// The equalities and inequalities that the relation is written with, as a list.
+    ///
+    /// Each local variable must have a known definition, which [`compute_divs`](Self::compute_divs) provides.
+    ///
     /// Calls `isl_basic_map_get_constraint_list`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_map_get_constraint_list")]
     #[inline]
@@ -478,6 +592,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_get_constraint_list(self.as_raw())) }
     }
 
+    /// The name of dimension `pos` of kind `type_`.
+    ///
     /// Calls `isl_basic_map_get_dim_name`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -490,6 +606,10 @@ impl BasicMap {
         unsafe { call.name(sys::isl_basic_map_get_dim_name(self.as_raw(), type_ as _, pos as _)) }
     }
 
+    /// The rational expression whose floor is local variable `pos`.
+    ///
+    /// The variable must have a known definition.
+    ///
     /// Calls `isl_basic_map_get_div`. Consumes nothing. Fails if `self` has no dimension or local variable `pos` of kind `DimType::Div` or ISL reports an error.
     #[doc(alias = "isl_basic_map_get_div")]
     #[inline]
@@ -500,6 +620,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_get_div(self.as_raw(), pos as _)) }
     }
 
+    /// The space of the relation together with its local variables.
+    ///
     /// Calls `isl_basic_map_get_local_space`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_map_get_local_space")]
     #[inline]
@@ -509,6 +631,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_get_local_space(self.as_raw())) }
     }
 
+    /// The [`Space`] of the relation: its parameters, and the sizes and names of its tuples.
+    ///
     /// Calls `isl_basic_map_get_space`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_map_get_space")]
     #[inline]
@@ -518,6 +642,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_get_space(self.as_raw())) }
     }
 
+    /// The name of the tuple of kind `type_`, such as `S` for `In` in `S[i] -> A[j]`.
+    ///
     /// Calls `isl_basic_map_get_tuple_name`. Consumes nothing. Fails if `type_` is not a tuple of `self` or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -531,6 +657,10 @@ impl BasicMap {
         unsafe { call.name(sys::isl_basic_map_get_tuple_name(self.as_raw(), type_ as _)) }
     }
 
+    /// Simplifies the relation on the assumption that `context` holds, by dropping the constraints that it implies.
+    ///
+    /// The result has the same pairs as `self` inside `context`, and may have any others outside.
+    ///
     /// Calls `isl_basic_map_gist`. Consumes `self` and `context`. Fails if the objects belong to different contexts, `self` and `context` have different tuples, `self` and `context` have different parameters, or ISL reports an error.
     #[doc(alias = "isl_basic_map_gist")]
     #[inline]
@@ -543,6 +673,10 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_gist(call.take(self), call.take(context))) }
     }
 
+    /// Simplifies the relation on the assumption that the domain is within `context`.
+    ///
+    /// Outside it, the result may hold any pairs.
+    ///
     /// Calls `isl_basic_map_gist_domain`. Consumes `self` and `context`. Fails if the objects belong to different contexts, `self` and `context` have different parameters, or ISL reports an error.
     #[doc(alias = "isl_basic_map_gist_domain")]
     #[inline]
@@ -554,6 +688,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_gist_domain(call.take(self), call.take(context))) }
     }
 
+    /// An equality of the relation that gives a multiple of dimension `pos` of kind `type_` in terms of earlier ones only.
+    ///
     /// Calls `isl_basic_map_has_defining_equality`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     ///
     /// Returns `c`.
@@ -575,6 +711,8 @@ impl BasicMap {
         }
     }
 
+    /// Whether dimension `pos` of kind `type_` has an id.
+    ///
     /// Calls `isl_basic_map_has_dim_id`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_basic_map_has_dim_id")]
     #[inline]
@@ -585,6 +723,8 @@ impl BasicMap {
         unsafe { call.flag(sys::isl_basic_map_has_dim_id(self.as_raw(), type_ as _, pos as _)) }
     }
 
+    /// The relation `{ x -> x }` in `space`, whose two tuples must have the same size.
+    ///
     /// Calls `isl_basic_map_identity`. Consumes `space`. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_map_identity")]
     #[inline]
@@ -594,6 +734,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_identity(call.take(space))) }
     }
 
+    /// Whether the constraints bound the images of each element, once the parameters are fixed.
+    ///
     /// Calls `isl_basic_map_image_is_bounded`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_map_image_is_bounded")]
     #[inline]
@@ -603,6 +745,8 @@ impl BasicMap {
         unsafe { call.flag(sys::isl_basic_map_image_is_bounded(self.as_raw())) }
     }
 
+    /// One row of coefficients for each inequality `e >= 0`, with the kinds of columns in the order `c1` to `c5`.
+    ///
     /// Calls `isl_basic_map_inequalities_matrix`. Consumes nothing. Fails if the kinds are not `Cst`, `Param`, `In`, `Out` and `Div` in some order or ISL reports an error.
     #[doc(alias = "isl_basic_map_inequalities_matrix")]
     #[inline]
@@ -613,6 +757,10 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_inequalities_matrix(self.as_raw(), c1 as _, c2 as _, c3 as _, c4 as _, c5 as _)) }
     }
 
+    /// Inserts `n` unconstrained dimensions of kind `type_` before position `pos`.
+    ///
+    /// A tuple that grows loses its name.
+    ///
     /// Calls `isl_basic_map_insert_dims`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `pos` is past the end of the dimensions of kind `type_` of `self`, `n` more dimensions of kind `type_` do not fit `self`, or ISL reports an error.
     #[doc(alias = "isl_basic_map_insert_dims")]
     #[inline]
@@ -625,6 +773,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_insert_dims(call.take(self), type_ as _, pos as _, n as _)) }
     }
 
+    /// The pairs that are in both `self` and `bmap2`.
+    ///
     /// Calls `isl_basic_map_intersect`. Consumes `self` and `bmap2`. Fails if the objects belong to different contexts, `self` and `bmap2` have different tuples and neither has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_basic_map_intersect")]
     #[inline]
@@ -636,6 +786,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_intersect(call.take(self), call.take(bmap2))) }
     }
 
+    /// The pairs `{ x -> y in self : x in bset }`.
+    ///
     /// Calls `isl_basic_map_intersect_domain`. Consumes `self` and `bset`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_basic_map_intersect_domain")]
     #[inline]
@@ -646,6 +798,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_intersect_domain(call.take(self), call.take(bset))) }
     }
 
+    /// Keeps the pairs only for the values of the parameters that are in `bset`.
+    ///
     /// Calls `isl_basic_map_intersect_params`. Consumes `self` and `bset`. Fails if the objects belong to different contexts, `bset` has dimensions besides its parameters, or ISL reports an error.
     #[doc(alias = "isl_basic_map_intersect_params")]
     #[inline]
@@ -657,6 +811,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_intersect_params(call.take(self), call.take(bset))) }
     }
 
+    /// The pairs `{ x -> y in self : y in bset }`.
+    ///
     /// Calls `isl_basic_map_intersect_range`. Consumes `self` and `bset`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_basic_map_intersect_range")]
     #[inline]
@@ -667,6 +823,10 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_intersect_range(call.take(self), call.take(bset))) }
     }
 
+    /// Whether a constraint or a local variable mentions any of the `n` dimensions of kind `type_` from position `first` on.
+    ///
+    /// A redundant constraint counts too.
+    ///
     /// Calls `isl_basic_map_involves_dims`. Consumes nothing. Fails if `self` has no `n` dimensions or local variables from `first` on of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_basic_map_involves_dims")]
     #[inline]
@@ -677,6 +837,8 @@ impl BasicMap {
         unsafe { call.flag(sys::isl_basic_map_involves_dims(self.as_raw(), type_ as _, first as _, n as _)) }
     }
 
+    /// Whether the two have no pair in common, for any value of the parameters.
+    ///
     /// Calls `isl_basic_map_is_disjoint`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_basic_map_is_disjoint")]
     #[inline]
@@ -687,6 +849,8 @@ impl BasicMap {
         unsafe { call.flag(sys::isl_basic_map_is_disjoint(self.as_raw(), bmap2.as_raw())) }
     }
 
+    /// Whether there is no integer pair for any value of the parameters.
+    ///
     /// Calls `isl_basic_map_is_empty`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_map_is_empty")]
     #[inline]
@@ -696,6 +860,8 @@ impl BasicMap {
         unsafe { call.flag(sys::isl_basic_map_is_empty(self.as_raw())) }
     }
 
+    /// Whether the two have the same pairs for all values of the parameters, however they are written.
+    ///
     /// Calls `isl_basic_map_is_equal`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_basic_map_is_equal")]
     #[inline]
@@ -706,6 +872,8 @@ impl BasicMap {
         unsafe { call.flag(sys::isl_basic_map_is_equal(self.as_raw(), bmap2.as_raw())) }
     }
 
+    /// Whether the relation is marked as holding rational points as well as integer ones.
+    ///
     /// Calls `isl_basic_map_is_rational`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_map_is_rational")]
     #[inline]
@@ -715,6 +883,8 @@ impl BasicMap {
         unsafe { call.flag(sys::isl_basic_map_is_rational(self.as_raw())) }
     }
 
+    /// Whether the relation is a function: no element has more than one image.
+    ///
     /// Calls `isl_basic_map_is_single_valued`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_map_is_single_valued")]
     #[inline]
@@ -724,6 +894,8 @@ impl BasicMap {
         unsafe { call.flag(sys::isl_basic_map_is_single_valued(self.as_raw())) }
     }
 
+    /// Whether every pair of `self` is in `bmap2`, and `bmap2` has one more for some value of the parameters.
+    ///
     /// Calls `isl_basic_map_is_strict_subset`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_basic_map_is_strict_subset")]
     #[inline]
@@ -734,6 +906,8 @@ impl BasicMap {
         unsafe { call.flag(sys::isl_basic_map_is_strict_subset(self.as_raw(), bmap2.as_raw())) }
     }
 
+    /// Whether every pair of `self` is in `bmap2`, for all values of the parameters.
+    ///
     /// Calls `isl_basic_map_is_subset`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_basic_map_is_subset")]
     #[inline]
@@ -744,6 +918,8 @@ impl BasicMap {
         unsafe { call.flag(sys::isl_basic_map_is_subset(self.as_raw(), bmap2.as_raw())) }
     }
 
+    /// Whether every pair of the space is in the relation, for all values of the parameters.
+    ///
     /// Calls `isl_basic_map_is_universe`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_map_is_universe")]
     #[inline]
@@ -753,6 +929,8 @@ impl BasicMap {
         unsafe { call.flag(sys::isl_basic_map_is_universe(self.as_raw())) }
     }
 
+    /// The pairs `x -> y` of `space` that agree before position `pos` and have `x[pos] < y[pos]`.
+    ///
     /// Calls `isl_basic_map_less_at`. Consumes `space`. Fails if `space` is not in the space of a map, `space` has no dimension `pos` of kind `DimType::In`, `space` has no dimension `pos` of kind `DimType::Out`, or ISL reports an error.
     #[doc(alias = "isl_basic_map_less_at")]
     #[inline]
@@ -765,6 +943,10 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_less_at(call.take(space), pos as _)) }
     }
 
+    /// Keeps only the lexicographically greatest image of each element of the domain.
+    ///
+    /// It is an error if the images are unbounded in that direction.
+    ///
     /// Calls `isl_basic_map_lexmax`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_map_lexmax")]
     #[inline]
@@ -774,6 +956,10 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_lexmax(call.take(self))) }
     }
 
+    /// Keeps only the lexicographically least image of each element of the domain.
+    ///
+    /// It is an error if the images are unbounded in that direction.
+    ///
     /// Calls `isl_basic_map_lexmin`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_map_lexmin")]
     #[inline]
@@ -783,6 +969,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_lexmin(call.take(self))) }
     }
 
+    /// The explicit function from each element of the domain to its lexicographically least image.
+    ///
     /// Calls `isl_basic_map_lexmin_pw_multi_aff`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_map_lexmin_pw_multi_aff")]
     #[inline]
@@ -792,6 +980,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_lexmin_pw_multi_aff(call.take(self))) }
     }
 
+    /// The pairs in which dimension `pos` of kind `type_` is at least the integer `value`.
+    ///
     /// Calls `isl_basic_map_lower_bound_si`. Consumes `self`. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_basic_map_lower_bound_si")]
     #[inline]
@@ -802,6 +992,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_lower_bound_si(call.take(self), type_ as _, pos as _, value)) }
     }
 
+    /// The pairs `x -> y` of `space` that agree before position `pos` and have `x[pos] > y[pos]`.
+    ///
     /// Calls `isl_basic_map_more_at`. Consumes `space`. Fails if `space` is not in the space of a map, `space` has no dimension `pos` of kind `DimType::In`, `space` has no dimension `pos` of kind `DimType::Out`, or ISL reports an error.
     #[doc(alias = "isl_basic_map_more_at")]
     #[inline]
@@ -814,6 +1006,10 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_more_at(call.take(space), pos as _)) }
     }
 
+    /// Moves `n` dimensions of kind `src_type`, from position `src_pos` on, to position `dst_pos` among those of kind `dst_type`.
+    ///
+    /// The two kinds must differ, and the tuples involved lose their names.
+    ///
     /// Calls `isl_basic_map_move_dims`. Consumes `self`. Fails if `dst_type` is `In` while `self` has parameters alone, `self` has no `n` dimensions from `src_pos` on of kind `src_type`, `dst_pos` is no place among the dimensions of kind `dst_type` that stay, or ISL reports an error.
     #[doc(alias = "isl_basic_map_move_dims")]
     #[inline]
@@ -826,6 +1022,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_move_dims(call.take(self), dst_type as _, dst_pos as _, src_type as _, src_pos as _, n as _)) }
     }
 
+    /// The number of equalities and inequalities that the relation is written with.
+    ///
     /// Calls `isl_basic_map_n_constraint`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_map_n_constraint")]
     #[inline]
@@ -835,6 +1033,8 @@ impl BasicMap {
         unsafe { call.size(sys::isl_basic_map_n_constraint(self.as_raw())) }
     }
 
+    /// The pairs of `space` in which every dimension, and every parameter too, is at least zero.
+    ///
     /// Calls `isl_basic_map_nat_universe`. Consumes `space`. Fails if `space` is not in the space of a map or ISL reports an error.
     #[doc(alias = "isl_basic_map_nat_universe")]
     #[inline]
@@ -845,6 +1045,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_nat_universe(call.take(space))) }
     }
 
+    /// Negates the images: `{ x -> -y : x -> y in self }`.
+    ///
     /// Calls `isl_basic_map_neg`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_map_neg")]
     #[inline]
@@ -854,6 +1056,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_neg(call.take(self))) }
     }
 
+    /// The pairs in which dimension `pos1` of kind `type1` is at least dimension `pos2` of kind `type2`.
+    ///
     /// Calls `isl_basic_map_order_ge`. Consumes `self`. Fails if `self` has no dimension `pos1` of kind `type1`, `self` has no dimension `pos2` of kind `type2`, or ISL reports an error.
     #[doc(alias = "isl_basic_map_order_ge")]
     #[inline]
@@ -865,6 +1069,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_order_ge(call.take(self), type1 as _, pos1 as _, type2 as _, pos2 as _)) }
     }
 
+    /// The pairs in which dimension `pos1` of kind `type1` is greater than dimension `pos2` of kind `type2`.
+    ///
     /// Calls `isl_basic_map_order_gt`. Consumes `self`. Fails if `self` has no dimension `pos1` of kind `type1`, `self` has no dimension `pos2` of kind `type2`, or ISL reports an error.
     #[doc(alias = "isl_basic_map_order_gt")]
     #[inline]
@@ -876,6 +1082,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_order_gt(call.take(self), type1 as _, pos1 as _, type2 as _, pos2 as _)) }
     }
 
+    /// The relation from each element of `dom` to its lexicographically greatest image, and the elements of `dom` that have no image.
+    ///
     /// Calls `isl_basic_map_partial_lexmax`. Consumes `self` and `dom`. Fails if the objects belong to different contexts, `dom` is not in the space of the domain of `self`, or ISL reports an error.
     ///
     /// Returns the result and `empty`.
@@ -894,6 +1102,8 @@ impl BasicMap {
         }
     }
 
+    /// The explicit function from each element of `dom` to its lexicographically greatest image, and the elements of `dom` that have no image.
+    ///
     /// Calls `isl_basic_map_partial_lexmax_pw_multi_aff`. Consumes `self` and `dom`. Fails if the objects belong to different contexts, `dom` is not in the space of the domain of `self`, or ISL reports an error.
     ///
     /// Returns the result and `empty`.
@@ -912,6 +1122,8 @@ impl BasicMap {
         }
     }
 
+    /// The relation from each element of `dom` to its lexicographically least image, and the elements of `dom` that have no image.
+    ///
     /// Calls `isl_basic_map_partial_lexmin`. Consumes `self` and `dom`. Fails if the objects belong to different contexts, `dom` is not in the space of the domain of `self`, or ISL reports an error.
     ///
     /// Returns the result and `empty`.
@@ -930,6 +1142,8 @@ impl BasicMap {
         }
     }
 
+    /// The explicit function from each element of `dom` to its lexicographically least image, and the elements of `dom` that have no image.
+    ///
     /// Calls `isl_basic_map_partial_lexmin_pw_multi_aff`. Consumes `self` and `dom`. Fails if the objects belong to different contexts, `dom` is not in the space of the domain of `self`, or ISL reports an error.
     ///
     /// Returns the result and `empty`.
@@ -948,6 +1162,10 @@ impl BasicMap {
         }
     }
 
+    /// The constant that an equality as written fixes dimension `pos` of kind `type_` at, or NaN if there is none.
+    ///
+    /// NaN does not prove that the dimension varies.
+    ///
     /// Calls `isl_basic_map_plain_get_val_if_fixed`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_basic_map_plain_get_val_if_fixed")]
     #[inline]
@@ -958,6 +1176,10 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_plain_get_val_if_fixed(self.as_raw(), type_ as _, pos as _)) }
     }
 
+    /// Whether the relation has already been found empty, which takes no solving to tell.
+    ///
+    /// `false` proves nothing: [`is_empty`](Self::is_empty) decides.
+    ///
     /// Calls `isl_basic_map_plain_is_empty`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_map_plain_is_empty")]
     #[inline]
@@ -967,6 +1189,10 @@ impl BasicMap {
         unsafe { call.flag(sys::isl_basic_map_plain_is_empty(self.as_raw())) }
     }
 
+    /// Whether the relation is written without any constraint, in at least one disjunct.
+    ///
+    /// `false` does not prove that a point is missing.
+    ///
     /// Calls `isl_basic_map_plain_is_universe`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_map_plain_is_universe")]
     #[inline]
@@ -976,6 +1202,8 @@ impl BasicMap {
         unsafe { call.flag(sys::isl_basic_map_plain_is_universe(self.as_raw())) }
     }
 
+    /// Substitutes the function `ma` into the domain: `{ z -> y : ma(z) -> y in self }`.
+    ///
     /// Calls `isl_basic_map_preimage_domain_multi_aff`. Consumes `self` and `ma`. Fails if the objects belong to different contexts, `self` is not in the space of a map, `ma` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_basic_map_preimage_domain_multi_aff")]
     #[inline]
@@ -988,6 +1216,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_preimage_domain_multi_aff(call.take(self), call.take(ma))) }
     }
 
+    /// Substitutes the function `ma` into the range: `{ x -> z : x -> ma(z) in self }`.
+    ///
     /// Calls `isl_basic_map_preimage_range_multi_aff`. Consumes `self` and `ma`. Fails if the objects belong to different contexts, `ma` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_basic_map_preimage_range_multi_aff")]
     #[inline]
@@ -999,6 +1229,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_preimage_range_multi_aff(call.take(self), call.take(ma))) }
     }
 
+    /// Runs the two side by side: `{ [x -> w] -> [y -> z] : x -> y in self and w -> z in bmap2 }`.
+    ///
     /// Calls `isl_basic_map_product`. Consumes `self` and `bmap2`. Fails if the objects belong to different contexts, `self` is not in the space of a map, `bmap2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_basic_map_product")]
     #[inline]
@@ -1011,6 +1243,10 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_product(call.take(self), call.take(bmap2))) }
     }
 
+    /// Removes `n` dimensions of kind `type_` from position `first` on, keeping the pairs for which some integer values of them exist.
+    ///
+    /// This is exact, so a stride survives as a local variable, and a tuple that shrinks loses its name.
+    ///
     /// Calls `isl_basic_map_project_out`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `self` has no `n` dimensions from `first` on of kind `type_`, or ISL reports an error.
     #[doc(alias = "isl_basic_map_project_out")]
     #[inline]
@@ -1022,6 +1258,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_project_out(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// The elements that something is related to: `{ y : x -> y in self for some x }`.
+    ///
     /// Calls `isl_basic_map_range`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_map_range")]
     #[inline]
@@ -1031,6 +1269,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_range(call.take(self))) }
     }
 
+    /// The relation from each pair to its second half, `{ [x -> y] -> y : x -> y in self }`.
+    ///
     /// Calls `isl_basic_map_range_map`. Consumes `self`. Fails if `self` is not in the space of a map or ISL reports an error.
     #[doc(alias = "isl_basic_map_range_map")]
     #[inline]
@@ -1041,6 +1281,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_range_map(call.take(self))) }
     }
 
+    /// Pairs the images of a common source: `{ x -> [y -> z] : x -> y in self and x -> z in bmap2 }`.
+    ///
     /// Calls `isl_basic_map_range_product`. Consumes `self` and `bmap2`. Fails if the objects belong to different contexts, `self` has parameters alone, `bmap2` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_basic_map_range_product")]
     #[inline]
@@ -1053,6 +1295,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_range_product(call.take(self), call.take(bmap2))) }
     }
 
+    /// Reads one conjunction such as `{ [i] -> [j] : 0 <= j < i }` from the text `str`.
+    ///
     /// Calls `isl_basic_map_read_from_str`. Consumes nothing. Fails if `str` holds a NUL or ISL reports an error.
     #[doc(alias = "isl_basic_map_read_from_str")]
     #[inline]
@@ -1063,6 +1307,10 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_read_from_str(ctx.as_raw(), str.as_ptr())) }
     }
 
+    /// Removes `n` dimensions of kind `type_` from position `first` on by rational elimination, which can add pairs.
+    ///
+    /// Unlike [`project_out`](Self::project_out), it makes no local variable and so forgets strides.
+    ///
     /// Calls `isl_basic_map_remove_dims`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `self` has no `n` dimensions from `first` on of kind `type_`, or ISL reports an error.
     #[doc(alias = "isl_basic_map_remove_dims")]
     #[inline]
@@ -1074,6 +1322,10 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_remove_dims(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// A superset without local variables, which are eliminated over the rationals.
+    ///
+    /// Strides and remainders are forgotten.
+    ///
     /// Calls `isl_basic_map_remove_divs`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_map_remove_divs")]
     #[inline]
@@ -1083,6 +1335,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_remove_divs(call.take(self))) }
     }
 
+    /// A superset without the local variables that depend on the `n` dimensions of kind `type_` from position `first` on.
+    ///
     /// Calls `isl_basic_map_remove_divs_involving_dims`. Consumes `self`. Fails if `self` has no `n` dimensions from `first` on of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_basic_map_remove_divs_involving_dims")]
     #[inline]
@@ -1093,6 +1347,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_remove_divs_involving_dims(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// The same pairs, without the constraints that the others of their disjunct imply.
+    ///
     /// Calls `isl_basic_map_remove_redundancies`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_map_remove_redundancies")]
     #[inline]
@@ -1102,6 +1358,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_remove_redundancies(call.take(self))) }
     }
 
+    /// The inverse relation, `{ y -> x : x -> y in self }`.
+    ///
     /// Calls `isl_basic_map_reverse`. Consumes `self`. Fails if `self` is not in the space of a map or ISL reports an error.
     #[doc(alias = "isl_basic_map_reverse")]
     #[inline]
@@ -1112,6 +1370,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_reverse(call.take(self))) }
     }
 
+    /// A [`BasicMap`] of one pair of `self`, at one value of the parameters, or an empty one if there is none.
+    ///
     /// Calls `isl_basic_map_sample`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_map_sample")]
     #[inline]
@@ -1121,6 +1381,10 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_sample(call.take(self))) }
     }
 
+    /// Makes `s` the name of dimension `pos` of kind `type_`.
+    ///
+    /// Parameters are matched by their ids, while on other dimensions a name is only a label.
+    ///
     /// Calls `isl_basic_map_set_dim_name`. Consumes `self`. Fails if `self` has no dimension `pos` of kind `type_`, `s` holds a NUL, or ISL reports an error.
     #[doc(alias = "isl_basic_map_set_dim_name")]
     #[inline]
@@ -1132,6 +1396,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_set_dim_name(call.take(self), type_ as _, pos as _, s.as_ptr())) }
     }
 
+    /// Names the tuple of kind `type_` by `id`, which moves the relation to another space.
+    ///
     /// Calls `isl_basic_map_set_tuple_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts, `type_` is `In` while `self` has parameters alone, `type_` is not a tuple of `self`, or ISL reports an error.
     #[doc(alias = "isl_basic_map_set_tuple_id")]
     #[inline]
@@ -1144,6 +1410,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_set_tuple_id(call.take(self), type_ as _, call.take(id))) }
     }
 
+    /// Names the tuple of kind `type_` by `s`, which moves the relation to another space.
+    ///
     /// Calls `isl_basic_map_set_tuple_name`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `type_` is not a tuple of `self`, `s` holds a NUL, or ISL reports an error.
     #[doc(alias = "isl_basic_map_set_tuple_name")]
     #[inline]
@@ -1156,6 +1424,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_set_tuple_name(call.take(self), type_ as _, s.as_ptr())) }
     }
 
+    /// Adds the images of a common source: `{ x -> y + z : x -> y in self and x -> z in bmap2 }`.
+    ///
     /// Calls `isl_basic_map_sum`. Consumes `self` and `bmap2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_basic_map_sum")]
     #[inline]
@@ -1166,6 +1436,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_sum(call.take(self), call.take(bmap2))) }
     }
 
+    /// A list whose only element is `self`.
+    ///
     /// Calls `isl_basic_map_to_list`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_map_to_list")]
     #[inline]
@@ -1175,6 +1447,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_to_list(call.take(self))) }
     }
 
+    /// The text that `Display` writes, in ISL's notation.
+    ///
     /// Calls `isl_basic_map_to_str`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_map_to_str")]
     #[inline]
@@ -1184,6 +1458,8 @@ impl BasicMap {
         unsafe { call.text(sys::isl_basic_map_to_str(self.as_raw())) }
     }
 
+    /// The number of parameters, dimensions and local variables together.
+    ///
     /// Calls `isl_basic_map_total_dim`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_map_total_dim")]
     #[inline]
@@ -1193,6 +1469,8 @@ impl BasicMap {
         unsafe { call.size(sys::isl_basic_map_total_dim(self.as_raw())) }
     }
 
+    /// Turns each pair `x -> [y -> z]` into `[x -> y] -> z`.
+    ///
     /// Calls `isl_basic_map_uncurry`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_map_uncurry")]
     #[inline]
@@ -1202,6 +1480,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_uncurry(call.take(self))) }
     }
 
+    /// The pairs that are in `self`, in `bmap2`, or in both.
+    ///
     /// Calls `isl_basic_map_union`. Consumes `self` and `bmap2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_basic_map_union")]
     #[inline]
@@ -1212,6 +1492,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_union(call.take(self), call.take(bmap2))) }
     }
 
+    /// The relation of all pairs in `space`, for all values of the parameters.
+    ///
     /// Calls `isl_basic_map_universe`. Consumes `space`. Fails if `space` is not in the space of a map or ISL reports an error.
     #[doc(alias = "isl_basic_map_universe")]
     #[inline]
@@ -1222,6 +1504,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_universe(call.take(space))) }
     }
 
+    /// The pairs in which dimension `pos` of kind `type_` is at most the integer `value`.
+    ///
     /// Calls `isl_basic_map_upper_bound_si`. Consumes `self`. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_basic_map_upper_bound_si")]
     #[inline]
@@ -1232,6 +1516,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_upper_bound_si(call.take(self), type_ as _, pos as _, value)) }
     }
 
+    /// The pairs as the elements of a set: `{ [x -> y] : x -> y in self }`.
+    ///
     /// Calls `isl_basic_map_wrap`. Consumes `self`. Fails if `self` is not in the space of a map or ISL reports an error.
     #[doc(alias = "isl_basic_map_wrap")]
     #[inline]
@@ -1242,6 +1528,8 @@ impl BasicMap {
         unsafe { call.object(sys::isl_basic_map_wrap(call.take(self))) }
     }
 
+    /// Turns each pair `[w -> x] -> [y -> z]` into `[w -> y] -> [x -> z]`.
+    ///
     /// Calls `isl_basic_map_zip`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_map_zip")]
     #[inline]

@@ -15,6 +15,8 @@ display!(BasicSet, BasicSet::to_str);
 from_str!(BasicSet);
 
 impl BasicSet {
+    /// The elements that also satisfy `constraint`, which must be in the same space.
+    ///
     /// Calls `isl_basic_set_add_constraint`. Consumes `self` and `constraint`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_basic_set_add_constraint")]
     #[inline]
@@ -25,6 +27,10 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_add_constraint(call.take(self), call.take(constraint))) }
     }
 
+    /// Appends `n` unconstrained dimensions of kind `type_`.
+    ///
+    /// A tuple that grows loses its name.
+    ///
     /// Calls `isl_basic_set_add_dims`. Consumes `self`. Fails if `n` more dimensions of kind `type_` do not fit `self` or ISL reports an error.
     #[doc(alias = "isl_basic_set_add_dims")]
     #[inline]
@@ -35,6 +41,10 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_add_dims(call.take(self), type_ as _, n as _)) }
     }
 
+    /// The smallest affine subspace around the set: the equalities that hold for all its elements, and no inequality.
+    ///
+    /// A stride that the constraints state can survive.
+    ///
     /// Calls `isl_basic_set_affine_hull`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_set_affine_hull")]
     #[inline]
@@ -44,6 +54,10 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_affine_hull(call.take(self))) }
     }
 
+    /// Reorders the parameters so that those of `model` come first and in its order, adding any that are missing.
+    ///
+    /// The others follow, and all of them must have names.
+    ///
     /// Calls `isl_basic_set_align_params`. Consumes `self` and `model`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_basic_set_align_params")]
     #[inline]
@@ -54,6 +68,8 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_align_params(call.take(self), call.take(model))) }
     }
 
+    /// The image of the set under `bmap`: `{ y : x in self and x -> y in bmap for some x }`.
+    ///
     /// Calls `isl_basic_set_apply`. Consumes `self` and `bmap`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_basic_set_apply")]
     #[inline]
@@ -64,6 +80,10 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_apply(call.take(self), call.take(bmap))) }
     }
 
+    /// The box with the opposite corners `pnt1` and `pnt2`, both included.
+    ///
+    /// It spans the parameters too.
+    ///
     /// Calls `isl_basic_set_box_from_points`. Consumes `pnt1` and `pnt2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_basic_set_box_from_points")]
     #[inline]
@@ -74,6 +94,10 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_box_from_points(call.take(pnt1), call.take(pnt2))) }
     }
 
+    /// The rational set of the coefficients of all affine inequalities that hold on the whole set, by Farkas' lemma.
+    ///
+    /// The order is constant, parameters, dimensions, and the set must have no local variables.
+    ///
     /// Calls `isl_basic_set_coefficients`. Consumes `self`. Fails if `self` has parameters alone or ISL reports an error.
     #[doc(alias = "isl_basic_set_coefficients")]
     #[inline]
@@ -84,6 +108,10 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_coefficients(call.take(self))) }
     }
 
+    /// Compares coordinate `pos` of two disjoint sets where the earlier coordinates agree, over the rationals.
+    ///
+    /// It is 1 if that of `self` can be the greater, -1 if it is always the less, and 0 if the earlier ones never agree.
+    ///
     /// Calls `isl_basic_set_compare_at`. Consumes nothing. Fails if the objects belong to different contexts, `self` has no dimension `pos` of kind `DimType::Set`, `self` and `bset2` have different numbers of dimensions, or ISL reports an error.
     #[doc(alias = "isl_basic_set_compare_at")]
     #[inline]
@@ -96,6 +124,10 @@ impl BasicSet {
         unsafe { call.value(sys::isl_basic_set_compare_at(self.as_raw(), bset2.as_raw(), pos as _)) }
     }
 
+    /// The same elements, with every existential variable defined as the floor of an affine expression.
+    ///
+    /// That can split disjuncts, and can be expensive.
+    ///
     /// Calls `isl_basic_set_compute_divs`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_set_compute_divs")]
     #[inline]
@@ -105,6 +137,10 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_compute_divs(call.take(self))) }
     }
 
+    /// The corners of the rational polytope as affine functions of the parameters, and the chambers in which each is a corner.
+    ///
+    /// The set must have no local variables.
+    ///
     /// Calls `isl_basic_set_compute_vertices`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_set_compute_vertices")]
     #[inline]
@@ -114,6 +150,8 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_compute_vertices(self.as_raw())) }
     }
 
+    /// The same elements, with the equalities that the constraints of each disjunct imply written out.
+    ///
     /// Calls `isl_basic_set_detect_equalities`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_set_detect_equalities")]
     #[inline]
@@ -123,6 +161,8 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_detect_equalities(call.take(self))) }
     }
 
+    /// The number of dimensions of kind `type_`.
+    ///
     /// Calls `isl_basic_set_dim`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_set_dim")]
     #[inline]
@@ -132,6 +172,10 @@ impl BasicSet {
         unsafe { call.size(sys::isl_basic_set_dim(self.as_raw(), type_ as _)) }
     }
 
+    /// The greatest value of coordinate `pos` over all elements and all values of the parameters.
+    ///
+    /// It is infinity if there is no bound, and NaN if the set is empty.
+    ///
     /// Calls `isl_basic_set_dim_max_val`. Consumes `self`. Fails if `self` has no dimension `pos` of kind `DimType::Out` or ISL reports an error.
     #[doc(alias = "isl_basic_set_dim_max_val")]
     #[inline]
@@ -142,6 +186,10 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_dim_max_val(call.take(self), pos as _)) }
     }
 
+    /// Drops each constraint that mentions one of the `n` dimensions of kind `type_` from position `first` on.
+    ///
+    /// What those implied for other dimensions is lost, so the result can be larger than that of [`eliminate`](Self::eliminate).
+    ///
     /// Calls `isl_basic_set_drop_constraints_involving_dims`. Consumes `self`. Fails if `self` has no `n` dimensions from `first` on of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_basic_set_drop_constraints_involving_dims")]
     #[inline]
@@ -152,6 +200,8 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_drop_constraints_involving_dims(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// Keeps only the constraints that mention one of the `n` dimensions of kind `type_` from position `first` on, which gives a superset.
+    ///
     /// Calls `isl_basic_set_drop_constraints_not_involving_dims`. Consumes `self`. Fails if `self` has no `n` dimensions from `first` on of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_basic_set_drop_constraints_not_involving_dims")]
     #[inline]
@@ -162,6 +212,8 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_drop_constraints_not_involving_dims(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// Removes from the space each parameter that the set does not mention.
+    ///
     /// Calls `isl_basic_set_drop_unused_params`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_set_drop_unused_params")]
     #[inline]
@@ -171,6 +223,8 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_drop_unused_params(call.take(self))) }
     }
 
+    /// Frees `n` dimensions of kind `type_` from position `first` on: projects them out exactly, but leaves them in the space, unconstrained.
+    ///
     /// Calls `isl_basic_set_eliminate`. Consumes `self`. Fails if `self` has no `n` dimensions from `first` on of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_basic_set_eliminate")]
     #[inline]
@@ -181,6 +235,8 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_eliminate(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// The set with no elements in `space`.
+    ///
     /// Calls `isl_basic_set_empty`. Consumes `space`. Fails if `space` is in the space of a map or ISL reports an error.
     #[doc(alias = "isl_basic_set_empty")]
     #[inline]
@@ -191,6 +247,8 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_empty(call.take(space))) }
     }
 
+    /// One row of coefficients for each equality `e = 0`, with the kinds of columns in the order `c1` to `c4`.
+    ///
     /// Calls `isl_basic_set_equalities_matrix`. Consumes nothing. Fails if the kinds are not `Cst`, `Param`, `Set` and `Div` in some order or ISL reports an error.
     #[doc(alias = "isl_basic_set_equalities_matrix")]
     #[inline]
@@ -201,6 +259,10 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_equalities_matrix(self.as_raw(), c1 as _, c2 as _, c3 as _, c4 as _)) }
     }
 
+    /// The elements in which dimension `pos` of kind `type_` equals the integer `value`.
+    ///
+    /// The dimension stays in the space.
+    ///
     /// Calls `isl_basic_set_fix_si`. Consumes `self`. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_basic_set_fix_si")]
     #[inline]
@@ -211,6 +273,10 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_fix_si(call.take(self), type_ as _, pos as _, value)) }
     }
 
+    /// The elements in which dimension `pos` of kind `type_` equals the integer `v`.
+    ///
+    /// The dimension stays in the space.
+    ///
     /// Calls `isl_basic_set_fix_val`. Consumes `self` and `v`. Fails if the objects belong to different contexts, `self` has no dimension `pos` of kind `type_`, or ISL reports an error.
     #[doc(alias = "isl_basic_set_fix_val")]
     #[inline]
@@ -222,6 +288,8 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_fix_val(call.take(self), type_ as _, pos as _, call.take(v))) }
     }
 
+    /// Each element of `self` followed by each of `bset2`, in one anonymous tuple: `{ [x, y] : x in self and y in bset2 }`.
+    ///
     /// Calls `isl_basic_set_flat_product`. Consumes `self` and `bset2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_basic_set_flat_product")]
     #[inline]
@@ -232,6 +300,8 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_flat_product(call.take(self), call.take(bset2))) }
     }
 
+    /// Replaces each tuple that is a wrapped pair by one anonymous tuple of the same dimensions, in order.
+    ///
     /// Calls `isl_basic_set_flatten`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_set_flatten")]
     #[inline]
@@ -241,6 +311,10 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_flatten(call.take(self))) }
     }
 
+    /// Calls `f` on each pair of a lower and an upper bound on dimension `pos` of kind `type_`, with the set of the other dimensions on which those two are the tightest.
+    ///
+    /// An equality serves as both bounds, and it is an error if one side has none.
+    ///
     /// Does what `isl_basic_set_foreach_bound_pair` does, collecting the items before the first call. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_`, `f` fails, or ISL reports an error.
     #[doc(alias = "isl_basic_set_foreach_bound_pair")]
     #[inline]
@@ -248,7 +322,11 @@ impl BasicSet {
         self.bound_pairs(type_, pos)?.try_for_each(|(a0, a1, a2)| f(a0, a1, a2))
     }
 
-    /// The items that `isl_basic_set_foreach_bound_pair` visits. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
+    /// Each pair of a lower and an upper bound on dimension `pos` of kind `type_`, with the set of the other dimensions on which those two are the tightest.
+    ///
+    /// An equality serves as both bounds, and it is an error if one side has none.
+    ///
+    /// Collects what `isl_basic_set_foreach_bound_pair` visits. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     #[inline]
     pub fn bound_pairs(&self, type_: DimType, pos: usize) -> Result<Items<(Constraint, Constraint, BasicSet)>> {
         let mut items = Vec::new();
@@ -271,6 +349,8 @@ impl BasicSet {
         Ok(Items::new(items))
     }
 
+    /// Calls `f` on each equality and inequality that the set is written with, which can mention its local variables.
+    ///
     /// Does what `isl_basic_set_foreach_constraint` does, collecting the items before the first call. Consumes nothing. Fails if `f` fails or ISL reports an error.
     #[doc(alias = "isl_basic_set_foreach_constraint")]
     #[inline]
@@ -278,7 +358,20 @@ impl BasicSet {
         self.constraints()?.try_for_each(|a0| f(a0))
     }
 
-    /// The items that `isl_basic_set_foreach_constraint` visits. Consumes nothing. Fails if ISL reports an error.
+    /// The equalities and inequalities that the set is written with, which can mention its local variables.
+    ///
+    /// Collects what `isl_basic_set_foreach_constraint` visits. Consumes nothing. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let set: BasicSet = "{ [i, j] : i = 2j and j >= 0 }".parse()?;
+    /// let mut equalities = 0;
+    /// for constraint in set.constraints()? {
+    ///     equalities += usize::from(constraint.is_equality()?);
+    /// }
+    /// assert_eq!((equalities, set.n_constraint()?), (1, 2));
+    /// # Ok::<(), Error>(())
+    /// ```
     #[inline]
     pub fn constraints(&self) -> Result<Items<Constraint>> {
         let mut items = Vec::new();
@@ -298,6 +391,8 @@ impl BasicSet {
         Ok(Items::new(items))
     }
 
+    /// All elements of its space that satisfy `constraint`.
+    ///
     /// Calls `isl_basic_set_from_constraint`. Consumes `constraint`. Fails if `constraint` is in the space of a map or ISL reports an error.
     #[doc(alias = "isl_basic_set_from_constraint")]
     #[inline]
@@ -308,6 +403,10 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_from_constraint(call.take(constraint))) }
     }
 
+    /// The set in `space` on which each row of `eq` gives zero and each row of `ineq` at least zero.
+    ///
+    /// The kinds of columns come in the order `c1` to `c4`, and surplus columns are existential variables.
+    ///
     /// Calls `isl_basic_set_from_constraint_matrices`. Consumes `space`, `eq`, and `ineq`. Fails if the objects belong to different contexts, `space` is in the space of a map, the kinds are not `Cst`, `Param`, `Set` and `Div` in some order, or ISL reports an error.
     #[doc(alias = "isl_basic_set_from_constraint_matrices")]
     #[inline]
@@ -321,6 +420,10 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_from_constraint_matrices(call.take(space), call.take(eq), call.take(ineq), c1 as _, c2 as _, c3 as _, c4 as _)) }
     }
 
+    /// The set whose one element, for each value of the parameters, is the value of `ma` there.
+    ///
+    /// The function must be of the parameters alone.
+    ///
     /// Calls `isl_basic_set_from_multi_aff`. Consumes `ma`. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_set_from_multi_aff")]
     #[inline]
@@ -330,6 +433,8 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_from_multi_aff(call.take(ma))) }
     }
 
+    /// Turns a set of values of the parameters into a set with no dimensions, which holds `[]` for those values.
+    ///
     /// Calls `isl_basic_set_from_params`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_set_from_params")]
     #[inline]
@@ -339,6 +444,10 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_from_params(call.take(self))) }
     }
 
+    /// The set whose only element is `pnt`, at the point's values of the parameters.
+    ///
+    /// A void point gives the empty set.
+    ///
     /// Calls `isl_basic_set_from_point`. Consumes `pnt`. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_set_from_point")]
     #[inline]
@@ -348,6 +457,10 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_from_point(call.take(pnt))) }
     }
 
+    /// The equalities and inequalities that the set is written with, as a list.
+    ///
+    /// Each local variable must have a known definition, which [`compute_divs`](Self::compute_divs) provides.
+    ///
     /// Calls `isl_basic_set_get_constraint_list`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_set_get_constraint_list")]
     #[inline]
@@ -357,6 +470,8 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_get_constraint_list(self.as_raw())) }
     }
 
+    /// The id of dimension `pos` of kind `type_`.
+    ///
     /// Calls `isl_basic_set_get_dim_id`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -370,6 +485,8 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_get_dim_id(self.as_raw(), type_ as _, pos as _)).map(Some) }
     }
 
+    /// The name of dimension `pos` of kind `type_`.
+    ///
     /// Calls `isl_basic_set_get_dim_name`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -382,6 +499,10 @@ impl BasicSet {
         unsafe { call.name(sys::isl_basic_set_get_dim_name(self.as_raw(), type_ as _, pos as _)) }
     }
 
+    /// The rational expression whose floor is local variable `pos`.
+    ///
+    /// The variable must have a known definition.
+    ///
     /// Calls `isl_basic_set_get_div`. Consumes nothing. Fails if `self` has no dimension or local variable `pos` of kind `DimType::Div` or ISL reports an error.
     #[doc(alias = "isl_basic_set_get_div")]
     #[inline]
@@ -392,6 +513,8 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_get_div(self.as_raw(), pos as _)) }
     }
 
+    /// The space of the set together with its local variables.
+    ///
     /// Calls `isl_basic_set_get_local_space`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_set_get_local_space")]
     #[inline]
@@ -401,6 +524,8 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_get_local_space(self.as_raw())) }
     }
 
+    /// The [`Space`] of the set: its parameters, and the sizes and names of its tuples.
+    ///
     /// Calls `isl_basic_set_get_space`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_set_get_space")]
     #[inline]
@@ -410,6 +535,8 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_get_space(self.as_raw())) }
     }
 
+    /// The name of the tuple, such as `S` in `{ S[i] }`.
+    ///
     /// Calls `isl_basic_set_get_tuple_name`. Consumes nothing. Fails if ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -422,6 +549,10 @@ impl BasicSet {
         unsafe { call.name(sys::isl_basic_set_get_tuple_name(self.as_raw())) }
     }
 
+    /// Simplifies the set on the assumption that `context` holds, by dropping the constraints that it implies.
+    ///
+    /// The result has the same elements as `self` inside `context`, and may have any others outside.
+    ///
     /// Calls `isl_basic_set_gist`. Consumes `self` and `context`. Fails if the objects belong to different contexts, `self` and `context` have different tuples, `self` and `context` have different parameters, or ISL reports an error.
     #[doc(alias = "isl_basic_set_gist")]
     #[inline]
@@ -434,6 +565,8 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_gist(call.take(self), call.take(context))) }
     }
 
+    /// An equality of the set that gives a multiple of dimension `pos` of kind `type_` in terms of earlier ones only.
+    ///
     /// Calls `isl_basic_set_has_defining_equality`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     ///
     /// Returns `constraint`.
@@ -455,6 +588,8 @@ impl BasicSet {
         }
     }
 
+    /// A lower and an upper bound on a multiple of dimension `pos` of kind `type_`, in terms of earlier ones, that are so close as to leave it at most one value.
+    ///
     /// Calls `isl_basic_set_has_defining_inequalities`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     ///
     /// Returns `lower` and `upper`.
@@ -478,6 +613,8 @@ impl BasicSet {
         }
     }
 
+    /// One row of coefficients for each inequality `e >= 0`, with the kinds of columns in the order `c1` to `c4`.
+    ///
     /// Calls `isl_basic_set_inequalities_matrix`. Consumes nothing. Fails if the kinds are not `Cst`, `Param`, `Set` and `Div` in some order or ISL reports an error.
     #[doc(alias = "isl_basic_set_inequalities_matrix")]
     #[inline]
@@ -488,6 +625,10 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_inequalities_matrix(self.as_raw(), c1 as _, c2 as _, c3 as _, c4 as _)) }
     }
 
+    /// Inserts `n` unconstrained dimensions of kind `type_` before position `pos`.
+    ///
+    /// A tuple that grows loses its name.
+    ///
     /// Calls `isl_basic_set_insert_dims`. Consumes `self`. Fails if `pos` is past the end of the dimensions of kind `type_` of `self`, `n` more dimensions of kind `type_` do not fit `self`, or ISL reports an error.
     #[doc(alias = "isl_basic_set_insert_dims")]
     #[inline]
@@ -499,6 +640,8 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_insert_dims(call.take(self), type_ as _, pos as _, n as _)) }
     }
 
+    /// The elements that are in both `self` and `bset2`.
+    ///
     /// Calls `isl_basic_set_intersect`. Consumes `self` and `bset2`. Fails if the objects belong to different contexts, `self` and `bset2` have different tuples and neither has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_basic_set_intersect")]
     #[inline]
@@ -510,6 +653,8 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_intersect(call.take(self), call.take(bset2))) }
     }
 
+    /// Keeps the elements only for the values of the parameters that are in `bset2`.
+    ///
     /// Calls `isl_basic_set_intersect_params`. Consumes `self` and `bset2`. Fails if the objects belong to different contexts, `bset2` has dimensions besides its parameters, or ISL reports an error.
     #[doc(alias = "isl_basic_set_intersect_params")]
     #[inline]
@@ -521,6 +666,10 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_intersect_params(call.take(self), call.take(bset2))) }
     }
 
+    /// Whether a constraint or a local variable mentions any of the `n` dimensions of kind `type_` from position `first` on.
+    ///
+    /// A redundant constraint counts too.
+    ///
     /// Calls `isl_basic_set_involves_dims`. Consumes nothing. Fails if `self` has no `n` dimensions or local variables from `first` on of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_basic_set_involves_dims")]
     #[inline]
@@ -531,6 +680,8 @@ impl BasicSet {
         unsafe { call.flag(sys::isl_basic_set_involves_dims(self.as_raw(), type_ as _, first as _, n as _)) }
     }
 
+    /// Whether the constraints leave no direction in which the elements run to infinity, once the parameters are fixed.
+    ///
     /// Calls `isl_basic_set_is_bounded`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_set_is_bounded")]
     #[inline]
@@ -540,6 +691,8 @@ impl BasicSet {
         unsafe { call.flag(sys::isl_basic_set_is_bounded(self.as_raw())) }
     }
 
+    /// Whether the two have no element in common, for any value of the parameters.
+    ///
     /// Calls `isl_basic_set_is_disjoint`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_basic_set_is_disjoint")]
     #[inline]
@@ -550,6 +703,8 @@ impl BasicSet {
         unsafe { call.flag(sys::isl_basic_set_is_disjoint(self.as_raw(), bset2.as_raw())) }
     }
 
+    /// Whether there is no integer element for any value of the parameters.
+    ///
     /// Calls `isl_basic_set_is_empty`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_set_is_empty")]
     #[inline]
@@ -559,6 +714,8 @@ impl BasicSet {
         unsafe { call.flag(sys::isl_basic_set_is_empty(self.as_raw())) }
     }
 
+    /// Whether the two have the same elements for all values of the parameters, however they are written.
+    ///
     /// Calls `isl_basic_set_is_equal`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_basic_set_is_equal")]
     #[inline]
@@ -569,6 +726,8 @@ impl BasicSet {
         unsafe { call.flag(sys::isl_basic_set_is_equal(self.as_raw(), bset2.as_raw())) }
     }
 
+    /// Whether the set is marked as holding rational points as well as integer ones.
+    ///
     /// Calls `isl_basic_set_is_rational`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_set_is_rational")]
     #[inline]
@@ -578,6 +737,8 @@ impl BasicSet {
         unsafe { call.flag(sys::isl_basic_set_is_rational(self.as_raw())) }
     }
 
+    /// Whether every element of `self` is in `bset2`, for all values of the parameters.
+    ///
     /// Calls `isl_basic_set_is_subset`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_basic_set_is_subset")]
     #[inline]
@@ -588,6 +749,8 @@ impl BasicSet {
         unsafe { call.flag(sys::isl_basic_set_is_subset(self.as_raw(), bset2.as_raw())) }
     }
 
+    /// Whether every element of the space is in the set, for all values of the parameters.
+    ///
     /// Calls `isl_basic_set_is_universe`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_set_is_universe")]
     #[inline]
@@ -597,6 +760,8 @@ impl BasicSet {
         unsafe { call.flag(sys::isl_basic_set_is_universe(self.as_raw())) }
     }
 
+    /// Whether the space is that of a set of wrapped pairs, `[A -> B]`.
+    ///
     /// Calls `isl_basic_set_is_wrapping`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_set_is_wrapping")]
     #[inline]
@@ -606,6 +771,10 @@ impl BasicSet {
         unsafe { call.flag(sys::isl_basic_set_is_wrapping(self.as_raw())) }
     }
 
+    /// The lexicographically greatest element, for each value of the parameters.
+    ///
+    /// It is an error if the set is unbounded in that direction.
+    ///
     /// Calls `isl_basic_set_lexmax`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_set_lexmax")]
     #[inline]
@@ -615,6 +784,10 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_lexmax(call.take(self))) }
     }
 
+    /// The lexicographically least element, for each value of the parameters.
+    ///
+    /// It is an error if the set is unbounded in that direction.
+    ///
     /// Calls `isl_basic_set_lexmin`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_set_lexmin")]
     #[inline]
@@ -624,6 +797,8 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_lexmin(call.take(self))) }
     }
 
+    /// Makes the local variables `l` dimensions of their own, as in `{ [x -> l] }`, so that the result has none.
+    ///
     /// Calls `isl_basic_set_lift`. Consumes `self`. Fails if `self` has parameters alone or ISL reports an error.
     #[doc(alias = "isl_basic_set_lift")]
     #[inline]
@@ -634,6 +809,8 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_lift(call.take(self))) }
     }
 
+    /// The elements in which dimension `pos` of kind `type_` is at least the integer `value`.
+    ///
     /// Calls `isl_basic_set_lower_bound_val`. Consumes `self` and `value`. Fails if the objects belong to different contexts, `self` has no dimension `pos` of kind `type_`, or ISL reports an error.
     #[doc(alias = "isl_basic_set_lower_bound_val")]
     #[inline]
@@ -645,6 +822,10 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_lower_bound_val(call.take(self), type_ as _, pos as _, call.take(value))) }
     }
 
+    /// The greatest value of `obj` over the rational points that satisfy the constraints, which bounds the integer optimum.
+    ///
+    /// It is infinity if there is no bound, and NaN if there is no point.
+    ///
     /// Calls `isl_basic_set_max_lp_val`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_basic_set_max_lp_val")]
     #[inline]
@@ -655,6 +836,10 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_max_lp_val(self.as_raw(), obj.as_raw())) }
     }
 
+    /// The greatest value of `obj` over the integer elements and all values of the parameters.
+    ///
+    /// It is infinity if there is no bound and NaN if the set is empty, and `obj` must have integer coefficients.
+    ///
     /// Calls `isl_basic_set_max_val`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_basic_set_max_val")]
     #[inline]
@@ -665,6 +850,10 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_max_val(self.as_raw(), obj.as_raw())) }
     }
 
+    /// The least value of `obj` over the rational points that satisfy the constraints, which bounds the integer optimum.
+    ///
+    /// It is minus infinity if there is no bound, and NaN if there is no point.
+    ///
     /// Calls `isl_basic_set_min_lp_val`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_basic_set_min_lp_val")]
     #[inline]
@@ -675,6 +864,10 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_min_lp_val(self.as_raw(), obj.as_raw())) }
     }
 
+    /// Moves `n` dimensions of kind `src_type`, from position `src_pos` on, to position `dst_pos` among those of kind `dst_type`.
+    ///
+    /// The two kinds must differ, and the tuples involved lose their names.
+    ///
     /// Calls `isl_basic_set_move_dims`. Consumes `self`. Fails if `self` has no `n` dimensions from `src_pos` on of kind `src_type`, `dst_pos` is no place among the dimensions of kind `dst_type` that stay, or ISL reports an error.
     #[doc(alias = "isl_basic_set_move_dims")]
     #[inline]
@@ -686,6 +879,8 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_move_dims(call.take(self), dst_type as _, dst_pos as _, src_type as _, src_pos as _, n as _)) }
     }
 
+    /// The number of equalities and inequalities that the set is written with.
+    ///
     /// Calls `isl_basic_set_n_constraint`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_set_n_constraint")]
     #[inline]
@@ -695,6 +890,8 @@ impl BasicSet {
         unsafe { call.size(sys::isl_basic_set_n_constraint(self.as_raw())) }
     }
 
+    /// The number of dimensions of the tuple, without parameters and local variables.
+    ///
     /// Calls `isl_basic_set_n_dim`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_set_n_dim")]
     #[inline]
@@ -704,6 +901,8 @@ impl BasicSet {
         unsafe { call.size(sys::isl_basic_set_n_dim(self.as_raw())) }
     }
 
+    /// The number of parameters of the space, whether or not they are used.
+    ///
     /// Calls `isl_basic_set_n_param`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_set_n_param")]
     #[inline]
@@ -713,6 +912,8 @@ impl BasicSet {
         unsafe { call.size(sys::isl_basic_set_n_param(self.as_raw())) }
     }
 
+    /// The elements of `space` in which every dimension, and every parameter too, is at least zero.
+    ///
     /// Calls `isl_basic_set_nat_universe`. Consumes `space`. Fails if `space` is in the space of a map or ISL reports an error.
     #[doc(alias = "isl_basic_set_nat_universe")]
     #[inline]
@@ -723,6 +924,8 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_nat_universe(call.take(space))) }
     }
 
+    /// The reflection in the origin, `{ -x : x in self }`.
+    ///
     /// Calls `isl_basic_set_neg`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_set_neg")]
     #[inline]
@@ -732,6 +935,8 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_neg(call.take(self))) }
     }
 
+    /// The values of the parameters for which the set is not empty.
+    ///
     /// Calls `isl_basic_set_params`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_set_params")]
     #[inline]
@@ -741,6 +946,8 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_params(call.take(self))) }
     }
 
+    /// The lexicographically greatest element for each value of the parameters in `dom`, and those values in `dom` for which there is no element.
+    ///
     /// Calls `isl_basic_set_partial_lexmax`. Consumes `self` and `dom`. Fails if the objects belong to different contexts, `dom` is not in the space of the domain of `self`, or ISL reports an error.
     ///
     /// Returns the result and `empty`.
@@ -759,6 +966,8 @@ impl BasicSet {
         }
     }
 
+    /// The lexicographically greatest element as a function of the parameters in `dom`, and those values in `dom` for which there is no element.
+    ///
     /// Calls `isl_basic_set_partial_lexmax_pw_multi_aff`. Consumes `self` and `dom`. Fails if the objects belong to different contexts, `dom` is not in the space of the domain of `self`, or ISL reports an error.
     ///
     /// Returns the result and `empty`.
@@ -777,6 +986,8 @@ impl BasicSet {
         }
     }
 
+    /// The lexicographically least element for each value of the parameters in `dom`, and those values in `dom` for which there is no element.
+    ///
     /// Calls `isl_basic_set_partial_lexmin`. Consumes `self` and `dom`. Fails if the objects belong to different contexts, `dom` is not in the space of the domain of `self`, or ISL reports an error.
     ///
     /// Returns the result and `empty`.
@@ -795,6 +1006,8 @@ impl BasicSet {
         }
     }
 
+    /// The lexicographically least element as a function of the parameters in `dom`, and those values in `dom` for which there is no element.
+    ///
     /// Calls `isl_basic_set_partial_lexmin_pw_multi_aff`. Consumes `self` and `dom`. Fails if the objects belong to different contexts, `dom` is not in the space of the domain of `self`, or ISL reports an error.
     ///
     /// Returns the result and `empty`.
@@ -813,6 +1026,10 @@ impl BasicSet {
         }
     }
 
+    /// Whether the set has already been found empty, which takes no solving to tell.
+    ///
+    /// `false` proves nothing: [`is_empty`](Self::is_empty) decides.
+    ///
     /// Calls `isl_basic_set_plain_is_empty`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_set_plain_is_empty")]
     #[inline]
@@ -822,6 +1039,10 @@ impl BasicSet {
         unsafe { call.flag(sys::isl_basic_set_plain_is_empty(self.as_raw())) }
     }
 
+    /// Whether the two are written alike, up to some normalisation.
+    ///
+    /// `true` proves them equal, while `false` proves nothing.
+    ///
     /// Calls `isl_basic_set_plain_is_equal`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_basic_set_plain_is_equal")]
     #[inline]
@@ -832,6 +1053,10 @@ impl BasicSet {
         unsafe { call.flag(sys::isl_basic_set_plain_is_equal(self.as_raw(), bset2.as_raw())) }
     }
 
+    /// Whether the set is written without any constraint, in at least one disjunct.
+    ///
+    /// `false` does not prove that a point is missing.
+    ///
     /// Calls `isl_basic_set_plain_is_universe`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_set_plain_is_universe")]
     #[inline]
@@ -841,6 +1066,8 @@ impl BasicSet {
         unsafe { call.flag(sys::isl_basic_set_plain_is_universe(self.as_raw())) }
     }
 
+    /// The elements of `space` whose dimensions are all at least zero, for any value of the parameters.
+    ///
     /// Calls `isl_basic_set_positive_orthant`. Consumes `space`. Fails if `space` is in the space of a map or ISL reports an error.
     #[doc(alias = "isl_basic_set_positive_orthant")]
     #[inline]
@@ -851,6 +1078,8 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_positive_orthant(call.take(space))) }
     }
 
+    /// The points that the function `ma` takes into the set: `{ x : ma(x) in self }`.
+    ///
     /// Calls `isl_basic_set_preimage_multi_aff`. Consumes `self` and `ma`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_basic_set_preimage_multi_aff")]
     #[inline]
@@ -861,6 +1090,10 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_preimage_multi_aff(call.take(self), call.take(ma))) }
     }
 
+    /// Removes `n` dimensions of kind `type_` from position `first` on, keeping the elements for which some integer values of them exist.
+    ///
+    /// This is exact, so a stride survives as a local variable, and a tuple that shrinks loses its name.
+    ///
     /// Calls `isl_basic_set_project_out`. Consumes `self`. Fails if `self` has no `n` dimensions from `first` on of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_basic_set_project_out")]
     #[inline]
@@ -871,6 +1104,8 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_project_out(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// Reads one conjunction such as `[n] -> { [i] : 0 <= i < n }` from the text `str`.
+    ///
     /// Calls `isl_basic_set_read_from_str`. Consumes nothing. Fails if `str` holds a NUL or ISL reports an error.
     #[doc(alias = "isl_basic_set_read_from_str")]
     #[inline]
@@ -881,6 +1116,10 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_read_from_str(ctx.as_raw(), str.as_ptr())) }
     }
 
+    /// A basis of the integer lattice, in homogeneous coordinates, whose first rows are directions in which the set is thin.
+    ///
+    /// The set must be bounded, and have no parameters or local variables.
+    ///
     /// Calls `isl_basic_set_reduced_basis`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_set_reduced_basis")]
     #[inline]
@@ -890,6 +1129,10 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_reduced_basis(self.as_raw())) }
     }
 
+    /// Removes `n` dimensions of kind `type_` from position `first` on by rational elimination, which can add elements.
+    ///
+    /// Unlike [`project_out`](Self::project_out), it makes no local variable and so forgets strides.
+    ///
     /// Calls `isl_basic_set_remove_dims`. Consumes `self`. Fails if `self` has no `n` dimensions from `first` on of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_basic_set_remove_dims")]
     #[inline]
@@ -900,6 +1143,10 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_remove_dims(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// A superset without local variables, which are eliminated over the rationals.
+    ///
+    /// Strides and remainders are forgotten.
+    ///
     /// Calls `isl_basic_set_remove_divs`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_set_remove_divs")]
     #[inline]
@@ -909,6 +1156,8 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_remove_divs(call.take(self))) }
     }
 
+    /// A superset without the local variables that depend on the `n` dimensions of kind `type_` from position `first` on.
+    ///
     /// Calls `isl_basic_set_remove_divs_involving_dims`. Consumes `self`. Fails if `self` has no `n` dimensions from `first` on of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_basic_set_remove_divs_involving_dims")]
     #[inline]
@@ -919,6 +1168,8 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_remove_divs_involving_dims(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// The same elements, without the constraints that the others of their disjunct imply.
+    ///
     /// Calls `isl_basic_set_remove_redundancies`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_set_remove_redundancies")]
     #[inline]
@@ -928,6 +1179,8 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_remove_redundancies(call.take(self))) }
     }
 
+    /// A superset without those existential variables that have no definition as a floor, which are eliminated over the rationals.
+    ///
     /// Calls `isl_basic_set_remove_unknown_divs`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_set_remove_unknown_divs")]
     #[inline]
@@ -937,6 +1190,8 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_remove_unknown_divs(call.take(self))) }
     }
 
+    /// A [`BasicSet`] of one element of `self`, at one value of the parameters, or an empty one if there is none.
+    ///
     /// Calls `isl_basic_set_sample`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_set_sample")]
     #[inline]
@@ -946,6 +1201,8 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_sample(call.take(self))) }
     }
 
+    /// One element together with values of the parameters for which it is one, or the void point if the set is empty.
+    ///
     /// Calls `isl_basic_set_sample_point`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_set_sample_point")]
     #[inline]
@@ -955,6 +1212,10 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_sample_point(call.take(self))) }
     }
 
+    /// Makes `s` the name of dimension `pos` of kind `type_`.
+    ///
+    /// Parameters are matched by their ids, while on other dimensions a name is only a label.
+    ///
     /// Calls `isl_basic_set_set_dim_name`. Consumes `self`. Fails if `self` has no dimension `pos` of kind `type_`, `s` holds a NUL, or ISL reports an error.
     #[doc(alias = "isl_basic_set_set_dim_name")]
     #[inline]
@@ -966,6 +1227,8 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_set_dim_name(call.take(self), type_ as _, pos as _, s.as_ptr())) }
     }
 
+    /// Names the tuple by `id`, which moves the set to another space.
+    ///
     /// Calls `isl_basic_set_set_tuple_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_basic_set_set_tuple_id")]
     #[inline]
@@ -976,6 +1239,8 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_set_tuple_id(call.take(self), call.take(id))) }
     }
 
+    /// Names the tuple by `s`, which moves the set to another space.
+    ///
     /// Calls `isl_basic_set_set_tuple_name`. Consumes `self`. Fails if `s` holds a NUL or ISL reports an error.
     #[doc(alias = "isl_basic_set_set_tuple_name")]
     #[inline]
@@ -986,6 +1251,8 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_set_tuple_name(call.take(self), s.as_ptr())) }
     }
 
+    /// The rational points that satisfy every affine inequality whose coefficients are in `self`, which undoes [`coefficients`](Self::coefficients).
+    ///
     /// Calls `isl_basic_set_solutions`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_set_solutions")]
     #[inline]
@@ -995,6 +1262,8 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_solutions(call.take(self))) }
     }
 
+    /// A list whose only element is `self`.
+    ///
     /// Calls `isl_basic_set_to_list`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_set_to_list")]
     #[inline]
@@ -1004,6 +1273,8 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_to_list(call.take(self))) }
     }
 
+    /// The same elements as a [`Set`].
+    ///
     /// Calls `isl_basic_set_to_set`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_set_to_set")]
     #[inline]
@@ -1013,6 +1284,8 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_to_set(call.take(self))) }
     }
 
+    /// The text that `Display` writes, in ISL's notation.
+    ///
     /// Calls `isl_basic_set_to_str`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_set_to_str")]
     #[inline]
@@ -1022,6 +1295,8 @@ impl BasicSet {
         unsafe { call.text(sys::isl_basic_set_to_str(self.as_raw())) }
     }
 
+    /// The number of parameters, dimensions and local variables together.
+    ///
     /// Calls `isl_basic_set_total_dim`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_set_total_dim")]
     #[inline]
@@ -1031,6 +1306,8 @@ impl BasicSet {
         unsafe { call.size(sys::isl_basic_set_total_dim(self.as_raw())) }
     }
 
+    /// The elements that are in `self`, in `bset2`, or in both.
+    ///
     /// Calls `isl_basic_set_union`. Consumes `self` and `bset2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_basic_set_union")]
     #[inline]
@@ -1041,6 +1318,8 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_union(call.take(self), call.take(bset2))) }
     }
 
+    /// The set of all elements in `space`, for all values of the parameters.
+    ///
     /// Calls `isl_basic_set_universe`. Consumes `space`. Fails if `space` is in the space of a map or ISL reports an error.
     #[doc(alias = "isl_basic_set_universe")]
     #[inline]
@@ -1051,6 +1330,8 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_universe(call.take(space))) }
     }
 
+    /// Turns a set of wrapped pairs into the relation `{ x -> y : [x -> y] in self }`.
+    ///
     /// Calls `isl_basic_set_unwrap`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_basic_set_unwrap")]
     #[inline]
@@ -1060,6 +1341,8 @@ impl BasicSet {
         unsafe { call.object(sys::isl_basic_set_unwrap(call.take(self))) }
     }
 
+    /// The elements in which dimension `pos` of kind `type_` is at most the integer `value`.
+    ///
     /// Calls `isl_basic_set_upper_bound_val`. Consumes `self` and `value`. Fails if the objects belong to different contexts, `self` has no dimension `pos` of kind `type_`, or ISL reports an error.
     #[doc(alias = "isl_basic_set_upper_bound_val")]
     #[inline]

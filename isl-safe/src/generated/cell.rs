@@ -12,6 +12,8 @@ handle!(Cell, isl_cell, isl_cell_get_ctx, isl_cell_free);
 opaque!(Cell);
 
 impl Cell {
+    /// Calls `f` on each vertex that the polytope has throughout this chamber.
+    ///
     /// Does what `isl_cell_foreach_vertex` does, collecting the items before the first call. Consumes nothing. Fails if `f` fails or ISL reports an error.
     #[doc(alias = "isl_cell_foreach_vertex")]
     #[inline]
@@ -19,7 +21,9 @@ impl Cell {
         self.vertices()?.try_for_each(|a0| f(a0))
     }
 
-    /// The items that `isl_cell_foreach_vertex` visits. Consumes nothing. Fails if ISL reports an error.
+    /// The vertices that the polytope has throughout this chamber.
+    ///
+    /// Collects what `isl_cell_foreach_vertex` visits. Consumes nothing. Fails if ISL reports an error.
     #[inline]
     pub fn vertices(&self) -> Result<Items<Vertex>> {
         let mut items = Vec::new();
@@ -39,6 +43,8 @@ impl Cell {
         Ok(Items::new(items))
     }
 
+    /// The values of the parameters that make up the chamber.
+    ///
     /// Calls `isl_cell_get_domain`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_cell_get_domain")]
     #[inline]

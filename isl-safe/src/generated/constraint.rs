@@ -14,6 +14,8 @@ counted!(Constraint, isl_constraint_copy);
 display!(Constraint, |it| printed(&it.ctx(), |p| p.print_constraint(it)));
 
 impl Constraint {
+    /// The equality `0 = 0` over `ls`, whose coefficients are then to be set.
+    ///
     /// Calls `isl_constraint_alloc_equality`. Consumes `ls`. Fails if ISL reports an error.
     #[doc(alias = "isl_constraint_alloc_equality")]
     #[inline]
@@ -23,6 +25,8 @@ impl Constraint {
         unsafe { call.object(sys::isl_constraint_alloc_equality(call.take(ls))) }
     }
 
+    /// The inequality `0 >= 0` over `ls`, whose coefficients are then to be set.
+    ///
     /// Calls `isl_constraint_alloc_inequality`. Consumes `ls`. Fails if ISL reports an error.
     #[doc(alias = "isl_constraint_alloc_inequality")]
     #[inline]
@@ -32,6 +36,8 @@ impl Constraint {
         unsafe { call.object(sys::isl_constraint_alloc_inequality(call.take(ls))) }
     }
 
+    /// Orders by the last variable that each mentions, and then by the size of its coefficient: negative if `self` comes first, zero for a tie, else positive.
+    ///
     /// Calls `isl_constraint_cmp_last_non_zero`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_constraint_cmp_last_non_zero")]
     #[inline]
@@ -42,6 +48,8 @@ impl Constraint {
         unsafe { call.value(sys::isl_constraint_cmp_last_non_zero(self.as_raw(), c2.as_raw())) }
     }
 
+    /// The number of dimensions of kind `type_`.
+    ///
     /// Calls `isl_constraint_dim`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_constraint_dim")]
     #[inline]
@@ -51,6 +59,10 @@ impl Constraint {
         unsafe { call.size(sys::isl_constraint_dim(self.as_raw(), type_ as _)) }
     }
 
+    /// The expression `e` of the constraint `e = 0` or `e >= 0`.
+    ///
+    /// The constraint must be on a set, not on a relation.
+    ///
     /// Calls `isl_constraint_get_aff`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_constraint_get_aff")]
     #[inline]
@@ -60,6 +72,10 @@ impl Constraint {
         unsafe { call.object(sys::isl_constraint_get_aff(self.as_raw())) }
     }
 
+    /// The rational expression that the constraint compares dimension `pos` of kind `type_` with, once it is solved for that dimension.
+    ///
+    /// The constraint must be on a set, and mention the dimension.
+    ///
     /// Calls `isl_constraint_get_bound`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_constraint_get_bound")]
     #[inline]
@@ -70,6 +86,8 @@ impl Constraint {
         unsafe { call.object(sys::isl_constraint_get_bound(self.as_raw(), type_ as _, pos as _)) }
     }
 
+    /// The coefficient of dimension `pos` of kind `type_` in the `e` of `e = 0` or `e >= 0`.
+    ///
     /// Calls `isl_constraint_get_coefficient_val`. Consumes nothing. Fails if `self` has no dimension or local variable `pos` of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_constraint_get_coefficient_val")]
     #[inline]
@@ -80,6 +98,8 @@ impl Constraint {
         unsafe { call.object(sys::isl_constraint_get_coefficient_val(self.as_raw(), type_ as _, pos as _)) }
     }
 
+    /// The constant term of the `e` in `e = 0` or `e >= 0`.
+    ///
     /// Calls `isl_constraint_get_constant_val`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_constraint_get_constant_val")]
     #[inline]
@@ -89,6 +109,8 @@ impl Constraint {
         unsafe { call.object(sys::isl_constraint_get_constant_val(self.as_raw())) }
     }
 
+    /// The name of dimension `pos` of kind `type_`.
+    ///
     /// Calls `isl_constraint_get_dim_name`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -101,6 +123,10 @@ impl Constraint {
         unsafe { call.name(sys::isl_constraint_get_dim_name(self.as_raw(), type_ as _, pos as _)) }
     }
 
+    /// The rational expression whose floor is local variable `pos`.
+    ///
+    /// The variable must have a known definition.
+    ///
     /// Calls `isl_constraint_get_div`. Consumes nothing. Fails if `self` has no dimension or local variable `pos` of kind `DimType::Div` or ISL reports an error.
     #[doc(alias = "isl_constraint_get_div")]
     #[inline]
@@ -111,6 +137,8 @@ impl Constraint {
         unsafe { call.object(sys::isl_constraint_get_div(self.as_raw(), pos as _)) }
     }
 
+    /// The space of the constraint together with its local variables.
+    ///
     /// Calls `isl_constraint_get_local_space`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_constraint_get_local_space")]
     #[inline]
@@ -120,6 +148,8 @@ impl Constraint {
         unsafe { call.object(sys::isl_constraint_get_local_space(self.as_raw())) }
     }
 
+    /// The [`Space`] of the constraint: its parameters, and the sizes and names of its tuples.
+    ///
     /// Calls `isl_constraint_get_space`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_constraint_get_space")]
     #[inline]
@@ -129,6 +159,8 @@ impl Constraint {
         unsafe { call.object(sys::isl_constraint_get_space(self.as_raw())) }
     }
 
+    /// Whether any of the `n` dimensions of kind `type_` from position `first` on occurs in the constraint as it is written, directly or inside a floor.
+    ///
     /// Calls `isl_constraint_involves_dims`. Consumes nothing. Fails if `self` has no `n` dimensions or local variables from `first` on of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_constraint_involves_dims")]
     #[inline]
@@ -139,6 +171,8 @@ impl Constraint {
         unsafe { call.flag(sys::isl_constraint_involves_dims(self.as_raw(), type_ as _, first as _, n as _)) }
     }
 
+    /// Whether this is one of the two inequalities that make a local variable the floor of its expression.
+    ///
     /// Calls `isl_constraint_is_div_constraint`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_constraint_is_div_constraint")]
     #[inline]
@@ -148,6 +182,8 @@ impl Constraint {
         unsafe { call.flag(sys::isl_constraint_is_div_constraint(self.as_raw())) }
     }
 
+    /// Whether the two are of the same kind and have the same local space and coefficients.
+    ///
     /// Calls `isl_constraint_is_equal`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_constraint_is_equal")]
     #[inline]
@@ -158,6 +194,8 @@ impl Constraint {
         unsafe { call.flag(sys::isl_constraint_is_equal(self.as_raw(), constraint2.as_raw())) }
     }
 
+    /// Whether the constraint has the form `e = 0` rather than `e >= 0`.
+    ///
     /// Calls `isl_constraint_is_equality`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_constraint_is_equality")]
     #[inline]
@@ -167,6 +205,8 @@ impl Constraint {
         unsafe { call.flag(sys::isl_constraint_is_equality(self.as_raw())) }
     }
 
+    /// Whether dimension `pos` of kind `type_` has a positive coefficient, so that an inequality bounds it from below.
+    ///
     /// Calls `isl_constraint_is_lower_bound`. Consumes nothing. Fails if `self` has no dimension or local variable `pos` of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_constraint_is_lower_bound")]
     #[inline]
@@ -177,6 +217,8 @@ impl Constraint {
         unsafe { call.flag(sys::isl_constraint_is_lower_bound(self.as_raw(), type_ as _, pos as _)) }
     }
 
+    /// Whether dimension `pos` of kind `type_` has a negative coefficient, so that an inequality bounds it from above.
+    ///
     /// Calls `isl_constraint_is_upper_bound`. Consumes nothing. Fails if `self` has no dimension or local variable `pos` of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_constraint_is_upper_bound")]
     #[inline]
@@ -187,6 +229,10 @@ impl Constraint {
         unsafe { call.flag(sys::isl_constraint_is_upper_bound(self.as_raw(), type_ as _, pos as _)) }
     }
 
+    /// Turns the inequality `e >= 0` into `-e - 1 >= 0`, which holds for exactly the other integer points.
+    ///
+    /// An equality is refused.
+    ///
     /// Calls `isl_constraint_negate`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_constraint_negate")]
     #[inline]
@@ -196,6 +242,10 @@ impl Constraint {
         unsafe { call.object(sys::isl_constraint_negate(call.take(self))) }
     }
 
+    /// Orders by the way the two are written: negative if `self` comes first, zero if they are written alike, else positive.
+    ///
+    /// The order serves for sorting, and says nothing about their values.
+    ///
     /// Calls `isl_constraint_plain_cmp`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_constraint_plain_cmp")]
     #[inline]
@@ -206,7 +256,18 @@ impl Constraint {
         unsafe { call.value(sys::isl_constraint_plain_cmp(self.as_raw(), c2.as_raw())) }
     }
 
+    /// Makes the integer `v` the coefficient of dimension `pos` of kind `type_` in the `e` of `e = 0` or `e >= 0`.
+    ///
     /// Calls `isl_constraint_set_coefficient_si`. Consumes `self`. Fails if `self` has no dimension or local variable `pos` of kind `type_` or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let space = LocalSpace::from_space("{ [i] }".parse()?)?;
+    /// let constraint = Constraint::alloc_inequality(space)?.set_constant_si(7)?;
+    /// let constraint = constraint.set_coefficient_si(DimType::Set, 0, -2)?;
+    /// assert_same!(BasicSet::from_constraint(constraint)?, "{ [i] : 7 - 2i >= 0 }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_constraint_set_coefficient_si")]
     #[inline]
     pub fn set_coefficient_si(self, type_: DimType, pos: usize, v: i32) -> Result<Constraint> {
@@ -216,6 +277,8 @@ impl Constraint {
         unsafe { call.object(sys::isl_constraint_set_coefficient_si(call.take(self), type_ as _, pos as _, v)) }
     }
 
+    /// Makes the integer `v` the coefficient of dimension `pos` of kind `type_` in the `e` of `e = 0` or `e >= 0`.
+    ///
     /// Calls `isl_constraint_set_coefficient_val`. Consumes `self` and `v`. Fails if the objects belong to different contexts, `self` has no dimension or local variable `pos` of kind `type_`, or ISL reports an error.
     #[doc(alias = "isl_constraint_set_coefficient_val")]
     #[inline]
@@ -227,6 +290,8 @@ impl Constraint {
         unsafe { call.object(sys::isl_constraint_set_coefficient_val(call.take(self), type_ as _, pos as _, call.take(v))) }
     }
 
+    /// Makes the integer `v` the constant term of the `e` in `e = 0` or `e >= 0`.
+    ///
     /// Calls `isl_constraint_set_constant_si`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_constraint_set_constant_si")]
     #[inline]
@@ -236,6 +301,8 @@ impl Constraint {
         unsafe { call.object(sys::isl_constraint_set_constant_si(call.take(self), v)) }
     }
 
+    /// Makes the integer `v` the constant term of the `e` in `e = 0` or `e >= 0`.
+    ///
     /// Calls `isl_constraint_set_constant_val`. Consumes `self` and `v`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_constraint_set_constant_val")]
     #[inline]
@@ -246,6 +313,8 @@ impl Constraint {
         unsafe { call.object(sys::isl_constraint_set_constant_val(call.take(self), call.take(v))) }
     }
 
+    /// A list whose only element is `self`.
+    ///
     /// Calls `isl_constraint_to_list`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_constraint_to_list")]
     #[inline]
@@ -255,6 +324,8 @@ impl Constraint {
         unsafe { call.object(sys::isl_constraint_to_list(call.take(self))) }
     }
 
+    /// The equality `0 = 0` over `ls`, whose coefficients are then to be set.
+    ///
     /// Calls `isl_equality_alloc`. Consumes `ls`. Fails if ISL reports an error.
     #[doc(alias = "isl_equality_alloc")]
     #[inline]
@@ -264,6 +335,8 @@ impl Constraint {
         unsafe { call.object(sys::isl_equality_alloc(call.take(ls))) }
     }
 
+    /// The constraint `aff = 0` on the expression's domain.
+    ///
     /// Calls `isl_equality_from_aff`. Consumes `aff`. Fails if ISL reports an error.
     #[doc(alias = "isl_equality_from_aff")]
     #[inline]
@@ -273,6 +346,8 @@ impl Constraint {
         unsafe { call.object(sys::isl_equality_from_aff(call.take(aff))) }
     }
 
+    /// The inequality `0 >= 0` over `ls`, whose coefficients are then to be set.
+    ///
     /// Calls `isl_inequality_alloc`. Consumes `ls`. Fails if ISL reports an error.
     #[doc(alias = "isl_inequality_alloc")]
     #[inline]
@@ -282,7 +357,16 @@ impl Constraint {
         unsafe { call.object(sys::isl_inequality_alloc(call.take(ls))) }
     }
 
+    /// The constraint `aff >= 0` on the expression's domain.
+    ///
     /// Calls `isl_inequality_from_aff`. Consumes `aff`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let constraint = Constraint::inequality_from_aff("[n] -> { [i] -> [n - 1 - i] }".parse()?)?;
+    /// assert_same!(BasicSet::from_constraint(constraint)?, "[n] -> { [i] : i < n }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_inequality_from_aff")]
     #[inline]
     pub fn inequality_from_aff(aff: Aff) -> Result<Constraint> {

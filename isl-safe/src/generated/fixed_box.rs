@@ -15,6 +15,8 @@ display!(FixedBox, FixedBox::to_str);
 from_str!(FixedBox);
 
 impl FixedBox {
+    /// The lowest corner, as a function of the parameters and of the relation's inputs.
+    ///
     /// Calls `isl_fixed_box_get_offset`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_fixed_box_get_offset")]
     #[inline]
@@ -24,6 +26,8 @@ impl FixedBox {
         unsafe { call.object(sys::isl_fixed_box_get_offset(self.as_raw())) }
     }
 
+    /// The number of integer points along each dimension.
+    ///
     /// Calls `isl_fixed_box_get_size`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_fixed_box_get_size")]
     #[inline]
@@ -33,6 +37,8 @@ impl FixedBox {
         unsafe { call.object(sys::isl_fixed_box_get_size(self.as_raw())) }
     }
 
+    /// The space of the set or relation that the box was computed for.
+    ///
     /// Calls `isl_fixed_box_get_space`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_fixed_box_get_space")]
     #[inline]
@@ -42,6 +48,10 @@ impl FixedBox {
         unsafe { call.object(sys::isl_fixed_box_get_space(self.as_raw())) }
     }
 
+    /// Whether a box was found.
+    ///
+    /// If not, the offset and sizes mean nothing.
+    ///
     /// Calls `isl_fixed_box_is_valid`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_fixed_box_is_valid")]
     #[inline]
@@ -51,6 +61,8 @@ impl FixedBox {
         unsafe { call.flag(sys::isl_fixed_box_is_valid(self.as_raw())) }
     }
 
+    /// Reads an offset and a size in YAML from the text `str`.
+    ///
     /// Calls `isl_fixed_box_read_from_str`. Consumes nothing. Fails if `str` holds a NUL or ISL reports an error.
     #[doc(alias = "isl_fixed_box_read_from_str")]
     #[inline]
@@ -61,6 +73,8 @@ impl FixedBox {
         unsafe { call.object(sys::isl_fixed_box_read_from_str(ctx.as_raw(), str.as_ptr())) }
     }
 
+    /// The YAML text that `Display` writes.
+    ///
     /// Calls `isl_fixed_box_to_str`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_fixed_box_to_str")]
     #[inline]

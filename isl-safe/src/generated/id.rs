@@ -15,6 +15,8 @@ display!(Id, Id::to_str);
 from_str!(Id);
 
 impl Id {
+    /// A 32-bit hash of the name, or of the data's address if there is no name.
+    ///
     /// Calls `isl_id_get_hash`. Consumes nothing. Fails if ISL reports an error.
     ///
     /// Equal objects can have different hashes.
@@ -26,6 +28,8 @@ impl Id {
         unsafe { call.value(sys::isl_id_get_hash(self.as_raw())) }
     }
 
+    /// The name, which ids that carry different data can share.
+    ///
     /// Calls `isl_id_get_name`. Consumes nothing. Fails if ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -37,6 +41,8 @@ impl Id {
         unsafe { call.name(sys::isl_id_get_name(self.as_raw())) }
     }
 
+    /// Reads a name, as an id that carries no data, from the text `str`.
+    ///
     /// Calls `isl_id_read_from_str`. Consumes nothing. Fails if `str` holds a NUL or ISL reports an error.
     #[doc(alias = "isl_id_read_from_str")]
     #[inline]
@@ -47,6 +53,8 @@ impl Id {
         unsafe { call.object(sys::isl_id_read_from_str(ctx.as_raw(), str.as_ptr())) }
     }
 
+    /// A list whose only element is `self`.
+    ///
     /// Calls `isl_id_to_list`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_id_to_list")]
     #[inline]
@@ -56,6 +64,8 @@ impl Id {
         unsafe { call.object(sys::isl_id_to_list(call.take(self))) }
     }
 
+    /// The text that `Display` writes, in ISL's notation.
+    ///
     /// Calls `isl_id_to_str`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_id_to_str")]
     #[inline]

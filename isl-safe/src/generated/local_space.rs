@@ -14,6 +14,10 @@ counted!(LocalSpace, isl_local_space_copy);
 display!(LocalSpace, |it| printed(&it.ctx(), |p| p.print_local_space(it)));
 
 impl LocalSpace {
+    /// Appends `n` unnamed dimensions of kind `type_`.
+    ///
+    /// A tuple that grows loses its name.
+    ///
     /// Calls `isl_local_space_add_dims`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `n` more dimensions of kind `type_` do not fit `self`, or ISL reports an error.
     #[doc(alias = "isl_local_space_add_dims")]
     #[inline]
@@ -25,6 +29,8 @@ impl LocalSpace {
         unsafe { call.object(sys::isl_local_space_add_dims(call.take(self), type_ as _, n as _)) }
     }
 
+    /// The number of dimensions of kind `type_`.
+    ///
     /// Calls `isl_local_space_dim`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_local_space_dim")]
     #[inline]
@@ -34,6 +40,8 @@ impl LocalSpace {
         unsafe { call.size(sys::isl_local_space_dim(self.as_raw(), type_ as _)) }
     }
 
+    /// The space `A` of `A -> B`.
+    ///
     /// Calls `isl_local_space_domain`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_local_space_domain")]
     #[inline]
@@ -43,6 +51,10 @@ impl LocalSpace {
         unsafe { call.object(sys::isl_local_space_domain(call.take(self))) }
     }
 
+    /// Removes `n` dimensions of kind `type_` from position `first` on.
+    ///
+    /// A tuple that shrinks loses its name.
+    ///
     /// Calls `isl_local_space_drop_dims`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `self` has no `n` dimensions from `first` on of kind `type_`, or ISL reports an error.
     #[doc(alias = "isl_local_space_drop_dims")]
     #[inline]
@@ -54,6 +66,8 @@ impl LocalSpace {
         unsafe { call.object(sys::isl_local_space_drop_dims(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// The position, among the dimensions of kind `type_`, of the first that is named `name`.
+    ///
     /// Calls `isl_local_space_find_dim_by_name`. Consumes nothing. Fails if `self` has no dimensions of kind `type_`, `name` holds a NUL, or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -67,6 +81,8 @@ impl LocalSpace {
         unsafe { call.index(sys::isl_local_space_find_dim_by_name(self.as_raw(), type_ as _, name.as_ptr())) }
     }
 
+    /// Replaces a domain tuple that is a wrapped pair by one anonymous tuple of the same dimensions, in order.
+    ///
     /// Calls `isl_local_space_flatten_domain`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_local_space_flatten_domain")]
     #[inline]
@@ -76,6 +92,8 @@ impl LocalSpace {
         unsafe { call.object(sys::isl_local_space_flatten_domain(call.take(self))) }
     }
 
+    /// Replaces a range tuple that is a wrapped pair by one anonymous tuple of the same dimensions, in order.
+    ///
     /// Calls `isl_local_space_flatten_range`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_local_space_flatten_range")]
     #[inline]
@@ -85,6 +103,8 @@ impl LocalSpace {
         unsafe { call.object(sys::isl_local_space_flatten_range(call.take(self))) }
     }
 
+    /// Turns the space `A` of a set into `A -> []`.
+    ///
     /// Calls `isl_local_space_from_domain`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_local_space_from_domain")]
     #[inline]
@@ -94,7 +114,16 @@ impl LocalSpace {
         unsafe { call.object(sys::isl_local_space_from_domain(call.take(self))) }
     }
 
+    /// `space` with no local variables.
+    ///
     /// Calls `isl_local_space_from_space`. Consumes `space`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let space = LocalSpace::from_space("{ S[i, j] }".parse()?)?;
+    /// assert_eq!((space.dim(DimType::Set)?, space.dim(DimType::Div)?), (2, 0));
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_local_space_from_space")]
     #[inline]
     pub fn from_space(space: Space) -> Result<LocalSpace> {
@@ -103,6 +132,8 @@ impl LocalSpace {
         unsafe { call.object(sys::isl_local_space_from_space(call.take(space))) }
     }
 
+    /// The id of dimension `pos` of kind `type_`.
+    ///
     /// Calls `isl_local_space_get_dim_id`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -116,6 +147,8 @@ impl LocalSpace {
         unsafe { call.object(sys::isl_local_space_get_dim_id(self.as_raw(), type_ as _, pos as _)).map(Some) }
     }
 
+    /// The name of dimension `pos` of kind `type_`.
+    ///
     /// Calls `isl_local_space_get_dim_name`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -128,6 +161,10 @@ impl LocalSpace {
         unsafe { call.name(sys::isl_local_space_get_dim_name(self.as_raw(), type_ as _, pos as _)) }
     }
 
+    /// The rational expression whose floor is local variable `pos`.
+    ///
+    /// The variable must have a known definition.
+    ///
     /// Calls `isl_local_space_get_div`. Consumes nothing. Fails if `self` has no dimension or local variable `pos` of kind `DimType::Div` or ISL reports an error.
     #[doc(alias = "isl_local_space_get_div")]
     #[inline]
@@ -138,6 +175,8 @@ impl LocalSpace {
         unsafe { call.object(sys::isl_local_space_get_div(self.as_raw(), pos as _)) }
     }
 
+    /// The [`Space`] without the local variables.
+    ///
     /// Calls `isl_local_space_get_space`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_local_space_get_space")]
     #[inline]
@@ -147,6 +186,8 @@ impl LocalSpace {
         unsafe { call.object(sys::isl_local_space_get_space(self.as_raw())) }
     }
 
+    /// Whether dimension `pos` of kind `type_` has an id.
+    ///
     /// Calls `isl_local_space_has_dim_id`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_local_space_has_dim_id")]
     #[inline]
@@ -157,6 +198,8 @@ impl LocalSpace {
         unsafe { call.flag(sys::isl_local_space_has_dim_id(self.as_raw(), type_ as _, pos as _)) }
     }
 
+    /// Whether dimension `pos` of kind `type_` has an id with a name.
+    ///
     /// Calls `isl_local_space_has_dim_name`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_local_space_has_dim_name")]
     #[inline]
@@ -167,6 +210,10 @@ impl LocalSpace {
         unsafe { call.flag(sys::isl_local_space_has_dim_name(self.as_raw(), type_ as _, pos as _)) }
     }
 
+    /// Inserts `n` unnamed dimensions of kind `type_` before position `first`.
+    ///
+    /// A tuple that grows loses its name.
+    ///
     /// Calls `isl_local_space_insert_dims`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `first` is past the end of the dimensions of kind `type_` of `self`, `n` more dimensions of kind `type_` do not fit `self`, or ISL reports an error.
     #[doc(alias = "isl_local_space_insert_dims")]
     #[inline]
@@ -179,6 +226,10 @@ impl LocalSpace {
         unsafe { call.object(sys::isl_local_space_insert_dims(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// The local space that has the local variables of both, each once.
+    ///
+    /// The two must be over the same space.
+    ///
     /// Calls `isl_local_space_intersect`. Consumes `self` and `ls2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_local_space_intersect")]
     #[inline]
@@ -189,6 +240,8 @@ impl LocalSpace {
         unsafe { call.object(sys::isl_local_space_intersect(call.take(self), call.take(ls2))) }
     }
 
+    /// Whether the two have the same space, and the same local variables in the same order.
+    ///
     /// Calls `isl_local_space_is_equal`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_local_space_is_equal")]
     #[inline]
@@ -199,6 +252,8 @@ impl LocalSpace {
         unsafe { call.flag(sys::isl_local_space_is_equal(self.as_raw(), ls2.as_raw())) }
     }
 
+    /// Whether there are only parameters, and no tuple.
+    ///
     /// Calls `isl_local_space_is_params`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_local_space_is_params")]
     #[inline]
@@ -208,6 +263,8 @@ impl LocalSpace {
         unsafe { call.flag(sys::isl_local_space_is_params(self.as_raw())) }
     }
 
+    /// Whether there is no domain tuple, as in the space of a set or of parameters alone.
+    ///
     /// Calls `isl_local_space_is_set`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_local_space_is_set")]
     #[inline]
@@ -217,6 +274,8 @@ impl LocalSpace {
         unsafe { call.flag(sys::isl_local_space_is_set(self.as_raw())) }
     }
 
+    /// The relation `{ x -> [x -> l] }` that gives each point `x` the values `l` of the local variables there.
+    ///
     /// Calls `isl_local_space_lifting`. Consumes `self`. Fails if `self` has parameters alone or ISL reports an error.
     #[doc(alias = "isl_local_space_lifting")]
     #[inline]
@@ -227,6 +286,8 @@ impl LocalSpace {
         unsafe { call.object(sys::isl_local_space_lifting(call.take(self))) }
     }
 
+    /// The space `B` of `A -> B`.
+    ///
     /// Calls `isl_local_space_range`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_local_space_range")]
     #[inline]
@@ -236,6 +297,10 @@ impl LocalSpace {
         unsafe { call.object(sys::isl_local_space_range(call.take(self))) }
     }
 
+    /// Makes `id` the id of dimension `pos` of kind `type_`.
+    ///
+    /// Parameters are matched by their ids, while on other dimensions an id is only a label.
+    ///
     /// Calls `isl_local_space_set_dim_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts, `self` has no dimension `pos` of kind `type_`, or ISL reports an error.
     #[doc(alias = "isl_local_space_set_dim_id")]
     #[inline]
@@ -247,6 +312,10 @@ impl LocalSpace {
         unsafe { call.object(sys::isl_local_space_set_dim_id(call.take(self), type_ as _, pos as _, call.take(id))) }
     }
 
+    /// Makes `s` the name of dimension `pos` of kind `type_`.
+    ///
+    /// Parameters are matched by their ids, while on other dimensions a name is only a label.
+    ///
     /// Calls `isl_local_space_set_dim_name`. Consumes `self`. Fails if `self` has no dimension `pos` of kind `type_`, `s` holds a NUL, or ISL reports an error.
     #[doc(alias = "isl_local_space_set_dim_name")]
     #[inline]
@@ -258,6 +327,8 @@ impl LocalSpace {
         unsafe { call.object(sys::isl_local_space_set_dim_name(call.take(self), type_ as _, pos as _, s.as_ptr())) }
     }
 
+    /// Turns a space of parameters into that of a set with no dimensions.
+    ///
     /// Calls `isl_local_space_set_from_params`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_local_space_set_from_params")]
     #[inline]
@@ -267,6 +338,8 @@ impl LocalSpace {
         unsafe { call.object(sys::isl_local_space_set_from_params(call.take(self))) }
     }
 
+    /// Names the tuple of kind `type_` by `id`.
+    ///
     /// Calls `isl_local_space_set_tuple_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts, `type_` is `In` while `self` has parameters alone, `type_` is not a tuple of `self`, or ISL reports an error.
     #[doc(alias = "isl_local_space_set_tuple_id")]
     #[inline]
@@ -279,6 +352,8 @@ impl LocalSpace {
         unsafe { call.object(sys::isl_local_space_set_tuple_id(call.take(self), type_ as _, call.take(id))) }
     }
 
+    /// Turns the space `A -> B` of a map into the space `[A -> B]` of a set.
+    ///
     /// Calls `isl_local_space_wrap`. Consumes `self`. Fails if `self` is not in the space of a map or ISL reports an error.
     #[doc(alias = "isl_local_space_wrap")]
     #[inline]

@@ -15,6 +15,8 @@ display!(Map, Map::to_str);
 from_str!(Map);
 
 impl Map {
+    /// The pairs that also satisfy `constraint`, which must be in the same space.
+    ///
     /// Calls `isl_map_add_constraint`. Consumes `self` and `constraint`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_map_add_constraint")]
     #[inline]
@@ -25,6 +27,10 @@ impl Map {
         unsafe { call.object(sys::isl_map_add_constraint(call.take(self), call.take(constraint))) }
     }
 
+    /// Appends `n` unconstrained dimensions of kind `type_`.
+    ///
+    /// A tuple that grows loses its name.
+    ///
     /// Calls `isl_map_add_dims`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `n` more dimensions of kind `type_` do not fit `self`, or ISL reports an error.
     #[doc(alias = "isl_map_add_dims")]
     #[inline]
@@ -36,6 +42,10 @@ impl Map {
         unsafe { call.object(sys::isl_map_add_dims(call.take(self), type_ as _, n as _)) }
     }
 
+    /// The smallest affine subspace around the relation: the equalities that hold for all its pairs, and no inequality.
+    ///
+    /// A stride that the constraints state can survive.
+    ///
     /// Calls `isl_map_affine_hull`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_map_affine_hull")]
     #[inline]
@@ -45,6 +55,10 @@ impl Map {
         unsafe { call.object(sys::isl_map_affine_hull(call.take(self))) }
     }
 
+    /// Reorders the parameters so that those of `model` come first and in its order, adding any that are missing.
+    ///
+    /// The others follow, and all of them must have names.
+    ///
     /// Calls `isl_map_align_params`. Consumes `self` and `model`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_map_align_params")]
     #[inline]
@@ -55,7 +69,17 @@ impl Map {
         unsafe { call.object(sys::isl_map_align_params(call.take(self), call.take(model))) }
     }
 
+    /// Sends the domain through `map2`: `{ z -> y : x -> y in self and x -> z in map2 for some x }`.
+    ///
     /// Calls `isl_map_apply_domain`. Consumes `self` and `map2`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let access: Map = "{ S[i, j] -> A[i] }".parse()?;
+    /// let interchange: Map = "{ S[i, j] -> [j, i] }".parse()?;
+    /// assert_same!(access.apply_domain(interchange)?, "{ [t0, t1] -> A[t1] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_map_apply_domain")]
     #[inline]
     pub fn apply_domain(self, map2: Map) -> Result<Map> {
@@ -65,6 +89,10 @@ impl Map {
         unsafe { call.object(sys::isl_map_apply_domain(call.take(self), call.take(map2))) }
     }
 
+    /// A bound on `pwf` over the images of each element, as a function of that element: from below for a minimum and from above for a maximum.
+    ///
+    /// The flag is `true` if the bound is known to be attained.
+    ///
     /// Calls `isl_map_apply_pw_qpolynomial_fold`. Consumes `self` and `pwf`. Fails if the objects belong to different contexts or ISL reports an error.
     ///
     /// Returns the result and `tight`.
@@ -81,7 +109,18 @@ impl Map {
         }
     }
 
+    /// The composition that takes `self` first and then `map2`: `{ x -> z : x -> y in self and y -> z in map2 for some y }`.
+    ///
     /// Calls `isl_map_apply_range`. Consumes `self` and `map2`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// // From each write to the reads of the same element.
+    /// let write: Map = "{ W[i] -> A[i] }".parse()?;
+    /// let read: Map = "{ R[j] -> A[j - 1] }".parse()?;
+    /// assert_same!(write.apply_range(read.reverse()?)?, "{ W[i] -> R[i + 1] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_map_apply_range")]
     #[inline]
     pub fn apply_range(self, map2: Map) -> Result<Map> {
@@ -91,6 +130,10 @@ impl Map {
         unsafe { call.object(sys::isl_map_apply_range(call.take(self), call.take(map2))) }
     }
 
+    /// The relation as an explicit function.
+    ///
+    /// It must be single-valued.
+    ///
     /// Calls `isl_map_as_pw_multi_aff`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_map_as_pw_multi_aff")]
     #[inline]
@@ -100,6 +143,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_as_pw_multi_aff(call.take(self))) }
     }
 
+    /// The set of the images of the tuple of parameters `tuple`, which take the place of the input dimensions.
+    ///
     /// Calls `isl_map_bind_domain`. Consumes `self` and `tuple`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_map_bind_domain")]
     #[inline]
@@ -110,6 +155,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_bind_domain(call.take(self), call.take(tuple))) }
     }
 
+    /// The set of the elements that are related to the tuple of parameters `tuple`, which take the place of the output dimensions.
+    ///
     /// Calls `isl_map_bind_range`. Consumes `self` and `tuple`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_map_bind_range")]
     #[inline]
@@ -120,6 +167,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_bind_range(call.take(self), call.take(tuple))) }
     }
 
+    /// Whether the space has the shape `[A -> B] -> C` that [`curry`](Self::curry) needs.
+    ///
     /// Calls `isl_map_can_curry`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_map_can_curry")]
     #[inline]
@@ -129,6 +178,8 @@ impl Map {
         unsafe { call.flag(sys::isl_map_can_curry(self.as_raw())) }
     }
 
+    /// Whether the space has the shape `A -> [[B -> C] -> D]` that [`range_curry`](Self::range_curry) needs.
+    ///
     /// Calls `isl_map_can_range_curry`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_map_can_range_curry")]
     #[inline]
@@ -138,6 +189,8 @@ impl Map {
         unsafe { call.flag(sys::isl_map_can_range_curry(self.as_raw())) }
     }
 
+    /// Whether the space has the shape `A -> [B -> C]` that [`uncurry`](Self::uncurry) needs.
+    ///
     /// Calls `isl_map_can_uncurry`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_map_can_uncurry")]
     #[inline]
@@ -147,6 +200,8 @@ impl Map {
         unsafe { call.flag(sys::isl_map_can_uncurry(self.as_raw())) }
     }
 
+    /// Whether the space has the shape `[A -> B] -> [C -> D]` that [`zip`](Self::zip) needs.
+    ///
     /// Calls `isl_map_can_zip`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_map_can_zip")]
     #[inline]
@@ -156,7 +211,20 @@ impl Map {
         unsafe { call.flag(sys::isl_map_can_zip(self.as_raw())) }
     }
 
+    /// The same pairs in fewer disjuncts, where two can be merged into one conjunction.
+    ///
+    /// It is a heuristic, so the result need not be the shortest.
+    ///
     /// Calls `isl_map_coalesce`. Consumes `self`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let reads: Map = "{ S[i] -> A[i - 1]; S[i] -> A[i]; S[i] -> A[i + 1] }".parse()?;
+    /// let merged = reads.coalesce()?;
+    /// assert_eq!(merged.n_basic_map()?, 1);
+    /// assert_same!(merged, "{ S[i] -> A[x] : i - 1 <= x <= i + 1 }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_map_coalesce")]
     #[inline]
     pub fn coalesce(self) -> Result<Map> {
@@ -165,6 +233,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_coalesce(call.take(self))) }
     }
 
+    /// The pairs of the same space that are not in `self`.
+    ///
     /// Calls `isl_map_complement`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_map_complement")]
     #[inline]
@@ -174,6 +244,10 @@ impl Map {
         unsafe { call.object(sys::isl_map_complement(call.take(self))) }
     }
 
+    /// The same pairs, with every existential variable defined as the floor of an affine expression.
+    ///
+    /// That can split disjuncts, and can be expensive.
+    ///
     /// Calls `isl_map_compute_divs`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_map_compute_divs")]
     #[inline]
@@ -183,6 +257,10 @@ impl Map {
         unsafe { call.object(sys::isl_map_compute_divs(call.take(self))) }
     }
 
+    /// The tightest single conjunction around the disjuncts, taken as rational polyhedra.
+    ///
+    /// It can be expensive, and for a relation with local variables [`polyhedral_hull`](Self::polyhedral_hull) is the one to use.
+    ///
     /// Calls `isl_map_convex_hull`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_map_convex_hull")]
     #[inline]
@@ -192,7 +270,16 @@ impl Map {
         unsafe { call.object(sys::isl_map_convex_hull(call.take(self))) }
     }
 
+    /// Turns each pair `[x -> y] -> z` into `x -> [y -> z]`.
+    ///
     /// Calls `isl_map_curry`. Consumes `self`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let tagged: Map = "{ [S[i] -> Ref[]] -> A[i] }".parse()?;
+    /// assert_same!(tagged.curry()?, "{ S[i] -> [Ref[] -> A[i]] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_map_curry")]
     #[inline]
     pub fn curry(self) -> Result<Map> {
@@ -201,7 +288,18 @@ impl Map {
         unsafe { call.object(sys::isl_map_curry(call.take(self))) }
     }
 
+    /// The distance vectors `{ y - x : x -> y in self }`.
+    ///
+    /// Domain and range must be in the same space.
+    ///
     /// Calls `isl_map_deltas`. Consumes `self`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let dependence: Map = "{ S[i, j] -> S[i + 1, j - 1]; S[i, j] -> S[i, j + 1] }".parse()?;
+    /// assert_same!(dependence.deltas()?, "{ S[1, -1]; S[0, 1] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_map_deltas")]
     #[inline]
     pub fn deltas(self) -> Result<Set> {
@@ -210,6 +308,10 @@ impl Map {
         unsafe { call.object(sys::isl_map_deltas(call.take(self))) }
     }
 
+    /// The relation from each pair to its distance, `{ [x -> y] -> y - x : x -> y in self }`.
+    ///
+    /// Domain and range must be in the same space.
+    ///
     /// Calls `isl_map_deltas_map`. Consumes `self`. Fails if `self` is not in the space of a map or ISL reports an error.
     #[doc(alias = "isl_map_deltas_map")]
     #[inline]
@@ -220,6 +322,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_deltas_map(call.take(self))) }
     }
 
+    /// The same pairs, with the equalities that the constraints of each disjunct imply written out.
+    ///
     /// Calls `isl_map_detect_equalities`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_map_detect_equalities")]
     #[inline]
@@ -229,6 +333,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_detect_equalities(call.take(self))) }
     }
 
+    /// The number of dimensions of kind `type_`.
+    ///
     /// Calls `isl_map_dim`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_map_dim")]
     #[inline]
@@ -238,6 +344,10 @@ impl Map {
         unsafe { call.size(sys::isl_map_dim(self.as_raw(), type_ as _)) }
     }
 
+    /// The greatest value of output `pos`, as a function of the inputs and parameters.
+    ///
+    /// It is an error if there is no bound.
+    ///
     /// Calls `isl_map_dim_max`. Consumes `self`. Fails if `self` has no dimension `pos` of kind `DimType::Out` or ISL reports an error.
     #[doc(alias = "isl_map_dim_max")]
     #[inline]
@@ -248,6 +358,10 @@ impl Map {
         unsafe { call.object(sys::isl_map_dim_max(call.take(self), pos as _)) }
     }
 
+    /// The least value of output `pos`, as a function of the inputs and parameters.
+    ///
+    /// It is an error if there is no bound.
+    ///
     /// Calls `isl_map_dim_min`. Consumes `self`. Fails if `self` has no dimension `pos` of kind `DimType::Out` or ISL reports an error.
     #[doc(alias = "isl_map_dim_min")]
     #[inline]
@@ -258,7 +372,16 @@ impl Map {
         unsafe { call.object(sys::isl_map_dim_min(call.take(self), pos as _)) }
     }
 
+    /// The elements that are related to something: `{ x : x -> y in self for some y }`.
+    ///
     /// Calls `isl_map_domain`. Consumes `self`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let next: Map = "{ [i] -> [i + 1] : 0 <= i < 9 }".parse()?;
+    /// assert_same!(next.domain()?, "{ [i] : 0 <= i <= 8 }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_map_domain")]
     #[inline]
     pub fn domain(self) -> Result<Set> {
@@ -267,6 +390,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_domain(call.take(self))) }
     }
 
+    /// Turns each pair `[x -> y] -> z` into `x -> z`.
+    ///
     /// Calls `isl_map_domain_factor_domain`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_map_domain_factor_domain")]
     #[inline]
@@ -276,6 +401,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_domain_factor_domain(call.take(self))) }
     }
 
+    /// Turns each pair `[x -> y] -> z` into `y -> z`.
+    ///
     /// Calls `isl_map_domain_factor_range`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_map_domain_factor_range")]
     #[inline]
@@ -285,6 +412,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_domain_factor_range(call.take(self))) }
     }
 
+    /// Whether the domain tuple is a wrapped pair, `[A -> B]`.
+    ///
     /// Calls `isl_map_domain_is_wrapping`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_map_domain_is_wrapping")]
     #[inline]
@@ -294,7 +423,16 @@ impl Map {
         unsafe { call.flag(sys::isl_map_domain_is_wrapping(self.as_raw())) }
     }
 
+    /// The relation from each pair to its first half, `{ [x -> y] -> x : x -> y in self }`.
+    ///
     /// Calls `isl_map_domain_map`. Consumes `self`. Fails if `self` is not in the space of a map or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let access: Map = "{ S[i] -> A[i + 1] }".parse()?;
+    /// assert_same!(access.domain_map()?, "{ [S[i] -> A[i + 1]] -> S[i] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_map_domain_map")]
     #[inline]
     pub fn domain_map(self) -> Result<Map> {
@@ -304,6 +442,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_domain_map(call.take(self))) }
     }
 
+    /// Pairs the sources of a common target: `{ [x -> y] -> z : x -> z in self and y -> z in map2 }`.
+    ///
     /// Calls `isl_map_domain_product`. Consumes `self` and `map2`. Fails if the objects belong to different contexts, `self` is not in the space of a map, `map2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_map_domain_product")]
     #[inline]
@@ -316,6 +456,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_domain_product(call.take(self), call.take(map2))) }
     }
 
+    /// Turns each pair `[x -> y] -> z` into `[y -> x] -> z`.
+    ///
     /// Calls `isl_map_domain_reverse`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_map_domain_reverse")]
     #[inline]
@@ -325,6 +467,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_domain_reverse(call.take(self))) }
     }
 
+    /// The number of dimensions of the domain tuple.
+    ///
     /// Calls `isl_map_domain_tuple_dim`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_map_domain_tuple_dim")]
     #[inline]
@@ -334,6 +478,10 @@ impl Map {
         unsafe { call.size(sys::isl_map_domain_tuple_dim(self.as_raw())) }
     }
 
+    /// Drops each constraint that mentions one of the `n` dimensions of kind `type_` from position `first` on.
+    ///
+    /// What those implied for other dimensions is lost, so the result can be larger than that of [`eliminate`](Self::eliminate).
+    ///
     /// Calls `isl_map_drop_constraints_involving_dims`. Consumes `self`. Fails if `self` has no `n` dimensions from `first` on of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_map_drop_constraints_involving_dims")]
     #[inline]
@@ -344,6 +492,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_drop_constraints_involving_dims(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// Keeps only the constraints that mention one of the `n` dimensions of kind `type_` from position `first` on, which gives a superset.
+    ///
     /// Calls `isl_map_drop_constraints_not_involving_dims`. Consumes `self`. Fails if `self` has no `n` dimensions from `first` on of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_map_drop_constraints_not_involving_dims")]
     #[inline]
@@ -354,6 +504,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_drop_constraints_not_involving_dims(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// Removes from the space each parameter that the relation does not mention.
+    ///
     /// Calls `isl_map_drop_unused_params`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_map_drop_unused_params")]
     #[inline]
@@ -363,6 +515,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_drop_unused_params(call.take(self))) }
     }
 
+    /// Frees `n` dimensions of kind `type_` from position `first` on: projects them out exactly, but leaves them in the space, unconstrained.
+    ///
     /// Calls `isl_map_eliminate`. Consumes `self`. Fails if `self` has no `n` dimensions from `first` on of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_map_eliminate")]
     #[inline]
@@ -373,6 +527,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_eliminate(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// The relation with no pairs in `space`.
+    ///
     /// Calls `isl_map_empty`. Consumes `space`. Fails if `space` is not in the space of a map or ISL reports an error.
     #[doc(alias = "isl_map_empty")]
     #[inline]
@@ -383,6 +539,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_empty(call.take(space))) }
     }
 
+    /// The pairs `x -> y` of `self` for which `mpa(x)` is equal to `mpa(y)`.
+    ///
     /// Calls `isl_map_eq_at_multi_pw_aff`. Consumes `self` and `mpa`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_map_eq_at_multi_pw_aff")]
     #[inline]
@@ -393,7 +551,16 @@ impl Map {
         unsafe { call.object(sys::isl_map_eq_at_multi_pw_aff(call.take(self), call.take(mpa))) }
     }
 
+    /// The pairs in which dimension `pos1` of kind `type1` equals dimension `pos2` of kind `type2`.
+    ///
     /// Calls `isl_map_equate`. Consumes `self`. Fails if `self` has no dimension `pos1` of kind `type1`, `self` has no dimension `pos2` of kind `type2`, or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let all: Map = "{ [i, j] -> [x] }".parse()?;
+    /// assert_same!(all.equate(DimType::In, 1, DimType::Out, 0)?, "{ [i, j] -> [j] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_map_equate")]
     #[inline]
     pub fn equate(self, type1: DimType, pos1: usize, type2: DimType, pos2: usize) -> Result<Map> {
@@ -404,6 +571,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_equate(call.take(self), type1 as _, pos1 as _, type2 as _, pos2 as _)) }
     }
 
+    /// Turns each pair `[x -> w] -> [y -> z]` into `x -> y`.
+    ///
     /// Calls `isl_map_factor_domain`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_map_factor_domain")]
     #[inline]
@@ -413,6 +582,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_factor_domain(call.take(self))) }
     }
 
+    /// Turns each pair `[x -> w] -> [y -> z]` into `w -> z`.
+    ///
     /// Calls `isl_map_factor_range`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_map_factor_range")]
     #[inline]
@@ -422,6 +593,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_factor_range(call.take(self))) }
     }
 
+    /// The position, among the dimensions of kind `type_`, of the first whose id is `id`.
+    ///
     /// Calls `isl_map_find_dim_by_id`. Consumes nothing. Fails if the objects belong to different contexts, `self` has no dimensions of kind `type_`, or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -435,6 +608,8 @@ impl Map {
         unsafe { call.index(sys::isl_map_find_dim_by_id(self.as_raw(), type_ as _, id.as_raw())) }
     }
 
+    /// The position, among the dimensions of kind `type_`, of the first that is named `name`.
+    ///
     /// Calls `isl_map_find_dim_by_name`. Consumes nothing. Fails if `self` has no dimensions of kind `type_`, `name` holds a NUL, or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -448,6 +623,8 @@ impl Map {
         unsafe { call.index(sys::isl_map_find_dim_by_name(self.as_raw(), type_ as _, name.as_ptr())) }
     }
 
+    /// The pairs whose input dimension `input` equals `value`.
+    ///
     /// Calls `isl_map_fix_input_si`. Consumes `self`. Fails if `self` has no dimension `input` of kind `DimType::In` or ISL reports an error.
     #[doc(alias = "isl_map_fix_input_si")]
     #[inline]
@@ -458,6 +635,10 @@ impl Map {
         unsafe { call.object(sys::isl_map_fix_input_si(call.take(self), input as _, value)) }
     }
 
+    /// The pairs in which dimension `pos` of kind `type_` equals the integer `value`.
+    ///
+    /// The dimension stays in the space.
+    ///
     /// Calls `isl_map_fix_si`. Consumes `self`. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_map_fix_si")]
     #[inline]
@@ -468,6 +649,10 @@ impl Map {
         unsafe { call.object(sys::isl_map_fix_si(call.take(self), type_ as _, pos as _, value)) }
     }
 
+    /// The pairs in which dimension `pos` of kind `type_` equals the integer `v`.
+    ///
+    /// The dimension stays in the space.
+    ///
     /// Calls `isl_map_fix_val`. Consumes `self` and `v`. Fails if the objects belong to different contexts, `self` has no dimension `pos` of kind `type_`, or ISL reports an error.
     #[doc(alias = "isl_map_fix_val")]
     #[inline]
@@ -479,6 +664,10 @@ impl Map {
         unsafe { call.object(sys::isl_map_fix_val(call.take(self), type_ as _, pos as _, call.take(v))) }
     }
 
+    /// The relation composed with itself to `exp` steps, exactly.
+    ///
+    /// The number must be an integer other than zero, and a negative one steps backwards.
+    ///
     /// Calls `isl_map_fixed_power_val`. Consumes `self` and `exp`. Fails if the objects belong to different contexts, `self` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_map_fixed_power_val")]
     #[inline]
@@ -490,6 +679,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_fixed_power_val(call.take(self), call.take(exp))) }
     }
 
+    /// Concatenates the sources of a common target: `{ [x, y] -> z : x -> z in self and y -> z in map2 }`.
+    ///
     /// Calls `isl_map_flat_domain_product`. Consumes `self` and `map2`. Fails if the objects belong to different contexts, `self` is not in the space of a map, `map2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_map_flat_domain_product")]
     #[inline]
@@ -502,6 +693,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_flat_domain_product(call.take(self), call.take(map2))) }
     }
 
+    /// Runs the two side by side, in anonymous tuples: `{ [x, w] -> [y, z] : x -> y in self and w -> z in map2 }`.
+    ///
     /// Calls `isl_map_flat_product`. Consumes `self` and `map2`. Fails if the objects belong to different contexts, `self` is not in the space of a map, `map2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_map_flat_product")]
     #[inline]
@@ -514,7 +707,17 @@ impl Map {
         unsafe { call.object(sys::isl_map_flat_product(call.take(self), call.take(map2))) }
     }
 
+    /// Concatenates the images of a common source: `{ x -> [y, z] : x -> y in self and x -> z in map2 }`.
+    ///
     /// Calls `isl_map_flat_range_product`. Consumes `self` and `map2`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let outer: Map = "{ S[i] -> [floor(i/4)] }".parse()?;
+    /// let inner: Map = "{ S[i] -> [i mod 4] }".parse()?;
+    /// assert_same!(outer.flat_range_product(inner)?, "{ S[i] -> [floor(i/4), i mod 4] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_map_flat_range_product")]
     #[inline]
     pub fn flat_range_product(self, map2: Map) -> Result<Map> {
@@ -524,6 +727,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_flat_range_product(call.take(self), call.take(map2))) }
     }
 
+    /// Replaces each tuple that is a wrapped pair by one anonymous tuple of the same dimensions, in order.
+    ///
     /// Calls `isl_map_flatten`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_map_flatten")]
     #[inline]
@@ -533,6 +738,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_flatten(call.take(self))) }
     }
 
+    /// Replaces a domain tuple that is a wrapped pair by one anonymous tuple of the same dimensions, in order.
+    ///
     /// Calls `isl_map_flatten_domain`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_map_flatten_domain")]
     #[inline]
@@ -542,6 +749,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_flatten_domain(call.take(self))) }
     }
 
+    /// Replaces a range tuple that is a wrapped pair by one anonymous tuple of the same dimensions, in order.
+    ///
     /// Calls `isl_map_flatten_range`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_map_flatten_range")]
     #[inline]
@@ -551,6 +760,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_flatten_range(call.take(self))) }
     }
 
+    /// Divides every output by the integer `d`, rounding down: `{ x -> floor(y / d) : x -> y in self }`.
+    ///
     /// Calls `isl_map_floordiv_val`. Consumes `self` and `d`. Fails if the objects belong to different contexts, `d` is zero, or ISL reports an error.
     #[doc(alias = "isl_map_floordiv_val")]
     #[inline]
@@ -562,6 +773,10 @@ impl Map {
         unsafe { call.object(sys::isl_map_floordiv_val(call.take(self), call.take(d))) }
     }
 
+    /// Calls `f` on each disjunct that the relation is written with.
+    ///
+    /// They can overlap, unless it comes from [`make_disjoint`](Self::make_disjoint).
+    ///
     /// Does what `isl_map_foreach_basic_map` does, collecting the items before the first call. Consumes nothing. Fails if `f` fails or ISL reports an error.
     #[doc(alias = "isl_map_foreach_basic_map")]
     #[inline]
@@ -569,7 +784,20 @@ impl Map {
         self.basic_maps()?.try_for_each(|a0| f(a0))
     }
 
-    /// The items that `isl_map_foreach_basic_map` visits. Consumes nothing. Fails if ISL reports an error.
+    /// The disjuncts that the relation is written with.
+    ///
+    /// They can overlap, unless it comes from [`make_disjoint`](Self::make_disjoint).
+    ///
+    /// Collects what `isl_map_foreach_basic_map` visits. Consumes nothing. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let reads: Map = "{ S[i] -> A[i]; S[i] -> A[0] }".parse()?;
+    /// let parts: Vec<BasicMap> = reads.basic_maps()?.collect();
+    /// assert_eq!(parts.len(), 2);
+    /// assert!(parts.contains(&"{ S[i] -> A[0] }".parse()?));
+    /// # Ok::<(), Error>(())
+    /// ```
     #[inline]
     pub fn basic_maps(&self) -> Result<Items<BasicMap>> {
         let mut items = Vec::new();
@@ -589,6 +817,8 @@ impl Map {
         Ok(Items::new(items))
     }
 
+    /// The graph of the function: `{ x -> aff(x) }`, wherever it is defined.
+    ///
     /// Calls `isl_map_from_aff`. Consumes `aff`. Fails if ISL reports an error.
     #[doc(alias = "isl_map_from_aff")]
     #[inline]
@@ -598,6 +828,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_from_aff(call.take(aff))) }
     }
 
+    /// The same pairs as a [`Map`].
+    ///
     /// Calls `isl_map_from_basic_map`. Consumes `bmap`. Fails if ISL reports an error.
     #[doc(alias = "isl_map_from_basic_map")]
     #[inline]
@@ -607,7 +839,16 @@ impl Map {
         unsafe { call.object(sys::isl_map_from_basic_map(call.take(bmap))) }
     }
 
+    /// The relation `{ x -> [] : x in set }`, whose range has no dimensions.
+    ///
     /// Calls `isl_map_from_domain`. Consumes `set`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let set: Set = "{ S[i] : i >= 0 }".parse()?;
+    /// assert_same!(Map::from_domain(set)?, "{ S[i] -> [] : i >= 0 }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_map_from_domain")]
     #[inline]
     pub fn from_domain(set: Set) -> Result<Map> {
@@ -616,7 +857,16 @@ impl Map {
         unsafe { call.object(sys::isl_map_from_domain(call.take(set))) }
     }
 
+    /// Relates everything in `domain` to everything in `range`: `{ x -> y : x in domain and y in range }`.
+    ///
     /// Calls `isl_map_from_domain_and_range`. Consumes `domain` and `range`. Fails if the objects belong to different contexts, `range` has parameters alone, or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let all = Map::from_domain_and_range("{ S[0]; S[1] }".parse()?, "{ A[7] }".parse()?)?;
+    /// assert_same!(all, "{ S[0] -> A[7]; S[1] -> A[7] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_map_from_domain_and_range")]
     #[inline]
     pub fn from_domain_and_range(domain: Set, range: Set) -> Result<Map> {
@@ -627,7 +877,16 @@ impl Map {
         unsafe { call.object(sys::isl_map_from_domain_and_range(call.take(domain), call.take(range))) }
     }
 
+    /// The graph of the function: `{ x -> maff(x) }`, wherever it is defined.
+    ///
     /// Calls `isl_map_from_multi_aff`. Consumes `maff`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let skew: MultiAff = "{ [i, j] -> [i, i + j] }".parse()?;
+    /// assert_same!(Map::from_multi_aff(skew)?.reverse()?, "{ [a, b] -> [a, b - a] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_map_from_multi_aff")]
     #[inline]
     pub fn from_multi_aff(maff: MultiAff) -> Result<Map> {
@@ -636,6 +895,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_from_multi_aff(call.take(maff))) }
     }
 
+    /// The graph of the function: `{ x -> mpa(x) }`, wherever it is defined.
+    ///
     /// Calls `isl_map_from_multi_pw_aff`. Consumes `mpa`. Fails if ISL reports an error.
     #[doc(alias = "isl_map_from_multi_pw_aff")]
     #[inline]
@@ -645,7 +906,16 @@ impl Map {
         unsafe { call.object(sys::isl_map_from_multi_pw_aff(call.take(mpa))) }
     }
 
+    /// The graph of the function: `{ x -> pwaff(x) }`, wherever it is defined.
+    ///
     /// Calls `isl_map_from_pw_aff`. Consumes `pwaff`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let abs: PwAff = "{ [i] -> [max(i, -i)] }".parse()?;
+    /// assert_same!(Map::from_pw_aff(abs)?.range()?, "{ [x] : x >= 0 }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_map_from_pw_aff")]
     #[inline]
     pub fn from_pw_aff(pwaff: PwAff) -> Result<Map> {
@@ -654,6 +924,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_from_pw_aff(call.take(pwaff))) }
     }
 
+    /// The graph of the function: `{ x -> pma(x) }`, wherever it is defined.
+    ///
     /// Calls `isl_map_from_pw_multi_aff`. Consumes `pma`. Fails if ISL reports an error.
     #[doc(alias = "isl_map_from_pw_multi_aff")]
     #[inline]
@@ -663,7 +935,16 @@ impl Map {
         unsafe { call.object(sys::isl_map_from_pw_multi_aff(call.take(pma))) }
     }
 
+    /// The relation `{ [] -> y : y in set }`, whose domain has no dimensions.
+    ///
     /// Calls `isl_map_from_range`. Consumes `set`. Fails if `set` has parameters alone or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let set: Set = "{ A[i] : i >= 0 }".parse()?;
+    /// assert_same!(Map::from_range(set)?, "{ [] -> A[i] : i >= 0 }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_map_from_range")]
     #[inline]
     pub fn from_range(set: Set) -> Result<Map> {
@@ -673,6 +954,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_from_range(call.take(set))) }
     }
 
+    /// The only member of `umap`, which must have exactly one space.
+    ///
     /// Calls `isl_map_from_union_map`. Consumes `umap`. Fails if ISL reports an error.
     #[doc(alias = "isl_map_from_union_map")]
     #[inline]
@@ -682,6 +965,10 @@ impl Map {
         unsafe { call.object(sys::isl_map_from_union_map(call.take(umap))) }
     }
 
+    /// The disjuncts that the relation is written with.
+    ///
+    /// They can overlap, unless it comes from [`make_disjoint`](Self::make_disjoint).
+    ///
     /// Calls `isl_map_get_basic_map_list`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_map_get_basic_map_list")]
     #[inline]
@@ -691,6 +978,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_get_basic_map_list(self.as_raw())) }
     }
 
+    /// The id of dimension `pos` of kind `type_`.
+    ///
     /// Calls `isl_map_get_dim_id`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -704,6 +993,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_get_dim_id(self.as_raw(), type_ as _, pos as _)).map(Some) }
     }
 
+    /// The name of dimension `pos` of kind `type_`.
+    ///
     /// Calls `isl_map_get_dim_name`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -716,6 +1007,8 @@ impl Map {
         unsafe { call.name(sys::isl_map_get_dim_name(self.as_raw(), type_ as _, pos as _)) }
     }
 
+    /// The id of the domain tuple.
+    ///
     /// Calls `isl_map_get_domain_tuple_id`. Consumes nothing. Fails if ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -728,6 +1021,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_get_domain_tuple_id(self.as_raw())).map(Some) }
     }
 
+    /// A 32-bit hash of the way the relation is written.
+    ///
     /// Calls `isl_map_get_hash`. Consumes nothing. Fails if ISL reports an error.
     ///
     /// Equal objects can have different hashes.
@@ -739,6 +1034,8 @@ impl Map {
         unsafe { call.value(sys::isl_map_get_hash(self.as_raw())) }
     }
 
+    /// One cell of a rectangular lattice that the images of each element lie on: its sizes are the strides, and its offset is a point of the lattice.
+    ///
     /// Calls `isl_map_get_range_lattice_tile`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_map_get_range_lattice_tile")]
     #[inline]
@@ -748,7 +1045,21 @@ impl Map {
         unsafe { call.object(sys::isl_map_get_range_lattice_tile(self.as_raw())) }
     }
 
+    /// A box around the images of each element whose sizes are constants and whose corner is affine in the inputs and parameters.
+    ///
+    /// The search can fail, which [`FixedBox::is_valid`] tells.
+    ///
     /// Calls `isl_map_get_range_simple_fixed_box_hull`. Consumes nothing. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// // A tile of a stencil reads 34 elements, so a local copy of that size will do.
+    /// let footprint: Map = "{ Tile[t] -> A[x] : 32t - 1 <= x <= 32t + 32 }".parse()?;
+    /// let hull = footprint.range_simple_fixed_box_hull()?;
+    /// assert_same!(hull.offset()?, "{ Tile[t] -> A[32t - 1] }");
+    /// assert_eq!(hull.size()?.at(0)?, Val::from(34));
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_map_get_range_simple_fixed_box_hull")]
     #[inline]
     pub fn range_simple_fixed_box_hull(&self) -> Result<FixedBox> {
@@ -757,6 +1068,10 @@ impl Map {
         unsafe { call.object(sys::isl_map_get_range_simple_fixed_box_hull(self.as_raw())) }
     }
 
+    /// A stride and an offset such that output `pos` is always the offset plus a multiple of the stride.
+    ///
+    /// The offset can depend on parameters and inputs.
+    ///
     /// Calls `isl_map_get_range_stride_info`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `DimType::Out` or ISL reports an error.
     #[doc(alias = "isl_map_get_range_stride_info")]
     #[inline]
@@ -767,6 +1082,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_get_range_stride_info(self.as_raw(), pos as _)) }
     }
 
+    /// The id of the range tuple.
+    ///
     /// Calls `isl_map_get_range_tuple_id`. Consumes nothing. Fails if ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -779,6 +1096,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_get_range_tuple_id(self.as_raw())).map(Some) }
     }
 
+    /// The [`Space`] of the relation: its parameters, and the sizes and names of its tuples.
+    ///
     /// Calls `isl_map_get_space`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_map_get_space")]
     #[inline]
@@ -788,9 +1107,19 @@ impl Map {
         unsafe { call.object(sys::isl_map_get_space(self.as_raw())) }
     }
 
+    /// The id of the tuple of kind `type_`, such as `S` for `In` in `S[i] -> A[j]`.
+    ///
     /// Calls `isl_map_get_tuple_id`. Consumes nothing. Fails if `type_` is not a tuple of `self` or ISL reports an error.
     ///
     /// Returns `None` if there is none.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let ctx = Context::for_thread();
+    /// let access: Map = "{ S[i] -> A[i] }".parse()?;
+    /// assert_eq!(access.tuple_id(DimType::Out)?, Some(Id::new(&ctx, "A")?));
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_map_get_tuple_id")]
     #[inline]
     pub fn tuple_id(&self, type_: DimType) -> Result<Option<Id>> {
@@ -801,9 +1130,19 @@ impl Map {
         unsafe { call.object(sys::isl_map_get_tuple_id(self.as_raw(), type_ as _)).map(Some) }
     }
 
+    /// The name of the tuple of kind `type_`, such as `S` for `In` in `S[i] -> A[j]`.
+    ///
     /// Calls `isl_map_get_tuple_name`. Consumes nothing. Fails if `type_` is not a tuple of `self` or ISL reports an error.
     ///
     /// Returns `None` if there is none.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let schedule: Map = "{ S[i] -> [i] }".parse()?;
+    /// assert_eq!(schedule.tuple_name(DimType::In)?.as_deref(), Some("S"));
+    /// assert_eq!(schedule.tuple_name(DimType::Out)?, None);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_map_get_tuple_name")]
     #[inline]
     pub fn tuple_name(&self, type_: DimType) -> Result<Option<String>> {
@@ -814,6 +1153,10 @@ impl Map {
         unsafe { call.name(sys::isl_map_get_tuple_name(self.as_raw(), type_ as _)) }
     }
 
+    /// Simplifies the relation on the assumption that `context` holds, by dropping the constraints that it implies.
+    ///
+    /// The result has the same pairs as `self` inside `context`, and may have any others outside.
+    ///
     /// Calls `isl_map_gist`. Consumes `self` and `context`. Fails if the objects belong to different contexts, `self` and `context` have different tuples, or ISL reports an error.
     #[doc(alias = "isl_map_gist")]
     #[inline]
@@ -825,6 +1168,10 @@ impl Map {
         unsafe { call.object(sys::isl_map_gist(call.take(self), call.take(context))) }
     }
 
+    /// Simplifies the relation on the assumption that `context` holds, by dropping the constraints that it implies.
+    ///
+    /// The result has the same pairs as `self` inside `context`, and may have any others outside.
+    ///
     /// Calls `isl_map_gist_basic_map`. Consumes `self` and `context`. Fails if the objects belong to different contexts, `self` and `context` have different tuples, or ISL reports an error.
     #[doc(alias = "isl_map_gist_basic_map")]
     #[inline]
@@ -836,7 +1183,19 @@ impl Map {
         unsafe { call.object(sys::isl_map_gist_basic_map(call.take(self), call.take(context))) }
     }
 
+    /// Simplifies the relation on the assumption that the domain is within `context`.
+    ///
+    /// Outside it, the result may hold any pairs.
+    ///
     /// Calls `isl_map_gist_domain`. Consumes `self` and `context`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let access: Map = "[n] -> { S[i] -> A[i] : 0 <= i < n }".parse()?;
+    /// let domain: Set = "[n] -> { S[i] : 0 <= i < n }".parse()?;
+    /// assert_same!(access.gist_domain(domain)?, "{ S[i] -> A[i] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_map_gist_domain")]
     #[inline]
     pub fn gist_domain(self, context: Set) -> Result<Map> {
@@ -846,6 +1205,10 @@ impl Map {
         unsafe { call.object(sys::isl_map_gist_domain(call.take(self), call.take(context))) }
     }
 
+    /// Simplifies the relation on the assumption that the parameters are in `context`.
+    ///
+    /// For their other values, the result may hold anything.
+    ///
     /// Calls `isl_map_gist_params`. Consumes `self` and `context`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_map_gist_params")]
     #[inline]
@@ -856,6 +1219,10 @@ impl Map {
         unsafe { call.object(sys::isl_map_gist_params(call.take(self), call.take(context))) }
     }
 
+    /// Simplifies the relation on the assumption that the range is within `context`.
+    ///
+    /// Outside it, the result may hold any pairs.
+    ///
     /// Calls `isl_map_gist_range`. Consumes `self` and `context`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_map_gist_range")]
     #[inline]
@@ -866,6 +1233,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_gist_range(call.take(self), call.take(context))) }
     }
 
+    /// Whether dimension `pos` of kind `type_` has an id.
+    ///
     /// Calls `isl_map_has_dim_id`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_map_has_dim_id")]
     #[inline]
@@ -876,6 +1245,8 @@ impl Map {
         unsafe { call.flag(sys::isl_map_has_dim_id(self.as_raw(), type_ as _, pos as _)) }
     }
 
+    /// Whether dimension `pos` of kind `type_` has an id with a name.
+    ///
     /// Calls `isl_map_has_dim_name`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_map_has_dim_name")]
     #[inline]
@@ -886,6 +1257,8 @@ impl Map {
         unsafe { call.flag(sys::isl_map_has_dim_name(self.as_raw(), type_ as _, pos as _)) }
     }
 
+    /// Whether the domain tuple has an id.
+    ///
     /// Calls `isl_map_has_domain_tuple_id`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_map_has_domain_tuple_id")]
     #[inline]
@@ -895,6 +1268,8 @@ impl Map {
         unsafe { call.flag(sys::isl_map_has_domain_tuple_id(self.as_raw())) }
     }
 
+    /// Whether the tuples of the two agree, and so do their parameters, position by position.
+    ///
     /// Calls `isl_map_has_equal_space`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_map_has_equal_space")]
     #[inline]
@@ -905,6 +1280,8 @@ impl Map {
         unsafe { call.flag(sys::isl_map_has_equal_space(self.as_raw(), map2.as_raw())) }
     }
 
+    /// Whether the range tuple has an id.
+    ///
     /// Calls `isl_map_has_range_tuple_id`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_map_has_range_tuple_id")]
     #[inline]
@@ -914,6 +1291,8 @@ impl Map {
         unsafe { call.flag(sys::isl_map_has_range_tuple_id(self.as_raw())) }
     }
 
+    /// Whether the tuple of kind `type_` has an id.
+    ///
     /// Calls `isl_map_has_tuple_id`. Consumes nothing. Fails if `type_` is not a tuple of `self` or ISL reports an error.
     #[doc(alias = "isl_map_has_tuple_id")]
     #[inline]
@@ -924,6 +1303,8 @@ impl Map {
         unsafe { call.flag(sys::isl_map_has_tuple_id(self.as_raw(), type_ as _)) }
     }
 
+    /// Whether the tuple of kind `type_` has an id with a name.
+    ///
     /// Calls `isl_map_has_tuple_name`. Consumes nothing. Fails if `type_` is not a tuple of `self` or ISL reports an error.
     #[doc(alias = "isl_map_has_tuple_name")]
     #[inline]
@@ -934,7 +1315,16 @@ impl Map {
         unsafe { call.flag(sys::isl_map_has_tuple_name(self.as_raw(), type_ as _)) }
     }
 
+    /// The relation `{ x -> x }` in `space`, whose two tuples must have the same size.
+    ///
     /// Calls `isl_map_identity`. Consumes `space`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let space: Space = "{ S[i] -> T[j] }".parse()?;
+    /// assert_same!(Map::identity(space)?, "{ S[i] -> T[i] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_map_identity")]
     #[inline]
     pub fn identity(space: Space) -> Result<Map> {
@@ -943,6 +1333,10 @@ impl Map {
         unsafe { call.object(sys::isl_map_identity(call.take(space))) }
     }
 
+    /// Inserts `n` unconstrained dimensions of kind `type_` before position `pos`.
+    ///
+    /// A tuple that grows loses its name.
+    ///
     /// Calls `isl_map_insert_dims`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `pos` is past the end of the dimensions of kind `type_` of `self`, `n` more dimensions of kind `type_` do not fit `self`, or ISL reports an error.
     #[doc(alias = "isl_map_insert_dims")]
     #[inline]
@@ -955,7 +1349,17 @@ impl Map {
         unsafe { call.object(sys::isl_map_insert_dims(call.take(self), type_ as _, pos as _, n as _)) }
     }
 
+    /// The pairs that are in both `self` and `map2`.
+    ///
     /// Calls `isl_map_intersect`. Consumes `self` and `map2`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let same_element: Map = "{ [i] -> [j] : i mod 4 = j mod 4 }".parse()?;
+    /// let soon_after: Map = "{ [i] -> [j] : i < j < i + 6 }".parse()?;
+    /// assert_same!(same_element.intersect(soon_after)?, "{ [i] -> [i + 4] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_map_intersect")]
     #[inline]
     pub fn intersect(self, map2: Map) -> Result<Map> {
@@ -965,7 +1369,17 @@ impl Map {
         unsafe { call.object(sys::isl_map_intersect(call.take(self), call.take(map2))) }
     }
 
+    /// The pairs `{ x -> y in self : x in set }`.
+    ///
     /// Calls `isl_map_intersect_domain`. Consumes `self` and `set`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let access: Map = "{ S[i] -> A[2i] }".parse()?;
+    /// let domain: Set = "{ S[i] : 0 <= i < 2 }".parse()?;
+    /// assert_same!(access.intersect_domain(domain)?, "{ S[0] -> A[0]; S[1] -> A[2] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_map_intersect_domain")]
     #[inline]
     pub fn intersect_domain(self, set: Set) -> Result<Map> {
@@ -975,6 +1389,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_intersect_domain(call.take(self), call.take(set))) }
     }
 
+    /// The pairs `{ [x -> y] -> z in self : x -> z in factor }`.
+    ///
     /// Calls `isl_map_intersect_domain_factor_domain`. Consumes `self` and `factor`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_map_intersect_domain_factor_domain")]
     #[inline]
@@ -985,6 +1401,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_intersect_domain_factor_domain(call.take(self), call.take(factor))) }
     }
 
+    /// The pairs `{ [x -> y] -> z in self : y -> z in factor }`.
+    ///
     /// Calls `isl_map_intersect_domain_factor_range`. Consumes `self` and `factor`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_map_intersect_domain_factor_range")]
     #[inline]
@@ -995,6 +1413,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_intersect_domain_factor_range(call.take(self), call.take(factor))) }
     }
 
+    /// The pairs `{ [x -> y] -> z in self : x in domain }`.
+    ///
     /// Calls `isl_map_intersect_domain_wrapped_domain`. Consumes `self` and `domain`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_map_intersect_domain_wrapped_domain")]
     #[inline]
@@ -1005,6 +1425,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_intersect_domain_wrapped_domain(call.take(self), call.take(domain))) }
     }
 
+    /// Keeps the pairs only for the values of the parameters that are in `params`.
+    ///
     /// Calls `isl_map_intersect_params`. Consumes `self` and `params`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_map_intersect_params")]
     #[inline]
@@ -1015,7 +1437,17 @@ impl Map {
         unsafe { call.object(sys::isl_map_intersect_params(call.take(self), call.take(params))) }
     }
 
+    /// The pairs `{ x -> y in self : y in set }`.
+    ///
     /// Calls `isl_map_intersect_range`. Consumes `self` and `set`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let access: Map = "{ S[i] -> A[2i] }".parse()?;
+    /// let array: Set = "{ A[x] : 0 <= x < 4 }".parse()?;
+    /// assert_same!(access.intersect_range(array)?, "{ S[0] -> A[0]; S[1] -> A[2] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_map_intersect_range")]
     #[inline]
     pub fn intersect_range(self, set: Set) -> Result<Map> {
@@ -1025,6 +1457,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_intersect_range(call.take(self), call.take(set))) }
     }
 
+    /// The pairs `{ x -> [y -> z] in self : x -> y in factor }`.
+    ///
     /// Calls `isl_map_intersect_range_factor_domain`. Consumes `self` and `factor`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_map_intersect_range_factor_domain")]
     #[inline]
@@ -1035,6 +1469,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_intersect_range_factor_domain(call.take(self), call.take(factor))) }
     }
 
+    /// The pairs `{ x -> [y -> z] in self : x -> z in factor }`.
+    ///
     /// Calls `isl_map_intersect_range_factor_range`. Consumes `self` and `factor`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_map_intersect_range_factor_range")]
     #[inline]
@@ -1045,6 +1481,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_intersect_range_factor_range(call.take(self), call.take(factor))) }
     }
 
+    /// The pairs `{ x -> [y -> z] in self : y in domain }`.
+    ///
     /// Calls `isl_map_intersect_range_wrapped_domain`. Consumes `self` and `domain`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_map_intersect_range_wrapped_domain")]
     #[inline]
@@ -1055,6 +1493,10 @@ impl Map {
         unsafe { call.object(sys::isl_map_intersect_range_wrapped_domain(call.take(self), call.take(domain))) }
     }
 
+    /// Whether a constraint or a local variable mentions any of the `n` dimensions of kind `type_` from position `first` on.
+    ///
+    /// A redundant constraint counts too.
+    ///
     /// Calls `isl_map_involves_dims`. Consumes nothing. Fails if `self` has no `n` dimensions or local variables from `first` on of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_map_involves_dims")]
     #[inline]
@@ -1065,6 +1507,10 @@ impl Map {
         unsafe { call.flag(sys::isl_map_involves_dims(self.as_raw(), type_ as _, first as _, n as _)) }
     }
 
+    /// Whether the relation is single-valued and injective.
+    ///
+    /// It need not cover either space.
+    ///
     /// Calls `isl_map_is_bijective`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_map_is_bijective")]
     #[inline]
@@ -1074,6 +1520,8 @@ impl Map {
         unsafe { call.flag(sys::isl_map_is_bijective(self.as_raw())) }
     }
 
+    /// Whether the two have no pair in common, for any value of the parameters.
+    ///
     /// Calls `isl_map_is_disjoint`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_map_is_disjoint")]
     #[inline]
@@ -1084,6 +1532,8 @@ impl Map {
         unsafe { call.flag(sys::isl_map_is_disjoint(self.as_raw(), map2.as_raw())) }
     }
 
+    /// Whether there is no integer pair for any value of the parameters.
+    ///
     /// Calls `isl_map_is_empty`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_map_is_empty")]
     #[inline]
@@ -1093,6 +1543,8 @@ impl Map {
         unsafe { call.flag(sys::isl_map_is_empty(self.as_raw())) }
     }
 
+    /// Whether the two have the same pairs for all values of the parameters, however they are written.
+    ///
     /// Calls `isl_map_is_equal`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_map_is_equal")]
     #[inline]
@@ -1103,6 +1555,8 @@ impl Map {
         unsafe { call.flag(sys::isl_map_is_equal(self.as_raw(), map2.as_raw())) }
     }
 
+    /// Whether every pair has the form `x -> x`, with the same tuple on both sides.
+    ///
     /// Calls `isl_map_is_identity`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_map_is_identity")]
     #[inline]
@@ -1112,7 +1566,18 @@ impl Map {
         unsafe { call.flag(sys::isl_map_is_identity(self.as_raw())) }
     }
 
+    /// Whether no two elements have an image in common.
+    ///
     /// Calls `isl_map_is_injective`. Consumes nothing. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let rows_of_8: Map = "{ [i, j] -> A[8i + j] : 0 <= j < 8 }".parse()?;
+    /// let overlapping: Map = "{ [i, j] -> A[8i + j] : 0 <= j <= 8 }".parse()?;
+    /// assert!(rows_of_8.is_injective()?);
+    /// assert!(!overlapping.is_injective()?);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_map_is_injective")]
     #[inline]
     pub fn is_injective(&self) -> Result<bool> {
@@ -1121,6 +1586,8 @@ impl Map {
         unsafe { call.flag(sys::isl_map_is_injective(self.as_raw())) }
     }
 
+    /// Whether every tuple is a wrapped pair, as in `[A -> B] -> [C -> D]`.
+    ///
     /// Calls `isl_map_is_product`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_map_is_product")]
     #[inline]
@@ -1130,7 +1597,17 @@ impl Map {
         unsafe { call.flag(sys::isl_map_is_product(self.as_raw())) }
     }
 
+    /// Whether the relation is a function: no element has more than one image.
+    ///
     /// Calls `isl_map_is_single_valued`. Consumes nothing. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let halve: Map = "{ [i] -> [floor(i/2)] }".parse()?;
+    /// assert!(halve.is_single_valued()?);
+    /// assert!(!halve.reverse()?.is_single_valued()?);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_map_is_single_valued")]
     #[inline]
     pub fn is_single_valued(&self) -> Result<bool> {
@@ -1139,6 +1616,8 @@ impl Map {
         unsafe { call.flag(sys::isl_map_is_single_valued(self.as_raw())) }
     }
 
+    /// Whether every pair of `self` is in `map2`, and `map2` has one more for some value of the parameters.
+    ///
     /// Calls `isl_map_is_strict_subset`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_map_is_strict_subset")]
     #[inline]
@@ -1149,6 +1628,8 @@ impl Map {
         unsafe { call.flag(sys::isl_map_is_strict_subset(self.as_raw(), map2.as_raw())) }
     }
 
+    /// Whether every pair of `self` is in `map2`, for all values of the parameters.
+    ///
     /// Calls `isl_map_is_subset`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_map_is_subset")]
     #[inline]
@@ -1159,6 +1640,8 @@ impl Map {
         unsafe { call.flag(sys::isl_map_is_subset(self.as_raw(), map2.as_raw())) }
     }
 
+    /// Whether all pairs `x -> y` have the same distance `y - x`, which may depend on the parameters.
+    ///
     /// Calls `isl_map_is_translation`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_map_is_translation")]
     #[inline]
@@ -1168,6 +1651,8 @@ impl Map {
         unsafe { call.flag(sys::isl_map_is_translation(self.as_raw())) }
     }
 
+    /// The relation `{ x -> y }` on the set space `set_space` in which `x` is lexicographically after or equal to `y`.
+    ///
     /// Calls `isl_map_lex_ge`. Consumes `set_space`. Fails if ISL reports an error.
     #[doc(alias = "isl_map_lex_ge")]
     #[inline]
@@ -1177,6 +1662,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_lex_ge(call.take(set_space))) }
     }
 
+    /// The pairs `x -> y` of `self` for which `mpa(x)` is lexicographically after or equal to `mpa(y)`.
+    ///
     /// Calls `isl_map_lex_ge_at_multi_pw_aff`. Consumes `self` and `mpa`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_map_lex_ge_at_multi_pw_aff")]
     #[inline]
@@ -1187,6 +1674,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_lex_ge_at_multi_pw_aff(call.take(self), call.take(mpa))) }
     }
 
+    /// The relation `{ x -> y }` in `space` in which `x` is lexicographically after or equal to `y`, going by their first `n` coordinates only.
+    ///
     /// Calls `isl_map_lex_ge_first`. Consumes `space`. Fails if `space` is not in the space of a map, `n` is past the end of the dimensions of kind `DimType::In` of `space`, `n` is past the end of the dimensions of kind `DimType::Out` of `space`, or ISL reports an error.
     #[doc(alias = "isl_map_lex_ge_first")]
     #[inline]
@@ -1199,6 +1688,10 @@ impl Map {
         unsafe { call.object(sys::isl_map_lex_ge_first(call.take(space), n as _)) }
     }
 
+    /// The relation `{ x -> y }` in which an image of `x` under `self` is lexicographically after or equal to an image of `y` under `map2`, in the same space.
+    ///
+    /// For two schedules, that compares the times of `x` and `y`.
+    ///
     /// Calls `isl_map_lex_ge_map`. Consumes `self` and `map2`. Fails if the objects belong to different contexts, `map2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_map_lex_ge_map")]
     #[inline]
@@ -1210,6 +1703,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_lex_ge_map(call.take(self), call.take(map2))) }
     }
 
+    /// The relation `{ x -> y }` on the set space `set_space` in which `x` is lexicographically after `y`.
+    ///
     /// Calls `isl_map_lex_gt`. Consumes `set_space`. Fails if ISL reports an error.
     #[doc(alias = "isl_map_lex_gt")]
     #[inline]
@@ -1219,6 +1714,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_lex_gt(call.take(set_space))) }
     }
 
+    /// The pairs `x -> y` of `self` for which `mpa(x)` is lexicographically after `mpa(y)`.
+    ///
     /// Calls `isl_map_lex_gt_at_multi_pw_aff`. Consumes `self` and `mpa`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_map_lex_gt_at_multi_pw_aff")]
     #[inline]
@@ -1229,6 +1726,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_lex_gt_at_multi_pw_aff(call.take(self), call.take(mpa))) }
     }
 
+    /// The relation `{ x -> y }` in `space` in which `x` is lexicographically after `y`, going by their first `n` coordinates only.
+    ///
     /// Calls `isl_map_lex_gt_first`. Consumes `space`. Fails if `space` is not in the space of a map, `n` is past the end of the dimensions of kind `DimType::In` of `space`, `n` is past the end of the dimensions of kind `DimType::Out` of `space`, or ISL reports an error.
     #[doc(alias = "isl_map_lex_gt_first")]
     #[inline]
@@ -1241,6 +1740,10 @@ impl Map {
         unsafe { call.object(sys::isl_map_lex_gt_first(call.take(space), n as _)) }
     }
 
+    /// The relation `{ x -> y }` in which an image of `x` under `self` is lexicographically after an image of `y` under `map2`, in the same space.
+    ///
+    /// For two schedules, that compares the times of `x` and `y`.
+    ///
     /// Calls `isl_map_lex_gt_map`. Consumes `self` and `map2`. Fails if the objects belong to different contexts, `map2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_map_lex_gt_map")]
     #[inline]
@@ -1252,6 +1755,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_lex_gt_map(call.take(self), call.take(map2))) }
     }
 
+    /// The relation `{ x -> y }` on the set space `set_space` in which `x` is lexicographically before or equal to `y`.
+    ///
     /// Calls `isl_map_lex_le`. Consumes `set_space`. Fails if ISL reports an error.
     #[doc(alias = "isl_map_lex_le")]
     #[inline]
@@ -1261,6 +1766,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_lex_le(call.take(set_space))) }
     }
 
+    /// The pairs `x -> y` of `self` for which `mpa(x)` is lexicographically before or equal to `mpa(y)`.
+    ///
     /// Calls `isl_map_lex_le_at_multi_pw_aff`. Consumes `self` and `mpa`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_map_lex_le_at_multi_pw_aff")]
     #[inline]
@@ -1271,6 +1778,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_lex_le_at_multi_pw_aff(call.take(self), call.take(mpa))) }
     }
 
+    /// The relation `{ x -> y }` in `space` in which `x` is lexicographically before or equal to `y`, going by their first `n` coordinates only.
+    ///
     /// Calls `isl_map_lex_le_first`. Consumes `space`. Fails if `space` is not in the space of a map, `n` is past the end of the dimensions of kind `DimType::In` of `space`, `n` is past the end of the dimensions of kind `DimType::Out` of `space`, or ISL reports an error.
     #[doc(alias = "isl_map_lex_le_first")]
     #[inline]
@@ -1283,6 +1792,10 @@ impl Map {
         unsafe { call.object(sys::isl_map_lex_le_first(call.take(space), n as _)) }
     }
 
+    /// The relation `{ x -> y }` in which an image of `x` under `self` is lexicographically before or equal to an image of `y` under `map2`, in the same space.
+    ///
+    /// For two schedules, that compares the times of `x` and `y`.
+    ///
     /// Calls `isl_map_lex_le_map`. Consumes `self` and `map2`. Fails if the objects belong to different contexts, `map2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_map_lex_le_map")]
     #[inline]
@@ -1294,7 +1807,16 @@ impl Map {
         unsafe { call.object(sys::isl_map_lex_le_map(call.take(self), call.take(map2))) }
     }
 
+    /// The relation `{ x -> y }` on the set space `set_space` in which `x` is lexicographically before `y`.
+    ///
     /// Calls `isl_map_lex_lt`. Consumes `set_space`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let before = Map::lex_lt("{ [i, j] }".parse()?)?;
+    /// assert_same!(before, "{ [i, j] -> [a, b] : i < a or (i = a and j < b) }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_map_lex_lt")]
     #[inline]
     pub fn lex_lt(set_space: Space) -> Result<Map> {
@@ -1303,6 +1825,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_lex_lt(call.take(set_space))) }
     }
 
+    /// The pairs `x -> y` of `self` for which `mpa(x)` is lexicographically before `mpa(y)`.
+    ///
     /// Calls `isl_map_lex_lt_at_multi_pw_aff`. Consumes `self` and `mpa`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_map_lex_lt_at_multi_pw_aff")]
     #[inline]
@@ -1313,6 +1837,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_lex_lt_at_multi_pw_aff(call.take(self), call.take(mpa))) }
     }
 
+    /// The relation `{ x -> y }` in `space` in which `x` is lexicographically before `y`, going by their first `n` coordinates only.
+    ///
     /// Calls `isl_map_lex_lt_first`. Consumes `space`. Fails if `space` is not in the space of a map, `n` is past the end of the dimensions of kind `DimType::In` of `space`, `n` is past the end of the dimensions of kind `DimType::Out` of `space`, or ISL reports an error.
     #[doc(alias = "isl_map_lex_lt_first")]
     #[inline]
@@ -1325,6 +1851,10 @@ impl Map {
         unsafe { call.object(sys::isl_map_lex_lt_first(call.take(space), n as _)) }
     }
 
+    /// The relation `{ x -> y }` in which an image of `x` under `self` is lexicographically before an image of `y` under `map2`, in the same space.
+    ///
+    /// For two schedules, that compares the times of `x` and `y`.
+    ///
     /// Calls `isl_map_lex_lt_map`. Consumes `self` and `map2`. Fails if the objects belong to different contexts, `map2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_map_lex_lt_map")]
     #[inline]
@@ -1336,7 +1866,19 @@ impl Map {
         unsafe { call.object(sys::isl_map_lex_lt_map(call.take(self), call.take(map2))) }
     }
 
+    /// Keeps only the lexicographically greatest image of each element of the domain.
+    ///
+    /// It is an error if the images are unbounded in that direction.
+    ///
     /// Calls `isl_map_lexmax`. Consumes `self`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// // Of the writes before each read, the last.
+    /// let earlier: Map = "{ R[i] -> W[j] : 0 <= j < i }".parse()?;
+    /// assert_same!(earlier.lexmax()?, "{ R[i] -> W[i - 1] : i > 0 }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_map_lexmax")]
     #[inline]
     pub fn lexmax(self) -> Result<Map> {
@@ -1345,6 +1887,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_lexmax(call.take(self))) }
     }
 
+    /// The explicit function from each element of the domain to its lexicographically greatest image.
+    ///
     /// Calls `isl_map_lexmax_pw_multi_aff`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_map_lexmax_pw_multi_aff")]
     #[inline]
@@ -1354,7 +1898,18 @@ impl Map {
         unsafe { call.object(sys::isl_map_lexmax_pw_multi_aff(call.take(self))) }
     }
 
+    /// Keeps only the lexicographically least image of each element of the domain.
+    ///
+    /// It is an error if the images are unbounded in that direction.
+    ///
     /// Calls `isl_map_lexmin`. Consumes `self`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let later_even: Map = "{ [i] -> [j] : j > i and j mod 2 = 0 }".parse()?;
+    /// assert_same!(later_even.lexmin()?, "{ [i] -> [2 * floor(i/2) + 2] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_map_lexmin")]
     #[inline]
     pub fn lexmin(self) -> Result<Map> {
@@ -1363,7 +1918,17 @@ impl Map {
         unsafe { call.object(sys::isl_map_lexmin(call.take(self))) }
     }
 
+    /// The explicit function from each element of the domain to its lexicographically least image.
+    ///
     /// Calls `isl_map_lexmin_pw_multi_aff`. Consumes `self`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let later: Map = "{ [i] -> [j] : j > i and j >= 0 }".parse()?;
+    /// let first = later.lexmin_pw_multi_aff()?;
+    /// assert_same!(first, "{ [i] -> [i + 1] : i >= 0; [i] -> [0] : i < 0 }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_map_lexmin_pw_multi_aff")]
     #[inline]
     pub fn lexmin_pw_multi_aff(self) -> Result<PwMultiAff> {
@@ -1372,6 +1937,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_lexmin_pw_multi_aff(call.take(self))) }
     }
 
+    /// The pairs `x -> y` in which each coordinate of `y` is at least the matching output of `lower(x)`.
+    ///
     /// Calls `isl_map_lower_bound_multi_pw_aff`. Consumes `self` and `lower`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_map_lower_bound_multi_pw_aff")]
     #[inline]
@@ -1382,6 +1949,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_lower_bound_multi_pw_aff(call.take(self), call.take(lower))) }
     }
 
+    /// The pairs in which dimension `pos` of kind `type_` is at least the integer `value`.
+    ///
     /// Calls `isl_map_lower_bound_si`. Consumes `self`. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_map_lower_bound_si")]
     #[inline]
@@ -1392,6 +1961,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_lower_bound_si(call.take(self), type_ as _, pos as _, value)) }
     }
 
+    /// The pairs in which dimension `pos` of kind `type_` is at least the integer `value`.
+    ///
     /// Calls `isl_map_lower_bound_val`. Consumes `self` and `value`. Fails if the objects belong to different contexts, `self` has no dimension `pos` of kind `type_`, or ISL reports an error.
     #[doc(alias = "isl_map_lower_bound_val")]
     #[inline]
@@ -1403,6 +1974,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_lower_bound_val(call.take(self), type_ as _, pos as _, call.take(value))) }
     }
 
+    /// The same pairs, in disjuncts that do not overlap.
+    ///
     /// Calls `isl_map_make_disjoint`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_map_make_disjoint")]
     #[inline]
@@ -1412,6 +1985,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_make_disjoint(call.take(self))) }
     }
 
+    /// The greatest value of each output on its own, as a function of the inputs and parameters: a corner of the bounding box of the images.
+    ///
     /// Calls `isl_map_max_multi_pw_aff`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_map_max_multi_pw_aff")]
     #[inline]
@@ -1421,6 +1996,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_max_multi_pw_aff(call.take(self))) }
     }
 
+    /// The least value of each output on its own, as a function of the inputs and parameters: a corner of the bounding box of the images.
+    ///
     /// Calls `isl_map_min_multi_pw_aff`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_map_min_multi_pw_aff")]
     #[inline]
@@ -1430,6 +2007,10 @@ impl Map {
         unsafe { call.object(sys::isl_map_min_multi_pw_aff(call.take(self))) }
     }
 
+    /// Moves `n` dimensions of kind `src_type`, from position `src_pos` on, to position `dst_pos` among those of kind `dst_type`.
+    ///
+    /// The two kinds must differ, and the tuples involved lose their names.
+    ///
     /// Calls `isl_map_move_dims`. Consumes `self`. Fails if `dst_type` is `In` while `self` has parameters alone, `self` has no `n` dimensions from `src_pos` on of kind `src_type`, `dst_pos` is no place among the dimensions of kind `dst_type` that stay, or ISL reports an error.
     #[doc(alias = "isl_map_move_dims")]
     #[inline]
@@ -1442,6 +2023,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_move_dims(call.take(self), dst_type as _, dst_pos as _, src_type as _, src_pos as _, n as _)) }
     }
 
+    /// The number of disjuncts that the relation is written with, which [`coalesce`](Self::coalesce) may lower.
+    ///
     /// Calls `isl_map_n_basic_map`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_map_n_basic_map")]
     #[inline]
@@ -1451,6 +2034,8 @@ impl Map {
         unsafe { call.size(sys::isl_map_n_basic_map(self.as_raw())) }
     }
 
+    /// The pairs of `space` in which every dimension, and every parameter too, is at least zero.
+    ///
     /// Calls `isl_map_nat_universe`. Consumes `space`. Fails if `space` is not in the space of a map or ISL reports an error.
     #[doc(alias = "isl_map_nat_universe")]
     #[inline]
@@ -1461,6 +2046,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_nat_universe(call.take(space))) }
     }
 
+    /// Negates the images: `{ x -> -y : x -> y in self }`.
+    ///
     /// Calls `isl_map_neg`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_map_neg")]
     #[inline]
@@ -1470,6 +2057,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_neg(call.take(self))) }
     }
 
+    /// The pairs in which dimension `pos1` of kind `type1` and dimension `pos2` of kind `type2` add up to zero.
+    ///
     /// Calls `isl_map_oppose`. Consumes `self`. Fails if `self` has no dimension `pos1` of kind `type1`, `self` has no dimension `pos2` of kind `type2`, or ISL reports an error.
     #[doc(alias = "isl_map_oppose")]
     #[inline]
@@ -1481,6 +2070,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_oppose(call.take(self), type1 as _, pos1 as _, type2 as _, pos2 as _)) }
     }
 
+    /// The pairs in which dimension `pos1` of kind `type1` is at least dimension `pos2` of kind `type2`.
+    ///
     /// Calls `isl_map_order_ge`. Consumes `self`. Fails if `self` has no dimension `pos1` of kind `type1`, `self` has no dimension `pos2` of kind `type2`, or ISL reports an error.
     #[doc(alias = "isl_map_order_ge")]
     #[inline]
@@ -1492,6 +2083,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_order_ge(call.take(self), type1 as _, pos1 as _, type2 as _, pos2 as _)) }
     }
 
+    /// The pairs in which dimension `pos1` of kind `type1` is greater than dimension `pos2` of kind `type2`.
+    ///
     /// Calls `isl_map_order_gt`. Consumes `self`. Fails if `self` has no dimension `pos1` of kind `type1`, `self` has no dimension `pos2` of kind `type2`, or ISL reports an error.
     #[doc(alias = "isl_map_order_gt")]
     #[inline]
@@ -1503,6 +2096,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_order_gt(call.take(self), type1 as _, pos1 as _, type2 as _, pos2 as _)) }
     }
 
+    /// The pairs in which dimension `pos1` of kind `type1` is at most dimension `pos2` of kind `type2`.
+    ///
     /// Calls `isl_map_order_le`. Consumes `self`. Fails if `self` has no dimension `pos1` of kind `type1`, `self` has no dimension `pos2` of kind `type2`, or ISL reports an error.
     #[doc(alias = "isl_map_order_le")]
     #[inline]
@@ -1514,7 +2109,16 @@ impl Map {
         unsafe { call.object(sys::isl_map_order_le(call.take(self), type1 as _, pos1 as _, type2 as _, pos2 as _)) }
     }
 
+    /// The pairs in which dimension `pos1` of kind `type1` is less than dimension `pos2` of kind `type2`.
+    ///
     /// Calls `isl_map_order_lt`. Consumes `self`. Fails if `self` has no dimension `pos1` of kind `type1`, `self` has no dimension `pos2` of kind `type2`, or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let all: Map = "{ [i] -> [j] }".parse()?;
+    /// assert_same!(all.order_lt(DimType::In, 0, DimType::Out, 0)?, "{ [i] -> [j] : i < j }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_map_order_lt")]
     #[inline]
     pub fn order_lt(self, type1: DimType, pos1: usize, type2: DimType, pos2: usize) -> Result<Map> {
@@ -1525,6 +2129,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_order_lt(call.take(self), type1 as _, pos1 as _, type2 as _, pos2 as _)) }
     }
 
+    /// The values of the parameters for which the relation is not empty.
+    ///
     /// Calls `isl_map_params`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_map_params")]
     #[inline]
@@ -1534,6 +2140,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_params(call.take(self))) }
     }
 
+    /// The relation from each element of `dom` to its lexicographically greatest image, and the elements of `dom` that have no image.
+    ///
     /// Calls `isl_map_partial_lexmax`. Consumes `self` and `dom`. Fails if the objects belong to different contexts, `dom` is not in the space of the domain of `self`, or ISL reports an error.
     ///
     /// Returns the result and `empty`.
@@ -1552,6 +2160,8 @@ impl Map {
         }
     }
 
+    /// The relation from each element of `dom` to its lexicographically least image, and the elements of `dom` that have no image.
+    ///
     /// Calls `isl_map_partial_lexmin`. Consumes `self` and `dom`. Fails if the objects belong to different contexts, `dom` is not in the space of the domain of `self`, or ISL reports an error.
     ///
     /// Returns the result and `empty`.
@@ -1570,6 +2180,10 @@ impl Map {
         }
     }
 
+    /// The constant that an equality as written fixes dimension `pos` of kind `type_` at, or NaN if there is none.
+    ///
+    /// NaN does not prove that the dimension varies.
+    ///
     /// Calls `isl_map_plain_get_val_if_fixed`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_map_plain_get_val_if_fixed")]
     #[inline]
@@ -1580,6 +2194,10 @@ impl Map {
         unsafe { call.object(sys::isl_map_plain_get_val_if_fixed(self.as_raw(), type_ as _, pos as _)) }
     }
 
+    /// Whether the relation has already been found empty, which takes no solving to tell.
+    ///
+    /// `false` proves nothing: [`is_empty`](Self::is_empty) decides.
+    ///
     /// Calls `isl_map_plain_is_empty`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_map_plain_is_empty")]
     #[inline]
@@ -1589,6 +2207,10 @@ impl Map {
         unsafe { call.flag(sys::isl_map_plain_is_empty(self.as_raw())) }
     }
 
+    /// Whether the two are written alike, up to some normalisation.
+    ///
+    /// `true` proves them equal, while `false` proves nothing.
+    ///
     /// Calls `isl_map_plain_is_equal`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_map_plain_is_equal")]
     #[inline]
@@ -1599,6 +2221,10 @@ impl Map {
         unsafe { call.flag(sys::isl_map_plain_is_equal(self.as_raw(), map2.as_raw())) }
     }
 
+    /// Whether the constraints, as they are written, show that no two elements share an image.
+    ///
+    /// `false` proves nothing: [`is_injective`](Self::is_injective) decides.
+    ///
     /// Calls `isl_map_plain_is_injective`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_map_plain_is_injective")]
     #[inline]
@@ -1608,6 +2234,10 @@ impl Map {
         unsafe { call.flag(sys::isl_map_plain_is_injective(self.as_raw())) }
     }
 
+    /// Whether the equalities, as they are written, show that no element has two images.
+    ///
+    /// `false` proves nothing: [`is_single_valued`](Self::is_single_valued) decides.
+    ///
     /// Calls `isl_map_plain_is_single_valued`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_map_plain_is_single_valued")]
     #[inline]
@@ -1617,6 +2247,10 @@ impl Map {
         unsafe { call.flag(sys::isl_map_plain_is_single_valued(self.as_raw())) }
     }
 
+    /// Whether the relation is written without any constraint, in at least one disjunct.
+    ///
+    /// `false` does not prove that a point is missing.
+    ///
     /// Calls `isl_map_plain_is_universe`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_map_plain_is_universe")]
     #[inline]
@@ -1626,6 +2260,10 @@ impl Map {
         unsafe { call.flag(sys::isl_map_plain_is_universe(self.as_raw())) }
     }
 
+    /// One conjunction around all disjuncts, made of the constraints that are written in every one of them.
+    ///
+    /// It solves nothing, so it is the cheapest hull and the loosest.
+    ///
     /// Calls `isl_map_plain_unshifted_simple_hull`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_map_plain_unshifted_simple_hull")]
     #[inline]
@@ -1635,6 +2273,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_plain_unshifted_simple_hull(call.take(self))) }
     }
 
+    /// A convex superset without local variables: they are eliminated, and the convex hull of the disjuncts is taken.
+    ///
     /// Calls `isl_map_polyhedral_hull`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_map_polyhedral_hull")]
     #[inline]
@@ -1644,6 +2284,10 @@ impl Map {
         unsafe { call.object(sys::isl_map_polyhedral_hull(call.take(self))) }
     }
 
+    /// The relation `{ [k] -> [x -> y] }` in which exactly `k >= 1` steps lead from `x` to `y`, or a superset of it.
+    ///
+    /// A flag of `true` guarantees that nothing was added.
+    ///
     /// Calls `isl_map_power`. Consumes `self`. Fails if `self` is not in the space of a map or ISL reports an error.
     ///
     /// Returns the result and `exact`.
@@ -1660,6 +2304,8 @@ impl Map {
         }
     }
 
+    /// Substitutes the function `ma` into the domain: `{ z -> y : ma(z) -> y in self }`.
+    ///
     /// Calls `isl_map_preimage_domain_multi_aff`. Consumes `self` and `ma`. Fails if the objects belong to different contexts, `self` is not in the space of a map, `ma` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_map_preimage_domain_multi_aff")]
     #[inline]
@@ -1672,6 +2318,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_preimage_domain_multi_aff(call.take(self), call.take(ma))) }
     }
 
+    /// Substitutes the function `mpa` into the domain: `{ z -> y : mpa(z) -> y in self }`.
+    ///
     /// Calls `isl_map_preimage_domain_multi_pw_aff`. Consumes `self` and `mpa`. Fails if the objects belong to different contexts, `self` is not in the space of a map, `mpa` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_map_preimage_domain_multi_pw_aff")]
     #[inline]
@@ -1684,6 +2332,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_preimage_domain_multi_pw_aff(call.take(self), call.take(mpa))) }
     }
 
+    /// Substitutes the function `pma` into the domain: `{ z -> y : pma(z) -> y in self }`.
+    ///
     /// Calls `isl_map_preimage_domain_pw_multi_aff`. Consumes `self` and `pma`. Fails if the objects belong to different contexts, `self` is not in the space of a map, `pma` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_map_preimage_domain_pw_multi_aff")]
     #[inline]
@@ -1696,6 +2346,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_preimage_domain_pw_multi_aff(call.take(self), call.take(pma))) }
     }
 
+    /// Substitutes the function `ma` into the range: `{ x -> z : x -> ma(z) in self }`.
+    ///
     /// Calls `isl_map_preimage_range_multi_aff`. Consumes `self` and `ma`. Fails if the objects belong to different contexts, `ma` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_map_preimage_range_multi_aff")]
     #[inline]
@@ -1707,6 +2359,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_preimage_range_multi_aff(call.take(self), call.take(ma))) }
     }
 
+    /// Substitutes the function `pma` into the range: `{ x -> z : x -> pma(z) in self }`.
+    ///
     /// Calls `isl_map_preimage_range_pw_multi_aff`. Consumes `self` and `pma`. Fails if the objects belong to different contexts, `pma` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_map_preimage_range_pw_multi_aff")]
     #[inline]
@@ -1718,6 +2372,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_preimage_range_pw_multi_aff(call.take(self), call.take(pma))) }
     }
 
+    /// Runs the two side by side: `{ [x -> w] -> [y -> z] : x -> y in self and w -> z in map2 }`.
+    ///
     /// Calls `isl_map_product`. Consumes `self` and `map2`. Fails if the objects belong to different contexts, `self` is not in the space of a map, `map2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_map_product")]
     #[inline]
@@ -1730,7 +2386,18 @@ impl Map {
         unsafe { call.object(sys::isl_map_product(call.take(self), call.take(map2))) }
     }
 
+    /// Removes `n` dimensions of kind `type_` from position `first` on, keeping the pairs for which some integer values of them exist.
+    ///
+    /// This is exact, so a stride survives as a local variable, and a tuple that shrinks loses its name.
+    ///
     /// Calls `isl_map_project_out`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `self` has no `n` dimensions from `first` on of kind `type_`, or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let access: Map = "{ [i, j] -> A[i + j] : 0 <= j < 3 }".parse()?;
+    /// assert_same!(access.project_out(DimType::In, 1, 1)?, "{ [i] -> A[x] : i <= x < i + 3 }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_map_project_out")]
     #[inline]
     pub fn project_out(self, type_: DimType, first: usize, n: usize) -> Result<Map> {
@@ -1741,6 +2408,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_project_out(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// Removes all parameters, keeping each pair that is in the relation for some value of them.
+    ///
     /// Calls `isl_map_project_out_all_params`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_map_project_out_all_params")]
     #[inline]
@@ -1750,6 +2419,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_project_out_all_params(call.take(self))) }
     }
 
+    /// Removes the parameter `id`, if there is one, keeping each pair that is in the relation for some value of it.
+    ///
     /// Calls `isl_map_project_out_param_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_map_project_out_param_id")]
     #[inline]
@@ -1760,6 +2431,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_project_out_param_id(call.take(self), call.take(id))) }
     }
 
+    /// Removes the parameters in `list`, keeping each pair that is in the relation for some value of them.
+    ///
     /// Calls `isl_map_project_out_param_id_list`. Consumes `self` and `list`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_map_project_out_param_id_list")]
     #[inline]
@@ -1770,7 +2443,16 @@ impl Map {
         unsafe { call.object(sys::isl_map_project_out_param_id_list(call.take(self), call.take(list))) }
     }
 
+    /// The elements that something is related to: `{ y : x -> y in self for some x }`.
+    ///
     /// Calls `isl_map_range`. Consumes `self`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let next: Map = "{ [i] -> [i + 1] : 0 <= i < 9 }".parse()?;
+    /// assert_same!(next.range()?, "{ [i] : 1 <= i <= 9 }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_map_range")]
     #[inline]
     pub fn range(self) -> Result<Set> {
@@ -1779,6 +2461,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_range(call.take(self))) }
     }
 
+    /// Turns each pair `w -> [[x -> y] -> z]` into `w -> [x -> [y -> z]]`.
+    ///
     /// Calls `isl_map_range_curry`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_map_range_curry")]
     #[inline]
@@ -1788,6 +2472,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_range_curry(call.take(self))) }
     }
 
+    /// Turns each pair `x -> [y -> z]` into `x -> y`.
+    ///
     /// Calls `isl_map_range_factor_domain`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_map_range_factor_domain")]
     #[inline]
@@ -1797,6 +2483,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_range_factor_domain(call.take(self))) }
     }
 
+    /// Turns each pair `x -> [y -> z]` into `x -> z`.
+    ///
     /// Calls `isl_map_range_factor_range`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_map_range_factor_range")]
     #[inline]
@@ -1806,6 +2494,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_range_factor_range(call.take(self))) }
     }
 
+    /// Whether the range tuple is a wrapped pair, `[A -> B]`.
+    ///
     /// Calls `isl_map_range_is_wrapping`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_map_range_is_wrapping")]
     #[inline]
@@ -1815,6 +2505,8 @@ impl Map {
         unsafe { call.flag(sys::isl_map_range_is_wrapping(self.as_raw())) }
     }
 
+    /// The relation from each pair to its second half, `{ [x -> y] -> y : x -> y in self }`.
+    ///
     /// Calls `isl_map_range_map`. Consumes `self`. Fails if `self` is not in the space of a map or ISL reports an error.
     #[doc(alias = "isl_map_range_map")]
     #[inline]
@@ -1825,7 +2517,17 @@ impl Map {
         unsafe { call.object(sys::isl_map_range_map(call.take(self))) }
     }
 
+    /// Pairs the images of a common source: `{ x -> [y -> z] : x -> y in self and x -> z in map2 }`.
+    ///
     /// Calls `isl_map_range_product`. Consumes `self` and `map2`. Fails if the objects belong to different contexts, `self` has parameters alone, `map2` has parameters alone, or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let read: Map = "{ S[i] -> A[i] }".parse()?;
+    /// let write: Map = "{ S[i] -> B[2i] }".parse()?;
+    /// assert_same!(read.range_product(write)?, "{ S[i] -> [A[i] -> B[2i]] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_map_range_product")]
     #[inline]
     pub fn range_product(self, map2: Map) -> Result<Map> {
@@ -1837,6 +2539,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_range_product(call.take(self), call.take(map2))) }
     }
 
+    /// Turns each pair `x -> [y -> z]` into `x -> [z -> y]`.
+    ///
     /// Calls `isl_map_range_reverse`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_map_range_reverse")]
     #[inline]
@@ -1846,6 +2550,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_range_reverse(call.take(self))) }
     }
 
+    /// The number of dimensions of the range tuple.
+    ///
     /// Calls `isl_map_range_tuple_dim`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_map_range_tuple_dim")]
     #[inline]
@@ -1855,6 +2561,10 @@ impl Map {
         unsafe { call.size(sys::isl_map_range_tuple_dim(self.as_raw())) }
     }
 
+    /// The relation `{ y -> [k] }` in which some chain of `k >= 1` steps ends at `y`, or a superset of it.
+    ///
+    /// A flag of `true` guarantees that nothing was added.
+    ///
     /// Calls `isl_map_reaching_path_lengths`. Consumes `self`. Fails if ISL reports an error.
     ///
     /// Returns the result and `exact`.
@@ -1870,7 +2580,17 @@ impl Map {
         }
     }
 
+    /// Reads a relation such as `[n] -> { S[i] -> A[i + 1] : 0 <= i < n }` from the text `str`.
+    ///
     /// Calls `isl_map_read_from_str`. Consumes nothing. Fails if `str` holds a NUL or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let ctx = Context::for_thread();
+    /// let earlier = Map::parse(&ctx, "{ [i] -> [j] : 0 <= j < i <= 2 }")?;
+    /// assert_same!(earlier, "{ [1] -> [0]; [2] -> [0]; [2] -> [1] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_map_read_from_str")]
     #[inline]
     pub fn parse(ctx: &Context, str: &str) -> Result<Map> {
@@ -1880,6 +2600,10 @@ impl Map {
         unsafe { call.object(sys::isl_map_read_from_str(ctx.as_raw(), str.as_ptr())) }
     }
 
+    /// Removes `n` dimensions of kind `type_` from position `first` on by rational elimination, which can add pairs.
+    ///
+    /// Unlike [`project_out`](Self::project_out), it makes no local variable and so forgets strides.
+    ///
     /// Calls `isl_map_remove_dims`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `self` has no `n` dimensions from `first` on of kind `type_`, or ISL reports an error.
     #[doc(alias = "isl_map_remove_dims")]
     #[inline]
@@ -1891,6 +2615,10 @@ impl Map {
         unsafe { call.object(sys::isl_map_remove_dims(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// A superset without local variables, which are eliminated over the rationals.
+    ///
+    /// Strides and remainders are forgotten.
+    ///
     /// Calls `isl_map_remove_divs`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_map_remove_divs")]
     #[inline]
@@ -1900,6 +2628,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_remove_divs(call.take(self))) }
     }
 
+    /// A superset without the local variables that depend on the `n` dimensions of kind `type_` from position `first` on.
+    ///
     /// Calls `isl_map_remove_divs_involving_dims`. Consumes `self`. Fails if `self` has no `n` dimensions from `first` on of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_map_remove_divs_involving_dims")]
     #[inline]
@@ -1910,6 +2640,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_remove_divs_involving_dims(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// Removes `n` input dimensions from position `first` on by rational elimination, which can add pairs.
+    ///
     /// Calls `isl_map_remove_inputs`. Consumes `self`. Fails if `self` has no `n` dimensions from `first` on of kind `DimType::In` or ISL reports an error.
     #[doc(alias = "isl_map_remove_inputs")]
     #[inline]
@@ -1920,6 +2652,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_remove_inputs(call.take(self), first as _, n as _)) }
     }
 
+    /// The same pairs, without the constraints that the others of their disjunct imply.
+    ///
     /// Calls `isl_map_remove_redundancies`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_map_remove_redundancies")]
     #[inline]
@@ -1929,6 +2663,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_remove_redundancies(call.take(self))) }
     }
 
+    /// A superset without those existential variables that have no definition as a floor, which are eliminated over the rationals.
+    ///
     /// Calls `isl_map_remove_unknown_divs`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_map_remove_unknown_divs")]
     #[inline]
@@ -1938,6 +2674,10 @@ impl Map {
         unsafe { call.object(sys::isl_map_remove_unknown_divs(call.take(self))) }
     }
 
+    /// Makes the tuple of kind `type_` anonymous.
+    ///
+    /// Tuples that are nested in it keep their names.
+    ///
     /// Calls `isl_map_reset_tuple_id`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `type_` is not a tuple of `self`, or ISL reports an error.
     #[doc(alias = "isl_map_reset_tuple_id")]
     #[inline]
@@ -1949,6 +2689,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_reset_tuple_id(call.take(self), type_ as _)) }
     }
 
+    /// Replaces the ids of the parameters and tuples by ids of the same names that carry no data.
+    ///
     /// Calls `isl_map_reset_user`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_map_reset_user")]
     #[inline]
@@ -1958,7 +2700,16 @@ impl Map {
         unsafe { call.object(sys::isl_map_reset_user(call.take(self))) }
     }
 
+    /// The inverse relation, `{ y -> x : x -> y in self }`.
+    ///
     /// Calls `isl_map_reverse`. Consumes `self`. Fails if `self` is not in the space of a map or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let write: Map = "{ S[i] -> A[2i] }".parse()?;
+    /// assert_same!(write.reverse()?, "{ A[x] -> S[i] : x = 2i }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_map_reverse")]
     #[inline]
     pub fn reverse(self) -> Result<Map> {
@@ -1968,6 +2719,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_reverse(call.take(self))) }
     }
 
+    /// A [`BasicMap`] of one pair of `self`, at one value of the parameters, or an empty one if there is none.
+    ///
     /// Calls `isl_map_sample`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_map_sample")]
     #[inline]
@@ -1977,6 +2730,10 @@ impl Map {
         unsafe { call.object(sys::isl_map_sample(call.take(self))) }
     }
 
+    /// Makes `id` the id of dimension `pos` of kind `type_`.
+    ///
+    /// Parameters are matched by their ids, while on other dimensions an id is only a label.
+    ///
     /// Calls `isl_map_set_dim_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts, `self` has no dimension `pos` of kind `type_`, or ISL reports an error.
     #[doc(alias = "isl_map_set_dim_id")]
     #[inline]
@@ -1988,6 +2745,10 @@ impl Map {
         unsafe { call.object(sys::isl_map_set_dim_id(call.take(self), type_ as _, pos as _, call.take(id))) }
     }
 
+    /// Makes `s` the name of dimension `pos` of kind `type_`.
+    ///
+    /// Parameters are matched by their ids, while on other dimensions a name is only a label.
+    ///
     /// Calls `isl_map_set_dim_name`. Consumes `self`. Fails if `self` has no dimension `pos` of kind `type_`, `s` holds a NUL, or ISL reports an error.
     #[doc(alias = "isl_map_set_dim_name")]
     #[inline]
@@ -1999,6 +2760,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_set_dim_name(call.take(self), type_ as _, pos as _, s.as_ptr())) }
     }
 
+    /// Names the domain tuple by `id`, which moves the relation to another space.
+    ///
     /// Calls `isl_map_set_domain_tuple_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts, `self` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_map_set_domain_tuple_id")]
     #[inline]
@@ -2010,6 +2773,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_set_domain_tuple_id(call.take(self), call.take(id))) }
     }
 
+    /// Names the range tuple by `id`, which moves the relation to another space.
+    ///
     /// Calls `isl_map_set_range_tuple_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_map_set_range_tuple_id")]
     #[inline]
@@ -2020,6 +2785,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_set_range_tuple_id(call.take(self), call.take(id))) }
     }
 
+    /// Names the tuple of kind `type_` by `id`, which moves the relation to another space.
+    ///
     /// Calls `isl_map_set_tuple_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts, `type_` is `In` while `self` has parameters alone, `type_` is not a tuple of `self`, or ISL reports an error.
     #[doc(alias = "isl_map_set_tuple_id")]
     #[inline]
@@ -2032,7 +2799,16 @@ impl Map {
         unsafe { call.object(sys::isl_map_set_tuple_id(call.take(self), type_ as _, call.take(id))) }
     }
 
+    /// Names the tuple of kind `type_` by `s`, which moves the relation to another space.
+    ///
     /// Calls `isl_map_set_tuple_name`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `type_` is not a tuple of `self`, `s` holds a NUL, or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let access: Map = "{ S[i] -> [i] }".parse()?;
+    /// assert_same!(access.set_tuple_name(DimType::Out, "A")?, "{ S[i] -> A[i] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_map_set_tuple_name")]
     #[inline]
     pub fn set_tuple_name(self, type_: DimType, s: &str) -> Result<Map> {
@@ -2044,6 +2820,10 @@ impl Map {
         unsafe { call.object(sys::isl_map_set_tuple_name(call.take(self), type_ as _, s.as_ptr())) }
     }
 
+    /// One conjunction around all disjuncts, made of their own constraints with the constants loosened as needed.
+    ///
+    /// It is cheaper than the convex hull, and can be larger.
+    ///
     /// Calls `isl_map_simple_hull`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_map_simple_hull")]
     #[inline]
@@ -2053,7 +2833,16 @@ impl Map {
         unsafe { call.object(sys::isl_map_simple_hull(call.take(self))) }
     }
 
+    /// The pairs of `self` that are not in `map2`.
+    ///
     /// Calls `isl_map_subtract`. Consumes `self` and `map2`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let not_after: Map = "{ [i] -> [j] : i <= j }".parse()?;
+    /// assert_same!(not_after.subtract("{ [i] -> [i] }".parse()?)?, "{ [i] -> [j] : i < j }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_map_subtract")]
     #[inline]
     pub fn subtract(self, map2: Map) -> Result<Map> {
@@ -2063,6 +2852,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_subtract(call.take(self), call.take(map2))) }
     }
 
+    /// The pairs `{ x -> y in self : x not in dom }`.
+    ///
     /// Calls `isl_map_subtract_domain`. Consumes `self` and `dom`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_map_subtract_domain")]
     #[inline]
@@ -2073,6 +2864,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_subtract_domain(call.take(self), call.take(dom))) }
     }
 
+    /// The pairs `{ x -> y in self : y not in dom }`.
+    ///
     /// Calls `isl_map_subtract_range`. Consumes `self` and `dom`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_map_subtract_range")]
     #[inline]
@@ -2083,6 +2876,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_subtract_range(call.take(self), call.take(dom))) }
     }
 
+    /// Adds the images of a common source: `{ x -> y + z : x -> y in self and x -> z in map2 }`.
+    ///
     /// Calls `isl_map_sum`. Consumes `self` and `map2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_map_sum")]
     #[inline]
@@ -2093,6 +2888,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_sum(call.take(self), call.take(map2))) }
     }
 
+    /// A list whose only element is `self`.
+    ///
     /// Calls `isl_map_to_list`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_map_to_list")]
     #[inline]
@@ -2102,6 +2899,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_to_list(call.take(self))) }
     }
 
+    /// The text that `Display` writes, in ISL's notation.
+    ///
     /// Calls `isl_map_to_str`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_map_to_str")]
     #[inline]
@@ -2111,6 +2910,8 @@ impl Map {
         unsafe { call.text(sys::isl_map_to_str(self.as_raw())) }
     }
 
+    /// The same pairs as a [`UnionMap`].
+    ///
     /// Calls `isl_map_to_union_map`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_map_to_union_map")]
     #[inline]
@@ -2120,9 +2921,22 @@ impl Map {
         unsafe { call.object(sys::isl_map_to_union_map(call.take(self))) }
     }
 
+    /// The pairs that a chain of one or more steps of the relation joins, or a superset of them.
+    ///
+    /// A flag of `true` guarantees that nothing was added.
+    ///
     /// Calls `isl_map_transitive_closure`. Consumes `self`. Fails if ISL reports an error.
     ///
     /// Returns the result and `exact`.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let step: Map = "{ [i] -> [i + 2] }".parse()?;
+    /// let (reach, exact) = step.transitive_closure()?;
+    /// assert!(exact);
+    /// assert_same!(reach, "{ [i] -> [j] : j > i and (j - i) mod 2 = 0 }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_map_transitive_closure")]
     #[inline]
     pub fn transitive_closure(self) -> Result<(Map, bool)> {
@@ -2135,6 +2949,8 @@ impl Map {
         }
     }
 
+    /// Turns each pair `x -> [y -> z]` into `[x -> y] -> z`.
+    ///
     /// Calls `isl_map_uncurry`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_map_uncurry")]
     #[inline]
@@ -2144,7 +2960,17 @@ impl Map {
         unsafe { call.object(sys::isl_map_uncurry(call.take(self))) }
     }
 
+    /// The pairs that are in `self`, in `map2`, or in both.
+    ///
     /// Calls `isl_map_union`. Consumes `self` and `map2`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let left: Map = "{ S[i] -> A[i - 1] }".parse()?;
+    /// let right: Map = "{ S[i] -> A[i] }".parse()?;
+    /// assert_same!(left.union(right)?, "{ S[i] -> A[x] : i - 1 <= x <= i }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_map_union")]
     #[inline]
     pub fn union(self, map2: Map) -> Result<Map> {
@@ -2154,6 +2980,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_union(call.take(self), call.take(map2))) }
     }
 
+    /// The union of two relations that are known to have no pair in common.
+    ///
     /// Calls `isl_map_union_disjoint`. Consumes `self` and `map2`. Fails if the objects belong to different contexts or ISL reports an error.
     ///
     /// ISL does not check that the two are disjoint, and the result is meaningless if they are not.
@@ -2166,6 +2994,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_union_disjoint(call.take(self), call.take(map2))) }
     }
 
+    /// The relation of all pairs in `space`, for all values of the parameters.
+    ///
     /// Calls `isl_map_universe`. Consumes `space`. Fails if `space` is not in the space of a map or ISL reports an error.
     #[doc(alias = "isl_map_universe")]
     #[inline]
@@ -2176,6 +3006,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_universe(call.take(space))) }
     }
 
+    /// One conjunction around all disjuncts, made of those of their constraints that hold for the whole relation as they are.
+    ///
     /// Calls `isl_map_unshifted_simple_hull`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_map_unshifted_simple_hull")]
     #[inline]
@@ -2185,6 +3017,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_unshifted_simple_hull(call.take(self))) }
     }
 
+    /// One conjunction around the relation, made of those constraints of the members of `list` that hold for all of it.
+    ///
     /// Calls `isl_map_unshifted_simple_hull_from_map_list`. Consumes `self` and `list`. Fails if the objects belong to different contexts, an element of `list.iter()` is not in the space of `self`, or ISL reports an error.
     #[doc(alias = "isl_map_unshifted_simple_hull_from_map_list")]
     #[inline]
@@ -2196,6 +3030,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_unshifted_simple_hull_from_map_list(call.take(self), call.take(list))) }
     }
 
+    /// The pairs `x -> y` in which each coordinate of `y` is at most the matching output of `upper(x)`.
+    ///
     /// Calls `isl_map_upper_bound_multi_pw_aff`. Consumes `self` and `upper`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_map_upper_bound_multi_pw_aff")]
     #[inline]
@@ -2206,6 +3042,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_upper_bound_multi_pw_aff(call.take(self), call.take(upper))) }
     }
 
+    /// The pairs in which dimension `pos` of kind `type_` is at most the integer `value`.
+    ///
     /// Calls `isl_map_upper_bound_si`. Consumes `self`. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_map_upper_bound_si")]
     #[inline]
@@ -2216,6 +3054,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_upper_bound_si(call.take(self), type_ as _, pos as _, value)) }
     }
 
+    /// The pairs in which dimension `pos` of kind `type_` is at most the integer `value`.
+    ///
     /// Calls `isl_map_upper_bound_val`. Consumes `self` and `value`. Fails if the objects belong to different contexts, `self` has no dimension `pos` of kind `type_`, or ISL reports an error.
     #[doc(alias = "isl_map_upper_bound_val")]
     #[inline]
@@ -2227,7 +3067,16 @@ impl Map {
         unsafe { call.object(sys::isl_map_upper_bound_val(call.take(self), type_ as _, pos as _, call.take(value))) }
     }
 
+    /// The pairs as the elements of a set: `{ [x -> y] : x -> y in self }`.
+    ///
     /// Calls `isl_map_wrap`. Consumes `self`. Fails if `self` is not in the space of a map or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let access: Map = "{ S[i] -> A[i + 1] }".parse()?;
+    /// assert_same!(access.wrap()?, "{ [S[i] -> A[i + 1]] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_map_wrap")]
     #[inline]
     pub fn wrap(self) -> Result<Set> {
@@ -2237,6 +3086,8 @@ impl Map {
         unsafe { call.object(sys::isl_map_wrap(call.take(self))) }
     }
 
+    /// Turns each pair `[w -> x] -> [y -> z]` into `[w -> y] -> [x -> z]`.
+    ///
     /// Calls `isl_map_zip`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_map_zip")]
     #[inline]

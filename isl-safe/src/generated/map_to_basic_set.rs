@@ -15,6 +15,8 @@ display!(MapToBasicSet, MapToBasicSet::to_str);
 from_str!(MapToBasicSet);
 
 impl MapToBasicSet {
+    /// An empty dictionary with room for `min_size` entries.
+    ///
     /// Calls `isl_map_to_basic_set_alloc`. Consumes nothing. Fails if `min_size` is past [`MAX_ENTRIES`](crate::limits::MAX_ENTRIES) or ISL reports an error.
     #[doc(alias = "isl_map_to_basic_set_alloc")]
     #[inline]
@@ -25,6 +27,8 @@ impl MapToBasicSet {
         unsafe { call.object(sys::isl_map_to_basic_set_alloc(ctx.as_raw(), min_size as _)) }
     }
 
+    /// Removes the entry under `key`, if there is one.
+    ///
     /// Calls `isl_map_to_basic_set_drop`. Consumes `self` and `key`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_map_to_basic_set_drop")]
     #[inline]
@@ -35,6 +39,10 @@ impl MapToBasicSet {
         unsafe { call.object(sys::isl_map_to_basic_set_drop(call.take(self), call.take(key))) }
     }
 
+    /// Whether `test` holds for each key and its value.
+    ///
+    /// It stops at the first that fails.
+    ///
     /// Does what `isl_map_to_basic_set_every` does, collecting the items before the first call. Consumes nothing. Fails if `test` fails or ISL reports an error.
     #[doc(alias = "isl_map_to_basic_set_every")]
     #[inline]
@@ -42,6 +50,8 @@ impl MapToBasicSet {
         self.entries()?.every(|(a0, a1)| test(&a0, &a1))
     }
 
+    /// Calls `f` on each key and its value, in no particular order.
+    ///
     /// Does what `isl_map_to_basic_set_foreach` does, collecting the items before the first call. Consumes nothing. Fails if `f` fails or ISL reports an error.
     #[doc(alias = "isl_map_to_basic_set_foreach")]
     #[inline]
@@ -49,7 +59,9 @@ impl MapToBasicSet {
         self.entries()?.try_for_each(|(a0, a1)| f(a0, a1))
     }
 
-    /// The items that `isl_map_to_basic_set_foreach` visits. Consumes nothing. Fails if ISL reports an error.
+    /// The keys with their values, in no particular order.
+    ///
+    /// Collects what `isl_map_to_basic_set_foreach` visits. Consumes nothing. Fails if ISL reports an error.
     #[inline]
     pub fn entries(&self) -> Result<Items<(Map, BasicSet)>> {
         let mut items = Vec::new();
@@ -70,6 +82,8 @@ impl MapToBasicSet {
         Ok(Items::new(items))
     }
 
+    /// The value that is stored under `key`.
+    ///
     /// Calls `isl_map_to_basic_set_get`. Consumes `key`. Fails if the objects belong to different contexts or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -82,6 +96,8 @@ impl MapToBasicSet {
         unsafe { call.maybe_object(sys::isl_map_to_basic_set_get(self.as_raw(), call.take(key))) }
     }
 
+    /// Whether a value is stored under `key`.
+    ///
     /// Calls `isl_map_to_basic_set_has`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_map_to_basic_set_has")]
     #[inline]
@@ -92,6 +108,8 @@ impl MapToBasicSet {
         unsafe { call.flag(sys::isl_map_to_basic_set_has(self.as_raw(), key.as_raw())) }
     }
 
+    /// Whether the two have the same keys, with values that are written alike.
+    ///
     /// Calls `isl_map_to_basic_set_plain_is_equal`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_map_to_basic_set_plain_is_equal")]
     #[inline]
@@ -102,6 +120,8 @@ impl MapToBasicSet {
         unsafe { call.flag(sys::isl_map_to_basic_set_plain_is_equal(self.as_raw(), hmap2.as_raw())) }
     }
 
+    /// Reads entries in braces, each a key, a colon and a value, from the text `str`.
+    ///
     /// Calls `isl_map_to_basic_set_read_from_str`. Consumes nothing. Fails if `str` holds a NUL or ISL reports an error.
     #[doc(alias = "isl_map_to_basic_set_read_from_str")]
     #[inline]
@@ -112,6 +132,8 @@ impl MapToBasicSet {
         unsafe { call.object(sys::isl_map_to_basic_set_read_from_str(ctx.as_raw(), str.as_ptr())) }
     }
 
+    /// Stores `val` under `key`, in place of any earlier value.
+    ///
     /// Calls `isl_map_to_basic_set_set`. Consumes `self`, `key`, and `val`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_map_to_basic_set_set")]
     #[inline]
@@ -123,6 +145,8 @@ impl MapToBasicSet {
         unsafe { call.object(sys::isl_map_to_basic_set_set(call.take(self), call.take(key), call.take(val))) }
     }
 
+    /// The text that `Display` writes, in ISL's notation.
+    ///
     /// Calls `isl_map_to_basic_set_to_str`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_map_to_basic_set_to_str")]
     #[inline]

@@ -13,6 +13,8 @@ handle!(Mat, isl_mat, isl_mat_get_ctx, isl_mat_free);
 counted!(Mat, isl_mat_copy);
 
 impl Mat {
+    /// Appends `n` rows at the bottom.
+    ///
     /// Calls `isl_mat_add_rows`. Consumes `self`. Fails if the result would be past [`MAX_ENTRIES`](crate::limits::MAX_ENTRIES) or ISL reports an error.
     ///
     /// The new entries hold arbitrary numbers until they are set.
@@ -25,6 +27,8 @@ impl Mat {
         unsafe { call.object(sys::isl_mat_add_rows(call.take(self), n as _)) }
     }
 
+    /// Appends `n` columns of zeros.
+    ///
     /// Calls `isl_mat_add_zero_cols`. Consumes `self`. Fails if the result would be past [`MAX_ENTRIES`](crate::limits::MAX_ENTRIES) or ISL reports an error.
     #[doc(alias = "isl_mat_add_zero_cols")]
     #[inline]
@@ -35,6 +39,8 @@ impl Mat {
         unsafe { call.object(sys::isl_mat_add_zero_cols(call.take(self), n as _)) }
     }
 
+    /// Appends `n` rows of zeros.
+    ///
     /// Calls `isl_mat_add_zero_rows`. Consumes `self`. Fails if the result would be past [`MAX_ENTRIES`](crate::limits::MAX_ENTRIES) or ISL reports an error.
     #[doc(alias = "isl_mat_add_zero_rows")]
     #[inline]
@@ -45,6 +51,8 @@ impl Mat {
         unsafe { call.object(sys::isl_mat_add_zero_rows(call.take(self), n as _)) }
     }
 
+    /// The affine map `(x, y) -> self(x) + right(y)`, of two in homogeneous coordinates with the same number of rows.
+    ///
     /// Calls `isl_mat_aff_direct_sum`. Consumes `self` and `right`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_mat_aff_direct_sum")]
     #[inline]
@@ -55,6 +63,8 @@ impl Mat {
         unsafe { call.object(sys::isl_mat_aff_direct_sum(call.take(self), call.take(right))) }
     }
 
+    /// A matrix of `n_row` rows and `n_col` columns whose entries are yet to be set.
+    ///
     /// Calls `isl_mat_alloc`. Consumes nothing. Fails if `n_row` by `n_col` entries are past [`MAX_ENTRIES`](crate::limits::MAX_ENTRIES) or ISL reports an error.
     ///
     /// The new entries hold arbitrary numbers until they are set.
@@ -67,6 +77,8 @@ impl Mat {
         unsafe { call.object(sys::isl_mat_alloc(ctx.as_raw(), n_row as _, n_col as _)) }
     }
 
+    /// The number of columns.
+    ///
     /// Calls `isl_mat_cols`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_mat_cols")]
     #[inline]
@@ -76,6 +88,8 @@ impl Mat {
         unsafe { call.size(sys::isl_mat_cols(self.as_raw())) }
     }
 
+    /// The rows of `self` above those of `bot`, which must have as many columns.
+    ///
     /// Calls `isl_mat_concat`. Consumes `self` and `bot`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_mat_concat")]
     #[inline]
@@ -86,6 +100,8 @@ impl Mat {
         unsafe { call.object(sys::isl_mat_concat(call.take(self), call.take(bot))) }
     }
 
+    /// The block-diagonal matrix with `self` at the top left, `mat2` at the bottom right, and zeros elsewhere.
+    ///
     /// Calls `isl_mat_diagonal`. Consumes `self` and `mat2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_mat_diagonal")]
     #[inline]
@@ -96,6 +112,8 @@ impl Mat {
         unsafe { call.object(sys::isl_mat_diagonal(call.take(self), call.take(mat2))) }
     }
 
+    /// Removes `n` columns from position `col` on.
+    ///
     /// Calls `isl_mat_drop_cols`. Consumes `self`. Fails if `col` plus `n` is above `self.cols()` or ISL reports an error.
     #[doc(alias = "isl_mat_drop_cols")]
     #[inline]
@@ -106,6 +124,8 @@ impl Mat {
         unsafe { call.object(sys::isl_mat_drop_cols(call.take(self), col as _, n as _)) }
     }
 
+    /// Removes `n` rows from position `row` on.
+    ///
     /// Calls `isl_mat_drop_rows`. Consumes `self`. Fails if `row` plus `n` is above `self.rows()` or ISL reports an error.
     #[doc(alias = "isl_mat_drop_rows")]
     #[inline]
@@ -116,6 +136,8 @@ impl Mat {
         unsafe { call.object(sys::isl_mat_drop_rows(call.take(self), row as _, n as _)) }
     }
 
+    /// Grows the matrix to at least `n_row` rows and `n_col` columns, keeping its entries where they are.
+    ///
     /// Calls `isl_mat_extend`. Consumes `self`. Fails if `n_row.max(self.rows())` by `n_col.max(self.cols())` entries are past [`MAX_ENTRIES`](crate::limits::MAX_ENTRIES) or ISL reports an error.
     ///
     /// The new entries hold arbitrary numbers until they are set.
@@ -128,6 +150,8 @@ impl Mat {
         unsafe { call.object(sys::isl_mat_extend(call.take(self), n_row as _, n_col as _)) }
     }
 
+    /// The matrix whose only row is `vec`.
+    ///
     /// Calls `isl_mat_from_row_vec`. Consumes `vec`. Fails if ISL reports an error.
     #[doc(alias = "isl_mat_from_row_vec")]
     #[inline]
@@ -137,6 +161,8 @@ impl Mat {
         unsafe { call.object(sys::isl_mat_from_row_vec(call.take(vec))) }
     }
 
+    /// The entry at `[row][col]`.
+    ///
     /// Calls `isl_mat_get_element_val`. Consumes nothing. Fails if `row` is not below `self.rows()`, `col` is not below `self.cols()`, or ISL reports an error.
     #[doc(alias = "isl_mat_get_element_val")]
     #[inline]
@@ -148,6 +174,8 @@ impl Mat {
         unsafe { call.object(sys::isl_mat_get_element_val(self.as_raw(), row as _, col as _)) }
     }
 
+    /// Whether the row spaces of the two meet only in zero, so that their ranks add up when they are stacked.
+    ///
     /// Calls `isl_mat_has_linearly_independent_rows`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_mat_has_linearly_independent_rows")]
     #[inline]
@@ -158,6 +186,8 @@ impl Mat {
         unsafe { call.flag(sys::isl_mat_has_linearly_independent_rows(self.as_raw(), mat2.as_raw())) }
     }
 
+    /// The square matrix of `n_row` rows with ones on its diagonal and zeros elsewhere.
+    ///
     /// Calls `isl_mat_identity`. Consumes nothing. Fails if `n_row` by `n_row` entries are past [`MAX_ENTRIES`](crate::limits::MAX_ENTRIES) or ISL reports an error.
     #[doc(alias = "isl_mat_identity")]
     #[inline]
@@ -168,6 +198,8 @@ impl Mat {
         unsafe { call.object(sys::isl_mat_identity(ctx.as_raw(), n_row as _)) }
     }
 
+    /// The number of columns before the first that is all zeros.
+    ///
     /// Calls `isl_mat_initial_non_zero_cols`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_mat_initial_non_zero_cols")]
     #[inline]
@@ -177,6 +209,8 @@ impl Mat {
         unsafe { call.size(sys::isl_mat_initial_non_zero_cols(self.as_raw())) }
     }
 
+    /// Inserts `n` columns before position `col`.
+    ///
     /// Calls `isl_mat_insert_cols`. Consumes `self`. Fails if `col` is above `self.cols()`, the result would be past [`MAX_ENTRIES`](crate::limits::MAX_ENTRIES), or ISL reports an error.
     ///
     /// The new entries hold arbitrary numbers until they are set.
@@ -190,6 +224,8 @@ impl Mat {
         unsafe { call.object(sys::isl_mat_insert_cols(call.take(self), col as _, n as _)) }
     }
 
+    /// Inserts `n` rows before position `row`.
+    ///
     /// Calls `isl_mat_insert_rows`. Consumes `self`. Fails if `row` is above `self.rows()`, the result would be past [`MAX_ENTRIES`](crate::limits::MAX_ENTRIES), or ISL reports an error.
     ///
     /// The new entries hold arbitrary numbers until they are set.
@@ -203,6 +239,8 @@ impl Mat {
         unsafe { call.object(sys::isl_mat_insert_rows(call.take(self), row as _, n as _)) }
     }
 
+    /// Inserts `n` columns of zeros before position `first`.
+    ///
     /// Calls `isl_mat_insert_zero_cols`. Consumes `self`. Fails if `first` is above `self.cols()`, the result would be past [`MAX_ENTRIES`](crate::limits::MAX_ENTRIES), or ISL reports an error.
     #[doc(alias = "isl_mat_insert_zero_cols")]
     #[inline]
@@ -214,6 +252,8 @@ impl Mat {
         unsafe { call.object(sys::isl_mat_insert_zero_cols(call.take(self), first as _, n as _)) }
     }
 
+    /// Inserts `n` rows of zeros before position `row`.
+    ///
     /// Calls `isl_mat_insert_zero_rows`. Consumes `self`. Fails if `row` is above `self.rows()`, the result would be past [`MAX_ENTRIES`](crate::limits::MAX_ENTRIES), or ISL reports an error.
     #[doc(alias = "isl_mat_insert_zero_rows")]
     #[inline]
@@ -225,6 +265,10 @@ impl Mat {
         unsafe { call.object(sys::isl_mat_insert_zero_rows(call.take(self), row as _, n as _)) }
     }
 
+    /// The solution `X` of `self * X = right`, scaled by a positive factor where it would have fractions.
+    ///
+    /// The matrix `self` must be square and invertible.
+    ///
     /// Calls `isl_mat_inverse_product`. Consumes `self` and `right`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_mat_inverse_product")]
     #[inline]
@@ -235,6 +279,8 @@ impl Mat {
         unsafe { call.object(sys::isl_mat_inverse_product(call.take(self), call.take(right))) }
     }
 
+    /// Whether the two have the same shape and the same entries.
+    ///
     /// Calls `isl_mat_is_equal`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_mat_is_equal")]
     #[inline]
@@ -245,6 +291,10 @@ impl Mat {
         unsafe { call.flag(sys::isl_mat_is_equal(self.as_raw(), mat2.as_raw())) }
     }
 
+    /// The Hermite normal form `H = self * u` by column operations, the unimodular `u`, and its inverse `q`.
+    ///
+    /// The entries to the left of a pivot are at most zero if `neg` is `true`, and otherwise at least zero.
+    ///
     /// Calls `isl_mat_left_hermite`. Consumes `self`. Fails if ISL reports an error.
     ///
     /// Returns the result, `u`, and `q`.
@@ -263,6 +313,8 @@ impl Mat {
         }
     }
 
+    /// The same linear map in homogeneous coordinates, with a new first row and column that are zero but for a 1 in the corner.
+    ///
     /// Calls `isl_mat_lin_to_aff`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_mat_lin_to_aff")]
     #[inline]
@@ -272,6 +324,8 @@ impl Mat {
         unsafe { call.object(sys::isl_mat_lin_to_aff(call.take(self))) }
     }
 
+    /// Moves the `n` columns from position `src_col` on, so that they start at position `dst_col` of the result.
+    ///
     /// Calls `isl_mat_move_cols`. Consumes `self`. Fails if `dst_col` plus `n` is above `self.cols()`, `src_col` plus `n` is above `self.cols()`, or ISL reports an error.
     #[doc(alias = "isl_mat_move_cols")]
     #[inline]
@@ -283,6 +337,8 @@ impl Mat {
         unsafe { call.object(sys::isl_mat_move_cols(call.take(self), dst_col as _, src_col as _, n as _)) }
     }
 
+    /// Divides all entries by their greatest common divisor.
+    ///
     /// Calls `isl_mat_normalize`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_mat_normalize")]
     #[inline]
@@ -292,6 +348,8 @@ impl Mat {
         unsafe { call.object(sys::isl_mat_normalize(call.take(self))) }
     }
 
+    /// Divides the entries of row `row` by their greatest common divisor.
+    ///
     /// Calls `isl_mat_normalize_row`. Consumes `self`. Fails if `row` is not below `self.rows()` or ISL reports an error.
     #[doc(alias = "isl_mat_normalize_row")]
     #[inline]
@@ -302,6 +360,8 @@ impl Mat {
         unsafe { call.object(sys::isl_mat_normalize_row(call.take(self), row as _)) }
     }
 
+    /// The matrix product `self * right`.
+    ///
     /// Calls `isl_mat_product`. Consumes `self` and `right`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_mat_product")]
     #[inline]
@@ -312,6 +372,8 @@ impl Mat {
         unsafe { call.object(sys::isl_mat_product(call.take(self), call.take(right))) }
     }
 
+    /// The greatest number of linearly independent rows.
+    ///
     /// Calls `isl_mat_rank`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_mat_rank")]
     #[inline]
@@ -321,6 +383,10 @@ impl Mat {
         unsafe { call.size(sys::isl_mat_rank(self.as_raw())) }
     }
 
+    /// An integer matrix `X` such that `self * X` is a positive multiple of the identity.
+    ///
+    /// The rows must be linearly independent.
+    ///
     /// Calls `isl_mat_right_inverse`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_mat_right_inverse")]
     #[inline]
@@ -330,6 +396,8 @@ impl Mat {
         unsafe { call.object(sys::isl_mat_right_inverse(call.take(self))) }
     }
 
+    /// A matrix whose columns are a basis of the integer solutions of `self * x = 0`.
+    ///
     /// Calls `isl_mat_right_kernel`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_mat_right_kernel")]
     #[inline]
@@ -339,6 +407,8 @@ impl Mat {
         unsafe { call.object(sys::isl_mat_right_kernel(call.take(self))) }
     }
 
+    /// Linearly independent rows that span the same rational space as those of `self`.
+    ///
     /// Calls `isl_mat_row_basis`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_mat_row_basis")]
     #[inline]
@@ -348,6 +418,8 @@ impl Mat {
         unsafe { call.object(sys::isl_mat_row_basis(call.take(self))) }
     }
 
+    /// The rows to add to a basis of the rows of `self` so that it spans those of `mat2` too.
+    ///
     /// Calls `isl_mat_row_basis_extension`. Consumes `self` and `mat2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_mat_row_basis_extension")]
     #[inline]
@@ -358,6 +430,8 @@ impl Mat {
         unsafe { call.object(sys::isl_mat_row_basis_extension(call.take(self), call.take(mat2))) }
     }
 
+    /// The number of rows.
+    ///
     /// Calls `isl_mat_rows`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_mat_rows")]
     #[inline]
@@ -367,6 +441,8 @@ impl Mat {
         unsafe { call.size(sys::isl_mat_rows(self.as_raw())) }
     }
 
+    /// Replaces the entry at `[row][col]` by the integer `v`.
+    ///
     /// Calls `isl_mat_set_element_si`. Consumes `self`. Fails if `row` is not below `self.rows()`, `col` is not below `self.cols()`, or ISL reports an error.
     #[doc(alias = "isl_mat_set_element_si")]
     #[inline]
@@ -378,6 +454,8 @@ impl Mat {
         unsafe { call.object(sys::isl_mat_set_element_si(call.take(self), row as _, col as _, v)) }
     }
 
+    /// Replaces the entry at `[row][col]` by the integer `v`.
+    ///
     /// Calls `isl_mat_set_element_val`. Consumes `self` and `v`. Fails if the objects belong to different contexts, `row` is not below `self.rows()`, `col` is not below `self.cols()`, or ISL reports an error.
     #[doc(alias = "isl_mat_set_element_val")]
     #[inline]
@@ -390,6 +468,8 @@ impl Mat {
         unsafe { call.object(sys::isl_mat_set_element_val(call.take(self), row as _, col as _, call.take(v))) }
     }
 
+    /// Exchanges the columns at positions `i` and `j`.
+    ///
     /// Calls `isl_mat_swap_cols`. Consumes `self`. Fails if `i` is not below `self.cols()`, `j` is not below `self.cols()`, or ISL reports an error.
     #[doc(alias = "isl_mat_swap_cols")]
     #[inline]
@@ -401,6 +481,8 @@ impl Mat {
         unsafe { call.object(sys::isl_mat_swap_cols(call.take(self), i as _, j as _)) }
     }
 
+    /// Exchanges the rows at positions `i` and `j`.
+    ///
     /// Calls `isl_mat_swap_rows`. Consumes `self`. Fails if `i` is not below `self.rows()`, `j` is not below `self.rows()`, or ISL reports an error.
     #[doc(alias = "isl_mat_swap_rows")]
     #[inline]
@@ -412,6 +494,8 @@ impl Mat {
         unsafe { call.object(sys::isl_mat_swap_rows(call.take(self), i as _, j as _)) }
     }
 
+    /// The matrix whose rows are the columns of `self`.
+    ///
     /// Calls `isl_mat_transpose`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_mat_transpose")]
     #[inline]
@@ -421,6 +505,10 @@ impl Mat {
         unsafe { call.object(sys::isl_mat_transpose(call.take(self))) }
     }
 
+    /// Keeps the first `row` rows of a square matrix, and replaces the others so that the determinant is 1 or -1.
+    ///
+    /// It is an error if those rows allow no such completion.
+    ///
     /// Calls `isl_mat_unimodular_complete`. Consumes `self`. Fails if `row` is above `self.rows()` or ISL reports an error.
     #[doc(alias = "isl_mat_unimodular_complete")]
     #[inline]
@@ -431,6 +519,8 @@ impl Mat {
         unsafe { call.object(sys::isl_mat_unimodular_complete(call.take(self), row as _)) }
     }
 
+    /// Appends `bot` as a last row.
+    ///
     /// Calls `isl_mat_vec_concat`. Consumes `self` and `bot`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_mat_vec_concat")]
     #[inline]
@@ -441,6 +531,10 @@ impl Mat {
         unsafe { call.object(sys::isl_mat_vec_concat(call.take(self), call.take(bot))) }
     }
 
+    /// The solution `X` of `self * X = vec`, scaled by a positive factor where it would have fractions.
+    ///
+    /// The matrix `self` must be square and invertible.
+    ///
     /// Calls `isl_mat_vec_inverse_product`. Consumes `self` and `vec`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_mat_vec_inverse_product")]
     #[inline]
@@ -451,6 +545,8 @@ impl Mat {
         unsafe { call.object(sys::isl_mat_vec_inverse_product(call.take(self), call.take(vec))) }
     }
 
+    /// The product `self * vec` of the matrix and the vector, as a column.
+    ///
     /// Calls `isl_mat_vec_product`. Consumes `self` and `vec`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_mat_vec_product")]
     #[inline]

@@ -2,7 +2,7 @@
 
 use crate::internal::*;
 
-/// A tuple of [`Aff`]s on one domain.
+/// A function to tuples, with one [`Aff`] for each output, such as `{ [i, j] -> [j, i + j] }`.
 #[doc(alias = "isl_multi_aff")]
 #[doc(alias = "isl_multi_aff_copy")]
 #[doc(alias = "isl_multi_aff_free")]
@@ -15,6 +15,8 @@ display!(MultiAff, MultiAff::to_str);
 from_str!(MultiAff);
 
 impl MultiAff {
+    /// The sum `self(x) + multi2(x)`, defined where both are.
+    ///
     /// Calls `isl_multi_aff_add`. Consumes `self` and `multi2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_aff_add")]
     #[inline]
@@ -25,6 +27,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_add(call.take(self), call.take(multi2))) }
     }
 
+    /// Adds to each output the matching value of `mv`.
+    ///
     /// Calls `isl_multi_aff_add_constant_multi_val`. Consumes `self` and `mv`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_aff_add_constant_multi_val")]
     #[inline]
@@ -35,6 +39,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_add_constant_multi_val(call.take(self), call.take(mv))) }
     }
 
+    /// Adds the rational `v` to every value.
+    ///
     /// Calls `isl_multi_aff_add_constant_val`. Consumes `self` and `v`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_aff_add_constant_val")]
     #[inline]
@@ -45,6 +51,10 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_add_constant_val(call.take(self), call.take(v))) }
     }
 
+    /// Appends `n` inputs or parameters, as `type_` says, which the function does not depend on.
+    ///
+    /// A tuple that grows loses its name.
+    ///
     /// Calls `isl_multi_aff_add_dims`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `n` more dimensions of kind `type_` do not fit `self`, or ISL reports an error.
     #[doc(alias = "isl_multi_aff_add_dims")]
     #[inline]
@@ -56,6 +66,10 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_add_dims(call.take(self), type_ as _, n as _)) }
     }
 
+    /// Reorders the parameters so that those of `model` come first and in its order, adding any that are missing.
+    ///
+    /// The others follow, and all of them must have names.
+    ///
     /// Calls `isl_multi_aff_align_params`. Consumes `self` and `model`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_aff_align_params")]
     #[inline]
@@ -66,6 +80,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_align_params(call.take(self), call.take(model))) }
     }
 
+    /// The graph `{ x -> self(x) }`, as a relation.
+    ///
     /// Calls `isl_multi_aff_as_map`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_aff_as_map")]
     #[inline]
@@ -75,6 +91,10 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_as_map(call.take(self))) }
     }
 
+    /// The set whose one element, for each value of the parameters, is the function's value there.
+    ///
+    /// The function must be of the parameters alone.
+    ///
     /// Calls `isl_multi_aff_as_set`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_aff_as_set")]
     #[inline]
@@ -84,6 +104,10 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_as_set(call.take(self))) }
     }
 
+    /// The arguments at which the function equals `tuple`, read as parameters.
+    ///
+    /// They are added to the space if it lacks them.
+    ///
     /// Calls `isl_multi_aff_bind`. Consumes `self` and `tuple`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_aff_bind")]
     #[inline]
@@ -94,6 +118,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_bind(call.take(self), call.take(tuple))) }
     }
 
+    /// The function of the parameters alone in which the parameters `tuple` take the place of the inputs.
+    ///
     /// Calls `isl_multi_aff_bind_domain`. Consumes `self` and `tuple`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_aff_bind_domain")]
     #[inline]
@@ -104,6 +130,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_bind_domain(call.take(self), call.take(tuple))) }
     }
 
+    /// Turns a function of `[x -> y]` into one of `y`, in which the parameters `tuple` take the place of `x`.
+    ///
     /// Calls `isl_multi_aff_bind_domain_wrapped_domain`. Consumes `self` and `tuple`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_aff_bind_domain_wrapped_domain")]
     #[inline]
@@ -114,6 +142,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_bind_domain_wrapped_domain(call.take(self), call.take(tuple))) }
     }
 
+    /// The number of dimensions of kind `type_`.
+    ///
     /// Calls `isl_multi_aff_dim`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_aff_dim")]
     #[inline]
@@ -123,6 +153,8 @@ impl MultiAff {
         unsafe { call.size(sys::isl_multi_aff_dim(self.as_raw(), type_ as _)) }
     }
 
+    /// The function `{ [x -> y] -> x }` on the wrapped pairs of the map space `space`.
+    ///
     /// Calls `isl_multi_aff_domain_map`. Consumes `space`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_aff_domain_map")]
     #[inline]
@@ -132,6 +164,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_domain_map(call.take(space))) }
     }
 
+    /// Swaps the halves of a wrapped argument: the result at `[y -> x]` is the value of `self` at `[x -> y]`.
+    ///
     /// Calls `isl_multi_aff_domain_reverse`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_aff_domain_reverse")]
     #[inline]
@@ -141,6 +175,10 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_domain_reverse(call.take(self))) }
     }
 
+    /// Removes `n` dimensions of kind `type_` from position `first` on: for `Out` those output expressions, and otherwise every term in them.
+    ///
+    /// That is no projection: drop only inputs and parameters that the function does not depend on.
+    ///
     /// Calls `isl_multi_aff_drop_dims`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `self` has no `n` dimensions from `first` on of kind `type_`, or ISL reports an error.
     #[doc(alias = "isl_multi_aff_drop_dims")]
     #[inline]
@@ -152,6 +190,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_drop_dims(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// Keeps the output expressions of `C` from the space `[B -> C]` of a set.
+    ///
     /// Calls `isl_multi_aff_factor_range`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_aff_factor_range")]
     #[inline]
@@ -161,6 +201,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_factor_range(call.take(self))) }
     }
 
+    /// The position, among the dimensions of kind `type_`, of the first whose id is `id`.
+    ///
     /// Calls `isl_multi_aff_find_dim_by_id`. Consumes nothing. Fails if the objects belong to different contexts, `self` has no dimensions of kind `type_`, or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -174,6 +216,8 @@ impl MultiAff {
         unsafe { call.index(sys::isl_multi_aff_find_dim_by_id(self.as_raw(), type_ as _, id.as_raw())) }
     }
 
+    /// The position, among the dimensions of kind `type_`, of the first that is named `name`.
+    ///
     /// Calls `isl_multi_aff_find_dim_by_name`. Consumes nothing. Fails if `self` has no dimensions of kind `type_`, `name` holds a NUL, or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -187,6 +231,8 @@ impl MultiAff {
         unsafe { call.index(sys::isl_multi_aff_find_dim_by_name(self.as_raw(), type_ as _, name.as_ptr())) }
     }
 
+    /// The output expressions of `self` followed by those of `multi2`, in one anonymous tuple.
+    ///
     /// Calls `isl_multi_aff_flat_range_product`. Consumes `self` and `multi2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_aff_flat_range_product")]
     #[inline]
@@ -197,6 +243,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_flat_range_product(call.take(self), call.take(multi2))) }
     }
 
+    /// Replaces a domain tuple that is a wrapped pair by one anonymous tuple of the same dimensions, in order.
+    ///
     /// Calls `isl_multi_aff_flatten_domain`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_aff_flatten_domain")]
     #[inline]
@@ -206,6 +254,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_flatten_domain(call.take(self))) }
     }
 
+    /// Replaces a range tuple that is a wrapped pair by one anonymous tuple of the same dimensions, in order.
+    ///
     /// Calls `isl_multi_aff_flatten_range`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_aff_flatten_range")]
     #[inline]
@@ -215,6 +265,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_flatten_range(call.take(self))) }
     }
 
+    /// Rounds every value down to an integer.
+    ///
     /// Calls `isl_multi_aff_floor`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_aff_floor")]
     #[inline]
@@ -224,6 +276,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_floor(call.take(self))) }
     }
 
+    /// The same function as a [`MultiAff`].
+    ///
     /// Calls `isl_multi_aff_from_aff`. Consumes `aff`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_aff_from_aff")]
     #[inline]
@@ -233,6 +287,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_from_aff(call.take(aff))) }
     }
 
+    /// The function in `space` whose output expressions are those of `list`, which must have one for each position.
+    ///
     /// Calls `isl_multi_aff_from_aff_list`. Consumes `space` and `list`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_aff_from_aff_list")]
     #[inline]
@@ -243,6 +299,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_from_aff_list(call.take(space), call.take(list))) }
     }
 
+    /// Turns a function of the parameters alone into one on the domain `[]`, which has no dimensions.
+    ///
     /// Calls `isl_multi_aff_from_range`. Consumes `self`. Fails if `self` has parameters alone or ISL reports an error.
     #[doc(alias = "isl_multi_aff_from_range")]
     #[inline]
@@ -253,6 +311,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_from_range(call.take(self))) }
     }
 
+    /// The output expression at position `pos`.
+    ///
     /// Calls `isl_multi_aff_get_aff`. Consumes nothing. Fails if `pos` is not below `self.size()` or ISL reports an error.
     #[doc(alias = "isl_multi_aff_get_aff")]
     #[inline]
@@ -263,7 +323,16 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_get_aff(self.as_raw(), pos as _)) }
     }
 
+    /// The output expression at position `pos`.
+    ///
     /// Calls `isl_multi_aff_get_at`. Consumes nothing. Fails if `pos` is not below `self.size()` or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let skew: MultiAff = "{ [i, j] -> [i, i + j] }".parse()?;
+    /// assert_same!(skew.at(1)?, "{ [i, j] -> [i + j] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_multi_aff_get_at")]
     #[inline]
     pub fn at(&self, pos: usize) -> Result<Aff> {
@@ -273,6 +342,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_get_at(self.as_raw(), pos as _)) }
     }
 
+    /// The constant term of each output.
+    ///
     /// Calls `isl_multi_aff_get_constant_multi_val`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_aff_get_constant_multi_val")]
     #[inline]
@@ -282,6 +353,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_get_constant_multi_val(self.as_raw())) }
     }
 
+    /// The id of dimension `pos` of kind `type_`.
+    ///
     /// Calls `isl_multi_aff_get_dim_id`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -295,6 +368,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_get_dim_id(self.as_raw(), type_ as _, pos as _)).map(Some) }
     }
 
+    /// The space of the function's arguments.
+    ///
     /// Calls `isl_multi_aff_get_domain_space`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_aff_get_domain_space")]
     #[inline]
@@ -304,6 +379,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_get_domain_space(self.as_raw())) }
     }
 
+    /// The output expressions as a list, in order.
+    ///
     /// Calls `isl_multi_aff_get_list`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_aff_get_list")]
     #[inline]
@@ -313,6 +390,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_get_list(self.as_raw())) }
     }
 
+    /// The id of the range tuple.
+    ///
     /// Calls `isl_multi_aff_get_range_tuple_id`. Consumes nothing. Fails if ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -325,6 +404,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_get_range_tuple_id(self.as_raw())).map(Some) }
     }
 
+    /// The [`Space`] of the function: its parameters, and the sizes and names of its tuples.
+    ///
     /// Calls `isl_multi_aff_get_space`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_aff_get_space")]
     #[inline]
@@ -334,6 +415,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_get_space(self.as_raw())) }
     }
 
+    /// The id of the tuple of kind `type_`, such as `S` for `In` in `S[i] -> A[j]`.
+    ///
     /// Calls `isl_multi_aff_get_tuple_id`. Consumes nothing. Fails if `type_` is not a tuple of `self` or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -347,6 +430,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_get_tuple_id(self.as_raw(), type_ as _)).map(Some) }
     }
 
+    /// The name of the tuple of kind `type_`, such as `S` for `In` in `S[i] -> A[j]`.
+    ///
     /// Calls `isl_multi_aff_get_tuple_name`. Consumes nothing. Fails if `type_` is not a tuple of `self` or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -360,6 +445,10 @@ impl MultiAff {
         unsafe { call.name(sys::isl_multi_aff_get_tuple_name(self.as_raw(), type_ as _)) }
     }
 
+    /// Simplifies the function on the assumption that its argument is in `context`.
+    ///
+    /// The result agrees with `self` there, and elsewhere may have other values or be defined differently.
+    ///
     /// Calls `isl_multi_aff_gist`. Consumes `self` and `context`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_aff_gist")]
     #[inline]
@@ -370,6 +459,10 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_gist(call.take(self), call.take(context))) }
     }
 
+    /// Simplifies the function on the assumption that the parameters are in `context`.
+    ///
+    /// The result agrees with `self` there, and may differ elsewhere.
+    ///
     /// Calls `isl_multi_aff_gist_params`. Consumes `self` and `context`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_aff_gist_params")]
     #[inline]
@@ -380,6 +473,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_gist_params(call.take(self), call.take(context))) }
     }
 
+    /// Whether the range tuple has an id.
+    ///
     /// Calls `isl_multi_aff_has_range_tuple_id`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_aff_has_range_tuple_id")]
     #[inline]
@@ -389,6 +484,8 @@ impl MultiAff {
         unsafe { call.flag(sys::isl_multi_aff_has_range_tuple_id(self.as_raw())) }
     }
 
+    /// Whether the tuple of kind `type_` has an id.
+    ///
     /// Calls `isl_multi_aff_has_tuple_id`. Consumes nothing. Fails if `type_` is not a tuple of `self` or ISL reports an error.
     #[doc(alias = "isl_multi_aff_has_tuple_id")]
     #[inline]
@@ -399,6 +496,8 @@ impl MultiAff {
         unsafe { call.flag(sys::isl_multi_aff_has_tuple_id(self.as_raw(), type_ as _)) }
     }
 
+    /// The function `{ x -> x }` in the map space `space`, whose two tuples must have the same size.
+    ///
     /// Calls `isl_multi_aff_identity`. Consumes `space`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_aff_identity")]
     #[inline]
@@ -408,6 +507,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_identity(call.take(space))) }
     }
 
+    /// The function `{ x -> x }` in the space of `self`, whose two tuples must have the same size.
+    ///
     /// Calls `isl_multi_aff_identity_multi_aff`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_aff_identity_multi_aff")]
     #[inline]
@@ -417,7 +518,16 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_identity_multi_aff(call.take(self))) }
     }
 
+    /// The function `{ x -> x }` on the set space `space`.
+    ///
     /// Calls `isl_multi_aff_identity_on_domain_space`. Consumes `space`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let space: Space = "{ S[i, j] }".parse()?;
+    /// assert_same!(MultiAff::identity_on_domain_space(space)?, "{ S[i, j] -> S[i, j] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_multi_aff_identity_on_domain_space")]
     #[inline]
     pub fn identity_on_domain_space(space: Space) -> Result<MultiAff> {
@@ -426,6 +536,10 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_identity_on_domain_space(call.take(space))) }
     }
 
+    /// Inserts `n` inputs or parameters, as `type_` says, before position `first`, which the function does not depend on.
+    ///
+    /// A tuple that grows loses its name.
+    ///
     /// Calls `isl_multi_aff_insert_dims`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `first` is past the end of the dimensions of kind `type_` of `self`, `n` more dimensions of kind `type_` do not fit `self`, or ISL reports an error.
     #[doc(alias = "isl_multi_aff_insert_dims")]
     #[inline]
@@ -438,6 +552,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_insert_dims(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// Turns a function of the parameters alone into one on the space `domain`, whose dimensions it ignores.
+    ///
     /// Calls `isl_multi_aff_insert_domain`. Consumes `self` and `domain`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_aff_insert_domain")]
     #[inline]
@@ -448,6 +564,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_insert_domain(call.take(self), call.take(domain))) }
     }
 
+    /// Whether any of the `n` dimensions of kind `type_` from position `first` on occurs in the function as it is written, directly or inside a floor.
+    ///
     /// Calls `isl_multi_aff_involves_dims`. Consumes nothing. Fails if `self` has no `n` dimensions or local variables from `first` on of kind `type_`, `type_` is `Out`, or ISL reports an error.
     #[doc(alias = "isl_multi_aff_involves_dims")]
     #[inline]
@@ -459,6 +577,8 @@ impl MultiAff {
         unsafe { call.flag(sys::isl_multi_aff_involves_dims(self.as_raw(), type_ as _, first as _, n as _)) }
     }
 
+    /// Whether the function is written with any local variable, such as a floor.
+    ///
     /// Calls `isl_multi_aff_involves_locals`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_aff_involves_locals")]
     #[inline]
@@ -468,6 +588,8 @@ impl MultiAff {
         unsafe { call.flag(sys::isl_multi_aff_involves_locals(self.as_raw())) }
     }
 
+    /// Whether NaN is the value of any output, on any part of the domain.
+    ///
     /// Calls `isl_multi_aff_involves_nan`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_aff_involves_nan")]
     #[inline]
@@ -477,6 +599,8 @@ impl MultiAff {
         unsafe { call.flag(sys::isl_multi_aff_involves_nan(self.as_raw())) }
     }
 
+    /// The arguments `x` at which `self(x)` is lexicographically after or equal to `ma2(x)`.
+    ///
     /// Calls `isl_multi_aff_lex_ge_set`. Consumes `self` and `ma2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_aff_lex_ge_set")]
     #[inline]
@@ -487,6 +611,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_lex_ge_set(call.take(self), call.take(ma2))) }
     }
 
+    /// The arguments `x` at which `self(x)` is lexicographically after `ma2(x)`.
+    ///
     /// Calls `isl_multi_aff_lex_gt_set`. Consumes `self` and `ma2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_aff_lex_gt_set")]
     #[inline]
@@ -497,6 +623,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_lex_gt_set(call.take(self), call.take(ma2))) }
     }
 
+    /// The arguments `x` at which `self(x)` is lexicographically before or equal to `ma2(x)`.
+    ///
     /// Calls `isl_multi_aff_lex_le_set`. Consumes `self` and `ma2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_aff_lex_le_set")]
     #[inline]
@@ -507,6 +635,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_lex_le_set(call.take(self), call.take(ma2))) }
     }
 
+    /// The arguments `x` at which `self(x)` is lexicographically before `ma2(x)`.
+    ///
     /// Calls `isl_multi_aff_lex_lt_set`. Consumes `self` and `ma2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_aff_lex_lt_set")]
     #[inline]
@@ -517,6 +647,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_lex_lt_set(call.take(self), call.take(ma2))) }
     }
 
+    /// The function with its floors turned into further inputs, and the local space that defines them.
+    ///
     /// Calls `isl_multi_aff_lift`. Consumes `self`. Fails if `self` is not in the space of a map or ISL reports an error.
     ///
     /// Returns the result and `ls`.
@@ -534,6 +666,8 @@ impl MultiAff {
         }
     }
 
+    /// Replaces each output by its remainder, which is never negative, by the matching positive integer of `mv`.
+    ///
     /// Calls `isl_multi_aff_mod_multi_val`. Consumes `self` and `mv`. Fails if the objects belong to different contexts, an element of `mv` is zero, or ISL reports an error.
     #[doc(alias = "isl_multi_aff_mod_multi_val")]
     #[inline]
@@ -545,6 +679,10 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_mod_multi_val(call.take(self), call.take(mv))) }
     }
 
+    /// Moves `n` dimensions of kind `src_type`, from position `src_pos` on, to position `dst_pos` among those of kind `dst_type`.
+    ///
+    /// The two kinds must differ, and the tuples involved lose their names.
+    ///
     /// Calls `isl_multi_aff_move_dims`. Consumes `self`. Fails if `dst_type` is `In` while `self` has parameters alone, `self` has no `n` dimensions from `src_pos` on of kind `src_type`, `dst_pos` is no place among the dimensions of kind `dst_type` that stay, or ISL reports an error.
     #[doc(alias = "isl_multi_aff_move_dims")]
     #[inline]
@@ -557,6 +695,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_move_dims(call.take(self), dst_type as _, dst_pos as _, src_type as _, src_pos as _, n as _)) }
     }
 
+    /// The function that is the constant `mv` on all of `space`.
+    ///
     /// Calls `isl_multi_aff_multi_val_on_domain_space`. Consumes `space` and `mv`. Fails if the objects belong to different contexts, `mv` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_multi_aff_multi_val_on_domain_space")]
     #[inline]
@@ -568,6 +708,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_multi_val_on_domain_space(call.take(space), call.take(mv))) }
     }
 
+    /// The function that is the constant `mv` on all of `space`.
+    ///
     /// Calls `isl_multi_aff_multi_val_on_space`. Consumes `space` and `mv`. Fails if the objects belong to different contexts, `mv` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_multi_aff_multi_val_on_space")]
     #[inline]
@@ -579,6 +721,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_multi_val_on_space(call.take(space), call.take(mv))) }
     }
 
+    /// The function with the sign of every value flipped.
+    ///
     /// Calls `isl_multi_aff_neg`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_aff_neg")]
     #[inline]
@@ -588,6 +732,10 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_neg(call.take(self))) }
     }
 
+    /// Orders by the way the two are written: negative if `self` comes first, zero if they are written alike, else positive.
+    ///
+    /// The order serves for sorting, and says nothing about their values.
+    ///
     /// Calls `isl_multi_aff_plain_cmp`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_aff_plain_cmp")]
     #[inline]
@@ -598,6 +746,10 @@ impl MultiAff {
         unsafe { call.value(sys::isl_multi_aff_plain_cmp(self.as_raw(), multi2.as_raw())) }
     }
 
+    /// Whether the two are written alike, up to some normalisation.
+    ///
+    /// `true` proves them equal, while `false` proves nothing.
+    ///
     /// Calls `isl_multi_aff_plain_is_equal`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_aff_plain_is_equal")]
     #[inline]
@@ -608,6 +760,8 @@ impl MultiAff {
         unsafe { call.flag(sys::isl_multi_aff_plain_is_equal(self.as_raw(), multi2.as_raw())) }
     }
 
+    /// Runs the two side by side: `{ [x -> y] -> [self(x) -> multi2(y)] }`.
+    ///
     /// Calls `isl_multi_aff_product`. Consumes `self` and `multi2`. Fails if the objects belong to different contexts, `self` has parameters alone, `multi2` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_multi_aff_product")]
     #[inline]
@@ -620,6 +774,10 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_product(call.take(self), call.take(multi2))) }
     }
 
+    /// Removes the domain tuple, which leaves a function of the parameters alone.
+    ///
+    /// It is defined where `self` was for some argument, and its expressions must not depend on the argument.
+    ///
     /// Calls `isl_multi_aff_project_domain_on_params`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_aff_project_domain_on_params")]
     #[inline]
@@ -629,6 +787,10 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_project_domain_on_params(call.take(self))) }
     }
 
+    /// The function on `space` that leaves out the `n` coordinates from position `first` on.
+    ///
+    /// `type_` must be `Set`.
+    ///
     /// Calls `isl_multi_aff_project_out_map`. Consumes `space`. Fails if `space` has no `n` dimensions from `first` on of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_multi_aff_project_out_map")]
     #[inline]
@@ -639,6 +801,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_project_out_map(call.take(space), type_ as _, first as _, n as _)) }
     }
 
+    /// The composition that takes `ma2` first: `{ x -> self(ma2(x)) }`.
+    ///
     /// Calls `isl_multi_aff_pullback_multi_aff`. Consumes `self` and `ma2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_aff_pullback_multi_aff")]
     #[inline]
@@ -649,6 +813,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_pullback_multi_aff(call.take(self), call.take(ma2))) }
     }
 
+    /// Keeps the output expressions of `B` from a range `[B -> C]`.
+    ///
     /// Calls `isl_multi_aff_range_factor_domain`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_aff_range_factor_domain")]
     #[inline]
@@ -658,6 +824,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_range_factor_domain(call.take(self))) }
     }
 
+    /// Keeps the output expressions of `C` from a range `[B -> C]`.
+    ///
     /// Calls `isl_multi_aff_range_factor_range`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_aff_range_factor_range")]
     #[inline]
@@ -667,6 +835,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_range_factor_range(call.take(self))) }
     }
 
+    /// Whether the range tuple is a wrapped pair, `[A -> B]`.
+    ///
     /// Calls `isl_multi_aff_range_is_wrapping`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_aff_range_is_wrapping")]
     #[inline]
@@ -676,6 +846,8 @@ impl MultiAff {
         unsafe { call.flag(sys::isl_multi_aff_range_is_wrapping(self.as_raw())) }
     }
 
+    /// The function `{ [x -> y] -> y }` on the wrapped pairs of the map space `space`.
+    ///
     /// Calls `isl_multi_aff_range_map`. Consumes `space`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_aff_range_map")]
     #[inline]
@@ -685,6 +857,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_range_map(call.take(space))) }
     }
 
+    /// Pairs the output expressions of the two in a wrapped tuple, so that the ranges `B` and `C` give `[B -> C]`.
+    ///
     /// Calls `isl_multi_aff_range_product`. Consumes `self` and `multi2`. Fails if the objects belong to different contexts, `self` has parameters alone, `multi2` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_multi_aff_range_product")]
     #[inline]
@@ -697,6 +871,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_range_product(call.take(self), call.take(multi2))) }
     }
 
+    /// Inserts the output expressions of `multi2` before position `pos`, in one anonymous tuple.
+    ///
     /// Calls `isl_multi_aff_range_splice`. Consumes `self` and `multi2`. Fails if the objects belong to different contexts, `pos` is above `self.size()`, or ISL reports an error.
     #[doc(alias = "isl_multi_aff_range_splice")]
     #[inline]
@@ -708,6 +884,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_range_splice(call.take(self), pos as _, call.take(multi2))) }
     }
 
+    /// Reads a function such as `{ [i, j] -> [j, i + j] }` from the text `str`.
+    ///
     /// Calls `isl_multi_aff_read_from_str`. Consumes nothing. Fails if `str` holds a NUL or ISL reports an error.
     #[doc(alias = "isl_multi_aff_read_from_str")]
     #[inline]
@@ -718,6 +896,10 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_read_from_str(ctx.as_raw(), str.as_ptr())) }
     }
 
+    /// Makes the range tuple anonymous.
+    ///
+    /// Tuples that are nested in it keep their names.
+    ///
     /// Calls `isl_multi_aff_reset_range_tuple_id`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_aff_reset_range_tuple_id")]
     #[inline]
@@ -727,6 +909,10 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_reset_range_tuple_id(call.take(self))) }
     }
 
+    /// Makes the tuple of kind `type_` anonymous.
+    ///
+    /// Tuples that are nested in it keep their names.
+    ///
     /// Calls `isl_multi_aff_reset_tuple_id`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `type_` is not a tuple of `self`, or ISL reports an error.
     #[doc(alias = "isl_multi_aff_reset_tuple_id")]
     #[inline]
@@ -738,6 +924,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_reset_tuple_id(call.take(self), type_ as _)) }
     }
 
+    /// Replaces the ids of the parameters and tuples by ids of the same names that carry no data.
+    ///
     /// Calls `isl_multi_aff_reset_user`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_aff_reset_user")]
     #[inline]
@@ -747,6 +935,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_reset_user(call.take(self))) }
     }
 
+    /// Divides each output by the matching value of `mv`, which must be positive, without rounding.
+    ///
     /// Calls `isl_multi_aff_scale_down_multi_val`. Consumes `self` and `mv`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_aff_scale_down_multi_val")]
     #[inline]
@@ -757,6 +947,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_scale_down_multi_val(call.take(self), call.take(mv))) }
     }
 
+    /// Divides every value by the positive rational `v`, without rounding.
+    ///
     /// Calls `isl_multi_aff_scale_down_val`. Consumes `self` and `v`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_aff_scale_down_val")]
     #[inline]
@@ -767,6 +959,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_scale_down_val(call.take(self), call.take(v))) }
     }
 
+    /// Multiplies each output by the matching value of `mv`.
+    ///
     /// Calls `isl_multi_aff_scale_multi_val`. Consumes `self` and `mv`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_aff_scale_multi_val")]
     #[inline]
@@ -777,6 +971,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_scale_multi_val(call.take(self), call.take(mv))) }
     }
 
+    /// Multiplies every value by the rational `v`.
+    ///
     /// Calls `isl_multi_aff_scale_val`. Consumes `self` and `v`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_aff_scale_val")]
     #[inline]
@@ -787,6 +983,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_scale_val(call.take(self), call.take(v))) }
     }
 
+    /// Replaces the output expression at position `pos` by `el`.
+    ///
     /// Calls `isl_multi_aff_set_aff`. Consumes `self` and `el`. Fails if the objects belong to different contexts, `pos` is not below `self.size()`, or ISL reports an error.
     #[doc(alias = "isl_multi_aff_set_aff")]
     #[inline]
@@ -798,7 +996,16 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_set_aff(call.take(self), pos as _, call.take(el))) }
     }
 
+    /// Replaces the output expression at position `pos` by `el`.
+    ///
     /// Calls `isl_multi_aff_set_at`. Consumes `self` and `el`. Fails if the objects belong to different contexts, `pos` is not below `self.size()`, or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let order: MultiAff = "{ [i, j] -> [i, j] }".parse()?;
+    /// assert_same!(order.set_at(1, "{ [i, j] -> [-j] }".parse()?)?, "{ [i, j] -> [i, -j] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_multi_aff_set_at")]
     #[inline]
     pub fn set_at(self, pos: usize, el: Aff) -> Result<MultiAff> {
@@ -809,6 +1016,10 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_set_at(call.take(self), pos as _, call.take(el))) }
     }
 
+    /// Makes `id` the id of dimension `pos` of kind `type_`.
+    ///
+    /// Parameters are matched by their ids, while on other dimensions an id is only a label.
+    ///
     /// Calls `isl_multi_aff_set_dim_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts, `self` has no dimension `pos` of kind `type_`, or ISL reports an error.
     #[doc(alias = "isl_multi_aff_set_dim_id")]
     #[inline]
@@ -820,6 +1031,10 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_set_dim_id(call.take(self), type_ as _, pos as _, call.take(id))) }
     }
 
+    /// Makes `s` the name of dimension `pos` of kind `type_`.
+    ///
+    /// Parameters are matched by their ids, while on other dimensions a name is only a label.
+    ///
     /// Calls `isl_multi_aff_set_dim_name`. Consumes `self`. Fails if `self` has no dimension `pos` of kind `type_`, `s` holds a NUL, or ISL reports an error.
     #[doc(alias = "isl_multi_aff_set_dim_name")]
     #[inline]
@@ -831,6 +1046,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_set_dim_name(call.take(self), type_ as _, pos as _, s.as_ptr())) }
     }
 
+    /// Names the range tuple by `id`, which moves the function to another space.
+    ///
     /// Calls `isl_multi_aff_set_range_tuple_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_aff_set_range_tuple_id")]
     #[inline]
@@ -841,6 +1058,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_set_range_tuple_id(call.take(self), call.take(id))) }
     }
 
+    /// Names the tuple of kind `type_` by `id`, which moves the function to another space.
+    ///
     /// Calls `isl_multi_aff_set_tuple_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts, `type_` is `In` while `self` has parameters alone, `type_` is not a tuple of `self`, or ISL reports an error.
     #[doc(alias = "isl_multi_aff_set_tuple_id")]
     #[inline]
@@ -853,6 +1072,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_set_tuple_id(call.take(self), type_ as _, call.take(id))) }
     }
 
+    /// Names the tuple of kind `type_` by `s`, which moves the function to another space.
+    ///
     /// Calls `isl_multi_aff_set_tuple_name`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `type_` is not a tuple of `self`, `s` holds a NUL, or ISL reports an error.
     #[doc(alias = "isl_multi_aff_set_tuple_name")]
     #[inline]
@@ -865,6 +1086,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_set_tuple_name(call.take(self), type_ as _, s.as_ptr())) }
     }
 
+    /// The number of output expressions.
+    ///
     /// Calls `isl_multi_aff_size`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_aff_size")]
     #[inline]
@@ -874,6 +1097,8 @@ impl MultiAff {
         unsafe { call.size(sys::isl_multi_aff_size(self.as_raw())) }
     }
 
+    /// Inserts the inputs of `multi2` before input `in_pos`, and its output expressions before position `out_pos`, in anonymous tuples.
+    ///
     /// Calls `isl_multi_aff_splice`. Consumes `self` and `multi2`. Fails if the objects belong to different contexts, `in_pos` is past the end of the dimensions of kind `DimType::In` of `self`, `out_pos` is past the end of the dimensions of kind `DimType::Out` of `self`, or ISL reports an error.
     #[doc(alias = "isl_multi_aff_splice")]
     #[inline]
@@ -886,6 +1111,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_splice(call.take(self), in_pos as _, out_pos as _, call.take(multi2))) }
     }
 
+    /// The difference `self(x) - multi2(x)`, defined where both are.
+    ///
     /// Calls `isl_multi_aff_sub`. Consumes `self` and `multi2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_aff_sub")]
     #[inline]
@@ -896,6 +1123,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_sub(call.take(self), call.take(multi2))) }
     }
 
+    /// The same function as a [`MultiPwAff`].
+    ///
     /// Calls `isl_multi_aff_to_multi_pw_aff`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_aff_to_multi_pw_aff")]
     #[inline]
@@ -905,6 +1134,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_to_multi_pw_aff(call.take(self))) }
     }
 
+    /// The same function as a [`MultiUnionPwAff`].
+    ///
     /// Calls `isl_multi_aff_to_multi_union_pw_aff`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_aff_to_multi_union_pw_aff")]
     #[inline]
@@ -914,6 +1145,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_to_multi_union_pw_aff(call.take(self))) }
     }
 
+    /// The same function as a [`PwMultiAff`].
+    ///
     /// Calls `isl_multi_aff_to_pw_multi_aff`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_aff_to_pw_multi_aff")]
     #[inline]
@@ -923,6 +1156,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_to_pw_multi_aff(call.take(self))) }
     }
 
+    /// The text that `Display` writes, in ISL's notation.
+    ///
     /// Calls `isl_multi_aff_to_str`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_aff_to_str")]
     #[inline]
@@ -932,6 +1167,8 @@ impl MultiAff {
         unsafe { call.text(sys::isl_multi_aff_to_str(self.as_raw())) }
     }
 
+    /// Turns the parameters `domain` into the inputs of a function that was of the parameters alone.
+    ///
     /// Calls `isl_multi_aff_unbind_params_insert_domain`. Consumes `self` and `domain`. Fails if the objects belong to different contexts, `domain` is in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_multi_aff_unbind_params_insert_domain")]
     #[inline]
@@ -943,6 +1180,8 @@ impl MultiAff {
         unsafe { call.object(sys::isl_multi_aff_unbind_params_insert_domain(call.take(self), call.take(domain))) }
     }
 
+    /// The function in `space` that is zero in every output, everywhere.
+    ///
     /// Calls `isl_multi_aff_zero`. Consumes `space`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_aff_zero")]
     #[inline]

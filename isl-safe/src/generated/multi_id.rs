@@ -15,6 +15,10 @@ display!(MultiId, MultiId::to_str);
 from_str!(MultiId);
 
 impl MultiId {
+    /// Reorders the parameters so that those of `model` come first and in its order, adding any that are missing.
+    ///
+    /// The others follow, and all of them must have names.
+    ///
     /// Calls `isl_multi_id_align_params`. Consumes `self` and `model`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_id_align_params")]
     #[inline]
@@ -25,6 +29,8 @@ impl MultiId {
         unsafe { call.object(sys::isl_multi_id_align_params(call.take(self), call.take(model))) }
     }
 
+    /// Keeps the ids of `C` from the space `[B -> C]` of a set.
+    ///
     /// Calls `isl_multi_id_factor_range`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_id_factor_range")]
     #[inline]
@@ -34,6 +40,8 @@ impl MultiId {
         unsafe { call.object(sys::isl_multi_id_factor_range(call.take(self))) }
     }
 
+    /// The ids of `self` followed by those of `multi2`, in one anonymous tuple.
+    ///
     /// Calls `isl_multi_id_flat_range_product`. Consumes `self` and `multi2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_id_flat_range_product")]
     #[inline]
@@ -44,6 +52,8 @@ impl MultiId {
         unsafe { call.object(sys::isl_multi_id_flat_range_product(call.take(self), call.take(multi2))) }
     }
 
+    /// Replaces a range tuple that is a wrapped pair by one anonymous tuple of the same dimensions, in order.
+    ///
     /// Calls `isl_multi_id_flatten_range`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_id_flatten_range")]
     #[inline]
@@ -53,6 +63,8 @@ impl MultiId {
         unsafe { call.object(sys::isl_multi_id_flatten_range(call.take(self))) }
     }
 
+    /// The tuple in `space` whose ids are those of `list`, which must have one for each position.
+    ///
     /// Calls `isl_multi_id_from_id_list`. Consumes `space` and `list`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_id_from_id_list")]
     #[inline]
@@ -63,6 +75,8 @@ impl MultiId {
         unsafe { call.object(sys::isl_multi_id_from_id_list(call.take(space), call.take(list))) }
     }
 
+    /// The same ids, moved from the space `B` of a set to `[] -> B`.
+    ///
     /// Calls `isl_multi_id_from_range`. Consumes `self`. Fails if `self` has parameters alone or ISL reports an error.
     #[doc(alias = "isl_multi_id_from_range")]
     #[inline]
@@ -73,6 +87,8 @@ impl MultiId {
         unsafe { call.object(sys::isl_multi_id_from_range(call.take(self))) }
     }
 
+    /// The id at position `pos`.
+    ///
     /// Calls `isl_multi_id_get_at`. Consumes nothing. Fails if `pos` is not below `self.size()` or ISL reports an error.
     #[doc(alias = "isl_multi_id_get_at")]
     #[inline]
@@ -83,6 +99,8 @@ impl MultiId {
         unsafe { call.object(sys::isl_multi_id_get_at(self.as_raw(), pos as _)) }
     }
 
+    /// The domain of the tuple's space, which for the space of a set is just its parameters.
+    ///
     /// Calls `isl_multi_id_get_domain_space`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_id_get_domain_space")]
     #[inline]
@@ -92,6 +110,8 @@ impl MultiId {
         unsafe { call.object(sys::isl_multi_id_get_domain_space(self.as_raw())) }
     }
 
+    /// The id at position `pos`.
+    ///
     /// Calls `isl_multi_id_get_id`. Consumes nothing. Fails if `pos` is not below `self.size()` or ISL reports an error.
     #[doc(alias = "isl_multi_id_get_id")]
     #[inline]
@@ -102,6 +122,8 @@ impl MultiId {
         unsafe { call.object(sys::isl_multi_id_get_id(self.as_raw(), pos as _)) }
     }
 
+    /// The ids as a list, in order.
+    ///
     /// Calls `isl_multi_id_get_list`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_id_get_list")]
     #[inline]
@@ -111,6 +133,8 @@ impl MultiId {
         unsafe { call.object(sys::isl_multi_id_get_list(self.as_raw())) }
     }
 
+    /// The [`Space`] of the tuple: its parameters, and the sizes and names of its tuples.
+    ///
     /// Calls `isl_multi_id_get_space`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_id_get_space")]
     #[inline]
@@ -120,6 +144,8 @@ impl MultiId {
         unsafe { call.object(sys::isl_multi_id_get_space(self.as_raw())) }
     }
 
+    /// Whether the two have the same space, and equal ids at every position.
+    ///
     /// Calls `isl_multi_id_plain_is_equal`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_id_plain_is_equal")]
     #[inline]
@@ -130,6 +156,8 @@ impl MultiId {
         unsafe { call.flag(sys::isl_multi_id_plain_is_equal(self.as_raw(), multi2.as_raw())) }
     }
 
+    /// Keeps the ids of `B` from a range `[B -> C]`.
+    ///
     /// Calls `isl_multi_id_range_factor_domain`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_id_range_factor_domain")]
     #[inline]
@@ -139,6 +167,8 @@ impl MultiId {
         unsafe { call.object(sys::isl_multi_id_range_factor_domain(call.take(self))) }
     }
 
+    /// Keeps the ids of `C` from a range `[B -> C]`.
+    ///
     /// Calls `isl_multi_id_range_factor_range`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_id_range_factor_range")]
     #[inline]
@@ -148,6 +178,8 @@ impl MultiId {
         unsafe { call.object(sys::isl_multi_id_range_factor_range(call.take(self))) }
     }
 
+    /// Whether the range tuple is a wrapped pair, `[A -> B]`.
+    ///
     /// Calls `isl_multi_id_range_is_wrapping`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_id_range_is_wrapping")]
     #[inline]
@@ -157,6 +189,8 @@ impl MultiId {
         unsafe { call.flag(sys::isl_multi_id_range_is_wrapping(self.as_raw())) }
     }
 
+    /// Pairs the ids of the two in a wrapped tuple, so that the ranges `B` and `C` give `[B -> C]`.
+    ///
     /// Calls `isl_multi_id_range_product`. Consumes `self` and `multi2`. Fails if the objects belong to different contexts, `self` has parameters alone, `multi2` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_multi_id_range_product")]
     #[inline]
@@ -169,6 +203,8 @@ impl MultiId {
         unsafe { call.object(sys::isl_multi_id_range_product(call.take(self), call.take(multi2))) }
     }
 
+    /// Inserts the ids of `multi2` before position `pos`, in one anonymous tuple.
+    ///
     /// Calls `isl_multi_id_range_splice`. Consumes `self` and `multi2`. Fails if the objects belong to different contexts, `pos` is above `self.size()`, or ISL reports an error.
     #[doc(alias = "isl_multi_id_range_splice")]
     #[inline]
@@ -180,6 +216,8 @@ impl MultiId {
         unsafe { call.object(sys::isl_multi_id_range_splice(call.take(self), pos as _, call.take(multi2))) }
     }
 
+    /// Reads a tuple such as `{ [i, j] }` from the text `str`.
+    ///
     /// Calls `isl_multi_id_read_from_str`. Consumes nothing. Fails if `str` holds a NUL or ISL reports an error.
     #[doc(alias = "isl_multi_id_read_from_str")]
     #[inline]
@@ -190,6 +228,8 @@ impl MultiId {
         unsafe { call.object(sys::isl_multi_id_read_from_str(ctx.as_raw(), str.as_ptr())) }
     }
 
+    /// Replaces the ids of the parameters and tuples by ids of the same names that carry no data.
+    ///
     /// Calls `isl_multi_id_reset_user`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_id_reset_user")]
     #[inline]
@@ -199,6 +239,8 @@ impl MultiId {
         unsafe { call.object(sys::isl_multi_id_reset_user(call.take(self))) }
     }
 
+    /// Replaces the id at position `pos` by `el`.
+    ///
     /// Calls `isl_multi_id_set_at`. Consumes `self` and `el`. Fails if the objects belong to different contexts, `pos` is not below `self.size()`, or ISL reports an error.
     #[doc(alias = "isl_multi_id_set_at")]
     #[inline]
@@ -210,6 +252,8 @@ impl MultiId {
         unsafe { call.object(sys::isl_multi_id_set_at(call.take(self), pos as _, call.take(el))) }
     }
 
+    /// Replaces the id at position `pos` by `el`.
+    ///
     /// Calls `isl_multi_id_set_id`. Consumes `self` and `el`. Fails if the objects belong to different contexts, `pos` is not below `self.size()`, or ISL reports an error.
     #[doc(alias = "isl_multi_id_set_id")]
     #[inline]
@@ -221,6 +265,8 @@ impl MultiId {
         unsafe { call.object(sys::isl_multi_id_set_id(call.take(self), pos as _, call.take(el))) }
     }
 
+    /// The number of ids.
+    ///
     /// Calls `isl_multi_id_size`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_id_size")]
     #[inline]
@@ -230,6 +276,8 @@ impl MultiId {
         unsafe { call.size(sys::isl_multi_id_size(self.as_raw())) }
     }
 
+    /// The text that `Display` writes, in ISL's notation.
+    ///
     /// Calls `isl_multi_id_to_str`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_id_to_str")]
     #[inline]

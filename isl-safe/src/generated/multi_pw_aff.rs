@@ -2,7 +2,7 @@
 
 use crate::internal::*;
 
-/// A tuple of [`PwAff`]s, each with its own pieces.
+/// A function to tuples, with one [`PwAff`] for each output, so that each has its own pieces.
 #[doc(alias = "isl_multi_pw_aff")]
 #[doc(alias = "isl_multi_pw_aff_copy")]
 #[doc(alias = "isl_multi_pw_aff_free")]
@@ -15,6 +15,8 @@ display!(MultiPwAff, MultiPwAff::to_str);
 from_str!(MultiPwAff);
 
 impl MultiPwAff {
+    /// The sum `self(x) + multi2(x)`, defined where both are.
+    ///
     /// Calls `isl_multi_pw_aff_add`. Consumes `self` and `multi2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_add")]
     #[inline]
@@ -25,6 +27,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_add(call.take(self), call.take(multi2))) }
     }
 
+    /// Adds to each output the matching value of `mv`.
+    ///
     /// Calls `isl_multi_pw_aff_add_constant_multi_val`. Consumes `self` and `mv`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_add_constant_multi_val")]
     #[inline]
@@ -35,6 +39,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_add_constant_multi_val(call.take(self), call.take(mv))) }
     }
 
+    /// Adds the rational `v` to every value.
+    ///
     /// Calls `isl_multi_pw_aff_add_constant_val`. Consumes `self` and `v`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_add_constant_val")]
     #[inline]
@@ -45,6 +51,10 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_add_constant_val(call.take(self), call.take(v))) }
     }
 
+    /// Appends `n` inputs or parameters, as `type_` says, which the function does not depend on.
+    ///
+    /// A tuple that grows loses its name.
+    ///
     /// Calls `isl_multi_pw_aff_add_dims`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `n` more dimensions of kind `type_` do not fit `self`, or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_add_dims")]
     #[inline]
@@ -56,6 +66,10 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_add_dims(call.take(self), type_ as _, n as _)) }
     }
 
+    /// Reorders the parameters so that those of `model` come first and in its order, adding any that are missing.
+    ///
+    /// The others follow, and all of them must have names.
+    ///
     /// Calls `isl_multi_pw_aff_align_params`. Consumes `self` and `model`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_align_params")]
     #[inline]
@@ -66,6 +80,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_align_params(call.take(self), call.take(model))) }
     }
 
+    /// The graph `{ x -> self(x) }`, as a relation.
+    ///
     /// Calls `isl_multi_pw_aff_as_map`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_as_map")]
     #[inline]
@@ -75,6 +91,10 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_as_map(call.take(self))) }
     }
 
+    /// The function without its pieces.
+    ///
+    /// Each output must be one affine expression on the whole of the domain space.
+    ///
     /// Calls `isl_multi_pw_aff_as_multi_aff`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_as_multi_aff")]
     #[inline]
@@ -84,6 +104,10 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_as_multi_aff(call.take(self))) }
     }
 
+    /// The set whose one element, for each value of the parameters, is the function's value there.
+    ///
+    /// The function must be of the parameters alone.
+    ///
     /// Calls `isl_multi_pw_aff_as_set`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_as_set")]
     #[inline]
@@ -93,6 +117,10 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_as_set(call.take(self))) }
     }
 
+    /// The arguments at which the function equals `tuple`, read as parameters.
+    ///
+    /// They are added to the space if it lacks them.
+    ///
     /// Calls `isl_multi_pw_aff_bind`. Consumes `self` and `tuple`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_bind")]
     #[inline]
@@ -103,6 +131,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_bind(call.take(self), call.take(tuple))) }
     }
 
+    /// The function of the parameters alone in which the parameters `tuple` take the place of the inputs.
+    ///
     /// Calls `isl_multi_pw_aff_bind_domain`. Consumes `self` and `tuple`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_bind_domain")]
     #[inline]
@@ -113,6 +143,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_bind_domain(call.take(self), call.take(tuple))) }
     }
 
+    /// Turns a function of `[x -> y]` into one of `y`, in which the parameters `tuple` take the place of `x`.
+    ///
     /// Calls `isl_multi_pw_aff_bind_domain_wrapped_domain`. Consumes `self` and `tuple`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_bind_domain_wrapped_domain")]
     #[inline]
@@ -123,6 +155,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_bind_domain_wrapped_domain(call.take(self), call.take(tuple))) }
     }
 
+    /// The same function in fewer pieces: those that have the same expression are joined, and their domains coalesced.
+    ///
     /// Calls `isl_multi_pw_aff_coalesce`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_coalesce")]
     #[inline]
@@ -132,6 +166,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_coalesce(call.take(self))) }
     }
 
+    /// The number of dimensions of kind `type_`.
+    ///
     /// Calls `isl_multi_pw_aff_dim`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_dim")]
     #[inline]
@@ -141,6 +177,8 @@ impl MultiPwAff {
         unsafe { call.size(sys::isl_multi_pw_aff_dim(self.as_raw(), type_ as _)) }
     }
 
+    /// The arguments at which all outputs are defined.
+    ///
     /// Calls `isl_multi_pw_aff_domain`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_domain")]
     #[inline]
@@ -150,6 +188,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_domain(call.take(self))) }
     }
 
+    /// Swaps the halves of a wrapped argument: the result at `[y -> x]` is the value of `self` at `[x -> y]`.
+    ///
     /// Calls `isl_multi_pw_aff_domain_reverse`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_domain_reverse")]
     #[inline]
@@ -159,6 +199,10 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_domain_reverse(call.take(self))) }
     }
 
+    /// Removes `n` dimensions of kind `type_` from position `first` on: for `Out` those output expressions, and otherwise every term in them.
+    ///
+    /// That is no projection: drop only inputs and parameters that the function does not depend on.
+    ///
     /// Calls `isl_multi_pw_aff_drop_dims`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `self` has no `n` dimensions from `first` on of kind `type_`, or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_drop_dims")]
     #[inline]
@@ -170,6 +214,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_drop_dims(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// The relation `{ x -> y : self(x) = mpa2(y) }` between the domains of the two.
+    ///
     /// Calls `isl_multi_pw_aff_eq_map`. Consumes `self` and `mpa2`. Fails if the objects belong to different contexts, `self` is not in the space of a map, `mpa2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_eq_map")]
     #[inline]
@@ -182,6 +228,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_eq_map(call.take(self), call.take(mpa2))) }
     }
 
+    /// Keeps the output expressions of `C` from the space `[B -> C]` of a set.
+    ///
     /// Calls `isl_multi_pw_aff_factor_range`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_factor_range")]
     #[inline]
@@ -191,6 +239,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_factor_range(call.take(self))) }
     }
 
+    /// The position, among the dimensions of kind `type_`, of the first whose id is `id`.
+    ///
     /// Calls `isl_multi_pw_aff_find_dim_by_id`. Consumes nothing. Fails if the objects belong to different contexts, `self` has no dimensions of kind `type_`, or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -204,6 +254,8 @@ impl MultiPwAff {
         unsafe { call.index(sys::isl_multi_pw_aff_find_dim_by_id(self.as_raw(), type_ as _, id.as_raw())) }
     }
 
+    /// The position, among the dimensions of kind `type_`, of the first that is named `name`.
+    ///
     /// Calls `isl_multi_pw_aff_find_dim_by_name`. Consumes nothing. Fails if `self` has no dimensions of kind `type_`, `name` holds a NUL, or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -217,6 +269,8 @@ impl MultiPwAff {
         unsafe { call.index(sys::isl_multi_pw_aff_find_dim_by_name(self.as_raw(), type_ as _, name.as_ptr())) }
     }
 
+    /// The output expressions of `self` followed by those of `multi2`, in one anonymous tuple.
+    ///
     /// Calls `isl_multi_pw_aff_flat_range_product`. Consumes `self` and `multi2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_flat_range_product")]
     #[inline]
@@ -227,6 +281,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_flat_range_product(call.take(self), call.take(multi2))) }
     }
 
+    /// Replaces a range tuple that is a wrapped pair by one anonymous tuple of the same dimensions, in order.
+    ///
     /// Calls `isl_multi_pw_aff_flatten_range`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_flatten_range")]
     #[inline]
@@ -236,6 +292,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_flatten_range(call.take(self))) }
     }
 
+    /// The same function as a [`MultiPwAff`].
+    ///
     /// Calls `isl_multi_pw_aff_from_aff`. Consumes `aff`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_from_aff")]
     #[inline]
@@ -245,6 +303,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_from_aff(call.take(aff))) }
     }
 
+    /// The same function as a [`MultiPwAff`].
+    ///
     /// Calls `isl_multi_pw_aff_from_multi_aff`. Consumes `ma`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_from_multi_aff")]
     #[inline]
@@ -254,6 +314,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_from_multi_aff(call.take(ma))) }
     }
 
+    /// The same function as a [`MultiPwAff`].
+    ///
     /// Calls `isl_multi_pw_aff_from_pw_aff`. Consumes `pa`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_from_pw_aff")]
     #[inline]
@@ -263,6 +325,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_from_pw_aff(call.take(pa))) }
     }
 
+    /// The function in `space` whose output expressions are those of `list`, which must have one for each position.
+    ///
     /// Calls `isl_multi_pw_aff_from_pw_aff_list`. Consumes `space` and `list`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_from_pw_aff_list")]
     #[inline]
@@ -273,6 +337,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_from_pw_aff_list(call.take(space), call.take(list))) }
     }
 
+    /// The same function as a [`MultiPwAff`].
+    ///
     /// Calls `isl_multi_pw_aff_from_pw_multi_aff`. Consumes `pma`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_from_pw_multi_aff")]
     #[inline]
@@ -282,6 +348,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_from_pw_multi_aff(call.take(pma))) }
     }
 
+    /// Turns a function of the parameters alone into one on the domain `[]`, which has no dimensions.
+    ///
     /// Calls `isl_multi_pw_aff_from_range`. Consumes `self`. Fails if `self` has parameters alone or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_from_range")]
     #[inline]
@@ -292,6 +360,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_from_range(call.take(self))) }
     }
 
+    /// The output expression at position `pos`.
+    ///
     /// Calls `isl_multi_pw_aff_get_at`. Consumes nothing. Fails if `pos` is not below `self.size()` or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_get_at")]
     #[inline]
@@ -302,6 +372,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_get_at(self.as_raw(), pos as _)) }
     }
 
+    /// The id of dimension `pos` of kind `type_`.
+    ///
     /// Calls `isl_multi_pw_aff_get_dim_id`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -315,6 +387,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_get_dim_id(self.as_raw(), type_ as _, pos as _)).map(Some) }
     }
 
+    /// The space of the function's arguments.
+    ///
     /// Calls `isl_multi_pw_aff_get_domain_space`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_get_domain_space")]
     #[inline]
@@ -324,6 +398,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_get_domain_space(self.as_raw())) }
     }
 
+    /// A 32-bit hash of the way the function is written.
+    ///
     /// Calls `isl_multi_pw_aff_get_hash`. Consumes nothing. Fails if ISL reports an error.
     ///
     /// Equal objects can have different hashes.
@@ -335,6 +411,8 @@ impl MultiPwAff {
         unsafe { call.value(sys::isl_multi_pw_aff_get_hash(self.as_raw())) }
     }
 
+    /// The output expressions as a list, in order.
+    ///
     /// Calls `isl_multi_pw_aff_get_list`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_get_list")]
     #[inline]
@@ -344,6 +422,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_get_list(self.as_raw())) }
     }
 
+    /// The output expression at position `pos`.
+    ///
     /// Calls `isl_multi_pw_aff_get_pw_aff`. Consumes nothing. Fails if `pos` is not below `self.size()` or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_get_pw_aff")]
     #[inline]
@@ -354,6 +434,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_get_pw_aff(self.as_raw(), pos as _)) }
     }
 
+    /// The id of the range tuple.
+    ///
     /// Calls `isl_multi_pw_aff_get_range_tuple_id`. Consumes nothing. Fails if ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -366,6 +448,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_get_range_tuple_id(self.as_raw())).map(Some) }
     }
 
+    /// The [`Space`] of the function: its parameters, and the sizes and names of its tuples.
+    ///
     /// Calls `isl_multi_pw_aff_get_space`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_get_space")]
     #[inline]
@@ -375,6 +459,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_get_space(self.as_raw())) }
     }
 
+    /// The id of the tuple of kind `type_`, such as `S` for `In` in `S[i] -> A[j]`.
+    ///
     /// Calls `isl_multi_pw_aff_get_tuple_id`. Consumes nothing. Fails if `type_` is not a tuple of `self` or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -388,6 +474,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_get_tuple_id(self.as_raw(), type_ as _)).map(Some) }
     }
 
+    /// The name of the tuple of kind `type_`, such as `S` for `In` in `S[i] -> A[j]`.
+    ///
     /// Calls `isl_multi_pw_aff_get_tuple_name`. Consumes nothing. Fails if `type_` is not a tuple of `self` or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -401,6 +489,10 @@ impl MultiPwAff {
         unsafe { call.name(sys::isl_multi_pw_aff_get_tuple_name(self.as_raw(), type_ as _)) }
     }
 
+    /// Simplifies the function on the assumption that its argument is in `set`.
+    ///
+    /// The result agrees with `self` there, and elsewhere may have other values or be defined differently.
+    ///
     /// Calls `isl_multi_pw_aff_gist`. Consumes `self` and `set`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_gist")]
     #[inline]
@@ -411,6 +503,10 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_gist(call.take(self), call.take(set))) }
     }
 
+    /// Simplifies the function on the assumption that the parameters are in `set`.
+    ///
+    /// The result agrees with `self` there, and may differ elsewhere.
+    ///
     /// Calls `isl_multi_pw_aff_gist_params`. Consumes `self` and `set`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_gist_params")]
     #[inline]
@@ -421,6 +517,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_gist_params(call.take(self), call.take(set))) }
     }
 
+    /// Whether the range tuple has an id.
+    ///
     /// Calls `isl_multi_pw_aff_has_range_tuple_id`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_has_range_tuple_id")]
     #[inline]
@@ -430,6 +528,8 @@ impl MultiPwAff {
         unsafe { call.flag(sys::isl_multi_pw_aff_has_range_tuple_id(self.as_raw())) }
     }
 
+    /// Whether the tuple of kind `type_` has an id.
+    ///
     /// Calls `isl_multi_pw_aff_has_tuple_id`. Consumes nothing. Fails if `type_` is not a tuple of `self` or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_has_tuple_id")]
     #[inline]
@@ -440,6 +540,8 @@ impl MultiPwAff {
         unsafe { call.flag(sys::isl_multi_pw_aff_has_tuple_id(self.as_raw(), type_ as _)) }
     }
 
+    /// The function `{ x -> x }` in the map space `space`, whose two tuples must have the same size.
+    ///
     /// Calls `isl_multi_pw_aff_identity`. Consumes `space`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_identity")]
     #[inline]
@@ -449,6 +551,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_identity(call.take(space))) }
     }
 
+    /// The function `{ x -> x }` in the space of `self`, whose two tuples must have the same size.
+    ///
     /// Calls `isl_multi_pw_aff_identity_multi_pw_aff`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_identity_multi_pw_aff")]
     #[inline]
@@ -458,6 +562,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_identity_multi_pw_aff(call.take(self))) }
     }
 
+    /// The function `{ x -> x }` on the set space `space`.
+    ///
     /// Calls `isl_multi_pw_aff_identity_on_domain_space`. Consumes `space`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_identity_on_domain_space")]
     #[inline]
@@ -467,6 +573,10 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_identity_on_domain_space(call.take(space))) }
     }
 
+    /// Inserts `n` inputs or parameters, as `type_` says, before position `first`, which the function does not depend on.
+    ///
+    /// A tuple that grows loses its name.
+    ///
     /// Calls `isl_multi_pw_aff_insert_dims`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `first` is past the end of the dimensions of kind `type_` of `self`, `n` more dimensions of kind `type_` do not fit `self`, or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_insert_dims")]
     #[inline]
@@ -479,6 +589,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_insert_dims(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// Turns a function of the parameters alone into one on the space `domain`, whose dimensions it ignores.
+    ///
     /// Calls `isl_multi_pw_aff_insert_domain`. Consumes `self` and `domain`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_insert_domain")]
     #[inline]
@@ -489,6 +601,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_insert_domain(call.take(self), call.take(domain))) }
     }
 
+    /// Restricts the function to the arguments in `domain`, and leaves it undefined at the others.
+    ///
     /// Calls `isl_multi_pw_aff_intersect_domain`. Consumes `self` and `domain`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_intersect_domain")]
     #[inline]
@@ -499,6 +613,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_intersect_domain(call.take(self), call.take(domain))) }
     }
 
+    /// Restricts the function to the values of the parameters in `set`, and leaves it undefined for the others.
+    ///
     /// Calls `isl_multi_pw_aff_intersect_params`. Consumes `self` and `set`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_intersect_params")]
     #[inline]
@@ -509,6 +625,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_intersect_params(call.take(self), call.take(set))) }
     }
 
+    /// Whether any of the `n` dimensions of kind `type_` from position `first` on occurs in the function as it is written, directly or inside a floor.
+    ///
     /// Calls `isl_multi_pw_aff_involves_dims`. Consumes nothing. Fails if `self` has no `n` dimensions or local variables from `first` on of kind `type_`, `type_` is `Out`, or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_involves_dims")]
     #[inline]
@@ -520,6 +638,8 @@ impl MultiPwAff {
         unsafe { call.flag(sys::isl_multi_pw_aff_involves_dims(self.as_raw(), type_ as _, first as _, n as _)) }
     }
 
+    /// Whether NaN is the value of any output, on any part of the domain.
+    ///
     /// Calls `isl_multi_pw_aff_involves_nan`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_involves_nan")]
     #[inline]
@@ -529,6 +649,8 @@ impl MultiPwAff {
         unsafe { call.flag(sys::isl_multi_pw_aff_involves_nan(self.as_raw())) }
     }
 
+    /// Whether the parameter `id` occurs in the function as it is written, domain included.
+    ///
     /// Calls `isl_multi_pw_aff_involves_param_id`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_involves_param_id")]
     #[inline]
@@ -539,6 +661,8 @@ impl MultiPwAff {
         unsafe { call.flag(sys::isl_multi_pw_aff_involves_param_id(self.as_raw(), id.as_raw())) }
     }
 
+    /// Whether any parameter of `list` occurs in the function as it is written, domain included.
+    ///
     /// Calls `isl_multi_pw_aff_involves_param_id_list`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_involves_param_id_list")]
     #[inline]
@@ -549,6 +673,10 @@ impl MultiPwAff {
         unsafe { call.flag(sys::isl_multi_pw_aff_involves_param_id_list(self.as_raw(), list.as_raw())) }
     }
 
+    /// Whether every expression is a constant, free of inputs and parameters.
+    ///
+    /// Different pieces may have different constants.
+    ///
     /// Calls `isl_multi_pw_aff_is_cst`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_is_cst")]
     #[inline]
@@ -558,6 +686,10 @@ impl MultiPwAff {
         unsafe { call.flag(sys::isl_multi_pw_aff_is_cst(self.as_raw())) }
     }
 
+    /// Whether the two have the same domain and the same values on it, however they are written.
+    ///
+    /// It is `false` if either involves NaN.
+    ///
     /// Calls `isl_multi_pw_aff_is_equal`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_is_equal")]
     #[inline]
@@ -568,6 +700,8 @@ impl MultiPwAff {
         unsafe { call.flag(sys::isl_multi_pw_aff_is_equal(self.as_raw(), mpa2.as_raw())) }
     }
 
+    /// Whether each output is written as one affine expression on the whole of the domain space.
+    ///
     /// Calls `isl_multi_pw_aff_isa_multi_aff`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_isa_multi_aff")]
     #[inline]
@@ -577,6 +711,8 @@ impl MultiPwAff {
         unsafe { call.flag(sys::isl_multi_pw_aff_isa_multi_aff(self.as_raw())) }
     }
 
+    /// The relation `{ x -> y }` between the domains of the two in which `self(x)` is lexicographically after or equal to `mpa2(y)`.
+    ///
     /// Calls `isl_multi_pw_aff_lex_ge_map`. Consumes `self` and `mpa2`. Fails if the objects belong to different contexts, `self` is not in the space of a map, `mpa2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_lex_ge_map")]
     #[inline]
@@ -589,6 +725,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_lex_ge_map(call.take(self), call.take(mpa2))) }
     }
 
+    /// The relation `{ x -> y }` between the domains of the two in which `self(x)` is lexicographically after `mpa2(y)`.
+    ///
     /// Calls `isl_multi_pw_aff_lex_gt_map`. Consumes `self` and `mpa2`. Fails if the objects belong to different contexts, `self` is not in the space of a map, `mpa2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_lex_gt_map")]
     #[inline]
@@ -601,6 +739,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_lex_gt_map(call.take(self), call.take(mpa2))) }
     }
 
+    /// The relation `{ x -> y }` between the domains of the two in which `self(x)` is lexicographically before or equal to `mpa2(y)`.
+    ///
     /// Calls `isl_multi_pw_aff_lex_le_map`. Consumes `self` and `mpa2`. Fails if the objects belong to different contexts, `self` is not in the space of a map, `mpa2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_lex_le_map")]
     #[inline]
@@ -613,6 +753,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_lex_le_map(call.take(self), call.take(mpa2))) }
     }
 
+    /// The relation `{ x -> y }` between the domains of the two in which `self(x)` is lexicographically before `mpa2(y)`.
+    ///
     /// Calls `isl_multi_pw_aff_lex_lt_map`. Consumes `self` and `mpa2`. Fails if the objects belong to different contexts, `self` is not in the space of a map, `mpa2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_lex_lt_map")]
     #[inline]
@@ -625,6 +767,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_lex_lt_map(call.take(self), call.take(mpa2))) }
     }
 
+    /// The greater of the two values at each point, output by output, defined where both are.
+    ///
     /// Calls `isl_multi_pw_aff_max`. Consumes `self` and `multi2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_max")]
     #[inline]
@@ -635,6 +779,10 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_max(call.take(self), call.take(multi2))) }
     }
 
+    /// The greatest value of each output on its own, over the whole domain and all values of the parameters.
+    ///
+    /// It is infinity if there is no bound, and NaN if the domain is empty. The coefficients must be integers.
+    ///
     /// Calls `isl_multi_pw_aff_max_multi_val`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_max_multi_val")]
     #[inline]
@@ -644,6 +792,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_max_multi_val(call.take(self))) }
     }
 
+    /// The lesser of the two values at each point, output by output, defined where both are.
+    ///
     /// Calls `isl_multi_pw_aff_min`. Consumes `self` and `multi2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_min")]
     #[inline]
@@ -654,6 +804,10 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_min(call.take(self), call.take(multi2))) }
     }
 
+    /// The least value of each output on its own, over the whole domain and all values of the parameters.
+    ///
+    /// It is minus infinity if there is no bound, and NaN if the domain is empty. The coefficients must be integers.
+    ///
     /// Calls `isl_multi_pw_aff_min_multi_val`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_min_multi_val")]
     #[inline]
@@ -663,6 +817,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_min_multi_val(call.take(self))) }
     }
 
+    /// Replaces each output by its remainder, which is never negative, by the matching positive integer of `mv`.
+    ///
     /// Calls `isl_multi_pw_aff_mod_multi_val`. Consumes `self` and `mv`. Fails if the objects belong to different contexts, an element of `mv` is zero, or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_mod_multi_val")]
     #[inline]
@@ -674,6 +830,10 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_mod_multi_val(call.take(self), call.take(mv))) }
     }
 
+    /// Moves `n` dimensions of kind `src_type`, from position `src_pos` on, to position `dst_pos` among those of kind `dst_type`.
+    ///
+    /// The two kinds must differ, and the tuples involved lose their names.
+    ///
     /// Calls `isl_multi_pw_aff_move_dims`. Consumes `self`. Fails if `dst_type` is `In` while `self` has parameters alone, `self` has no `n` dimensions from `src_pos` on of kind `src_type`, `dst_pos` is no place among the dimensions of kind `dst_type` that stay, or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_move_dims")]
     #[inline]
@@ -686,6 +846,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_move_dims(call.take(self), dst_type as _, dst_pos as _, src_type as _, src_pos as _, n as _)) }
     }
 
+    /// The function with the sign of every value flipped.
+    ///
     /// Calls `isl_multi_pw_aff_neg`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_neg")]
     #[inline]
@@ -695,6 +857,10 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_neg(call.take(self))) }
     }
 
+    /// Whether the two are written alike, up to some normalisation.
+    ///
+    /// `true` proves them equal, while `false` proves nothing.
+    ///
     /// Calls `isl_multi_pw_aff_plain_is_equal`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_plain_is_equal")]
     #[inline]
@@ -705,6 +871,8 @@ impl MultiPwAff {
         unsafe { call.flag(sys::isl_multi_pw_aff_plain_is_equal(self.as_raw(), multi2.as_raw())) }
     }
 
+    /// Runs the two side by side: `{ [x -> y] -> [self(x) -> multi2(y)] }`.
+    ///
     /// Calls `isl_multi_pw_aff_product`. Consumes `self` and `multi2`. Fails if the objects belong to different contexts, `self` has parameters alone, `multi2` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_product")]
     #[inline]
@@ -717,6 +885,10 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_product(call.take(self), call.take(multi2))) }
     }
 
+    /// Removes the domain tuple, which leaves a function of the parameters alone.
+    ///
+    /// It is defined where `self` was for some argument, and its expressions must not depend on the argument.
+    ///
     /// Calls `isl_multi_pw_aff_project_domain_on_params`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_project_domain_on_params")]
     #[inline]
@@ -726,6 +898,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_project_domain_on_params(call.take(self))) }
     }
 
+    /// The composition that takes `ma` first: `{ x -> self(ma(x)) }`.
+    ///
     /// Calls `isl_multi_pw_aff_pullback_multi_aff`. Consumes `self` and `ma`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_pullback_multi_aff")]
     #[inline]
@@ -736,6 +910,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_pullback_multi_aff(call.take(self), call.take(ma))) }
     }
 
+    /// The composition that takes `mpa2` first: `{ x -> self(mpa2(x)) }`.
+    ///
     /// Calls `isl_multi_pw_aff_pullback_multi_pw_aff`. Consumes `self` and `mpa2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_pullback_multi_pw_aff")]
     #[inline]
@@ -746,6 +922,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_pullback_multi_pw_aff(call.take(self), call.take(mpa2))) }
     }
 
+    /// The composition that takes `pma` first: `{ x -> self(pma(x)) }`.
+    ///
     /// Calls `isl_multi_pw_aff_pullback_pw_multi_aff`. Consumes `self` and `pma`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_pullback_pw_multi_aff")]
     #[inline]
@@ -756,6 +934,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_pullback_pw_multi_aff(call.take(self), call.take(pma))) }
     }
 
+    /// Keeps the output expressions of `B` from a range `[B -> C]`.
+    ///
     /// Calls `isl_multi_pw_aff_range_factor_domain`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_range_factor_domain")]
     #[inline]
@@ -765,6 +945,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_range_factor_domain(call.take(self))) }
     }
 
+    /// Keeps the output expressions of `C` from a range `[B -> C]`.
+    ///
     /// Calls `isl_multi_pw_aff_range_factor_range`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_range_factor_range")]
     #[inline]
@@ -774,6 +956,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_range_factor_range(call.take(self))) }
     }
 
+    /// Whether the range tuple is a wrapped pair, `[A -> B]`.
+    ///
     /// Calls `isl_multi_pw_aff_range_is_wrapping`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_range_is_wrapping")]
     #[inline]
@@ -783,6 +967,8 @@ impl MultiPwAff {
         unsafe { call.flag(sys::isl_multi_pw_aff_range_is_wrapping(self.as_raw())) }
     }
 
+    /// Pairs the output expressions of the two in a wrapped tuple, so that the ranges `B` and `C` give `[B -> C]`.
+    ///
     /// Calls `isl_multi_pw_aff_range_product`. Consumes `self` and `multi2`. Fails if the objects belong to different contexts, `self` has parameters alone, `multi2` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_range_product")]
     #[inline]
@@ -795,6 +981,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_range_product(call.take(self), call.take(multi2))) }
     }
 
+    /// Inserts the output expressions of `multi2` before position `pos`, in one anonymous tuple.
+    ///
     /// Calls `isl_multi_pw_aff_range_splice`. Consumes `self` and `multi2`. Fails if the objects belong to different contexts, `pos` is above `self.size()`, or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_range_splice")]
     #[inline]
@@ -806,6 +994,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_range_splice(call.take(self), pos as _, call.take(multi2))) }
     }
 
+    /// Reads a function such as `{ [i] -> [(i : i > 0), (2i)] }` from the text `str`.
+    ///
     /// Calls `isl_multi_pw_aff_read_from_str`. Consumes nothing. Fails if `str` holds a NUL or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_read_from_str")]
     #[inline]
@@ -816,6 +1006,10 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_read_from_str(ctx.as_raw(), str.as_ptr())) }
     }
 
+    /// Makes the range tuple anonymous.
+    ///
+    /// Tuples that are nested in it keep their names.
+    ///
     /// Calls `isl_multi_pw_aff_reset_range_tuple_id`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_reset_range_tuple_id")]
     #[inline]
@@ -825,6 +1019,10 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_reset_range_tuple_id(call.take(self))) }
     }
 
+    /// Makes the tuple of kind `type_` anonymous.
+    ///
+    /// Tuples that are nested in it keep their names.
+    ///
     /// Calls `isl_multi_pw_aff_reset_tuple_id`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `type_` is not a tuple of `self`, or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_reset_tuple_id")]
     #[inline]
@@ -836,6 +1034,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_reset_tuple_id(call.take(self), type_ as _)) }
     }
 
+    /// Replaces the ids of the parameters and tuples by ids of the same names that carry no data.
+    ///
     /// Calls `isl_multi_pw_aff_reset_user`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_reset_user")]
     #[inline]
@@ -845,6 +1045,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_reset_user(call.take(self))) }
     }
 
+    /// Divides each output by the matching value of `mv`, which must be positive, without rounding.
+    ///
     /// Calls `isl_multi_pw_aff_scale_down_multi_val`. Consumes `self` and `mv`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_scale_down_multi_val")]
     #[inline]
@@ -855,6 +1057,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_scale_down_multi_val(call.take(self), call.take(mv))) }
     }
 
+    /// Divides every value by the positive rational `v`, without rounding.
+    ///
     /// Calls `isl_multi_pw_aff_scale_down_val`. Consumes `self` and `v`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_scale_down_val")]
     #[inline]
@@ -865,6 +1069,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_scale_down_val(call.take(self), call.take(v))) }
     }
 
+    /// Multiplies each output by the matching value of `mv`.
+    ///
     /// Calls `isl_multi_pw_aff_scale_multi_val`. Consumes `self` and `mv`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_scale_multi_val")]
     #[inline]
@@ -875,6 +1081,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_scale_multi_val(call.take(self), call.take(mv))) }
     }
 
+    /// Multiplies every value by the rational `v`.
+    ///
     /// Calls `isl_multi_pw_aff_scale_val`. Consumes `self` and `v`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_scale_val")]
     #[inline]
@@ -885,6 +1093,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_scale_val(call.take(self), call.take(v))) }
     }
 
+    /// Replaces the output expression at position `pos` by `el`.
+    ///
     /// Calls `isl_multi_pw_aff_set_at`. Consumes `self` and `el`. Fails if the objects belong to different contexts, `pos` is not below `self.size()`, or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_set_at")]
     #[inline]
@@ -896,6 +1106,10 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_set_at(call.take(self), pos as _, call.take(el))) }
     }
 
+    /// Makes `id` the id of dimension `pos` of kind `type_`.
+    ///
+    /// Parameters are matched by their ids, while on other dimensions an id is only a label.
+    ///
     /// Calls `isl_multi_pw_aff_set_dim_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts, `self` has no dimension `pos` of kind `type_`, or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_set_dim_id")]
     #[inline]
@@ -907,6 +1121,10 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_set_dim_id(call.take(self), type_ as _, pos as _, call.take(id))) }
     }
 
+    /// Makes `s` the name of dimension `pos` of kind `type_`.
+    ///
+    /// Parameters are matched by their ids, while on other dimensions a name is only a label.
+    ///
     /// Calls `isl_multi_pw_aff_set_dim_name`. Consumes `self`. Fails if `self` has no dimension `pos` of kind `type_`, `s` holds a NUL, or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_set_dim_name")]
     #[inline]
@@ -918,6 +1136,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_set_dim_name(call.take(self), type_ as _, pos as _, s.as_ptr())) }
     }
 
+    /// Replaces the output expression at position `pos` by `el`.
+    ///
     /// Calls `isl_multi_pw_aff_set_pw_aff`. Consumes `self` and `el`. Fails if the objects belong to different contexts, `pos` is not below `self.size()`, or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_set_pw_aff")]
     #[inline]
@@ -929,6 +1149,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_set_pw_aff(call.take(self), pos as _, call.take(el))) }
     }
 
+    /// Names the range tuple by `id`, which moves the function to another space.
+    ///
     /// Calls `isl_multi_pw_aff_set_range_tuple_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_set_range_tuple_id")]
     #[inline]
@@ -939,6 +1161,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_set_range_tuple_id(call.take(self), call.take(id))) }
     }
 
+    /// Names the tuple of kind `type_` by `id`, which moves the function to another space.
+    ///
     /// Calls `isl_multi_pw_aff_set_tuple_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts, `type_` is `In` while `self` has parameters alone, `type_` is not a tuple of `self`, or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_set_tuple_id")]
     #[inline]
@@ -951,6 +1175,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_set_tuple_id(call.take(self), type_ as _, call.take(id))) }
     }
 
+    /// Names the tuple of kind `type_` by `s`, which moves the function to another space.
+    ///
     /// Calls `isl_multi_pw_aff_set_tuple_name`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `type_` is not a tuple of `self`, `s` holds a NUL, or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_set_tuple_name")]
     #[inline]
@@ -963,6 +1189,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_set_tuple_name(call.take(self), type_ as _, s.as_ptr())) }
     }
 
+    /// The number of output expressions.
+    ///
     /// Calls `isl_multi_pw_aff_size`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_size")]
     #[inline]
@@ -972,6 +1200,8 @@ impl MultiPwAff {
         unsafe { call.size(sys::isl_multi_pw_aff_size(self.as_raw())) }
     }
 
+    /// Inserts the inputs of `multi2` before input `in_pos`, and its output expressions before position `out_pos`, in anonymous tuples.
+    ///
     /// Calls `isl_multi_pw_aff_splice`. Consumes `self` and `multi2`. Fails if the objects belong to different contexts, `in_pos` is past the end of the dimensions of kind `DimType::In` of `self`, `out_pos` is past the end of the dimensions of kind `DimType::Out` of `self`, or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_splice")]
     #[inline]
@@ -984,6 +1214,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_splice(call.take(self), in_pos as _, out_pos as _, call.take(multi2))) }
     }
 
+    /// The difference `self(x) - multi2(x)`, defined where both are.
+    ///
     /// Calls `isl_multi_pw_aff_sub`. Consumes `self` and `multi2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_sub")]
     #[inline]
@@ -994,6 +1226,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_sub(call.take(self), call.take(multi2))) }
     }
 
+    /// The text that `Display` writes, in ISL's notation.
+    ///
     /// Calls `isl_multi_pw_aff_to_str`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_to_str")]
     #[inline]
@@ -1003,6 +1237,8 @@ impl MultiPwAff {
         unsafe { call.text(sys::isl_multi_pw_aff_to_str(self.as_raw())) }
     }
 
+    /// Turns the parameters `domain` into the inputs of a function that was of the parameters alone.
+    ///
     /// Calls `isl_multi_pw_aff_unbind_params_insert_domain`. Consumes `self` and `domain`. Fails if the objects belong to different contexts, `domain` is in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_unbind_params_insert_domain")]
     #[inline]
@@ -1014,6 +1250,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_unbind_params_insert_domain(call.take(self), call.take(domain))) }
     }
 
+    /// The sum where both functions are defined, and the value of either one where only that is.
+    ///
     /// Calls `isl_multi_pw_aff_union_add`. Consumes `self` and `mpa2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_union_add")]
     #[inline]
@@ -1024,6 +1262,8 @@ impl MultiPwAff {
         unsafe { call.object(sys::isl_multi_pw_aff_union_add(call.take(self), call.take(mpa2))) }
     }
 
+    /// The function in `space` that is zero in every output, everywhere.
+    ///
     /// Calls `isl_multi_pw_aff_zero`. Consumes `space`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_pw_aff_zero")]
     #[inline]

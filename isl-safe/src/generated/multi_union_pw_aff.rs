@@ -15,6 +15,8 @@ display!(MultiUnionPwAff, MultiUnionPwAff::to_str);
 from_str!(MultiUnionPwAff);
 
 impl MultiUnionPwAff {
+    /// The sum `self(x) + multi2(x)`, defined where both are.
+    ///
     /// Calls `isl_multi_union_pw_aff_add`. Consumes `self` and `multi2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_add")]
     #[inline]
@@ -25,6 +27,10 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_add(call.take(self), call.take(multi2))) }
     }
 
+    /// Reorders the parameters so that those of `model` come first and in its order, adding any that are missing.
+    ///
+    /// The others follow, and all of them must have names.
+    ///
     /// Calls `isl_multi_union_pw_aff_align_params`. Consumes `self` and `model`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_align_params")]
     #[inline]
@@ -35,6 +41,8 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_align_params(call.take(self), call.take(model))) }
     }
 
+    /// The composition that takes `self` first: `{ x -> aff(self(x)) }`.
+    ///
     /// Calls `isl_multi_union_pw_aff_apply_aff`. Consumes `self` and `aff`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_apply_aff")]
     #[inline]
@@ -45,6 +53,8 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_apply_aff(call.take(self), call.take(aff))) }
     }
 
+    /// The composition that takes `self` first: `{ x -> ma(self(x)) }`.
+    ///
     /// Calls `isl_multi_union_pw_aff_apply_multi_aff`. Consumes `self` and `ma`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_apply_multi_aff")]
     #[inline]
@@ -55,6 +65,8 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_apply_multi_aff(call.take(self), call.take(ma))) }
     }
 
+    /// The composition that takes `self` first: `{ x -> pa(self(x)) }`.
+    ///
     /// Calls `isl_multi_union_pw_aff_apply_pw_aff`. Consumes `self` and `pa`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_apply_pw_aff")]
     #[inline]
@@ -65,6 +77,8 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_apply_pw_aff(call.take(self), call.take(pa))) }
     }
 
+    /// The composition that takes `self` first: `{ x -> pma(self(x)) }`.
+    ///
     /// Calls `isl_multi_union_pw_aff_apply_pw_multi_aff`. Consumes `self` and `pma`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_apply_pw_multi_aff")]
     #[inline]
@@ -75,6 +89,10 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_apply_pw_multi_aff(call.take(self), call.take(pma))) }
     }
 
+    /// The arguments at which the function equals `tuple`, read as parameters.
+    ///
+    /// They are added to the space if it lacks them.
+    ///
     /// Calls `isl_multi_union_pw_aff_bind`. Consumes `self` and `tuple`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_bind")]
     #[inline]
@@ -85,6 +103,8 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_bind(call.take(self), call.take(tuple))) }
     }
 
+    /// The same function in fewer pieces: those that have the same expression are joined, and their domains coalesced.
+    ///
     /// Calls `isl_multi_union_pw_aff_coalesce`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_coalesce")]
     #[inline]
@@ -94,6 +114,8 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_coalesce(call.take(self))) }
     }
 
+    /// The number of dimensions of kind `type_`.
+    ///
     /// Calls `isl_multi_union_pw_aff_dim`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_dim")]
     #[inline]
@@ -103,6 +125,8 @@ impl MultiUnionPwAff {
         unsafe { call.size(sys::isl_multi_union_pw_aff_dim(self.as_raw(), type_ as _)) }
     }
 
+    /// The arguments at which all outputs are defined.
+    ///
     /// Calls `isl_multi_union_pw_aff_domain`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_domain")]
     #[inline]
@@ -112,6 +136,10 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_domain(call.take(self))) }
     }
 
+    /// Removes `n` dimensions of kind `type_` from position `first` on: for `Out` those output expressions, and otherwise every term in them.
+    ///
+    /// That is no projection: drop only inputs and parameters that the function does not depend on.
+    ///
     /// Calls `isl_multi_union_pw_aff_drop_dims`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `self` has no `n` dimensions from `first` on of kind `type_`, or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_drop_dims")]
     #[inline]
@@ -123,6 +151,10 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_drop_dims(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// The part of the function that is on the domain space `space`.
+    ///
+    /// An output that has no such part is defined nowhere.
+    ///
     /// Calls `isl_multi_union_pw_aff_extract_multi_pw_aff`. Consumes `space`. Fails if the objects belong to different contexts, `self` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_extract_multi_pw_aff")]
     #[inline]
@@ -134,6 +166,8 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_extract_multi_pw_aff(self.as_raw(), call.take(space))) }
     }
 
+    /// Keeps the output expressions of `C` from the space `[B -> C]` of a set.
+    ///
     /// Calls `isl_multi_union_pw_aff_factor_range`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_factor_range")]
     #[inline]
@@ -143,6 +177,8 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_factor_range(call.take(self))) }
     }
 
+    /// The position, among the dimensions of kind `type_`, of the first whose id is `id`.
+    ///
     /// Calls `isl_multi_union_pw_aff_find_dim_by_id`. Consumes nothing. Fails if the objects belong to different contexts, `self` has no dimensions of kind `type_`, or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -156,6 +192,8 @@ impl MultiUnionPwAff {
         unsafe { call.index(sys::isl_multi_union_pw_aff_find_dim_by_id(self.as_raw(), type_ as _, id.as_raw())) }
     }
 
+    /// The position, among the dimensions of kind `type_`, of the first that is named `name`.
+    ///
     /// Calls `isl_multi_union_pw_aff_find_dim_by_name`. Consumes nothing. Fails if `self` has no dimensions of kind `type_`, `name` holds a NUL, or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -169,6 +207,8 @@ impl MultiUnionPwAff {
         unsafe { call.index(sys::isl_multi_union_pw_aff_find_dim_by_name(self.as_raw(), type_ as _, name.as_ptr())) }
     }
 
+    /// The output expressions of `self` followed by those of `multi2`, in one anonymous tuple.
+    ///
     /// Calls `isl_multi_union_pw_aff_flat_range_product`. Consumes `self` and `multi2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_flat_range_product")]
     #[inline]
@@ -179,6 +219,8 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_flat_range_product(call.take(self), call.take(multi2))) }
     }
 
+    /// Replaces a range tuple that is a wrapped pair by one anonymous tuple of the same dimensions, in order.
+    ///
     /// Calls `isl_multi_union_pw_aff_flatten_range`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_flatten_range")]
     #[inline]
@@ -188,6 +230,8 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_flatten_range(call.take(self))) }
     }
 
+    /// Rounds every value down to an integer.
+    ///
     /// Calls `isl_multi_union_pw_aff_floor`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_floor")]
     #[inline]
@@ -197,6 +241,8 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_floor(call.take(self))) }
     }
 
+    /// The same function as a [`MultiUnionPwAff`].
+    ///
     /// Calls `isl_multi_union_pw_aff_from_multi_aff`. Consumes `ma`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_from_multi_aff")]
     #[inline]
@@ -206,6 +252,8 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_from_multi_aff(call.take(ma))) }
     }
 
+    /// The same function as a [`MultiUnionPwAff`].
+    ///
     /// Calls `isl_multi_union_pw_aff_from_multi_pw_aff`. Consumes `mpa`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_from_multi_pw_aff")]
     #[inline]
@@ -215,6 +263,8 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_from_multi_pw_aff(call.take(mpa))) }
     }
 
+    /// The same outputs, moved from the space `B` of a set to `[] -> B`.
+    ///
     /// Calls `isl_multi_union_pw_aff_from_range`. Consumes `self`. Fails if `self` has parameters alone or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_from_range")]
     #[inline]
@@ -225,7 +275,17 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_from_range(call.take(self))) }
     }
 
+    /// The explicit function whose graph is `umap`, which must be single-valued and not empty, with its whole range in one space.
+    ///
     /// Calls `isl_multi_union_pw_aff_from_union_map`. Consumes `umap`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let times: UnionMap = "{ S[i] -> [i, 0]; T[i] -> [i + 1, 1] }".parse()?;
+    /// let members = MultiUnionPwAff::from_union_map(times)?;
+    /// assert_same!(members.at(0)?, "{ S[i] -> [i]; T[i] -> [i + 1] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_multi_union_pw_aff_from_union_map")]
     #[inline]
     pub fn from_union_map(umap: UnionMap) -> Result<MultiUnionPwAff> {
@@ -234,6 +294,8 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_from_union_map(call.take(umap))) }
     }
 
+    /// The same function as a [`MultiUnionPwAff`].
+    ///
     /// Calls `isl_multi_union_pw_aff_from_union_pw_aff`. Consumes `upa`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_from_union_pw_aff")]
     #[inline]
@@ -243,6 +305,8 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_from_union_pw_aff(call.take(upa))) }
     }
 
+    /// The function in `space` whose output expressions are those of `list`, which must have one for each position.
+    ///
     /// Calls `isl_multi_union_pw_aff_from_union_pw_aff_list`. Consumes `space` and `list`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_from_union_pw_aff_list")]
     #[inline]
@@ -253,6 +317,10 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_from_union_pw_aff_list(call.take(space), call.take(list))) }
     }
 
+    /// The same function with each output on its own.
+    ///
+    /// It must have a member, and all its values must be in one space.
+    ///
     /// Calls `isl_multi_union_pw_aff_from_union_pw_multi_aff`. Consumes `upma`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_from_union_pw_multi_aff")]
     #[inline]
@@ -262,6 +330,8 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_from_union_pw_multi_aff(call.take(upma))) }
     }
 
+    /// The output expression at position `pos`.
+    ///
     /// Calls `isl_multi_union_pw_aff_get_at`. Consumes nothing. Fails if `pos` is not below `self.size()` or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_get_at")]
     #[inline]
@@ -272,6 +342,8 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_get_at(self.as_raw(), pos as _)) }
     }
 
+    /// The id of dimension `pos` of kind `type_`.
+    ///
     /// Calls `isl_multi_union_pw_aff_get_dim_id`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -285,6 +357,8 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_get_dim_id(self.as_raw(), type_ as _, pos as _)).map(Some) }
     }
 
+    /// A space of just the parameters, since the domain spans several spaces.
+    ///
     /// Calls `isl_multi_union_pw_aff_get_domain_space`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_get_domain_space")]
     #[inline]
@@ -294,6 +368,8 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_get_domain_space(self.as_raw())) }
     }
 
+    /// The output expressions as a list, in order.
+    ///
     /// Calls `isl_multi_union_pw_aff_get_list`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_get_list")]
     #[inline]
@@ -303,6 +379,8 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_get_list(self.as_raw())) }
     }
 
+    /// The id of the range tuple.
+    ///
     /// Calls `isl_multi_union_pw_aff_get_range_tuple_id`. Consumes nothing. Fails if ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -315,6 +393,10 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_get_range_tuple_id(self.as_raw())).map(Some) }
     }
 
+    /// The space of the function's values, as that of a set.
+    ///
+    /// It has no domain tuple, since the domain spans several spaces.
+    ///
     /// Calls `isl_multi_union_pw_aff_get_space`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_get_space")]
     #[inline]
@@ -324,6 +406,8 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_get_space(self.as_raw())) }
     }
 
+    /// The id of the tuple of kind `type_`, such as `S` for `In` in `S[i] -> A[j]`.
+    ///
     /// Calls `isl_multi_union_pw_aff_get_tuple_id`. Consumes nothing. Fails if `type_` is not a tuple of `self` or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -337,6 +421,8 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_get_tuple_id(self.as_raw(), type_ as _)).map(Some) }
     }
 
+    /// The name of the tuple of kind `type_`, such as `S` for `In` in `S[i] -> A[j]`.
+    ///
     /// Calls `isl_multi_union_pw_aff_get_tuple_name`. Consumes nothing. Fails if `type_` is not a tuple of `self` or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -350,6 +436,8 @@ impl MultiUnionPwAff {
         unsafe { call.name(sys::isl_multi_union_pw_aff_get_tuple_name(self.as_raw(), type_ as _)) }
     }
 
+    /// The output expression at position `pos`.
+    ///
     /// Calls `isl_multi_union_pw_aff_get_union_pw_aff`. Consumes nothing. Fails if `pos` is not below `self.size()` or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_get_union_pw_aff")]
     #[inline]
@@ -360,6 +448,10 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_get_union_pw_aff(self.as_raw(), pos as _)) }
     }
 
+    /// Simplifies the function on the assumption that its argument is in `context`.
+    ///
+    /// The result agrees with `self` there, and elsewhere may have other values or be defined differently.
+    ///
     /// Calls `isl_multi_union_pw_aff_gist`. Consumes `self` and `context`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_gist")]
     #[inline]
@@ -370,6 +462,10 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_gist(call.take(self), call.take(context))) }
     }
 
+    /// Simplifies the function on the assumption that the parameters are in `context`.
+    ///
+    /// The result agrees with `self` there, and may differ elsewhere.
+    ///
     /// Calls `isl_multi_union_pw_aff_gist_params`. Consumes `self` and `context`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_gist_params")]
     #[inline]
@@ -380,6 +476,8 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_gist_params(call.take(self), call.take(context))) }
     }
 
+    /// Whether the range tuple has an id.
+    ///
     /// Calls `isl_multi_union_pw_aff_has_range_tuple_id`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_has_range_tuple_id")]
     #[inline]
@@ -389,6 +487,8 @@ impl MultiUnionPwAff {
         unsafe { call.flag(sys::isl_multi_union_pw_aff_has_range_tuple_id(self.as_raw())) }
     }
 
+    /// Whether the tuple of kind `type_` has an id.
+    ///
     /// Calls `isl_multi_union_pw_aff_has_tuple_id`. Consumes nothing. Fails if `type_` is not a tuple of `self` or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_has_tuple_id")]
     #[inline]
@@ -399,6 +499,8 @@ impl MultiUnionPwAff {
         unsafe { call.flag(sys::isl_multi_union_pw_aff_has_tuple_id(self.as_raw(), type_ as _)) }
     }
 
+    /// Restricts the function to the arguments in `uset`, and leaves it undefined at the others.
+    ///
     /// Calls `isl_multi_union_pw_aff_intersect_domain`. Consumes `self` and `uset`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_intersect_domain")]
     #[inline]
@@ -409,6 +511,8 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_intersect_domain(call.take(self), call.take(uset))) }
     }
 
+    /// Restricts the function to the values of the parameters in `params`, and leaves it undefined for the others.
+    ///
     /// Calls `isl_multi_union_pw_aff_intersect_params`. Consumes `self` and `params`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_intersect_params")]
     #[inline]
@@ -419,6 +523,8 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_intersect_params(call.take(self), call.take(params))) }
     }
 
+    /// Restricts the function to the arguments at which its value is in `set`.
+    ///
     /// Calls `isl_multi_union_pw_aff_intersect_range`. Consumes `self` and `set`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_intersect_range")]
     #[inline]
@@ -429,6 +535,8 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_intersect_range(call.take(self), call.take(set))) }
     }
 
+    /// Whether NaN is the value of any output, on any part of the domain.
+    ///
     /// Calls `isl_multi_union_pw_aff_involves_nan`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_involves_nan")]
     #[inline]
@@ -438,6 +546,10 @@ impl MultiUnionPwAff {
         unsafe { call.flag(sys::isl_multi_union_pw_aff_involves_nan(self.as_raw())) }
     }
 
+    /// The greatest value of each output on its own, over the whole domain and all values of the parameters.
+    ///
+    /// It is infinity if there is no bound, and NaN if the domain is empty. The coefficients must be integers.
+    ///
     /// Calls `isl_multi_union_pw_aff_max_multi_val`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_max_multi_val")]
     #[inline]
@@ -447,6 +559,10 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_max_multi_val(call.take(self))) }
     }
 
+    /// The least value of each output on its own, over the whole domain and all values of the parameters.
+    ///
+    /// It is minus infinity if there is no bound, and NaN if the domain is empty. The coefficients must be integers.
+    ///
     /// Calls `isl_multi_union_pw_aff_min_multi_val`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_min_multi_val")]
     #[inline]
@@ -456,6 +572,8 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_min_multi_val(call.take(self))) }
     }
 
+    /// Replaces each output by its remainder, which is never negative, by the matching positive integer of `mv`.
+    ///
     /// Calls `isl_multi_union_pw_aff_mod_multi_val`. Consumes `self` and `mv`. Fails if the objects belong to different contexts, an element of `mv` is zero, or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_mod_multi_val")]
     #[inline]
@@ -467,6 +585,8 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_mod_multi_val(call.take(self), call.take(mv))) }
     }
 
+    /// The function whose value, on all of `domain`, is that of `ma`, a function of the parameters alone.
+    ///
     /// Calls `isl_multi_union_pw_aff_multi_aff_on_domain`. Consumes `domain` and `ma`. Fails if the objects belong to different contexts, `ma` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_multi_aff_on_domain")]
     #[inline]
@@ -478,6 +598,8 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_multi_aff_on_domain(call.take(domain), call.take(ma))) }
     }
 
+    /// The function that is the constant `mv` on all of `domain`.
+    ///
     /// Calls `isl_multi_union_pw_aff_multi_val_on_domain`. Consumes `domain` and `mv`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_multi_val_on_domain")]
     #[inline]
@@ -488,6 +610,8 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_multi_val_on_domain(call.take(domain), call.take(mv))) }
     }
 
+    /// The function with the sign of every value flipped.
+    ///
     /// Calls `isl_multi_union_pw_aff_neg`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_neg")]
     #[inline]
@@ -497,6 +621,10 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_neg(call.take(self))) }
     }
 
+    /// Whether the two are written alike, up to some normalisation.
+    ///
+    /// `true` proves them equal, while `false` proves nothing.
+    ///
     /// Calls `isl_multi_union_pw_aff_plain_is_equal`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_plain_is_equal")]
     #[inline]
@@ -507,6 +635,8 @@ impl MultiUnionPwAff {
         unsafe { call.flag(sys::isl_multi_union_pw_aff_plain_is_equal(self.as_raw(), multi2.as_raw())) }
     }
 
+    /// The composition that takes `upma` first: `{ x -> self(upma(x)) }`.
+    ///
     /// Calls `isl_multi_union_pw_aff_pullback_union_pw_multi_aff`. Consumes `self` and `upma`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_pullback_union_pw_multi_aff")]
     #[inline]
@@ -517,6 +647,8 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_pullback_union_pw_multi_aff(call.take(self), call.take(upma))) }
     }
 
+    /// The function whose value, on all of `domain`, is that of `pma`, a function of the parameters alone.
+    ///
     /// Calls `isl_multi_union_pw_aff_pw_multi_aff_on_domain`. Consumes `domain` and `pma`. Fails if the objects belong to different contexts, `pma` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_pw_multi_aff_on_domain")]
     #[inline]
@@ -528,6 +660,8 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_pw_multi_aff_on_domain(call.take(domain), call.take(pma))) }
     }
 
+    /// Keeps the output expressions of `B` from a range `[B -> C]`.
+    ///
     /// Calls `isl_multi_union_pw_aff_range_factor_domain`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_range_factor_domain")]
     #[inline]
@@ -537,6 +671,8 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_range_factor_domain(call.take(self))) }
     }
 
+    /// Keeps the output expressions of `C` from a range `[B -> C]`.
+    ///
     /// Calls `isl_multi_union_pw_aff_range_factor_range`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_range_factor_range")]
     #[inline]
@@ -546,6 +682,8 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_range_factor_range(call.take(self))) }
     }
 
+    /// Whether the range tuple is a wrapped pair, `[A -> B]`.
+    ///
     /// Calls `isl_multi_union_pw_aff_range_is_wrapping`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_range_is_wrapping")]
     #[inline]
@@ -555,6 +693,8 @@ impl MultiUnionPwAff {
         unsafe { call.flag(sys::isl_multi_union_pw_aff_range_is_wrapping(self.as_raw())) }
     }
 
+    /// Pairs the output expressions of the two in a wrapped tuple, so that the ranges `B` and `C` give `[B -> C]`.
+    ///
     /// Calls `isl_multi_union_pw_aff_range_product`. Consumes `self` and `multi2`. Fails if the objects belong to different contexts, `self` has parameters alone, `multi2` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_range_product")]
     #[inline]
@@ -567,6 +707,8 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_range_product(call.take(self), call.take(multi2))) }
     }
 
+    /// Inserts the output expressions of `multi2` before position `pos`, in one anonymous tuple.
+    ///
     /// Calls `isl_multi_union_pw_aff_range_splice`. Consumes `self` and `multi2`. Fails if the objects belong to different contexts, `pos` is above `self.size()`, or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_range_splice")]
     #[inline]
@@ -578,6 +720,8 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_range_splice(call.take(self), pos as _, call.take(multi2))) }
     }
 
+    /// Reads a function such as `[{ S[i] -> [i]; T[i] -> [i + 1] }]` from the text `str`.
+    ///
     /// Calls `isl_multi_union_pw_aff_read_from_str`. Consumes nothing. Fails if `str` holds a NUL or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_read_from_str")]
     #[inline]
@@ -588,6 +732,10 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_read_from_str(ctx.as_raw(), str.as_ptr())) }
     }
 
+    /// Makes the range tuple anonymous.
+    ///
+    /// Tuples that are nested in it keep their names.
+    ///
     /// Calls `isl_multi_union_pw_aff_reset_range_tuple_id`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_reset_range_tuple_id")]
     #[inline]
@@ -597,6 +745,10 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_reset_range_tuple_id(call.take(self))) }
     }
 
+    /// Makes the tuple of kind `type_` anonymous.
+    ///
+    /// Tuples that are nested in it keep their names.
+    ///
     /// Calls `isl_multi_union_pw_aff_reset_tuple_id`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `type_` is not a tuple of `self`, or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_reset_tuple_id")]
     #[inline]
@@ -608,6 +760,8 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_reset_tuple_id(call.take(self), type_ as _)) }
     }
 
+    /// Replaces the ids of the parameters and tuples by ids of the same names that carry no data.
+    ///
     /// Calls `isl_multi_union_pw_aff_reset_user`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_reset_user")]
     #[inline]
@@ -617,6 +771,8 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_reset_user(call.take(self))) }
     }
 
+    /// Divides each output by the matching value of `mv`, which must be positive, without rounding.
+    ///
     /// Calls `isl_multi_union_pw_aff_scale_down_multi_val`. Consumes `self` and `mv`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_scale_down_multi_val")]
     #[inline]
@@ -627,6 +783,8 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_scale_down_multi_val(call.take(self), call.take(mv))) }
     }
 
+    /// Divides every value by the positive rational `v`, without rounding.
+    ///
     /// Calls `isl_multi_union_pw_aff_scale_down_val`. Consumes `self` and `v`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_scale_down_val")]
     #[inline]
@@ -637,6 +795,8 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_scale_down_val(call.take(self), call.take(v))) }
     }
 
+    /// Multiplies each output by the matching value of `mv`.
+    ///
     /// Calls `isl_multi_union_pw_aff_scale_multi_val`. Consumes `self` and `mv`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_scale_multi_val")]
     #[inline]
@@ -647,6 +807,8 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_scale_multi_val(call.take(self), call.take(mv))) }
     }
 
+    /// Multiplies every value by the rational `v`.
+    ///
     /// Calls `isl_multi_union_pw_aff_scale_val`. Consumes `self` and `v`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_scale_val")]
     #[inline]
@@ -657,6 +819,8 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_scale_val(call.take(self), call.take(v))) }
     }
 
+    /// Replaces the output expression at position `pos` by `el`.
+    ///
     /// Calls `isl_multi_union_pw_aff_set_at`. Consumes `self` and `el`. Fails if the objects belong to different contexts, `pos` is not below `self.size()`, or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_set_at")]
     #[inline]
@@ -668,6 +832,10 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_set_at(call.take(self), pos as _, call.take(el))) }
     }
 
+    /// Makes `id` the id of dimension `pos` of kind `type_`.
+    ///
+    /// Parameters are matched by their ids, while on other dimensions an id is only a label.
+    ///
     /// Calls `isl_multi_union_pw_aff_set_dim_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts, `self` has no dimension `pos` of kind `type_`, or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_set_dim_id")]
     #[inline]
@@ -679,6 +847,10 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_set_dim_id(call.take(self), type_ as _, pos as _, call.take(id))) }
     }
 
+    /// Makes `s` the name of dimension `pos` of kind `type_`.
+    ///
+    /// Parameters are matched by their ids, while on other dimensions a name is only a label.
+    ///
     /// Calls `isl_multi_union_pw_aff_set_dim_name`. Consumes `self`. Fails if `self` has no dimension `pos` of kind `type_`, `s` holds a NUL, or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_set_dim_name")]
     #[inline]
@@ -690,6 +862,8 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_set_dim_name(call.take(self), type_ as _, pos as _, s.as_ptr())) }
     }
 
+    /// Names the range tuple by `id`, which moves the function to another space.
+    ///
     /// Calls `isl_multi_union_pw_aff_set_range_tuple_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_set_range_tuple_id")]
     #[inline]
@@ -700,6 +874,8 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_set_range_tuple_id(call.take(self), call.take(id))) }
     }
 
+    /// Names the tuple of kind `type_` by `id`, which moves the function to another space.
+    ///
     /// Calls `isl_multi_union_pw_aff_set_tuple_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts, `type_` is `In` while `self` has parameters alone, `type_` is not a tuple of `self`, or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_set_tuple_id")]
     #[inline]
@@ -712,6 +888,8 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_set_tuple_id(call.take(self), type_ as _, call.take(id))) }
     }
 
+    /// Names the tuple of kind `type_` by `s`, which moves the function to another space.
+    ///
     /// Calls `isl_multi_union_pw_aff_set_tuple_name`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `type_` is not a tuple of `self`, `s` holds a NUL, or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_set_tuple_name")]
     #[inline]
@@ -724,6 +902,8 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_set_tuple_name(call.take(self), type_ as _, s.as_ptr())) }
     }
 
+    /// Replaces the output expression at position `pos` by `el`.
+    ///
     /// Calls `isl_multi_union_pw_aff_set_union_pw_aff`. Consumes `self` and `el`. Fails if the objects belong to different contexts, `pos` is not below `self.size()`, or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_set_union_pw_aff")]
     #[inline]
@@ -735,6 +915,8 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_set_union_pw_aff(call.take(self), pos as _, call.take(el))) }
     }
 
+    /// The number of output expressions.
+    ///
     /// Calls `isl_multi_union_pw_aff_size`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_size")]
     #[inline]
@@ -744,6 +926,8 @@ impl MultiUnionPwAff {
         unsafe { call.size(sys::isl_multi_union_pw_aff_size(self.as_raw())) }
     }
 
+    /// The difference `self(x) - multi2(x)`, defined where both are.
+    ///
     /// Calls `isl_multi_union_pw_aff_sub`. Consumes `self` and `multi2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_sub")]
     #[inline]
@@ -754,6 +938,8 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_sub(call.take(self), call.take(multi2))) }
     }
 
+    /// The text that `Display` writes, in ISL's notation.
+    ///
     /// Calls `isl_multi_union_pw_aff_to_str`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_to_str")]
     #[inline]
@@ -763,6 +949,8 @@ impl MultiUnionPwAff {
         unsafe { call.text(sys::isl_multi_union_pw_aff_to_str(self.as_raw())) }
     }
 
+    /// The sum where both functions are defined, and the value of either one where only that is.
+    ///
     /// Calls `isl_multi_union_pw_aff_union_add`. Consumes `self` and `mupa2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_union_add")]
     #[inline]
@@ -773,6 +961,10 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_union_add(call.take(self), call.take(mupa2))) }
     }
 
+    /// The function without outputs in the set space `space`, which must have no dimensions.
+    ///
+    /// [`multi_val_on_domain`](Self::multi_val_on_domain) gives zeros on a domain.
+    ///
     /// Calls `isl_multi_union_pw_aff_zero`. Consumes `space`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_zero")]
     #[inline]
@@ -782,6 +974,8 @@ impl MultiUnionPwAff {
         unsafe { call.object(sys::isl_multi_union_pw_aff_zero(call.take(space))) }
     }
 
+    /// The arguments at which every output is zero.
+    ///
     /// Calls `isl_multi_union_pw_aff_zero_union_set`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_union_pw_aff_zero_union_set")]
     #[inline]

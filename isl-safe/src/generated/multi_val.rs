@@ -15,6 +15,8 @@ display!(MultiVal, MultiVal::to_str);
 from_str!(MultiVal);
 
 impl MultiVal {
+    /// The tuple of `self[k] + multi2[k]`, for two tuples in the same space.
+    ///
     /// Calls `isl_multi_val_add`. Consumes `self` and `multi2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_val_add")]
     #[inline]
@@ -25,6 +27,10 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_add(call.take(self), call.take(multi2))) }
     }
 
+    /// Appends `n` inputs or parameters, as `type_` says, which the tuple does not depend on.
+    ///
+    /// A tuple that grows loses its name.
+    ///
     /// Calls `isl_multi_val_add_dims`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `n` more dimensions of kind `type_` do not fit `self`, or ISL reports an error.
     #[doc(alias = "isl_multi_val_add_dims")]
     #[inline]
@@ -36,6 +42,8 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_add_dims(call.take(self), type_ as _, n as _)) }
     }
 
+    /// Adds `v` to every value.
+    ///
     /// Calls `isl_multi_val_add_val`. Consumes `self` and `v`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_val_add_val")]
     #[inline]
@@ -46,6 +54,10 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_add_val(call.take(self), call.take(v))) }
     }
 
+    /// Reorders the parameters so that those of `model` come first and in its order, adding any that are missing.
+    ///
+    /// The others follow, and all of them must have names.
+    ///
     /// Calls `isl_multi_val_align_params`. Consumes `self` and `model`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_val_align_params")]
     #[inline]
@@ -56,6 +68,8 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_align_params(call.take(self), call.take(model))) }
     }
 
+    /// The number of dimensions of kind `type_`.
+    ///
     /// Calls `isl_multi_val_dim`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_val_dim")]
     #[inline]
@@ -65,6 +79,8 @@ impl MultiVal {
         unsafe { call.size(sys::isl_multi_val_dim(self.as_raw(), type_ as _)) }
     }
 
+    /// Removes `n` dimensions of kind `type_` from position `first` on, which for `Set` removes those values.
+    ///
     /// Calls `isl_multi_val_drop_dims`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `self` has no `n` dimensions from `first` on of kind `type_`, or ISL reports an error.
     #[doc(alias = "isl_multi_val_drop_dims")]
     #[inline]
@@ -76,6 +92,8 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_drop_dims(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// Keeps the values of `C` from the space `[B -> C]` of a set.
+    ///
     /// Calls `isl_multi_val_factor_range`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_val_factor_range")]
     #[inline]
@@ -85,6 +103,8 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_factor_range(call.take(self))) }
     }
 
+    /// The position, among the dimensions of kind `type_`, of the first whose id is `id`.
+    ///
     /// Calls `isl_multi_val_find_dim_by_id`. Consumes nothing. Fails if the objects belong to different contexts, `self` has no dimensions of kind `type_`, or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -98,6 +118,8 @@ impl MultiVal {
         unsafe { call.index(sys::isl_multi_val_find_dim_by_id(self.as_raw(), type_ as _, id.as_raw())) }
     }
 
+    /// The position, among the dimensions of kind `type_`, of the first that is named `name`.
+    ///
     /// Calls `isl_multi_val_find_dim_by_name`. Consumes nothing. Fails if `self` has no dimensions of kind `type_`, `name` holds a NUL, or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -111,6 +133,8 @@ impl MultiVal {
         unsafe { call.index(sys::isl_multi_val_find_dim_by_name(self.as_raw(), type_ as _, name.as_ptr())) }
     }
 
+    /// The values of `self` followed by those of `multi2`, in one anonymous tuple.
+    ///
     /// Calls `isl_multi_val_flat_range_product`. Consumes `self` and `multi2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_val_flat_range_product")]
     #[inline]
@@ -121,6 +145,8 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_flat_range_product(call.take(self), call.take(multi2))) }
     }
 
+    /// Replaces a range tuple that is a wrapped pair by one anonymous tuple of the same dimensions, in order.
+    ///
     /// Calls `isl_multi_val_flatten_range`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_val_flatten_range")]
     #[inline]
@@ -130,6 +156,8 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_flatten_range(call.take(self))) }
     }
 
+    /// The same values, moved from the space `B` of a set to `[] -> B`.
+    ///
     /// Calls `isl_multi_val_from_range`. Consumes `self`. Fails if `self` has parameters alone or ISL reports an error.
     #[doc(alias = "isl_multi_val_from_range")]
     #[inline]
@@ -140,6 +168,8 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_from_range(call.take(self))) }
     }
 
+    /// The tuple in `space` whose values are those of `list`, which must have one for each position.
+    ///
     /// Calls `isl_multi_val_from_val_list`. Consumes `space` and `list`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_val_from_val_list")]
     #[inline]
@@ -150,6 +180,8 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_from_val_list(call.take(space), call.take(list))) }
     }
 
+    /// The value at position `pos`.
+    ///
     /// Calls `isl_multi_val_get_at`. Consumes nothing. Fails if `pos` is not below `self.size()` or ISL reports an error.
     #[doc(alias = "isl_multi_val_get_at")]
     #[inline]
@@ -160,6 +192,8 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_get_at(self.as_raw(), pos as _)) }
     }
 
+    /// The id of dimension `pos` of kind `type_`.
+    ///
     /// Calls `isl_multi_val_get_dim_id`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -173,6 +207,8 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_get_dim_id(self.as_raw(), type_ as _, pos as _)).map(Some) }
     }
 
+    /// The domain of the tuple's space, which for the space of a set is just its parameters.
+    ///
     /// Calls `isl_multi_val_get_domain_space`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_val_get_domain_space")]
     #[inline]
@@ -182,6 +218,8 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_get_domain_space(self.as_raw())) }
     }
 
+    /// The values as a list, in order.
+    ///
     /// Calls `isl_multi_val_get_list`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_val_get_list")]
     #[inline]
@@ -191,6 +229,8 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_get_list(self.as_raw())) }
     }
 
+    /// The id of the range tuple.
+    ///
     /// Calls `isl_multi_val_get_range_tuple_id`. Consumes nothing. Fails if ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -203,6 +243,8 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_get_range_tuple_id(self.as_raw())).map(Some) }
     }
 
+    /// The [`Space`] of the tuple: its parameters, and the sizes and names of its tuples.
+    ///
     /// Calls `isl_multi_val_get_space`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_val_get_space")]
     #[inline]
@@ -212,6 +254,8 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_get_space(self.as_raw())) }
     }
 
+    /// The id of the tuple of kind `type_`, such as `S` for `In` in `S[i] -> A[j]`.
+    ///
     /// Calls `isl_multi_val_get_tuple_id`. Consumes nothing. Fails if `type_` is not a tuple of `self` or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -225,6 +269,8 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_get_tuple_id(self.as_raw(), type_ as _)).map(Some) }
     }
 
+    /// The name of the tuple of kind `type_`, such as `S` for `In` in `S[i] -> A[j]`.
+    ///
     /// Calls `isl_multi_val_get_tuple_name`. Consumes nothing. Fails if `type_` is not a tuple of `self` or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -238,6 +284,8 @@ impl MultiVal {
         unsafe { call.name(sys::isl_multi_val_get_tuple_name(self.as_raw(), type_ as _)) }
     }
 
+    /// The value at position `pos`.
+    ///
     /// Calls `isl_multi_val_get_val`. Consumes nothing. Fails if `pos` is not below `self.size()` or ISL reports an error.
     #[doc(alias = "isl_multi_val_get_val")]
     #[inline]
@@ -248,6 +296,8 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_get_val(self.as_raw(), pos as _)) }
     }
 
+    /// Whether the range tuple has an id.
+    ///
     /// Calls `isl_multi_val_has_range_tuple_id`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_val_has_range_tuple_id")]
     #[inline]
@@ -257,6 +307,8 @@ impl MultiVal {
         unsafe { call.flag(sys::isl_multi_val_has_range_tuple_id(self.as_raw())) }
     }
 
+    /// Whether the tuple of kind `type_` has an id.
+    ///
     /// Calls `isl_multi_val_has_tuple_id`. Consumes nothing. Fails if `type_` is not a tuple of `self` or ISL reports an error.
     #[doc(alias = "isl_multi_val_has_tuple_id")]
     #[inline]
@@ -267,6 +319,10 @@ impl MultiVal {
         unsafe { call.flag(sys::isl_multi_val_has_tuple_id(self.as_raw(), type_ as _)) }
     }
 
+    /// Inserts `n` inputs or parameters, as `type_` says, before position `first`, which the tuple does not depend on.
+    ///
+    /// A tuple that grows loses its name.
+    ///
     /// Calls `isl_multi_val_insert_dims`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `first` is past the end of the dimensions of kind `type_` of `self`, `n` more dimensions of kind `type_` do not fit `self`, or ISL reports an error.
     #[doc(alias = "isl_multi_val_insert_dims")]
     #[inline]
@@ -279,6 +335,8 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_insert_dims(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// Always `false`, since a value depends on no dimension.
+    ///
     /// Calls `isl_multi_val_involves_dims`. Consumes nothing. Fails if `self` has no `n` dimensions or local variables from `first` on of kind `type_`, `type_` is `Out`, or ISL reports an error.
     #[doc(alias = "isl_multi_val_involves_dims")]
     #[inline]
@@ -290,6 +348,8 @@ impl MultiVal {
         unsafe { call.flag(sys::isl_multi_val_involves_dims(self.as_raw(), type_ as _, first as _, n as _)) }
     }
 
+    /// Whether any value is NaN.
+    ///
     /// Calls `isl_multi_val_involves_nan`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_val_involves_nan")]
     #[inline]
@@ -299,6 +359,8 @@ impl MultiVal {
         unsafe { call.flag(sys::isl_multi_val_involves_nan(self.as_raw())) }
     }
 
+    /// Whether all values are zero.
+    ///
     /// Calls `isl_multi_val_is_zero`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_val_is_zero")]
     #[inline]
@@ -308,6 +370,8 @@ impl MultiVal {
         unsafe { call.flag(sys::isl_multi_val_is_zero(self.as_raw())) }
     }
 
+    /// The greater of the two values at each position.
+    ///
     /// Calls `isl_multi_val_max`. Consumes `self` and `multi2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_val_max")]
     #[inline]
@@ -318,6 +382,8 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_max(call.take(self), call.take(multi2))) }
     }
 
+    /// The lesser of the two values at each position.
+    ///
     /// Calls `isl_multi_val_min`. Consumes `self` and `multi2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_val_min")]
     #[inline]
@@ -328,6 +394,8 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_min(call.take(self), call.take(multi2))) }
     }
 
+    /// Replaces each value, an integer, by its remainder after division by the matching one of `mv` rounded down.
+    ///
     /// Calls `isl_multi_val_mod_multi_val`. Consumes `self` and `mv`. Fails if the objects belong to different contexts, an element of `mv` is zero, or ISL reports an error.
     #[doc(alias = "isl_multi_val_mod_multi_val")]
     #[inline]
@@ -339,6 +407,8 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_mod_multi_val(call.take(self), call.take(mv))) }
     }
 
+    /// Replaces every value, an integer, by its remainder after division by `v` rounded down.
+    ///
     /// Calls `isl_multi_val_mod_val`. Consumes `self` and `v`. Fails if the objects belong to different contexts, `v` is zero, or ISL reports an error.
     #[doc(alias = "isl_multi_val_mod_val")]
     #[inline]
@@ -350,6 +420,8 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_mod_val(call.take(self), call.take(v))) }
     }
 
+    /// The tuple with the sign of every value flipped.
+    ///
     /// Calls `isl_multi_val_neg`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_val_neg")]
     #[inline]
@@ -359,6 +431,8 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_neg(call.take(self))) }
     }
 
+    /// Whether the two have the same space, and equal values at every position.
+    ///
     /// Calls `isl_multi_val_plain_is_equal`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_val_plain_is_equal")]
     #[inline]
@@ -369,6 +443,8 @@ impl MultiVal {
         unsafe { call.flag(sys::isl_multi_val_plain_is_equal(self.as_raw(), multi2.as_raw())) }
     }
 
+    /// The values of `self` and then those of `multi2`, in the product of their spaces.
+    ///
     /// Calls `isl_multi_val_product`. Consumes `self` and `multi2`. Fails if the objects belong to different contexts, `self` has parameters alone, `multi2` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_multi_val_product")]
     #[inline]
@@ -381,6 +457,8 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_product(call.take(self), call.take(multi2))) }
     }
 
+    /// The same values, in a space without the domain tuple.
+    ///
     /// Calls `isl_multi_val_project_domain_on_params`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_val_project_domain_on_params")]
     #[inline]
@@ -390,6 +468,8 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_project_domain_on_params(call.take(self))) }
     }
 
+    /// Keeps the values of `B` from a range `[B -> C]`.
+    ///
     /// Calls `isl_multi_val_range_factor_domain`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_val_range_factor_domain")]
     #[inline]
@@ -399,6 +479,8 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_range_factor_domain(call.take(self))) }
     }
 
+    /// Keeps the values of `C` from a range `[B -> C]`.
+    ///
     /// Calls `isl_multi_val_range_factor_range`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_val_range_factor_range")]
     #[inline]
@@ -408,6 +490,8 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_range_factor_range(call.take(self))) }
     }
 
+    /// Whether the range tuple is a wrapped pair, `[A -> B]`.
+    ///
     /// Calls `isl_multi_val_range_is_wrapping`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_val_range_is_wrapping")]
     #[inline]
@@ -417,6 +501,8 @@ impl MultiVal {
         unsafe { call.flag(sys::isl_multi_val_range_is_wrapping(self.as_raw())) }
     }
 
+    /// Pairs the values of the two in a wrapped tuple, so that the ranges `B` and `C` give `[B -> C]`.
+    ///
     /// Calls `isl_multi_val_range_product`. Consumes `self` and `multi2`. Fails if the objects belong to different contexts, `self` has parameters alone, `multi2` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_multi_val_range_product")]
     #[inline]
@@ -429,6 +515,8 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_range_product(call.take(self), call.take(multi2))) }
     }
 
+    /// Inserts the values of `multi2` before position `pos`, in one anonymous tuple.
+    ///
     /// Calls `isl_multi_val_range_splice`. Consumes `self` and `multi2`. Fails if the objects belong to different contexts, `pos` is above `self.size()`, or ISL reports an error.
     #[doc(alias = "isl_multi_val_range_splice")]
     #[inline]
@@ -440,6 +528,8 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_range_splice(call.take(self), pos as _, call.take(multi2))) }
     }
 
+    /// Reads a tuple such as `{ [32, 8] }` from the text `str`.
+    ///
     /// Calls `isl_multi_val_read_from_str`. Consumes nothing. Fails if `str` holds a NUL or ISL reports an error.
     #[doc(alias = "isl_multi_val_read_from_str")]
     #[inline]
@@ -450,6 +540,10 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_read_from_str(ctx.as_raw(), str.as_ptr())) }
     }
 
+    /// Makes the range tuple anonymous.
+    ///
+    /// Tuples that are nested in it keep their names.
+    ///
     /// Calls `isl_multi_val_reset_range_tuple_id`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_val_reset_range_tuple_id")]
     #[inline]
@@ -459,6 +553,10 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_reset_range_tuple_id(call.take(self))) }
     }
 
+    /// Makes the tuple of kind `type_` anonymous.
+    ///
+    /// Tuples that are nested in it keep their names.
+    ///
     /// Calls `isl_multi_val_reset_tuple_id`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `type_` is not a tuple of `self`, or ISL reports an error.
     #[doc(alias = "isl_multi_val_reset_tuple_id")]
     #[inline]
@@ -470,6 +568,8 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_reset_tuple_id(call.take(self), type_ as _)) }
     }
 
+    /// Replaces the ids of the parameters and tuples by ids of the same names that carry no data.
+    ///
     /// Calls `isl_multi_val_reset_user`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_val_reset_user")]
     #[inline]
@@ -479,6 +579,8 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_reset_user(call.take(self))) }
     }
 
+    /// Divides each value by the matching one of `mv`, without rounding.
+    ///
     /// Calls `isl_multi_val_scale_down_multi_val`. Consumes `self` and `mv`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_val_scale_down_multi_val")]
     #[inline]
@@ -489,6 +591,8 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_scale_down_multi_val(call.take(self), call.take(mv))) }
     }
 
+    /// Divides every value by the rational `v`, without rounding.
+    ///
     /// Calls `isl_multi_val_scale_down_val`. Consumes `self` and `v`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_val_scale_down_val")]
     #[inline]
@@ -499,6 +603,8 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_scale_down_val(call.take(self), call.take(v))) }
     }
 
+    /// Multiplies each value by the matching one of `mv`.
+    ///
     /// Calls `isl_multi_val_scale_multi_val`. Consumes `self` and `mv`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_val_scale_multi_val")]
     #[inline]
@@ -509,6 +615,8 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_scale_multi_val(call.take(self), call.take(mv))) }
     }
 
+    /// Multiplies every value by the rational `v`.
+    ///
     /// Calls `isl_multi_val_scale_val`. Consumes `self` and `v`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_val_scale_val")]
     #[inline]
@@ -519,6 +627,8 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_scale_val(call.take(self), call.take(v))) }
     }
 
+    /// Replaces the value at position `pos` by `el`.
+    ///
     /// Calls `isl_multi_val_set_at`. Consumes `self` and `el`. Fails if the objects belong to different contexts, `pos` is not below `self.size()`, or ISL reports an error.
     #[doc(alias = "isl_multi_val_set_at")]
     #[inline]
@@ -530,6 +640,10 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_set_at(call.take(self), pos as _, call.take(el))) }
     }
 
+    /// Makes `id` the id of dimension `pos` of kind `type_`.
+    ///
+    /// Parameters are matched by their ids, while on other dimensions an id is only a label.
+    ///
     /// Calls `isl_multi_val_set_dim_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts, `self` has no dimension `pos` of kind `type_`, or ISL reports an error.
     #[doc(alias = "isl_multi_val_set_dim_id")]
     #[inline]
@@ -541,6 +655,10 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_set_dim_id(call.take(self), type_ as _, pos as _, call.take(id))) }
     }
 
+    /// Makes `s` the name of dimension `pos` of kind `type_`.
+    ///
+    /// Parameters are matched by their ids, while on other dimensions a name is only a label.
+    ///
     /// Calls `isl_multi_val_set_dim_name`. Consumes `self`. Fails if `self` has no dimension `pos` of kind `type_`, `s` holds a NUL, or ISL reports an error.
     #[doc(alias = "isl_multi_val_set_dim_name")]
     #[inline]
@@ -552,6 +670,8 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_set_dim_name(call.take(self), type_ as _, pos as _, s.as_ptr())) }
     }
 
+    /// Names the range tuple by `id`, which moves the tuple to another space.
+    ///
     /// Calls `isl_multi_val_set_range_tuple_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_val_set_range_tuple_id")]
     #[inline]
@@ -562,6 +682,8 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_set_range_tuple_id(call.take(self), call.take(id))) }
     }
 
+    /// Names the tuple of kind `type_` by `id`, which moves the tuple to another space.
+    ///
     /// Calls `isl_multi_val_set_tuple_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts, `type_` is `In` while `self` has parameters alone, `type_` is not a tuple of `self`, or ISL reports an error.
     #[doc(alias = "isl_multi_val_set_tuple_id")]
     #[inline]
@@ -574,6 +696,8 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_set_tuple_id(call.take(self), type_ as _, call.take(id))) }
     }
 
+    /// Names the tuple of kind `type_` by `s`, which moves the tuple to another space.
+    ///
     /// Calls `isl_multi_val_set_tuple_name`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `type_` is not a tuple of `self`, `s` holds a NUL, or ISL reports an error.
     #[doc(alias = "isl_multi_val_set_tuple_name")]
     #[inline]
@@ -586,6 +710,8 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_set_tuple_name(call.take(self), type_ as _, s.as_ptr())) }
     }
 
+    /// Replaces the value at position `pos` by `el`.
+    ///
     /// Calls `isl_multi_val_set_val`. Consumes `self` and `el`. Fails if the objects belong to different contexts, `pos` is not below `self.size()`, or ISL reports an error.
     #[doc(alias = "isl_multi_val_set_val")]
     #[inline]
@@ -597,6 +723,8 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_set_val(call.take(self), pos as _, call.take(el))) }
     }
 
+    /// The number of values.
+    ///
     /// Calls `isl_multi_val_size`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_val_size")]
     #[inline]
@@ -606,6 +734,8 @@ impl MultiVal {
         unsafe { call.size(sys::isl_multi_val_size(self.as_raw())) }
     }
 
+    /// Inserts the inputs of `multi2` before input `in_pos`, and its values before position `out_pos`, in anonymous tuples.
+    ///
     /// Calls `isl_multi_val_splice`. Consumes `self` and `multi2`. Fails if the objects belong to different contexts, `in_pos` is past the end of the dimensions of kind `DimType::In` of `self`, `out_pos` is past the end of the dimensions of kind `DimType::Out` of `self`, or ISL reports an error.
     #[doc(alias = "isl_multi_val_splice")]
     #[inline]
@@ -618,6 +748,8 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_splice(call.take(self), in_pos as _, out_pos as _, call.take(multi2))) }
     }
 
+    /// The tuple of `self[k] - multi2[k]`, for two tuples in the same space.
+    ///
     /// Calls `isl_multi_val_sub`. Consumes `self` and `multi2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_multi_val_sub")]
     #[inline]
@@ -628,6 +760,8 @@ impl MultiVal {
         unsafe { call.object(sys::isl_multi_val_sub(call.take(self), call.take(multi2))) }
     }
 
+    /// The text that `Display` writes, in ISL's notation.
+    ///
     /// Calls `isl_multi_val_to_str`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_val_to_str")]
     #[inline]
@@ -637,6 +771,8 @@ impl MultiVal {
         unsafe { call.text(sys::isl_multi_val_to_str(self.as_raw())) }
     }
 
+    /// The tuple in `space` whose values are all zero.
+    ///
     /// Calls `isl_multi_val_zero`. Consumes `space`. Fails if ISL reports an error.
     #[doc(alias = "isl_multi_val_zero")]
     #[inline]

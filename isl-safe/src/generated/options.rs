@@ -3,6 +3,10 @@
 use crate::internal::*;
 
 impl Context {
+    /// Tells whether C gets braces around the body of every `for` and `if`, even a single statement.
+    ///
+    /// It is off by default.
+    ///
     /// Calls `isl_options_get_ast_always_print_block`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_get_ast_always_print_block")]
     #[inline]
@@ -12,6 +16,10 @@ impl Context {
         unsafe { call.flag(sys::isl_options_get_ast_always_print_block(self.as_raw())) }
     }
 
+    /// Tells whether a generated `if` may have an `else`, rather than be followed by a second `if`.
+    ///
+    /// It is on by default.
+    ///
     /// Calls `isl_options_get_ast_build_allow_else`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_get_ast_build_allow_else")]
     #[inline]
@@ -21,6 +29,10 @@ impl Context {
         unsafe { call.flag(sys::isl_options_get_ast_build_allow_else(self.as_raw())) }
     }
 
+    /// Tells whether a generated condition may use `||`, rather than the code being repeated for each disjunct.
+    ///
+    /// It is on by default.
+    ///
     /// Calls `isl_options_get_ast_build_allow_or`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_get_ast_build_allow_or")]
     #[inline]
@@ -30,6 +42,10 @@ impl Context {
         unsafe { call.flag(sys::isl_options_get_ast_build_allow_or(self.as_raw())) }
     }
 
+    /// Tells whether a loop tests its counter once, as in `i <= min(a, b)`, rather than as in `i <= a && i <= b`.
+    ///
+    /// It is on by default.
+    ///
     /// Calls `isl_options_get_ast_build_atomic_upper_bound`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_get_ast_build_atomic_upper_bound")]
     #[inline]
@@ -39,6 +55,10 @@ impl Context {
         unsafe { call.flag(sys::isl_options_get_ast_build_atomic_upper_bound(self.as_raw())) }
     }
 
+    /// Tells whether a piecewise function becomes a `min` or `max` where it is one, rather than a chain of `?:`.
+    ///
+    /// It is off by default.
+    ///
     /// Calls `isl_options_get_ast_build_detect_min_max`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_get_ast_build_detect_min_max")]
     #[inline]
@@ -48,6 +68,10 @@ impl Context {
         unsafe { call.flag(sys::isl_options_get_ast_build_detect_min_max(self.as_raw())) }
     }
 
+    /// Tells whether a guard is left out when the loops inside it would be empty anyway wherever it fails.
+    ///
+    /// It is on by default.
+    ///
     /// Calls `isl_options_get_ast_build_exploit_nested_bounds`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_get_ast_build_exploit_nested_bounds")]
     #[inline]
@@ -57,6 +81,10 @@ impl Context {
         unsafe { call.flag(sys::isl_options_get_ast_build_exploit_nested_bounds(self.as_raw())) }
     }
 
+    /// Tells whether instances that have the same time always end up at one leaf of the AST.
+    ///
+    /// It is off by default.
+    ///
     /// Calls `isl_options_get_ast_build_group_coscheduled`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_get_ast_build_group_coscheduled")]
     #[inline]
@@ -66,6 +94,10 @@ impl Context {
         unsafe { call.flag(sys::isl_options_get_ast_build_group_coscheduled(self.as_raw())) }
     }
 
+    /// Tells whether a floor becomes C's `/` or `%` where the dividend can be shown not to be negative, rather than always `floord`.
+    ///
+    /// It is on by default.
+    ///
     /// Calls `isl_options_get_ast_build_prefer_pdiv`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_get_ast_build_prefer_pdiv")]
     #[inline]
@@ -75,6 +107,10 @@ impl Context {
         unsafe { call.flag(sys::isl_options_get_ast_build_prefer_pdiv(self.as_raw())) }
     }
 
+    /// Tells whether a loop with a stride may be rewritten to count in smaller steps, with the factor moved into its body.
+    ///
+    /// It is on by default.
+    ///
     /// Calls `isl_options_get_ast_build_scale_strides`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_get_ast_build_scale_strides")]
     #[inline]
@@ -84,6 +120,10 @@ impl Context {
         unsafe { call.flag(sys::isl_options_get_ast_build_scale_strides(self.as_raw())) }
     }
 
+    /// Tells whether separating a loop cuts only at the bounds that are written on its dimension, or also at those that inner dimensions imply.
+    ///
+    /// It is `Explicit` by default.
+    ///
     /// Calls `isl_options_get_ast_build_separation_bounds`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_get_ast_build_separation_bounds")]
     #[inline]
@@ -93,6 +133,10 @@ impl Context {
         unsafe { call.choice(sys::isl_options_get_ast_build_separation_bounds(self.as_raw())) }
     }
 
+    /// Tells the C type that loop counters are declared with.
+    ///
+    /// It is `int` by default.
+    ///
     /// Calls `isl_options_get_ast_iterator_type`. Consumes nothing. Fails if ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -104,6 +148,10 @@ impl Context {
         unsafe { call.name(sys::isl_options_get_ast_iterator_type(self.as_raw())) }
     }
 
+    /// Tells whether a printer skips the definition of a macro that it has already printed.
+    ///
+    /// It is off by default.
+    ///
     /// Calls `isl_options_get_ast_print_macro_once`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_get_ast_print_macro_once")]
     #[inline]
@@ -113,6 +161,10 @@ impl Context {
         unsafe { call.flag(sys::isl_options_get_ast_print_macro_once(self.as_raw())) }
     }
 
+    /// Tells whether C gets braces around a block that is the root of the AST.
+    ///
+    /// It is on by default.
+    ///
     /// Calls `isl_options_get_ast_print_outermost_block`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_get_ast_print_outermost_block")]
     #[inline]
@@ -122,6 +174,10 @@ impl Context {
         unsafe { call.flag(sys::isl_options_get_ast_print_outermost_block(self.as_raw())) }
     }
 
+    /// Tells the method by which a polynomial is bounded over a set.
+    ///
+    /// It is `Bernstein` by default.
+    ///
     /// Calls `isl_options_get_bound`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_get_bound")]
     #[inline]
@@ -131,6 +187,10 @@ impl Context {
         unsafe { call.choice(sys::isl_options_get_bound(self.as_raw())) }
     }
 
+    /// Tells whether coalescing passes up a merge that needs larger coefficients than the two disjuncts have.
+    ///
+    /// It is on by default.
+    ///
     /// Calls `isl_options_get_coalesce_bounded_wrapping`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_get_coalesce_bounded_wrapping")]
     #[inline]
@@ -140,6 +200,10 @@ impl Context {
         unsafe { call.flag(sys::isl_options_get_coalesce_bounded_wrapping(self.as_raw())) }
     }
 
+    /// Tells whether coalescing passes up merges that could cost a local variable its definition as a floor.
+    ///
+    /// It is off by default.
+    ///
     /// Calls `isl_options_get_coalesce_preserve_locals`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_get_coalesce_preserve_locals")]
     #[inline]
@@ -149,6 +213,10 @@ impl Context {
         unsafe { call.flag(sys::isl_options_get_coalesce_preserve_locals(self.as_raw())) }
     }
 
+    /// Tells whether basis reduction stops as soon as it has one direction in which the set is less than 2 wide.
+    ///
+    /// It is off by default.
+    ///
     /// Calls `isl_options_get_gbr_only_first`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_get_gbr_only_first")]
     #[inline]
@@ -158,6 +226,10 @@ impl Context {
         unsafe { call.flag(sys::isl_options_get_gbr_only_first(self.as_raw())) }
     }
 
+    /// Tells whether lexicographic optimisation first merges bounds that differ only in their parametric part, to avoid a case for each order of them.
+    ///
+    /// It is on by default.
+    ///
     /// Calls `isl_options_get_pip_symmetry`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_get_pip_symmetry")]
     #[inline]
@@ -167,6 +239,10 @@ impl Context {
         unsafe { call.flag(sys::isl_options_get_pip_symmetry(self.as_raw())) }
     }
 
+    /// Tells whether the scheduler seeks permutable bands, like Pluto, or carries as many dependences as it can at each level, like Feautrier's.
+    ///
+    /// It is `Isl`, the former, by default.
+    ///
     /// Calls `isl_options_get_schedule_algorithm`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_get_schedule_algorithm")]
     #[inline]
@@ -176,6 +252,10 @@ impl Context {
         unsafe { call.choice(sys::isl_options_get_schedule_algorithm(self.as_raw())) }
     }
 
+    /// Tells whether a step of Feautrier's algorithm begins with the dependences from a statement to itself.
+    ///
+    /// It is on by default.
+    ///
     /// Calls `isl_options_get_schedule_carry_self_first`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_get_schedule_carry_self_first")]
     #[inline]
@@ -185,6 +265,10 @@ impl Context {
         unsafe { call.flag(sys::isl_options_get_schedule_carry_self_first(self.as_raw())) }
     }
 
+    /// Tells the limit on the coefficients of counters and parameters in a computed schedule, which curbs skewing and shortens the search.
+    ///
+    /// The default, -1, is no limit, and Feautrier's algorithm ignores it.
+    ///
     /// Calls `isl_options_get_schedule_max_coefficient`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_get_schedule_max_coefficient")]
     #[inline]
@@ -194,6 +278,10 @@ impl Context {
         unsafe { call.value(sys::isl_options_get_schedule_max_coefficient(self.as_raw())) }
     }
 
+    /// Tells the limit on the constant terms in a computed schedule, which curbs the shifting of statements against each other.
+    ///
+    /// The default, -1, is no limit.
+    ///
     /// Calls `isl_options_get_schedule_max_constant_term`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_get_schedule_max_constant_term")]
     #[inline]
@@ -203,6 +291,10 @@ impl Context {
         unsafe { call.value(sys::isl_options_get_schedule_max_constant_term(self.as_raw())) }
     }
 
+    /// Tells whether the scheduler keeps statements apart when fusing them would leave a band with fewer members.
+    ///
+    /// It is off by default.
+    ///
     /// Calls `isl_options_get_schedule_maximize_band_depth`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_get_schedule_maximize_band_depth")]
     #[inline]
@@ -212,6 +304,10 @@ impl Context {
         unsafe { call.flag(sys::isl_options_get_schedule_maximize_band_depth(self.as_raw())) }
     }
 
+    /// Tells whether the scheduler keeps statements apart when fusing them would leave fewer parallel members.
+    ///
+    /// It is off by default, and has no effect together with [`schedule_whole_component`](Self::schedule_whole_component).
+    ///
     /// Calls `isl_options_get_schedule_maximize_coincidence`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_get_schedule_maximize_coincidence")]
     #[inline]
@@ -221,6 +317,10 @@ impl Context {
         unsafe { call.flag(sys::isl_options_get_schedule_maximize_coincidence(self.as_raw())) }
     }
 
+    /// Tells whether the scheduler insists that a band start with a parallel member, and otherwise takes a step of Feautrier's algorithm, as for a wavefront.
+    ///
+    /// It is off by default.
+    ///
     /// Calls `isl_options_get_schedule_outer_coincidence`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_get_schedule_outer_coincidence")]
     #[inline]
@@ -230,6 +330,10 @@ impl Context {
         unsafe { call.flag(sys::isl_options_get_schedule_outer_coincidence(self.as_raw())) }
     }
 
+    /// Tells whether flattening a tree into a relation gives the children of a set node a dimension that tells them apart.
+    ///
+    /// It is on by default.
+    ///
     /// Calls `isl_options_get_schedule_separate_components`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_get_schedule_separate_components")]
     #[inline]
@@ -239,6 +343,10 @@ impl Context {
         unsafe { call.flag(sys::isl_options_get_schedule_separate_components(self.as_raw())) }
     }
 
+    /// Tells whether the scheduler distributes loops as far as it can, so that only statements on a common cycle of dependences share a band.
+    ///
+    /// It is off by default.
+    ///
     /// Calls `isl_options_get_schedule_serialize_sccs`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_get_schedule_serialize_sccs")]
     #[inline]
@@ -248,6 +356,10 @@ impl Context {
         unsafe { call.flag(sys::isl_options_get_schedule_serialize_sccs(self.as_raw())) }
     }
 
+    /// Tells whether a step of Feautrier's algorithm divides out a factor that all statements share, so that `2 * i` and `2 * i + 1` both become `i`.
+    ///
+    /// It is on by default.
+    ///
     /// Calls `isl_options_get_schedule_split_scaled`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_get_schedule_split_scaled")]
     #[inline]
@@ -257,6 +369,10 @@ impl Context {
         unsafe { call.flag(sys::isl_options_get_schedule_split_scaled(self.as_raw())) }
     }
 
+    /// Tells whether the scheduler steers clear of members such as `100i + j`, which fold two loops into one by using their constant sizes.
+    ///
+    /// It is on by default.
+    ///
     /// Calls `isl_options_get_schedule_treat_coalescing`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_get_schedule_treat_coalescing")]
     #[inline]
@@ -266,6 +382,10 @@ impl Context {
         unsafe { call.flag(sys::isl_options_get_schedule_treat_coalescing(self.as_raw())) }
     }
 
+    /// Tells whether the scheduler solves for all connected statements at once, rather than scheduling each cycle of dependences alone and then fusing.
+    ///
+    /// It is off by default.
+    ///
     /// Calls `isl_options_get_schedule_whole_component`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_get_schedule_whole_component")]
     #[inline]
@@ -275,6 +395,10 @@ impl Context {
         unsafe { call.flag(sys::isl_options_get_schedule_whole_component(self.as_raw())) }
     }
 
+    /// Tells whether tiling by `s` makes the outer loop run over the tiles' origins, `s * floor(i/s)`, rather than their numbers, `floor(i/s)`.
+    ///
+    /// It is on by default.
+    ///
     /// Calls `isl_options_get_tile_scale_tile_loops`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_get_tile_scale_tile_loops")]
     #[inline]
@@ -284,6 +408,10 @@ impl Context {
         unsafe { call.flag(sys::isl_options_get_tile_scale_tile_loops(self.as_raw())) }
     }
 
+    /// Tells whether tiling by `s` makes the inner loop run over the offset in the tile, `i mod s`, rather than over `i` itself.
+    ///
+    /// It is on by default.
+    ///
     /// Calls `isl_options_get_tile_shift_point_loops`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_get_tile_shift_point_loops")]
     #[inline]
@@ -293,6 +421,10 @@ impl Context {
         unsafe { call.flag(sys::isl_options_get_tile_shift_point_loops(self.as_raw())) }
     }
 
+    /// Sets whether C gets braces around the body of every `for` and `if`, even a single statement.
+    ///
+    /// It is off by default.
+    ///
     /// Calls `isl_options_set_ast_always_print_block`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_set_ast_always_print_block")]
     #[inline]
@@ -302,6 +434,10 @@ impl Context {
         unsafe { call.status(sys::isl_options_set_ast_always_print_block(self.as_raw(), val as _)) }
     }
 
+    /// Sets whether a generated `if` may have an `else`, rather than be followed by a second `if`.
+    ///
+    /// It is on by default.
+    ///
     /// Calls `isl_options_set_ast_build_allow_else`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_set_ast_build_allow_else")]
     #[inline]
@@ -311,6 +447,10 @@ impl Context {
         unsafe { call.status(sys::isl_options_set_ast_build_allow_else(self.as_raw(), val as _)) }
     }
 
+    /// Sets whether a generated condition may use `||`, rather than the code being repeated for each disjunct.
+    ///
+    /// It is on by default.
+    ///
     /// Calls `isl_options_set_ast_build_allow_or`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_set_ast_build_allow_or")]
     #[inline]
@@ -320,6 +460,10 @@ impl Context {
         unsafe { call.status(sys::isl_options_set_ast_build_allow_or(self.as_raw(), val as _)) }
     }
 
+    /// Sets whether a loop tests its counter once, as in `i <= min(a, b)`, rather than as in `i <= a && i <= b`.
+    ///
+    /// It is on by default.
+    ///
     /// Calls `isl_options_set_ast_build_atomic_upper_bound`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_set_ast_build_atomic_upper_bound")]
     #[inline]
@@ -329,6 +473,10 @@ impl Context {
         unsafe { call.status(sys::isl_options_set_ast_build_atomic_upper_bound(self.as_raw(), val as _)) }
     }
 
+    /// Sets whether a piecewise function becomes a `min` or `max` where it is one, rather than a chain of `?:`.
+    ///
+    /// It is off by default.
+    ///
     /// Calls `isl_options_set_ast_build_detect_min_max`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_set_ast_build_detect_min_max")]
     #[inline]
@@ -338,6 +486,10 @@ impl Context {
         unsafe { call.status(sys::isl_options_set_ast_build_detect_min_max(self.as_raw(), val as _)) }
     }
 
+    /// Sets whether a guard is left out when the loops inside it would be empty anyway wherever it fails.
+    ///
+    /// It is on by default.
+    ///
     /// Calls `isl_options_set_ast_build_exploit_nested_bounds`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_set_ast_build_exploit_nested_bounds")]
     #[inline]
@@ -347,6 +499,10 @@ impl Context {
         unsafe { call.status(sys::isl_options_set_ast_build_exploit_nested_bounds(self.as_raw(), val as _)) }
     }
 
+    /// Sets whether instances that have the same time always end up at one leaf of the AST.
+    ///
+    /// It is off by default.
+    ///
     /// Calls `isl_options_set_ast_build_group_coscheduled`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_set_ast_build_group_coscheduled")]
     #[inline]
@@ -356,6 +512,10 @@ impl Context {
         unsafe { call.status(sys::isl_options_set_ast_build_group_coscheduled(self.as_raw(), val as _)) }
     }
 
+    /// Sets whether a floor becomes C's `/` or `%` where the dividend can be shown not to be negative, rather than always `floord`.
+    ///
+    /// It is on by default.
+    ///
     /// Calls `isl_options_set_ast_build_prefer_pdiv`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_set_ast_build_prefer_pdiv")]
     #[inline]
@@ -365,6 +525,10 @@ impl Context {
         unsafe { call.status(sys::isl_options_set_ast_build_prefer_pdiv(self.as_raw(), val as _)) }
     }
 
+    /// Sets whether a loop with a stride may be rewritten to count in smaller steps, with the factor moved into its body.
+    ///
+    /// It is on by default.
+    ///
     /// Calls `isl_options_set_ast_build_scale_strides`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_set_ast_build_scale_strides")]
     #[inline]
@@ -374,6 +538,10 @@ impl Context {
         unsafe { call.status(sys::isl_options_set_ast_build_scale_strides(self.as_raw(), val as _)) }
     }
 
+    /// Sets whether separating a loop cuts only at the bounds that are written on its dimension, or also at those that inner dimensions imply.
+    ///
+    /// It is `Explicit` by default.
+    ///
     /// Calls `isl_options_set_ast_build_separation_bounds`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_set_ast_build_separation_bounds")]
     #[inline]
@@ -383,6 +551,10 @@ impl Context {
         unsafe { call.status(sys::isl_options_set_ast_build_separation_bounds(self.as_raw(), val as _)) }
     }
 
+    /// Sets the C type that loop counters are declared with.
+    ///
+    /// It is `int` by default.
+    ///
     /// Calls `isl_options_set_ast_iterator_type`. Consumes nothing. Fails if `val` holds a NUL or ISL reports an error.
     #[doc(alias = "isl_options_set_ast_iterator_type")]
     #[inline]
@@ -393,6 +565,10 @@ impl Context {
         unsafe { call.status(sys::isl_options_set_ast_iterator_type(self.as_raw(), val.as_ptr())) }
     }
 
+    /// Sets whether a printer skips the definition of a macro that it has already printed.
+    ///
+    /// It is off by default.
+    ///
     /// Calls `isl_options_set_ast_print_macro_once`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_set_ast_print_macro_once")]
     #[inline]
@@ -402,6 +578,10 @@ impl Context {
         unsafe { call.status(sys::isl_options_set_ast_print_macro_once(self.as_raw(), val as _)) }
     }
 
+    /// Sets whether C gets braces around a block that is the root of the AST.
+    ///
+    /// It is on by default.
+    ///
     /// Calls `isl_options_set_ast_print_outermost_block`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_set_ast_print_outermost_block")]
     #[inline]
@@ -411,6 +591,10 @@ impl Context {
         unsafe { call.status(sys::isl_options_set_ast_print_outermost_block(self.as_raw(), val as _)) }
     }
 
+    /// Sets the method by which a polynomial is bounded over a set.
+    ///
+    /// It is `Bernstein` by default.
+    ///
     /// Calls `isl_options_set_bound`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_set_bound")]
     #[inline]
@@ -420,6 +604,10 @@ impl Context {
         unsafe { call.status(sys::isl_options_set_bound(self.as_raw(), val as _)) }
     }
 
+    /// Sets whether coalescing passes up a merge that needs larger coefficients than the two disjuncts have.
+    ///
+    /// It is on by default.
+    ///
     /// Calls `isl_options_set_coalesce_bounded_wrapping`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_set_coalesce_bounded_wrapping")]
     #[inline]
@@ -429,6 +617,10 @@ impl Context {
         unsafe { call.status(sys::isl_options_set_coalesce_bounded_wrapping(self.as_raw(), val as _)) }
     }
 
+    /// Sets whether coalescing passes up merges that could cost a local variable its definition as a floor.
+    ///
+    /// It is off by default.
+    ///
     /// Calls `isl_options_set_coalesce_preserve_locals`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_set_coalesce_preserve_locals")]
     #[inline]
@@ -438,6 +630,10 @@ impl Context {
         unsafe { call.status(sys::isl_options_set_coalesce_preserve_locals(self.as_raw(), val as _)) }
     }
 
+    /// Sets whether basis reduction stops as soon as it has one direction in which the set is less than 2 wide.
+    ///
+    /// It is off by default.
+    ///
     /// Calls `isl_options_set_gbr_only_first`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_set_gbr_only_first")]
     #[inline]
@@ -447,6 +643,10 @@ impl Context {
         unsafe { call.status(sys::isl_options_set_gbr_only_first(self.as_raw(), val as _)) }
     }
 
+    /// Sets whether lexicographic optimisation first merges bounds that differ only in their parametric part, to avoid a case for each order of them.
+    ///
+    /// It is on by default.
+    ///
     /// Calls `isl_options_set_pip_symmetry`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_set_pip_symmetry")]
     #[inline]
@@ -456,6 +656,10 @@ impl Context {
         unsafe { call.status(sys::isl_options_set_pip_symmetry(self.as_raw(), val as _)) }
     }
 
+    /// Sets whether the scheduler seeks permutable bands, like Pluto, or carries as many dependences as it can at each level, like Feautrier's.
+    ///
+    /// It is `Isl`, the former, by default.
+    ///
     /// Calls `isl_options_set_schedule_algorithm`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_set_schedule_algorithm")]
     #[inline]
@@ -465,6 +669,10 @@ impl Context {
         unsafe { call.status(sys::isl_options_set_schedule_algorithm(self.as_raw(), val as _)) }
     }
 
+    /// Sets whether a step of Feautrier's algorithm begins with the dependences from a statement to itself.
+    ///
+    /// It is on by default.
+    ///
     /// Calls `isl_options_set_schedule_carry_self_first`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_set_schedule_carry_self_first")]
     #[inline]
@@ -474,6 +682,10 @@ impl Context {
         unsafe { call.status(sys::isl_options_set_schedule_carry_self_first(self.as_raw(), val as _)) }
     }
 
+    /// Sets the limit on the coefficients of counters and parameters in a computed schedule, which curbs skewing and shortens the search.
+    ///
+    /// The default, -1, is no limit, and Feautrier's algorithm ignores it.
+    ///
     /// Calls `isl_options_set_schedule_max_coefficient`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_set_schedule_max_coefficient")]
     #[inline]
@@ -483,6 +695,10 @@ impl Context {
         unsafe { call.status(sys::isl_options_set_schedule_max_coefficient(self.as_raw(), val)) }
     }
 
+    /// Sets the limit on the constant terms in a computed schedule, which curbs the shifting of statements against each other.
+    ///
+    /// The default, -1, is no limit.
+    ///
     /// Calls `isl_options_set_schedule_max_constant_term`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_set_schedule_max_constant_term")]
     #[inline]
@@ -492,6 +708,10 @@ impl Context {
         unsafe { call.status(sys::isl_options_set_schedule_max_constant_term(self.as_raw(), val)) }
     }
 
+    /// Sets whether the scheduler keeps statements apart when fusing them would leave a band with fewer members.
+    ///
+    /// It is off by default.
+    ///
     /// Calls `isl_options_set_schedule_maximize_band_depth`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_set_schedule_maximize_band_depth")]
     #[inline]
@@ -501,6 +721,10 @@ impl Context {
         unsafe { call.status(sys::isl_options_set_schedule_maximize_band_depth(self.as_raw(), val as _)) }
     }
 
+    /// Sets whether the scheduler keeps statements apart when fusing them would leave fewer parallel members.
+    ///
+    /// It is off by default, and has no effect together with [`schedule_whole_component`](Self::schedule_whole_component).
+    ///
     /// Calls `isl_options_set_schedule_maximize_coincidence`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_set_schedule_maximize_coincidence")]
     #[inline]
@@ -510,6 +734,10 @@ impl Context {
         unsafe { call.status(sys::isl_options_set_schedule_maximize_coincidence(self.as_raw(), val as _)) }
     }
 
+    /// Sets whether the scheduler insists that a band start with a parallel member, and otherwise takes a step of Feautrier's algorithm, as for a wavefront.
+    ///
+    /// It is off by default.
+    ///
     /// Calls `isl_options_set_schedule_outer_coincidence`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_set_schedule_outer_coincidence")]
     #[inline]
@@ -519,6 +747,10 @@ impl Context {
         unsafe { call.status(sys::isl_options_set_schedule_outer_coincidence(self.as_raw(), val as _)) }
     }
 
+    /// Sets whether flattening a tree into a relation gives the children of a set node a dimension that tells them apart.
+    ///
+    /// It is on by default.
+    ///
     /// Calls `isl_options_set_schedule_separate_components`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_set_schedule_separate_components")]
     #[inline]
@@ -528,6 +760,10 @@ impl Context {
         unsafe { call.status(sys::isl_options_set_schedule_separate_components(self.as_raw(), val as _)) }
     }
 
+    /// Sets whether the scheduler distributes loops as far as it can, so that only statements on a common cycle of dependences share a band.
+    ///
+    /// It is off by default.
+    ///
     /// Calls `isl_options_set_schedule_serialize_sccs`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_set_schedule_serialize_sccs")]
     #[inline]
@@ -537,6 +773,10 @@ impl Context {
         unsafe { call.status(sys::isl_options_set_schedule_serialize_sccs(self.as_raw(), val as _)) }
     }
 
+    /// Sets whether a step of Feautrier's algorithm divides out a factor that all statements share, so that `2 * i` and `2 * i + 1` both become `i`.
+    ///
+    /// It is on by default.
+    ///
     /// Calls `isl_options_set_schedule_split_scaled`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_set_schedule_split_scaled")]
     #[inline]
@@ -546,6 +786,10 @@ impl Context {
         unsafe { call.status(sys::isl_options_set_schedule_split_scaled(self.as_raw(), val as _)) }
     }
 
+    /// Sets whether the scheduler steers clear of members such as `100i + j`, which fold two loops into one by using their constant sizes.
+    ///
+    /// It is on by default.
+    ///
     /// Calls `isl_options_set_schedule_treat_coalescing`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_set_schedule_treat_coalescing")]
     #[inline]
@@ -555,6 +799,10 @@ impl Context {
         unsafe { call.status(sys::isl_options_set_schedule_treat_coalescing(self.as_raw(), val as _)) }
     }
 
+    /// Sets whether the scheduler solves for all connected statements at once, rather than scheduling each cycle of dependences alone and then fusing.
+    ///
+    /// It is off by default.
+    ///
     /// Calls `isl_options_set_schedule_whole_component`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_set_schedule_whole_component")]
     #[inline]
@@ -564,7 +812,22 @@ impl Context {
         unsafe { call.status(sys::isl_options_set_schedule_whole_component(self.as_raw(), val as _)) }
     }
 
+    /// Sets whether tiling by `s` makes the outer loop run over the tiles' origins, `s * floor(i/s)`, rather than their numbers, `floor(i/s)`.
+    ///
+    /// It is on by default.
+    ///
     /// Calls `isl_options_set_tile_scale_tile_loops`. Consumes nothing. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let ctx = Context::for_thread();
+    /// ctx.set_tile_scale_tile_loops(false)?;
+    /// let leaf = ScheduleNode::from_domain("{ S[i] }".parse()?)?.child(0)?;
+    /// let band = leaf.insert_partial_schedule("[{ S[i] -> [i] }]".parse()?)?;
+    /// let tiles = band.band_tile("{ [32] }".parse()?)?;
+    /// assert_same!(tiles.band_partial_schedule()?, "{ S[i] -> [floor(i/32)] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_options_set_tile_scale_tile_loops")]
     #[inline]
     pub fn set_tile_scale_tile_loops(&self, val: bool) -> Result<()> {
@@ -573,6 +836,10 @@ impl Context {
         unsafe { call.status(sys::isl_options_set_tile_scale_tile_loops(self.as_raw(), val as _)) }
     }
 
+    /// Sets whether tiling by `s` makes the inner loop run over the offset in the tile, `i mod s`, rather than over `i` itself.
+    ///
+    /// It is on by default.
+    ///
     /// Calls `isl_options_set_tile_shift_point_loops`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_options_set_tile_shift_point_loops")]
     #[inline]

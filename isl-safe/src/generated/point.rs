@@ -14,6 +14,8 @@ counted!(Point, isl_point_copy);
 display!(Point, Point::to_str);
 
 impl Point {
+    /// Moves the point forward by `val` along dimension `pos` of kind `type_`.
+    ///
     /// Calls `isl_point_add_ui`. Consumes `self`. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_point_add_ui")]
     #[inline]
@@ -24,7 +26,16 @@ impl Point {
         unsafe { call.object(sys::isl_point_add_ui(call.take(self), type_ as _, pos as _, val)) }
     }
 
+    /// The value of dimension `pos` of kind `type_`, which is `Set` or `Param`.
+    ///
     /// Calls `isl_point_get_coordinate_val`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let set: Set = "{ [i, j] : i = 3 and j = 2i }".parse()?;
+    /// assert_eq!(set.sample_point()?.coordinate_val(DimType::Set, 1)?, Val::from(6));
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_point_get_coordinate_val")]
     #[inline]
     pub fn coordinate_val(&self, type_: DimType, pos: usize) -> Result<Val> {
@@ -34,6 +45,8 @@ impl Point {
         unsafe { call.object(sys::isl_point_get_coordinate_val(self.as_raw(), type_ as _, pos as _)) }
     }
 
+    /// The coordinates, without the values of the parameters.
+    ///
     /// Calls `isl_point_get_multi_val`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_point_get_multi_val")]
     #[inline]
@@ -43,6 +56,8 @@ impl Point {
         unsafe { call.object(sys::isl_point_get_multi_val(self.as_raw())) }
     }
 
+    /// The [`Space`] of the point: its parameters, and the sizes and names of its tuples.
+    ///
     /// Calls `isl_point_get_space`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_point_get_space")]
     #[inline]
@@ -52,6 +67,8 @@ impl Point {
         unsafe { call.object(sys::isl_point_get_space(self.as_raw())) }
     }
 
+    /// Whether this is the marker for no point, as sampling an empty set gives.
+    ///
     /// Calls `isl_point_is_void`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_point_is_void")]
     #[inline]
@@ -61,6 +78,8 @@ impl Point {
         unsafe { call.flag(sys::isl_point_is_void(self.as_raw())) }
     }
 
+    /// Makes `v` the value of dimension `pos` of kind `type_`.
+    ///
     /// Calls `isl_point_set_coordinate_val`. Consumes `self` and `v`. Fails if the objects belong to different contexts, `self` has no dimension `pos` of kind `type_`, or ISL reports an error.
     #[doc(alias = "isl_point_set_coordinate_val")]
     #[inline]
@@ -72,6 +91,8 @@ impl Point {
         unsafe { call.object(sys::isl_point_set_coordinate_val(call.take(self), type_ as _, pos as _, call.take(v))) }
     }
 
+    /// Moves the point back by `val` along dimension `pos` of kind `type_`.
+    ///
     /// Calls `isl_point_sub_ui`. Consumes `self`. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_point_sub_ui")]
     #[inline]
@@ -82,6 +103,8 @@ impl Point {
         unsafe { call.object(sys::isl_point_sub_ui(call.take(self), type_ as _, pos as _, val)) }
     }
 
+    /// The set whose only element is this point, at its values of the parameters.
+    ///
     /// Calls `isl_point_to_set`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_point_to_set")]
     #[inline]
@@ -91,6 +114,8 @@ impl Point {
         unsafe { call.object(sys::isl_point_to_set(call.take(self))) }
     }
 
+    /// The text that `Display` writes, in ISL's notation.
+    ///
     /// Calls `isl_point_to_str`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_point_to_str")]
     #[inline]
@@ -100,6 +125,8 @@ impl Point {
         unsafe { call.text(sys::isl_point_to_str(self.as_raw())) }
     }
 
+    /// The marker for no point in `space`, as sampling an empty set gives.
+    ///
     /// Calls `isl_point_void`. Consumes `space`. Fails if `space` is in the space of a map or ISL reports an error.
     #[doc(alias = "isl_point_void")]
     #[inline]
@@ -110,6 +137,8 @@ impl Point {
         unsafe { call.object(sys::isl_point_void(call.take(space))) }
     }
 
+    /// The point of `space` whose coordinates and parameters are all zero.
+    ///
     /// Calls `isl_point_zero`. Consumes `space`. Fails if `space` is in the space of a map or ISL reports an error.
     #[doc(alias = "isl_point_zero")]
     #[inline]

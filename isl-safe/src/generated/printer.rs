@@ -2,7 +2,7 @@
 
 use crate::internal::*;
 
-/// Writes objects to a string, in one of the [`Format`]s.
+/// A string that objects are printed to, in one of the [`Format`]s.
 #[doc(alias = "isl_printer")]
 #[doc(alias = "isl_printer_free")]
 #[doc(alias = "isl_printer_get_ctx")]
@@ -12,6 +12,8 @@ handle!(Printer, isl_printer, isl_printer_get_ctx, isl_printer_free);
 opaque!(Printer);
 
 impl Printer {
+    /// Ends a line by printing the suffix and a newline.
+    ///
     /// Calls `isl_printer_end_line`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_printer_end_line")]
     #[inline]
@@ -21,6 +23,8 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_end_line(call.take(self))) }
     }
 
+    /// Discards all that has been printed so far, and keeps the settings.
+    ///
     /// Calls `isl_printer_flush`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_printer_flush")]
     #[inline]
@@ -30,6 +34,8 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_flush(call.take(self))) }
     }
 
+    /// The id that [`set_note`](Self::set_note) has stored under `id`.
+    ///
     /// Calls `isl_printer_get_note`. Consumes `id`. Fails if the objects belong to different contexts or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -43,6 +49,8 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_get_note(self.as_raw(), call.take(id))).map(Some) }
     }
 
+    /// The notation in which objects are printed.
+    ///
     /// Calls `isl_printer_get_output_format`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_printer_get_output_format")]
     #[inline]
@@ -52,6 +60,8 @@ impl Printer {
         unsafe { call.choice(sys::isl_printer_get_output_format(self.as_raw())) }
     }
 
+    /// All that has been printed so far.
+    ///
     /// Calls `isl_printer_get_str`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_printer_get_str")]
     #[inline]
@@ -61,6 +71,8 @@ impl Printer {
         unsafe { call.text(sys::isl_printer_get_str(self.as_raw())) }
     }
 
+    /// Whether YAML is printed on indented lines or on one line.
+    ///
     /// Calls `isl_printer_get_yaml_style`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_printer_get_yaml_style")]
     #[inline]
@@ -70,6 +82,8 @@ impl Printer {
         unsafe { call.choice(sys::isl_printer_get_yaml_style(self.as_raw())) }
     }
 
+    /// Whether a note is stored under `id`.
+    ///
     /// Calls `isl_printer_has_note`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_has_note")]
     #[inline]
@@ -80,6 +94,8 @@ impl Printer {
         unsafe { call.flag(sys::isl_printer_has_note(self.as_raw(), id.as_raw())) }
     }
 
+    /// Changes the indentation of later lines by `indent` spaces, which may be negative.
+    ///
     /// Calls `isl_printer_indent`. Consumes `self`. Fails if `indent` is past [`MAX_WIDTH`](crate::limits::MAX_WIDTH) or ISL reports an error.
     #[doc(alias = "isl_printer_indent")]
     #[inline]
@@ -90,6 +106,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_indent(call.take(self), indent)) }
     }
 
+    /// Appends `aff` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_aff`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_aff")]
     #[inline]
@@ -100,6 +120,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_aff(call.take(self), aff.as_raw())) }
     }
 
+    /// Appends `list` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_aff_list`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_aff_list")]
     #[inline]
@@ -110,6 +134,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_aff_list(call.take(self), list.as_raw())) }
     }
 
+    /// Appends `expr` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_ast_expr`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_ast_expr")]
     #[inline]
@@ -120,6 +148,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_ast_expr(call.take(self), expr.as_raw())) }
     }
 
+    /// Appends `list` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_ast_expr_list`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_ast_expr_list")]
     #[inline]
@@ -130,6 +162,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_ast_expr_list(call.take(self), list.as_raw())) }
     }
 
+    /// Appends `node` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_ast_node`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_ast_node")]
     #[inline]
@@ -140,6 +176,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_ast_node(call.take(self), node.as_raw())) }
     }
 
+    /// Appends `list` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_ast_node_list`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_ast_node_list")]
     #[inline]
@@ -150,6 +190,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_ast_node_list(call.take(self), list.as_raw())) }
     }
 
+    /// Appends `bmap` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_basic_map`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_basic_map")]
     #[inline]
@@ -160,6 +204,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_basic_map(call.take(self), bmap.as_raw())) }
     }
 
+    /// Appends `list` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_basic_map_list`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_basic_map_list")]
     #[inline]
@@ -170,6 +218,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_basic_map_list(call.take(self), list.as_raw())) }
     }
 
+    /// Appends `bset` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_basic_set`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_basic_set")]
     #[inline]
@@ -180,6 +232,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_basic_set(call.take(self), bset.as_raw())) }
     }
 
+    /// Appends `list` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_basic_set_list`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_basic_set_list")]
     #[inline]
@@ -190,6 +246,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_basic_set_list(call.take(self), list.as_raw())) }
     }
 
+    /// Appends `c` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_constraint`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_constraint")]
     #[inline]
@@ -200,6 +260,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_constraint(call.take(self), c.as_raw())) }
     }
 
+    /// Appends `list` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_constraint_list`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_constraint_list")]
     #[inline]
@@ -210,6 +274,8 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_constraint_list(call.take(self), list.as_raw())) }
     }
 
+    /// Appends the number `d` with at most six significant digits.
+    ///
     /// Calls `isl_printer_print_double`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_printer_print_double")]
     #[inline]
@@ -219,6 +285,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_double(call.take(self), d)) }
     }
 
+    /// Appends `box_` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_fixed_box`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_fixed_box")]
     #[inline]
@@ -229,6 +299,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_fixed_box(call.take(self), box_.as_raw())) }
     }
 
+    /// Appends `id` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_id`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_id")]
     #[inline]
@@ -239,6 +313,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_id(call.take(self), id.as_raw())) }
     }
 
+    /// Appends `list` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_id_list`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_id_list")]
     #[inline]
@@ -249,6 +327,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_id_list(call.take(self), list.as_raw())) }
     }
 
+    /// Appends `hmap` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_id_to_ast_expr`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_id_to_ast_expr")]
     #[inline]
@@ -259,6 +341,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_id_to_ast_expr(call.take(self), hmap.as_raw())) }
     }
 
+    /// Appends `hmap` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_id_to_id`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_id_to_id")]
     #[inline]
@@ -269,6 +355,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_id_to_id(call.take(self), hmap.as_raw())) }
     }
 
+    /// Appends `hmap` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_id_to_pw_aff`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_id_to_pw_aff")]
     #[inline]
@@ -279,6 +369,8 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_id_to_pw_aff(call.take(self), hmap.as_raw())) }
     }
 
+    /// Appends the integer `i` in decimal.
+    ///
     /// Calls `isl_printer_print_int`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_printer_print_int")]
     #[inline]
@@ -288,6 +380,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_int(call.take(self), i)) }
     }
 
+    /// Appends `ls` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_local_space`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_local_space")]
     #[inline]
@@ -298,6 +394,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_local_space(call.take(self), ls.as_raw())) }
     }
 
+    /// Appends `map` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_map`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_map")]
     #[inline]
@@ -308,6 +408,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_map(call.take(self), map.as_raw())) }
     }
 
+    /// Appends `list` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_map_list`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_map_list")]
     #[inline]
@@ -318,6 +422,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_map_list(call.take(self), list.as_raw())) }
     }
 
+    /// Appends `hmap` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_map_to_basic_set`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_map_to_basic_set")]
     #[inline]
@@ -328,6 +436,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_map_to_basic_set(call.take(self), hmap.as_raw())) }
     }
 
+    /// Appends `maff` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_multi_aff`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_multi_aff")]
     #[inline]
@@ -338,6 +450,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_multi_aff(call.take(self), maff.as_raw())) }
     }
 
+    /// Appends `mi` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_multi_id`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_multi_id")]
     #[inline]
@@ -348,6 +464,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_multi_id(call.take(self), mi.as_raw())) }
     }
 
+    /// Appends `mpa` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_multi_pw_aff`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_multi_pw_aff")]
     #[inline]
@@ -358,6 +478,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_multi_pw_aff(call.take(self), mpa.as_raw())) }
     }
 
+    /// Appends `mupa` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_multi_union_pw_aff`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_multi_union_pw_aff")]
     #[inline]
@@ -368,6 +492,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_multi_union_pw_aff(call.take(self), mupa.as_raw())) }
     }
 
+    /// Appends `mv` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_multi_val`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_multi_val")]
     #[inline]
@@ -378,6 +506,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_multi_val(call.take(self), mv.as_raw())) }
     }
 
+    /// Appends `pnt` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_point`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_point")]
     #[inline]
@@ -388,6 +520,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_point(call.take(self), pnt.as_raw())) }
     }
 
+    /// Appends `pwaff` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_pw_aff`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_pw_aff")]
     #[inline]
@@ -398,6 +534,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_pw_aff(call.take(self), pwaff.as_raw())) }
     }
 
+    /// Appends `list` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_pw_aff_list`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_pw_aff_list")]
     #[inline]
@@ -408,6 +548,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_pw_aff_list(call.take(self), list.as_raw())) }
     }
 
+    /// Appends `pma` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_pw_multi_aff`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_pw_multi_aff")]
     #[inline]
@@ -418,6 +562,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_pw_multi_aff(call.take(self), pma.as_raw())) }
     }
 
+    /// Appends `list` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_pw_multi_aff_list`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_pw_multi_aff_list")]
     #[inline]
@@ -428,6 +576,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_pw_multi_aff_list(call.take(self), list.as_raw())) }
     }
 
+    /// Appends `pwqp` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_pw_qpolynomial`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_pw_qpolynomial")]
     #[inline]
@@ -438,6 +590,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_pw_qpolynomial(call.take(self), pwqp.as_raw())) }
     }
 
+    /// Appends `pwf` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_pw_qpolynomial_fold`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_pw_qpolynomial_fold")]
     #[inline]
@@ -448,6 +604,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_pw_qpolynomial_fold(call.take(self), pwf.as_raw())) }
     }
 
+    /// Appends `list` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_pw_qpolynomial_fold_list`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_pw_qpolynomial_fold_list")]
     #[inline]
@@ -458,6 +618,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_pw_qpolynomial_fold_list(call.take(self), list.as_raw())) }
     }
 
+    /// Appends `list` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_pw_qpolynomial_list`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_pw_qpolynomial_list")]
     #[inline]
@@ -468,6 +632,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_pw_qpolynomial_list(call.take(self), list.as_raw())) }
     }
 
+    /// Appends `qp` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_qpolynomial`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_qpolynomial")]
     #[inline]
@@ -478,6 +646,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_qpolynomial(call.take(self), qp.as_raw())) }
     }
 
+    /// Appends `fold` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_qpolynomial_fold`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_qpolynomial_fold")]
     #[inline]
@@ -488,6 +660,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_qpolynomial_fold(call.take(self), fold.as_raw())) }
     }
 
+    /// Appends `list` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_qpolynomial_list`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_qpolynomial_list")]
     #[inline]
@@ -498,6 +674,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_qpolynomial_list(call.take(self), list.as_raw())) }
     }
 
+    /// Appends `schedule` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_schedule`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_schedule")]
     #[inline]
@@ -508,6 +688,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_schedule(call.take(self), schedule.as_raw())) }
     }
 
+    /// Appends `sc` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_schedule_constraints`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_schedule_constraints")]
     #[inline]
@@ -518,6 +702,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_schedule_constraints(call.take(self), sc.as_raw())) }
     }
 
+    /// Appends `node` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_schedule_node`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_schedule_node")]
     #[inline]
@@ -528,6 +716,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_schedule_node(call.take(self), node.as_raw())) }
     }
 
+    /// Appends `map` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_set`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_set")]
     #[inline]
@@ -538,6 +730,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_set(call.take(self), map.as_raw())) }
     }
 
+    /// Appends `list` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_set_list`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_set_list")]
     #[inline]
@@ -548,6 +744,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_set_list(call.take(self), list.as_raw())) }
     }
 
+    /// Appends `space` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_space`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_space")]
     #[inline]
@@ -558,7 +758,17 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_space(call.take(self), space.as_raw())) }
     }
 
+    /// Appends the text `s` as it is.
+    ///
     /// Calls `isl_printer_print_str`. Consumes `self`. Fails if `s` holds a NUL or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let ctx = Context::for_thread();
+    /// let printer = Printer::new(&ctx)?.indent(2)?.start_line()?;
+    /// assert_eq!(printer.print_str("x++;")?.end_line()?.str()?, "  x++;\n");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_printer_print_str")]
     #[inline]
     pub fn print_str(self, s: &str) -> Result<Printer> {
@@ -568,6 +778,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_str(call.take(self), s.as_ptr())) }
     }
 
+    /// Appends `access` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_union_access_info`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_union_access_info")]
     #[inline]
@@ -578,6 +792,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_union_access_info(call.take(self), access.as_raw())) }
     }
 
+    /// Appends `flow` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_union_flow`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_union_flow")]
     #[inline]
@@ -588,6 +806,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_union_flow(call.take(self), flow.as_raw())) }
     }
 
+    /// Appends `umap` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_union_map`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_union_map")]
     #[inline]
@@ -598,6 +820,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_union_map(call.take(self), umap.as_raw())) }
     }
 
+    /// Appends `list` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_union_map_list`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_union_map_list")]
     #[inline]
@@ -608,6 +834,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_union_map_list(call.take(self), list.as_raw())) }
     }
 
+    /// Appends `upa` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_union_pw_aff`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_union_pw_aff")]
     #[inline]
@@ -618,6 +848,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_union_pw_aff(call.take(self), upa.as_raw())) }
     }
 
+    /// Appends `list` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_union_pw_aff_list`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_union_pw_aff_list")]
     #[inline]
@@ -628,6 +862,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_union_pw_aff_list(call.take(self), list.as_raw())) }
     }
 
+    /// Appends `upma` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_union_pw_multi_aff`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_union_pw_multi_aff")]
     #[inline]
@@ -638,6 +876,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_union_pw_multi_aff(call.take(self), upma.as_raw())) }
     }
 
+    /// Appends `list` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_union_pw_multi_aff_list`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_union_pw_multi_aff_list")]
     #[inline]
@@ -648,6 +890,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_union_pw_multi_aff_list(call.take(self), list.as_raw())) }
     }
 
+    /// Appends `upwqp` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_union_pw_qpolynomial`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_union_pw_qpolynomial")]
     #[inline]
@@ -658,6 +904,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_union_pw_qpolynomial(call.take(self), upwqp.as_raw())) }
     }
 
+    /// Appends `upwf` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_union_pw_qpolynomial_fold`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_union_pw_qpolynomial_fold")]
     #[inline]
@@ -668,6 +918,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_union_pw_qpolynomial_fold(call.take(self), upwf.as_raw())) }
     }
 
+    /// Appends `uset` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_union_set`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_union_set")]
     #[inline]
@@ -678,6 +932,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_union_set(call.take(self), uset.as_raw())) }
     }
 
+    /// Appends `list` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_union_set_list`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_union_set_list")]
     #[inline]
@@ -688,6 +946,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_union_set_list(call.take(self), list.as_raw())) }
     }
 
+    /// Appends `v` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_val`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_val")]
     #[inline]
@@ -698,6 +960,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_val(call.take(self), v.as_raw())) }
     }
 
+    /// Appends `list` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_val_list`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_val_list")]
     #[inline]
@@ -708,6 +974,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_val_list(call.take(self), list.as_raw())) }
     }
 
+    /// Appends `vec` to the output, in the current [`output_format`](Self::output_format).
+    ///
+    /// Most types support only some formats.
+    ///
     /// Calls `isl_printer_print_vec`. Consumes `self`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_print_vec")]
     #[inline]
@@ -718,6 +988,8 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_print_vec(call.take(self), vec.as_raw())) }
     }
 
+    /// Makes `indent` spaces the indentation of later lines.
+    ///
     /// Calls `isl_printer_set_indent`. Consumes `self`. Fails if `indent` is past [`MAX_WIDTH`](crate::limits::MAX_WIDTH) or ISL reports an error.
     #[doc(alias = "isl_printer_set_indent")]
     #[inline]
@@ -728,6 +1000,8 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_set_indent(call.take(self), indent as _)) }
     }
 
+    /// Sets the text that [`start_line`](Self::start_line) prints before the indentation.
+    ///
     /// Calls `isl_printer_set_indent_prefix`. Consumes `self`. Fails if `prefix` holds a NUL or ISL reports an error.
     #[doc(alias = "isl_printer_set_indent_prefix")]
     #[inline]
@@ -738,6 +1012,8 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_set_indent_prefix(call.take(self), prefix.as_ptr())) }
     }
 
+    /// Pads the integers inside objects to `width` characters, which lines up the columns of a matrix.
+    ///
     /// Calls `isl_printer_set_isl_int_width`. Consumes `self`. Fails if `width` is past [`MAX_WIDTH`](crate::limits::MAX_WIDTH) or ISL reports an error.
     #[doc(alias = "isl_printer_set_isl_int_width")]
     #[inline]
@@ -748,6 +1024,10 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_set_isl_int_width(call.take(self), width as _)) }
     }
 
+    /// Stores `note` under `id` in the printer, to carry state from one printing hook to the next.
+    ///
+    /// Nothing is printed.
+    ///
     /// Calls `isl_printer_set_note`. Consumes `self`, `id`, and `note`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_printer_set_note")]
     #[inline]
@@ -759,7 +1039,18 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_set_note(call.take(self), call.take(id), call.take(note))) }
     }
 
+    /// Chooses the notation in which objects are printed from now on, such as C for an AST.
+    ///
     /// Calls `isl_printer_set_output_format`. Consumes `self`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let ctx = Context::for_thread();
+    /// let last: PwAff = "[n] -> { [n - 1] }".parse()?;
+    /// let printer = Printer::new(&ctx)?.set_output_format(Format::C)?;
+    /// assert_eq!(printer.print_pw_aff(&last)?.str()?, "n - 1");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_printer_set_output_format")]
     #[inline]
     pub fn set_output_format(self, output_format: Format) -> Result<Printer> {
@@ -768,6 +1059,8 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_set_output_format(call.take(self), output_format as _)) }
     }
 
+    /// Sets the text that [`start_line`](Self::start_line) prints after the indentation.
+    ///
     /// Calls `isl_printer_set_prefix`. Consumes `self`. Fails if `prefix` holds a NUL or ISL reports an error.
     #[doc(alias = "isl_printer_set_prefix")]
     #[inline]
@@ -778,6 +1071,8 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_set_prefix(call.take(self), prefix.as_ptr())) }
     }
 
+    /// Sets the text that [`end_line`](Self::end_line) prints before the newline.
+    ///
     /// Calls `isl_printer_set_suffix`. Consumes `self`. Fails if `suffix` holds a NUL or ISL reports an error.
     #[doc(alias = "isl_printer_set_suffix")]
     #[inline]
@@ -788,6 +1083,8 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_set_suffix(call.take(self), suffix.as_ptr())) }
     }
 
+    /// Chooses whether YAML, such as a schedule tree, is printed on indented lines or on one line.
+    ///
     /// Calls `isl_printer_set_yaml_style`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_printer_set_yaml_style")]
     #[inline]
@@ -797,6 +1094,8 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_set_yaml_style(call.take(self), yaml_style as _)) }
     }
 
+    /// Begins a line by printing the indent prefix, the indentation and the prefix, in that order.
+    ///
     /// Calls `isl_printer_start_line`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_printer_start_line")]
     #[inline]
@@ -806,6 +1105,8 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_start_line(call.take(self))) }
     }
 
+    /// A printer that collects its output in a string, in ISL's own notation until told otherwise.
+    ///
     /// Calls `isl_printer_to_str`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_printer_to_str")]
     #[inline]
@@ -815,6 +1116,8 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_to_str(ctx.as_raw())) }
     }
 
+    /// Closes the innermost open YAML collection, which must be a mapping.
+    ///
     /// Calls `isl_printer_yaml_end_mapping`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_printer_yaml_end_mapping")]
     #[inline]
@@ -824,6 +1127,8 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_yaml_end_mapping(call.take(self))) }
     }
 
+    /// Closes the innermost open YAML collection, which must be a sequence.
+    ///
     /// Calls `isl_printer_yaml_end_sequence`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_printer_yaml_end_sequence")]
     #[inline]
@@ -833,6 +1138,8 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_yaml_end_sequence(call.take(self))) }
     }
 
+    /// Moves on from a key to its value, or from a value or item to the next, in the innermost open YAML collection.
+    ///
     /// Calls `isl_printer_yaml_next`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_printer_yaml_next")]
     #[inline]
@@ -842,6 +1149,8 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_yaml_next(call.take(self))) }
     }
 
+    /// Opens a YAML mapping, whose keys and values are then printed in turn with [`yaml_next`](Self::yaml_next) between them.
+    ///
     /// Calls `isl_printer_yaml_start_mapping`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_printer_yaml_start_mapping")]
     #[inline]
@@ -851,6 +1160,8 @@ impl Printer {
         unsafe { call.object(sys::isl_printer_yaml_start_mapping(call.take(self))) }
     }
 
+    /// Opens a YAML sequence, whose items are then printed with [`yaml_next`](Self::yaml_next) between them.
+    ///
     /// Calls `isl_printer_yaml_start_sequence`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_printer_yaml_start_sequence")]
     #[inline]

@@ -15,7 +15,17 @@ display!(PwAff, PwAff::to_str);
 from_str!(PwAff);
 
 impl PwAff {
+    /// The sum `self(x) + pwaff2(x)`, defined where both are.
+    ///
     /// Calls `isl_pw_aff_add`. Consumes `self` and `pwaff2`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let left: PwAff = "{ [i] -> [i] : i <= 5 }".parse()?;
+    /// let right: PwAff = "{ [i] -> [10] : i >= 5 }".parse()?;
+    /// assert_same!(left.add(right)?, "{ [5] -> [15] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_pw_aff_add")]
     #[inline]
     pub fn add(self, pwaff2: PwAff) -> Result<PwAff> {
@@ -25,6 +35,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_add(call.take(self), call.take(pwaff2))) }
     }
 
+    /// Adds the rational `v` to every value.
+    ///
     /// Calls `isl_pw_aff_add_constant_val`. Consumes `self` and `v`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_aff_add_constant_val")]
     #[inline]
@@ -35,6 +47,10 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_add_constant_val(call.take(self), call.take(v))) }
     }
 
+    /// Appends `n` dimensions of kind `type_`, which the function does not depend on.
+    ///
+    /// A tuple that grows loses its name.
+    ///
     /// Calls `isl_pw_aff_add_dims`. Consumes `self`. Fails if `n` more dimensions of kind `type_` do not fit `self` or ISL reports an error.
     #[doc(alias = "isl_pw_aff_add_dims")]
     #[inline]
@@ -45,6 +61,10 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_add_dims(call.take(self), type_ as _, n as _)) }
     }
 
+    /// Reorders the parameters so that those of `model` come first and in its order, adding any that are missing.
+    ///
+    /// The others follow, and all of them must have names.
+    ///
     /// Calls `isl_pw_aff_align_params`. Consumes `self` and `model`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_aff_align_params")]
     #[inline]
@@ -55,6 +75,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_align_params(call.take(self), call.take(model))) }
     }
 
+    /// The function that is `aff` on `set`, and undefined outside it.
+    ///
     /// Calls `isl_pw_aff_alloc`. Consumes `set` and `aff`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_aff_alloc")]
     #[inline]
@@ -65,6 +87,10 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_alloc(call.take(set), call.take(aff))) }
     }
 
+    /// The one affine expression that the function is on the whole of its domain space.
+    ///
+    /// It is an error if it is written otherwise.
+    ///
     /// Calls `isl_pw_aff_as_aff`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_aff_as_aff")]
     #[inline]
@@ -74,6 +100,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_as_aff(call.take(self))) }
     }
 
+    /// The graph `{ x -> self(x) }`, as a relation.
+    ///
     /// Calls `isl_pw_aff_as_map`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_aff_as_map")]
     #[inline]
@@ -83,6 +111,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_as_map(call.take(self))) }
     }
 
+    /// The function of the parameters alone in which the parameters `tuple` take the place of the inputs.
+    ///
     /// Calls `isl_pw_aff_bind_domain`. Consumes `self` and `tuple`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_aff_bind_domain")]
     #[inline]
@@ -93,6 +123,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_bind_domain(call.take(self), call.take(tuple))) }
     }
 
+    /// Turns a function of `[x -> y]` into one of `y`, in which the parameters `tuple` take the place of `x`.
+    ///
     /// Calls `isl_pw_aff_bind_domain_wrapped_domain`. Consumes `self` and `tuple`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_aff_bind_domain_wrapped_domain")]
     #[inline]
@@ -103,6 +135,10 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_bind_domain_wrapped_domain(call.take(self), call.take(tuple))) }
     }
 
+    /// The arguments at which the function equals `id`, read as parameters.
+    ///
+    /// They are added to the space if it lacks them.
+    ///
     /// Calls `isl_pw_aff_bind_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_aff_bind_id")]
     #[inline]
@@ -113,6 +149,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_bind_id(call.take(self), call.take(id))) }
     }
 
+    /// Rounds every value up to an integer.
+    ///
     /// Calls `isl_pw_aff_ceil`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_aff_ceil")]
     #[inline]
@@ -122,6 +160,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_ceil(call.take(self))) }
     }
 
+    /// The same function in fewer pieces: those that have the same expression are joined, and their domains coalesced.
+    ///
     /// Calls `isl_pw_aff_coalesce`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_aff_coalesce")]
     #[inline]
@@ -131,7 +171,17 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_coalesce(call.take(self))) }
     }
 
+    /// The function that is `pwaff_true` where `self` is not zero and `pwaff_false` where it is, like `a ? b : c` in C.
+    ///
     /// Calls `isl_pw_aff_cond`. Consumes `self`, `pwaff_true`, and `pwaff_false`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let odd: PwAff = "{ [i] -> [i mod 2] : 0 <= i < 3 }".parse()?;
+    /// let chosen = odd.cond("{ [i] -> [100] }".parse()?, "{ [i] -> [i] }".parse()?)?;
+    /// assert_same!(chosen, "{ [0] -> [0]; [1] -> [100]; [2] -> [2] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_pw_aff_cond")]
     #[inline]
     pub fn cond(self, pwaff_true: PwAff, pwaff_false: PwAff) -> Result<PwAff> {
@@ -142,6 +192,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_cond(call.take(self), call.take(pwaff_true), call.take(pwaff_false))) }
     }
 
+    /// The number of dimensions of kind `type_`.
+    ///
     /// Calls `isl_pw_aff_dim`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_aff_dim")]
     #[inline]
@@ -151,6 +203,10 @@ impl PwAff {
         unsafe { call.size(sys::isl_pw_aff_dim(self.as_raw(), type_ as _)) }
     }
 
+    /// The rational quotient `self(x) / pa2(x)`, by a divisor that must be constant on each piece.
+    ///
+    /// Follow it with [`floor`](Self::floor) for an integer.
+    ///
     /// Calls `isl_pw_aff_div`. Consumes `self` and `pa2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_aff_div")]
     #[inline]
@@ -161,7 +217,16 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_div(call.take(self), call.take(pa2))) }
     }
 
+    /// The arguments at which the function is defined.
+    ///
     /// Calls `isl_pw_aff_domain`. Consumes `self`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let count: PwAff = "[n] -> { [n - 1] : n > 0 }".parse()?;
+    /// assert_same!(count.domain()?, "[n] -> { : n > 0 }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_pw_aff_domain")]
     #[inline]
     pub fn domain(self) -> Result<Set> {
@@ -170,6 +235,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_domain(call.take(self))) }
     }
 
+    /// Swaps the halves of a wrapped argument: the result at `[y -> x]` is the value of `self` at `[x -> y]`.
+    ///
     /// Calls `isl_pw_aff_domain_reverse`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_aff_domain_reverse")]
     #[inline]
@@ -179,6 +246,10 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_domain_reverse(call.take(self))) }
     }
 
+    /// Removes `n` dimensions of kind `type_` from position `first` on, together with every term in them.
+    ///
+    /// That is no projection: use it on dimensions that the function does not depend on.
+    ///
     /// Calls `isl_pw_aff_drop_dims`. Consumes `self`. Fails if `self` has no `n` dimensions from `first` on of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_pw_aff_drop_dims")]
     #[inline]
@@ -189,6 +260,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_drop_dims(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// Removes from the space each parameter that the function does not mention.
+    ///
     /// Calls `isl_pw_aff_drop_unused_params`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_aff_drop_unused_params")]
     #[inline]
@@ -198,6 +271,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_drop_unused_params(call.take(self))) }
     }
 
+    /// The function that is defined nowhere, in `space`, which includes the outputs.
+    ///
     /// Calls `isl_pw_aff_empty`. Consumes `space`. Fails if `space` does not have exactly one output, without a name or ISL reports an error.
     #[doc(alias = "isl_pw_aff_empty")]
     #[inline]
@@ -208,6 +283,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_empty(call.take(space))) }
     }
 
+    /// The relation `{ x -> y : self(x) = pa2(y) }` between the domains of the two.
+    ///
     /// Calls `isl_pw_aff_eq_map`. Consumes `self` and `pa2`. Fails if the objects belong to different contexts, `self` is not in the space of a map, `pa2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_pw_aff_eq_map")]
     #[inline]
@@ -220,6 +297,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_eq_map(call.take(self), call.take(pa2))) }
     }
 
+    /// The arguments `{ x : self(x) = pwaff2(x) }`, among those at which both are defined.
+    ///
     /// Calls `isl_pw_aff_eq_set`. Consumes `self` and `pwaff2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_aff_eq_set")]
     #[inline]
@@ -230,7 +309,18 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_eq_set(call.take(self), call.take(pwaff2))) }
     }
 
+    /// The value at the point `pnt`, or NaN if the function is not defined there.
+    ///
     /// Calls `isl_pw_aff_eval`. Consumes `self` and `pnt`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let half: PwAff = "{ [i] -> [floor(i/2)] : i >= 0 }".parse()?;
+    /// let at = |point: &str| point.parse::<Set>()?.sample_point();
+    /// assert_eq!(half.clone().eval(at("{ [7] }")?)?, Val::from(3));
+    /// assert!(half.eval(at("{ [-7] }")?)?.is_nan()?);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_pw_aff_eval")]
     #[inline]
     pub fn eval(self, pnt: Point) -> Result<Val> {
@@ -240,6 +330,10 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_eval(call.take(self), call.take(pnt))) }
     }
 
+    /// Whether `test` holds for the domain and the affine expression of each piece.
+    ///
+    /// It stops at the first that fails.
+    ///
     /// Does what `isl_pw_aff_every_piece` does, collecting the items before the first call. Consumes nothing. Fails if `test` fails or ISL reports an error.
     #[doc(alias = "isl_pw_aff_every_piece")]
     #[inline]
@@ -247,6 +341,8 @@ impl PwAff {
         self.pieces()?.every(|(a0, a1)| test(&a0, &a1))
     }
 
+    /// The position, among the dimensions of kind `type_`, of the first that is named `name`.
+    ///
     /// Calls `isl_pw_aff_find_dim_by_name`. Consumes nothing. Fails if `self` has no dimensions of kind `type_`, `name` holds a NUL, or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -260,6 +356,8 @@ impl PwAff {
         unsafe { call.index(sys::isl_pw_aff_find_dim_by_name(self.as_raw(), type_ as _, name.as_ptr())) }
     }
 
+    /// Rounds every value down to an integer.
+    ///
     /// Calls `isl_pw_aff_floor`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_aff_floor")]
     #[inline]
@@ -269,6 +367,10 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_floor(call.take(self))) }
     }
 
+    /// Calls `f` on the domain of each piece and the affine expression that holds there.
+    ///
+    /// The domains are disjoint.
+    ///
     /// Does what `isl_pw_aff_foreach_piece` does, collecting the items before the first call. Consumes nothing. Fails if `f` fails or ISL reports an error.
     #[doc(alias = "isl_pw_aff_foreach_piece")]
     #[inline]
@@ -276,7 +378,20 @@ impl PwAff {
         self.pieces()?.try_for_each(|(a0, a1)| f(a0, a1))
     }
 
-    /// The items that `isl_pw_aff_foreach_piece` visits. Consumes nothing. Fails if ISL reports an error.
+    /// Each piece as its domain and the affine expression that holds there.
+    ///
+    /// The domains are disjoint.
+    ///
+    /// Collects what `isl_pw_aff_foreach_piece` visits. Consumes nothing. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let ramp: PwAff = "{ [i] -> [i] : i > 0; [i] -> [0] : i <= 0 }".parse()?;
+    /// let pieces: Vec<(Set, Aff)> = ramp.pieces()?.collect();
+    /// assert_eq!(pieces.len(), 2);
+    /// assert!(pieces.contains(&("{ [i] : i > 0 }".parse()?, "{ [i] -> [i] }".parse()?)));
+    /// # Ok::<(), Error>(())
+    /// ```
     #[inline]
     pub fn pieces(&self) -> Result<Items<(Set, Aff)>> {
         let mut items = Vec::new();
@@ -297,7 +412,16 @@ impl PwAff {
         Ok(Items::new(items))
     }
 
+    /// The same function as a [`PwAff`].
+    ///
     /// Calls `isl_pw_aff_from_aff`. Consumes `aff`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let index = PwAff::from_aff("{ [i] -> [2i] }".parse()?)?;
+    /// assert_same!(index.domain()?, "{ [i] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_pw_aff_from_aff")]
     #[inline]
     pub fn from_aff(aff: Aff) -> Result<PwAff> {
@@ -306,6 +430,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_from_aff(call.take(aff))) }
     }
 
+    /// Turns a function of the parameters alone into one on the domain `[]`, which has no dimensions.
+    ///
     /// Calls `isl_pw_aff_from_range`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_aff_from_range")]
     #[inline]
@@ -315,6 +441,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_from_range(call.take(self))) }
     }
 
+    /// The relation `{ x -> y : self(x) >= pa2(y) }` between the domains of the two.
+    ///
     /// Calls `isl_pw_aff_ge_map`. Consumes `self` and `pa2`. Fails if the objects belong to different contexts, `self` is not in the space of a map, `pa2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_pw_aff_ge_map")]
     #[inline]
@@ -327,6 +455,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_ge_map(call.take(self), call.take(pa2))) }
     }
 
+    /// The arguments `{ x : self(x) >= pwaff2(x) }`, among those at which both are defined.
+    ///
     /// Calls `isl_pw_aff_ge_set`. Consumes `self` and `pwaff2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_aff_ge_set")]
     #[inline]
@@ -337,6 +467,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_ge_set(call.take(self), call.take(pwaff2))) }
     }
 
+    /// The id of dimension `pos` of kind `type_`.
+    ///
     /// Calls `isl_pw_aff_get_dim_id`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -350,6 +482,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_get_dim_id(self.as_raw(), type_ as _, pos as _)).map(Some) }
     }
 
+    /// The name of dimension `pos` of kind `type_`.
+    ///
     /// Calls `isl_pw_aff_get_dim_name`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -362,7 +496,16 @@ impl PwAff {
         unsafe { call.name(sys::isl_pw_aff_get_dim_name(self.as_raw(), type_ as _, pos as _)) }
     }
 
+    /// The space of the function's arguments.
+    ///
     /// Calls `isl_pw_aff_get_domain_space`. Consumes nothing. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let index: PwAff = "[n] -> { S[i, j] -> [n - i] }".parse()?;
+    /// assert_eq!(index.domain_space()?, "[n] -> { S[i, j] }".parse()?);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_pw_aff_get_domain_space")]
     #[inline]
     pub fn domain_space(&self) -> Result<Space> {
@@ -371,6 +514,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_get_domain_space(self.as_raw())) }
     }
 
+    /// A 32-bit hash of the way the function is written.
+    ///
     /// Calls `isl_pw_aff_get_hash`. Consumes nothing. Fails if ISL reports an error.
     ///
     /// Equal objects can have different hashes.
@@ -382,6 +527,10 @@ impl PwAff {
         unsafe { call.value(sys::isl_pw_aff_get_hash(self.as_raw())) }
     }
 
+    /// The space of the function as a map, from its domain to one unnamed output.
+    ///
+    /// For a function of the parameters alone it is the space of a set.
+    ///
     /// Calls `isl_pw_aff_get_space`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_aff_get_space")]
     #[inline]
@@ -391,6 +540,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_get_space(self.as_raw())) }
     }
 
+    /// The id of the tuple of kind `type_`, such as `S` for `In` in `S[i] -> A[j]`.
+    ///
     /// Calls `isl_pw_aff_get_tuple_id`. Consumes nothing. Fails if `type_` is not a tuple of `self` or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -404,7 +555,18 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_get_tuple_id(self.as_raw(), type_ as _)).map(Some) }
     }
 
+    /// Simplifies the function on the assumption that its argument is in `context`.
+    ///
+    /// The result agrees with `self` there, and elsewhere may have other values or be defined differently.
+    ///
     /// Calls `isl_pw_aff_gist`. Consumes `self` and `context`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let abs: PwAff = "{ [i] -> [max(i, -i)] }".parse()?;
+    /// assert_same!(abs.gist("{ [i] : i > 0 }".parse()?)?, "{ [i] -> [i] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_pw_aff_gist")]
     #[inline]
     pub fn gist(self, context: Set) -> Result<PwAff> {
@@ -414,6 +576,10 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_gist(call.take(self), call.take(context))) }
     }
 
+    /// Simplifies the function on the assumption that the parameters are in `context`.
+    ///
+    /// The result agrees with `self` there, and may differ elsewhere.
+    ///
     /// Calls `isl_pw_aff_gist_params`. Consumes `self` and `context`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_aff_gist_params")]
     #[inline]
@@ -424,6 +590,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_gist_params(call.take(self), call.take(context))) }
     }
 
+    /// The relation `{ x -> y : self(x) > pa2(y) }` between the domains of the two.
+    ///
     /// Calls `isl_pw_aff_gt_map`. Consumes `self` and `pa2`. Fails if the objects belong to different contexts, `self` is not in the space of a map, `pa2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_pw_aff_gt_map")]
     #[inline]
@@ -436,6 +604,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_gt_map(call.take(self), call.take(pa2))) }
     }
 
+    /// The arguments `{ x : self(x) > pwaff2(x) }`, among those at which both are defined.
+    ///
     /// Calls `isl_pw_aff_gt_set`. Consumes `self` and `pwaff2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_aff_gt_set")]
     #[inline]
@@ -446,6 +616,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_gt_set(call.take(self), call.take(pwaff2))) }
     }
 
+    /// Whether dimension `pos` of kind `type_` has an id.
+    ///
     /// Calls `isl_pw_aff_has_dim_id`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_pw_aff_has_dim_id")]
     #[inline]
@@ -456,6 +628,8 @@ impl PwAff {
         unsafe { call.flag(sys::isl_pw_aff_has_dim_id(self.as_raw(), type_ as _, pos as _)) }
     }
 
+    /// Whether the tuple of kind `type_` has an id.
+    ///
     /// Calls `isl_pw_aff_has_tuple_id`. Consumes nothing. Fails if `type_` is not a tuple of `self` or ISL reports an error.
     #[doc(alias = "isl_pw_aff_has_tuple_id")]
     #[inline]
@@ -466,6 +640,10 @@ impl PwAff {
         unsafe { call.flag(sys::isl_pw_aff_has_tuple_id(self.as_raw(), type_ as _)) }
     }
 
+    /// Inserts `n` dimensions of kind `type_` before position `first`, which the function does not depend on.
+    ///
+    /// A tuple that grows loses its name.
+    ///
     /// Calls `isl_pw_aff_insert_dims`. Consumes `self`. Fails if `first` is past the end of the dimensions of kind `type_` of `self`, `n` more dimensions of kind `type_` do not fit `self`, or ISL reports an error.
     #[doc(alias = "isl_pw_aff_insert_dims")]
     #[inline]
@@ -477,6 +655,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_insert_dims(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// Turns a function of the parameters alone into one on the space `domain`, whose dimensions it ignores.
+    ///
     /// Calls `isl_pw_aff_insert_domain`. Consumes `self` and `domain`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_aff_insert_domain")]
     #[inline]
@@ -487,7 +667,16 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_insert_domain(call.take(self), call.take(domain))) }
     }
 
+    /// Restricts the function to the arguments in `set`, and leaves it undefined at the others.
+    ///
     /// Calls `isl_pw_aff_intersect_domain`. Consumes `self` and `set`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let abs: PwAff = "{ [i] -> [max(i, -i)] }".parse()?;
+    /// assert_same!(abs.intersect_domain("{ [i] : i < 0 }".parse()?)?, "{ [i] -> [-i] : i < 0 }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_pw_aff_intersect_domain")]
     #[inline]
     pub fn intersect_domain(self, set: Set) -> Result<PwAff> {
@@ -497,6 +686,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_intersect_domain(call.take(self), call.take(set))) }
     }
 
+    /// Restricts a function of wrapped pairs to the arguments `{ [x -> y] : x in set }`.
+    ///
     /// Calls `isl_pw_aff_intersect_domain_wrapped_domain`. Consumes `self` and `set`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_aff_intersect_domain_wrapped_domain")]
     #[inline]
@@ -507,6 +698,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_intersect_domain_wrapped_domain(call.take(self), call.take(set))) }
     }
 
+    /// Restricts a function of wrapped pairs to the arguments `{ [x -> y] : y in set }`.
+    ///
     /// Calls `isl_pw_aff_intersect_domain_wrapped_range`. Consumes `self` and `set`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_aff_intersect_domain_wrapped_range")]
     #[inline]
@@ -517,6 +710,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_intersect_domain_wrapped_range(call.take(self), call.take(set))) }
     }
 
+    /// Restricts the function to the values of the parameters in `set`, and leaves it undefined for the others.
+    ///
     /// Calls `isl_pw_aff_intersect_params`. Consumes `self` and `set`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_aff_intersect_params")]
     #[inline]
@@ -527,6 +722,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_intersect_params(call.take(self), call.take(set))) }
     }
 
+    /// Whether any of the `n` dimensions of kind `type_` from position `first` on occurs in the function as it is written, directly or inside a floor.
+    ///
     /// Calls `isl_pw_aff_involves_dims`. Consumes nothing. Fails if `self` has no `n` dimensions or local variables from `first` on of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_pw_aff_involves_dims")]
     #[inline]
@@ -537,6 +734,8 @@ impl PwAff {
         unsafe { call.flag(sys::isl_pw_aff_involves_dims(self.as_raw(), type_ as _, first as _, n as _)) }
     }
 
+    /// Whether NaN is the value of any output, on any part of the domain.
+    ///
     /// Calls `isl_pw_aff_involves_nan`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_aff_involves_nan")]
     #[inline]
@@ -546,6 +745,8 @@ impl PwAff {
         unsafe { call.flag(sys::isl_pw_aff_involves_nan(self.as_raw())) }
     }
 
+    /// Whether the parameter `id` occurs in the function as it is written, domain included.
+    ///
     /// Calls `isl_pw_aff_involves_param_id`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_aff_involves_param_id")]
     #[inline]
@@ -556,7 +757,18 @@ impl PwAff {
         unsafe { call.flag(sys::isl_pw_aff_involves_param_id(self.as_raw(), id.as_raw())) }
     }
 
+    /// Whether every expression is a constant, free of inputs and parameters.
+    ///
+    /// Different pieces may have different constants.
+    ///
     /// Calls `isl_pw_aff_is_cst`. Consumes nothing. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// assert!("{ [i] -> [1] : i >= 0; [i] -> [-1] : i < 0 }".parse::<PwAff>()?.is_cst()?);
+    /// assert!(!"[n] -> { [i] -> [n] }".parse::<PwAff>()?.is_cst()?);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_pw_aff_is_cst")]
     #[inline]
     pub fn is_cst(&self) -> Result<bool> {
@@ -565,6 +777,8 @@ impl PwAff {
         unsafe { call.flag(sys::isl_pw_aff_is_cst(self.as_raw())) }
     }
 
+    /// Whether the function has no piece, and so is defined nowhere.
+    ///
     /// Calls `isl_pw_aff_is_empty`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_aff_is_empty")]
     #[inline]
@@ -574,6 +788,10 @@ impl PwAff {
         unsafe { call.flag(sys::isl_pw_aff_is_empty(self.as_raw())) }
     }
 
+    /// Whether the two have the same domain and the same values on it, however they are written.
+    ///
+    /// It is `false` if either involves NaN.
+    ///
     /// Calls `isl_pw_aff_is_equal`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_aff_is_equal")]
     #[inline]
@@ -584,6 +802,8 @@ impl PwAff {
         unsafe { call.flag(sys::isl_pw_aff_is_equal(self.as_raw(), pa2.as_raw())) }
     }
 
+    /// Whether the function is written as one affine expression on the whole of its domain space.
+    ///
     /// Calls `isl_pw_aff_isa_aff`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_aff_isa_aff")]
     #[inline]
@@ -593,6 +813,8 @@ impl PwAff {
         unsafe { call.flag(sys::isl_pw_aff_isa_aff(self.as_raw())) }
     }
 
+    /// The relation `{ x -> y : self(x) <= pa2(y) }` between the domains of the two.
+    ///
     /// Calls `isl_pw_aff_le_map`. Consumes `self` and `pa2`. Fails if the objects belong to different contexts, `self` is not in the space of a map, `pa2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_pw_aff_le_map")]
     #[inline]
@@ -605,6 +827,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_le_map(call.take(self), call.take(pa2))) }
     }
 
+    /// The arguments `{ x : self(x) <= pwaff2(x) }`, among those at which both are defined.
+    ///
     /// Calls `isl_pw_aff_le_set`. Consumes `self` and `pwaff2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_aff_le_set")]
     #[inline]
@@ -615,6 +839,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_le_set(call.take(self), call.take(pwaff2))) }
     }
 
+    /// The relation `{ x -> y : self(x) < pa2(y) }` between the domains of the two.
+    ///
     /// Calls `isl_pw_aff_lt_map`. Consumes `self` and `pa2`. Fails if the objects belong to different contexts, `self` is not in the space of a map, `pa2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_pw_aff_lt_map")]
     #[inline]
@@ -627,7 +853,16 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_lt_map(call.take(self), call.take(pa2))) }
     }
 
+    /// The arguments `{ x : self(x) < pwaff2(x) }`, among those at which both are defined.
+    ///
     /// Calls `isl_pw_aff_lt_set`. Consumes `self` and `pwaff2`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let index: PwAff = "{ [i] -> [i] : i >= 0 }".parse()?;
+    /// assert_same!(index.lt_set("[n] -> { [i] -> [n] }".parse()?)?, "[n] -> { [i] : 0 <= i < n }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_pw_aff_lt_set")]
     #[inline]
     pub fn lt_set(self, pwaff2: PwAff) -> Result<Set> {
@@ -637,7 +872,17 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_lt_set(call.take(self), call.take(pwaff2))) }
     }
 
+    /// The greater of the two values at each point, defined where both are.
+    ///
     /// Calls `isl_pw_aff_max`. Consumes `self` and `pwaff2`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let index: PwAff = "{ [i] -> [i] }".parse()?;
+    /// let clamped = index.max("{ [i] -> [0] }".parse()?)?;
+    /// assert_same!(clamped, "{ [i] -> [i] : i >= 0; [i] -> [0] : i < 0 }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_pw_aff_max")]
     #[inline]
     pub fn max(self, pwaff2: PwAff) -> Result<PwAff> {
@@ -647,6 +892,10 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_max(call.take(self), call.take(pwaff2))) }
     }
 
+    /// The greatest value over the whole domain and all values of the parameters.
+    ///
+    /// It is infinity if there is no bound, and NaN if the domain is empty. The coefficients must be integers.
+    ///
     /// Calls `isl_pw_aff_max_val`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_aff_max_val")]
     #[inline]
@@ -656,6 +905,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_max_val(call.take(self))) }
     }
 
+    /// The lesser of the two values at each point, defined where both are.
+    ///
     /// Calls `isl_pw_aff_min`. Consumes `self` and `pwaff2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_aff_min")]
     #[inline]
@@ -666,6 +917,10 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_min(call.take(self), call.take(pwaff2))) }
     }
 
+    /// The least value over the whole domain and all values of the parameters.
+    ///
+    /// It is minus infinity if there is no bound, and NaN if the domain is empty. The coefficients must be integers.
+    ///
     /// Calls `isl_pw_aff_min_val`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_aff_min_val")]
     #[inline]
@@ -675,6 +930,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_min_val(call.take(self))) }
     }
 
+    /// The remainder `self(x) - mod_ * floor(self(x) / mod_)` by a positive integer, which is never negative.
+    ///
     /// Calls `isl_pw_aff_mod_val`. Consumes `self` and `mod_`. Fails if the objects belong to different contexts, `mod_` is zero, or ISL reports an error.
     #[doc(alias = "isl_pw_aff_mod_val")]
     #[inline]
@@ -686,6 +943,10 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_mod_val(call.take(self), call.take(mod_))) }
     }
 
+    /// Moves `n` dimensions of kind `src_type`, from position `src_pos` on, to position `dst_pos` among those of kind `dst_type`.
+    ///
+    /// The two kinds must differ, and the tuples involved lose their names.
+    ///
     /// Calls `isl_pw_aff_move_dims`. Consumes `self`. Fails if `self` has no `n` dimensions from `src_pos` on of kind `src_type`, `dst_pos` is no place among the dimensions of kind `dst_type` that stay, or ISL reports an error.
     #[doc(alias = "isl_pw_aff_move_dims")]
     #[inline]
@@ -697,7 +958,18 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_move_dims(call.take(self), dst_type as _, dst_pos as _, src_type as _, src_pos as _, n as _)) }
     }
 
+    /// The product `self(x) * pwaff2(x)`, defined where both are.
+    ///
+    /// One of the two must be constant wherever they meet, so that it is affine.
+    ///
     /// Calls `isl_pw_aff_mul`. Consumes `self` and `pwaff2`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let sign: PwAff = "{ [i] -> [1] : i >= 0; [i] -> [-1] : i < 0 }".parse()?;
+    /// assert_same!(sign.mul("{ [i] -> [i] }".parse()?)?, "{ [i] -> [max(i, -i)] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_pw_aff_mul")]
     #[inline]
     pub fn mul(self, pwaff2: PwAff) -> Result<PwAff> {
@@ -707,7 +979,16 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_mul(call.take(self), call.take(pwaff2))) }
     }
 
+    /// The number of pieces that the function is written with.
+    ///
     /// Calls `isl_pw_aff_n_piece`. Consumes nothing. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let abs: PwAff = "{ [i] -> [max(i, -i)] }".parse()?;
+    /// assert_eq!(abs.n_piece()?, 2);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_pw_aff_n_piece")]
     #[inline]
     pub fn n_piece(&self) -> Result<usize> {
@@ -716,6 +997,8 @@ impl PwAff {
         unsafe { call.size(sys::isl_pw_aff_n_piece(self.as_raw())) }
     }
 
+    /// The function that is NaN on the whole of the domain space `ls`.
+    ///
     /// Calls `isl_pw_aff_nan_on_domain`. Consumes `ls`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_aff_nan_on_domain")]
     #[inline]
@@ -725,6 +1008,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_nan_on_domain(call.take(ls))) }
     }
 
+    /// The function that is NaN on the whole of the domain space `space`.
+    ///
     /// Calls `isl_pw_aff_nan_on_domain_space`. Consumes `space`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_aff_nan_on_domain_space")]
     #[inline]
@@ -734,6 +1019,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_nan_on_domain_space(call.take(space))) }
     }
 
+    /// The arguments `{ x : self(x) != pwaff2(x) }`, among those at which both are defined.
+    ///
     /// Calls `isl_pw_aff_ne_set`. Consumes `self` and `pwaff2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_aff_ne_set")]
     #[inline]
@@ -744,6 +1031,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_ne_set(call.take(self), call.take(pwaff2))) }
     }
 
+    /// The function with the sign of every value flipped.
+    ///
     /// Calls `isl_pw_aff_neg`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_aff_neg")]
     #[inline]
@@ -753,6 +1042,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_neg(call.take(self))) }
     }
 
+    /// The arguments at which the value is not zero.
+    ///
     /// Calls `isl_pw_aff_non_zero_set`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_aff_non_zero_set")]
     #[inline]
@@ -762,7 +1053,16 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_non_zero_set(call.take(self))) }
     }
 
+    /// The arguments at which the value is zero or positive.
+    ///
     /// Calls `isl_pw_aff_nonneg_set`. Consumes `self`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let slack: PwAff = "[n] -> { [i] -> [n - 2i] }".parse()?;
+    /// assert_same!(slack.nonneg_set()?, "[n] -> { [i] : 2i <= n }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_pw_aff_nonneg_set")]
     #[inline]
     pub fn nonneg_set(self) -> Result<Set> {
@@ -771,6 +1071,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_nonneg_set(call.take(self))) }
     }
 
+    /// The function whose value, on all of `domain`, is the parameter `id`.
+    ///
     /// Calls `isl_pw_aff_param_on_domain_id`. Consumes `domain` and `id`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_aff_param_on_domain_id")]
     #[inline]
@@ -781,6 +1083,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_param_on_domain_id(call.take(domain), call.take(id))) }
     }
 
+    /// The values of the parameters for which the function is defined somewhere.
+    ///
     /// Calls `isl_pw_aff_params`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_aff_params")]
     #[inline]
@@ -790,6 +1094,10 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_params(call.take(self))) }
     }
 
+    /// Orders by the way the two are written: negative if `self` comes first, zero if they are written alike, else positive.
+    ///
+    /// The order serves for sorting, and says nothing about their values.
+    ///
     /// Calls `isl_pw_aff_plain_cmp`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_aff_plain_cmp")]
     #[inline]
@@ -800,6 +1108,10 @@ impl PwAff {
         unsafe { call.value(sys::isl_pw_aff_plain_cmp(self.as_raw(), pa2.as_raw())) }
     }
 
+    /// Whether the two are written alike, up to some normalisation.
+    ///
+    /// `true` proves them equal, while `false` proves nothing.
+    ///
     /// Calls `isl_pw_aff_plain_is_equal`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_aff_plain_is_equal")]
     #[inline]
@@ -810,6 +1122,8 @@ impl PwAff {
         unsafe { call.flag(sys::isl_pw_aff_plain_is_equal(self.as_raw(), pwaff2.as_raw())) }
     }
 
+    /// The arguments at which the value is positive.
+    ///
     /// Calls `isl_pw_aff_pos_set`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_aff_pos_set")]
     #[inline]
@@ -819,6 +1133,10 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_pos_set(call.take(self))) }
     }
 
+    /// Removes the domain tuple, which leaves a function of the parameters alone.
+    ///
+    /// It is defined where `self` was for some argument, and its expressions must not depend on the argument.
+    ///
     /// Calls `isl_pw_aff_project_domain_on_params`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_aff_project_domain_on_params")]
     #[inline]
@@ -828,6 +1146,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_project_domain_on_params(call.take(self))) }
     }
 
+    /// The composition that takes `ma` first: `{ x -> self(ma(x)) }`.
+    ///
     /// Calls `isl_pw_aff_pullback_multi_aff`. Consumes `self` and `ma`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_aff_pullback_multi_aff")]
     #[inline]
@@ -838,6 +1158,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_pullback_multi_aff(call.take(self), call.take(ma))) }
     }
 
+    /// The composition that takes `mpa` first: `{ x -> self(mpa(x)) }`.
+    ///
     /// Calls `isl_pw_aff_pullback_multi_pw_aff`. Consumes `self` and `mpa`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_aff_pullback_multi_pw_aff")]
     #[inline]
@@ -848,6 +1170,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_pullback_multi_pw_aff(call.take(self), call.take(mpa))) }
     }
 
+    /// The composition that takes `pma` first: `{ x -> self(pma(x)) }`.
+    ///
     /// Calls `isl_pw_aff_pullback_pw_multi_aff`. Consumes `self` and `pma`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_aff_pullback_pw_multi_aff")]
     #[inline]
@@ -858,6 +1182,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_pullback_pw_multi_aff(call.take(self), call.take(pma))) }
     }
 
+    /// Reads a function such as `{ [i] -> [i] : i >= 0; [i] -> [-i] : i < 0 }` from the text `str`.
+    ///
     /// Calls `isl_pw_aff_read_from_str`. Consumes nothing. Fails if `str` holds a NUL or ISL reports an error.
     #[doc(alias = "isl_pw_aff_read_from_str")]
     #[inline]
@@ -868,6 +1194,10 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_read_from_str(ctx.as_raw(), str.as_ptr())) }
     }
 
+    /// Makes the tuple of kind `type_` anonymous.
+    ///
+    /// Tuples that are nested in it keep their names.
+    ///
     /// Calls `isl_pw_aff_reset_tuple_id`. Consumes `self`. Fails if `type_` is not a tuple of `self` or ISL reports an error.
     #[doc(alias = "isl_pw_aff_reset_tuple_id")]
     #[inline]
@@ -878,6 +1208,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_reset_tuple_id(call.take(self), type_ as _)) }
     }
 
+    /// Replaces the ids of the parameters and tuples by ids of the same names that carry no data.
+    ///
     /// Calls `isl_pw_aff_reset_user`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_aff_reset_user")]
     #[inline]
@@ -887,6 +1219,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_reset_user(call.take(self))) }
     }
 
+    /// Divides every value by the positive rational `f`, without rounding.
+    ///
     /// Calls `isl_pw_aff_scale_down_val`. Consumes `self` and `f`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_aff_scale_down_val")]
     #[inline]
@@ -897,6 +1231,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_scale_down_val(call.take(self), call.take(f))) }
     }
 
+    /// Multiplies every value by the rational `v`.
+    ///
     /// Calls `isl_pw_aff_scale_val`. Consumes `self` and `v`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_aff_scale_val")]
     #[inline]
@@ -907,6 +1243,10 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_scale_val(call.take(self), call.take(v))) }
     }
 
+    /// Makes `id` the id of dimension `pos` of kind `type_`.
+    ///
+    /// Parameters are matched by their ids, while on other dimensions an id is only a label.
+    ///
     /// Calls `isl_pw_aff_set_dim_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts, `self` has no dimension `pos` of kind `type_`, or ISL reports an error.
     #[doc(alias = "isl_pw_aff_set_dim_id")]
     #[inline]
@@ -918,6 +1258,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_set_dim_id(call.take(self), type_ as _, pos as _, call.take(id))) }
     }
 
+    /// Names the tuple of kind `type_` by `id`, which moves the function to another space.
+    ///
     /// Calls `isl_pw_aff_set_tuple_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts, `type_` is not a tuple of `self`, `type_` is `Out`, or ISL reports an error.
     #[doc(alias = "isl_pw_aff_set_tuple_id")]
     #[inline]
@@ -930,6 +1272,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_set_tuple_id(call.take(self), type_ as _, call.take(id))) }
     }
 
+    /// The difference `self(x) - pwaff2(x)`, defined where both are.
+    ///
     /// Calls `isl_pw_aff_sub`. Consumes `self` and `pwaff2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_aff_sub")]
     #[inline]
@@ -940,6 +1284,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_sub(call.take(self), call.take(pwaff2))) }
     }
 
+    /// Restricts the function to the arguments outside `set`, and leaves it undefined at those inside.
+    ///
     /// Calls `isl_pw_aff_subtract_domain`. Consumes `self` and `set`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_aff_subtract_domain")]
     #[inline]
@@ -950,7 +1296,18 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_subtract_domain(call.take(self), call.take(set))) }
     }
 
+    /// The quotient by `pa2` rounded towards zero, like `/` in C.
+    ///
+    /// The divisor must be a constant on each piece, and a negative one gives a wrong result without an error.
+    ///
     /// Calls `isl_pw_aff_tdiv_q`. Consumes `self` and `pa2`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let index: PwAff = "{ [i] -> [i] : i = -7 or i = 7 }".parse()?;
+    /// assert_same!(index.tdiv_q("{ [i] -> [2] }".parse()?)?, "{ [-7] -> [-3]; [7] -> [3] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_pw_aff_tdiv_q")]
     #[inline]
     pub fn tdiv_q(self, pa2: PwAff) -> Result<PwAff> {
@@ -960,6 +1317,10 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_tdiv_q(call.take(self), call.take(pa2))) }
     }
 
+    /// The remainder by `pa2` with the sign of `self`, like `%` in C.
+    ///
+    /// The divisor must be a constant on each piece, and a negative one gives a wrong result without an error.
+    ///
     /// Calls `isl_pw_aff_tdiv_r`. Consumes `self` and `pa2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_aff_tdiv_r")]
     #[inline]
@@ -970,6 +1331,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_tdiv_r(call.take(self), call.take(pa2))) }
     }
 
+    /// A list whose only element is `self`.
+    ///
     /// Calls `isl_pw_aff_to_list`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_aff_to_list")]
     #[inline]
@@ -979,6 +1342,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_to_list(call.take(self))) }
     }
 
+    /// The text that `Display` writes, in ISL's notation.
+    ///
     /// Calls `isl_pw_aff_to_str`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_aff_to_str")]
     #[inline]
@@ -988,6 +1353,8 @@ impl PwAff {
         unsafe { call.text(sys::isl_pw_aff_to_str(self.as_raw())) }
     }
 
+    /// The same function as a [`UnionPwAff`].
+    ///
     /// Calls `isl_pw_aff_to_union_pw_aff`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_aff_to_union_pw_aff")]
     #[inline]
@@ -997,7 +1364,17 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_to_union_pw_aff(call.take(self))) }
     }
 
+    /// The sum where both functions are defined, and the value of either one where only that is.
+    ///
     /// Calls `isl_pw_aff_union_add`. Consumes `self` and `pwaff2`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let left: PwAff = "{ [i] -> [i] : i <= 5 }".parse()?;
+    /// let right: PwAff = "{ [i] -> [10] : i >= 5 }".parse()?;
+    /// assert_same!(left.union_add(right)?, "{ [i] -> [i] : i < 5; [5] -> [15]; [i] -> [10] : i > 5 }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_pw_aff_union_add")]
     #[inline]
     pub fn union_add(self, pwaff2: PwAff) -> Result<PwAff> {
@@ -1007,6 +1384,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_union_add(call.take(self), call.take(pwaff2))) }
     }
 
+    /// The greater of the two values where both functions are defined, and the value of either one where only that is.
+    ///
     /// Calls `isl_pw_aff_union_max`. Consumes `self` and `pwaff2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_aff_union_max")]
     #[inline]
@@ -1017,6 +1396,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_union_max(call.take(self), call.take(pwaff2))) }
     }
 
+    /// The lesser of the two values where both functions are defined, and the value of either one where only that is.
+    ///
     /// Calls `isl_pw_aff_union_min`. Consumes `self` and `pwaff2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_aff_union_min")]
     #[inline]
@@ -1027,6 +1408,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_union_min(call.take(self), call.take(pwaff2))) }
     }
 
+    /// The function that is the constant `v` on all of `domain`.
+    ///
     /// Calls `isl_pw_aff_val_on_domain`. Consumes `domain` and `v`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_aff_val_on_domain")]
     #[inline]
@@ -1037,6 +1420,10 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_val_on_domain(call.take(domain), call.take(v))) }
     }
 
+    /// The function on the domain space `ls` whose value is dimension `pos` of kind `type_`.
+    ///
+    /// A dimension of the domain has the kind `Set` here.
+    ///
     /// Calls `isl_pw_aff_var_on_domain`. Consumes `ls`. Fails if `ls` has no dimension or local variable `pos` of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_pw_aff_var_on_domain")]
     #[inline]
@@ -1047,6 +1434,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_var_on_domain(call.take(ls), type_ as _, pos as _)) }
     }
 
+    /// The function that is 0 on the whole of the domain space `ls`.
+    ///
     /// Calls `isl_pw_aff_zero_on_domain`. Consumes `ls`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_aff_zero_on_domain")]
     #[inline]
@@ -1056,6 +1445,8 @@ impl PwAff {
         unsafe { call.object(sys::isl_pw_aff_zero_on_domain(call.take(ls))) }
     }
 
+    /// The arguments at which the value is zero.
+    ///
     /// Calls `isl_pw_aff_zero_set`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_aff_zero_set")]
     #[inline]

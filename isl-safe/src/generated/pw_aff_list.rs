@@ -16,6 +16,8 @@ from_str!(PwAffList);
 list!(PwAffList, PwAff);
 
 impl PwAffList {
+    /// Appends `el` at the end of the list.
+    ///
     /// Calls `isl_pw_aff_list_add`. Consumes `self` and `el`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_aff_list_add")]
     #[inline]
@@ -26,6 +28,8 @@ impl PwAffList {
         unsafe { call.object(sys::isl_pw_aff_list_add(call.take(self), call.take(el))) }
     }
 
+    /// An empty list with room for `n` elements.
+    ///
     /// Calls `isl_pw_aff_list_alloc`. Consumes nothing. Fails if `n` is past [`MAX_ENTRIES`](crate::limits::MAX_ENTRIES) or ISL reports an error.
     #[doc(alias = "isl_pw_aff_list_alloc")]
     #[inline]
@@ -36,6 +40,8 @@ impl PwAffList {
         unsafe { call.object(sys::isl_pw_aff_list_alloc(ctx.as_raw(), n as _)) }
     }
 
+    /// Removes all elements.
+    ///
     /// Calls `isl_pw_aff_list_clear`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_aff_list_clear")]
     #[inline]
@@ -45,6 +51,8 @@ impl PwAffList {
         unsafe { call.object(sys::isl_pw_aff_list_clear(call.take(self))) }
     }
 
+    /// The elements of `self` followed by those of `list2`.
+    ///
     /// Calls `isl_pw_aff_list_concat`. Consumes `self` and `list2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_aff_list_concat")]
     #[inline]
@@ -55,6 +63,8 @@ impl PwAffList {
         unsafe { call.object(sys::isl_pw_aff_list_concat(call.take(self), call.take(list2))) }
     }
 
+    /// Removes `n` elements from position `first` on.
+    ///
     /// Calls `isl_pw_aff_list_drop`. Consumes `self`. Fails if `first` plus `n` is above `self.size()` or ISL reports an error.
     #[doc(alias = "isl_pw_aff_list_drop")]
     #[inline]
@@ -65,6 +75,10 @@ impl PwAffList {
         unsafe { call.object(sys::isl_pw_aff_list_drop(call.take(self), first as _, n as _)) }
     }
 
+    /// The arguments `x` at which `a(x) = b(x)` for every `a` of `self` and every `b` of `list2`.
+    ///
+    /// Neither list may be empty.
+    ///
     /// Calls `isl_pw_aff_list_eq_set`. Consumes `self` and `list2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_aff_list_eq_set")]
     #[inline]
@@ -75,6 +89,10 @@ impl PwAffList {
         unsafe { call.object(sys::isl_pw_aff_list_eq_set(call.take(self), call.take(list2))) }
     }
 
+    /// Whether `test` holds for each element.
+    ///
+    /// It stops at the first that fails.
+    ///
     /// Does what `isl_pw_aff_list_every` does, collecting the items before the first call. Consumes nothing. Fails if `test` fails or ISL reports an error.
     #[doc(alias = "isl_pw_aff_list_every")]
     #[inline]
@@ -82,6 +100,8 @@ impl PwAffList {
         self.iter()?.every(|a0| test(&a0))
     }
 
+    /// Calls `f` on each element, first to last.
+    ///
     /// Does what `isl_pw_aff_list_foreach` does, collecting the items before the first call. Consumes nothing. Fails if `f` fails or ISL reports an error.
     #[doc(alias = "isl_pw_aff_list_foreach")]
     #[inline]
@@ -89,7 +109,9 @@ impl PwAffList {
         self.iter()?.try_for_each(|a0| f(a0))
     }
 
-    /// The items that `isl_pw_aff_list_foreach` visits. Consumes nothing. Fails if ISL reports an error.
+    /// The elements, first to last.
+    ///
+    /// Collects what `isl_pw_aff_list_foreach` visits. Consumes nothing. Fails if ISL reports an error.
     #[inline]
     pub fn iter(&self) -> Result<Items<PwAff>> {
         let mut items = Vec::new();
@@ -109,6 +131,8 @@ impl PwAffList {
         Ok(Items::new(items))
     }
 
+    /// Calls `f` on each strongly connected component of the graph in which `follows(a, b)` says that `a` comes after `b`, in an order that respects it.
+    ///
     /// Calls `isl_pw_aff_list_foreach_scc`. Consumes nothing. Fails if `follows` fails, `f` fails, or ISL reports an error.
     #[doc(alias = "isl_pw_aff_list_foreach_scc")]
     #[inline]
@@ -137,6 +161,8 @@ impl PwAffList {
         unsafe { call.status(sys::isl_pw_aff_list_foreach_scc(self.as_raw(), Some(run_follows), follows.user(), Some(run_f), f.user())) }
     }
 
+    /// A list whose only element is `el`.
+    ///
     /// Calls `isl_pw_aff_list_from_pw_aff`. Consumes `el`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_aff_list_from_pw_aff")]
     #[inline]
@@ -146,6 +172,10 @@ impl PwAffList {
         unsafe { call.object(sys::isl_pw_aff_list_from_pw_aff(call.take(el))) }
     }
 
+    /// The arguments `x` at which `a(x) >= b(x)` for every `a` of `self` and every `b` of `list2`.
+    ///
+    /// Neither list may be empty.
+    ///
     /// Calls `isl_pw_aff_list_ge_set`. Consumes `self` and `list2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_aff_list_ge_set")]
     #[inline]
@@ -156,6 +186,8 @@ impl PwAffList {
         unsafe { call.object(sys::isl_pw_aff_list_ge_set(call.take(self), call.take(list2))) }
     }
 
+    /// The element at position `index`.
+    ///
     /// Calls `isl_pw_aff_list_get_at`. Consumes nothing. Fails if `index` is not below `self.size()` or ISL reports an error.
     #[doc(alias = "isl_pw_aff_list_get_at")]
     #[inline]
@@ -166,6 +198,8 @@ impl PwAffList {
         unsafe { call.object(sys::isl_pw_aff_list_get_at(self.as_raw(), index as _)) }
     }
 
+    /// The element at position `index`.
+    ///
     /// Calls `isl_pw_aff_list_get_pw_aff`. Consumes nothing. Fails if `index` is not below `self.size()` or ISL reports an error.
     #[doc(alias = "isl_pw_aff_list_get_pw_aff")]
     #[inline]
@@ -176,6 +210,10 @@ impl PwAffList {
         unsafe { call.object(sys::isl_pw_aff_list_get_pw_aff(self.as_raw(), index as _)) }
     }
 
+    /// The arguments `x` at which `a(x) > b(x)` for every `a` of `self` and every `b` of `list2`.
+    ///
+    /// Neither list may be empty.
+    ///
     /// Calls `isl_pw_aff_list_gt_set`. Consumes `self` and `list2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_aff_list_gt_set")]
     #[inline]
@@ -186,6 +224,8 @@ impl PwAffList {
         unsafe { call.object(sys::isl_pw_aff_list_gt_set(call.take(self), call.take(list2))) }
     }
 
+    /// Inserts `el` before position `pos`.
+    ///
     /// Calls `isl_pw_aff_list_insert`. Consumes `self` and `el`. Fails if the objects belong to different contexts, `pos` is above `self.size()`, or ISL reports an error.
     #[doc(alias = "isl_pw_aff_list_insert")]
     #[inline]
@@ -197,6 +237,10 @@ impl PwAffList {
         unsafe { call.object(sys::isl_pw_aff_list_insert(call.take(self), pos as _, call.take(el))) }
     }
 
+    /// The arguments `x` at which `a(x) <= b(x)` for every `a` of `self` and every `b` of `list2`.
+    ///
+    /// Neither list may be empty.
+    ///
     /// Calls `isl_pw_aff_list_le_set`. Consumes `self` and `list2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_aff_list_le_set")]
     #[inline]
@@ -207,6 +251,10 @@ impl PwAffList {
         unsafe { call.object(sys::isl_pw_aff_list_le_set(call.take(self), call.take(list2))) }
     }
 
+    /// The arguments `x` at which `a(x) < b(x)` for every `a` of `self` and every `b` of `list2`.
+    ///
+    /// Neither list may be empty.
+    ///
     /// Calls `isl_pw_aff_list_lt_set`. Consumes `self` and `list2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_aff_list_lt_set")]
     #[inline]
@@ -217,6 +265,8 @@ impl PwAffList {
         unsafe { call.object(sys::isl_pw_aff_list_lt_set(call.take(self), call.take(list2))) }
     }
 
+    /// Replaces each element by what `f` makes of it.
+    ///
     /// Calls `isl_pw_aff_list_map`. Consumes `self`. Fails if `f` fails or ISL reports an error.
     #[doc(alias = "isl_pw_aff_list_map")]
     #[inline]
@@ -235,6 +285,10 @@ impl PwAffList {
         unsafe { call.object(sys::isl_pw_aff_list_map(call.take(self), Some(run_f), f.user())) }
     }
 
+    /// The greatest of the functions' values at each point, defined where all are.
+    ///
+    /// The list must not be empty.
+    ///
     /// Calls `isl_pw_aff_list_max`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_aff_list_max")]
     #[inline]
@@ -244,6 +298,10 @@ impl PwAffList {
         unsafe { call.object(sys::isl_pw_aff_list_max(call.take(self))) }
     }
 
+    /// The least of the functions' values at each point, defined where all are.
+    ///
+    /// The list must not be empty.
+    ///
     /// Calls `isl_pw_aff_list_min`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_aff_list_min")]
     #[inline]
@@ -253,6 +311,8 @@ impl PwAffList {
         unsafe { call.object(sys::isl_pw_aff_list_min(call.take(self))) }
     }
 
+    /// The number of elements.
+    ///
     /// Calls `isl_pw_aff_list_n_pw_aff`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_aff_list_n_pw_aff")]
     #[inline]
@@ -262,6 +322,10 @@ impl PwAffList {
         unsafe { call.size(sys::isl_pw_aff_list_n_pw_aff(self.as_raw())) }
     }
 
+    /// The arguments `x` at which `a(x) != b(x)` for every `a` of `self` and every `b` of `list2`.
+    ///
+    /// Neither list may be empty.
+    ///
     /// Calls `isl_pw_aff_list_ne_set`. Consumes `self` and `list2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_aff_list_ne_set")]
     #[inline]
@@ -272,6 +336,8 @@ impl PwAffList {
         unsafe { call.object(sys::isl_pw_aff_list_ne_set(call.take(self), call.take(list2))) }
     }
 
+    /// Reads a list in parentheses, with commas between its elements, from the text `str`.
+    ///
     /// Calls `isl_pw_aff_list_read_from_str`. Consumes nothing. Fails if `str` holds a NUL or ISL reports an error.
     #[doc(alias = "isl_pw_aff_list_read_from_str")]
     #[inline]
@@ -282,6 +348,8 @@ impl PwAffList {
         unsafe { call.object(sys::isl_pw_aff_list_read_from_str(ctx.as_raw(), str.as_ptr())) }
     }
 
+    /// The same elements, last to first.
+    ///
     /// Calls `isl_pw_aff_list_reverse`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_aff_list_reverse")]
     #[inline]
@@ -291,6 +359,8 @@ impl PwAffList {
         unsafe { call.object(sys::isl_pw_aff_list_reverse(call.take(self))) }
     }
 
+    /// Replaces the element at position `index` by `el`.
+    ///
     /// Calls `isl_pw_aff_list_set_at`. Consumes `self` and `el`. Fails if the objects belong to different contexts, `index` is not below `self.size()`, or ISL reports an error.
     #[doc(alias = "isl_pw_aff_list_set_at")]
     #[inline]
@@ -302,6 +372,8 @@ impl PwAffList {
         unsafe { call.object(sys::isl_pw_aff_list_set_at(call.take(self), index as _, call.take(el))) }
     }
 
+    /// Replaces the element at position `index` by `el`.
+    ///
     /// Calls `isl_pw_aff_list_set_pw_aff`. Consumes `self` and `el`. Fails if the objects belong to different contexts, `index` is not below `self.size()`, or ISL reports an error.
     #[doc(alias = "isl_pw_aff_list_set_pw_aff")]
     #[inline]
@@ -313,6 +385,8 @@ impl PwAffList {
         unsafe { call.object(sys::isl_pw_aff_list_set_pw_aff(call.take(self), index as _, call.take(el))) }
     }
 
+    /// The number of elements.
+    ///
     /// Calls `isl_pw_aff_list_size`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_aff_list_size")]
     #[inline]
@@ -322,6 +396,8 @@ impl PwAffList {
         unsafe { call.size(sys::isl_pw_aff_list_size(self.as_raw())) }
     }
 
+    /// Puts the elements in ascending order, as `cmp` compares them.
+    ///
     /// Calls `isl_pw_aff_list_sort`. Consumes `self`. Fails if `cmp` fails or ISL reports an error.
     #[doc(alias = "isl_pw_aff_list_sort")]
     #[inline]
@@ -341,6 +417,8 @@ impl PwAffList {
         unsafe { call.object(sys::isl_pw_aff_list_sort(call.take(self), Some(run_cmp), cmp.user())) }
     }
 
+    /// Exchanges the elements at positions `pos1` and `pos2`.
+    ///
     /// Calls `isl_pw_aff_list_swap`. Consumes `self`. Fails if `pos1` is not below `self.size()`, `pos2` is not below `self.size()`, or ISL reports an error.
     #[doc(alias = "isl_pw_aff_list_swap")]
     #[inline]
@@ -352,6 +430,8 @@ impl PwAffList {
         unsafe { call.object(sys::isl_pw_aff_list_swap(call.take(self), pos1 as _, pos2 as _)) }
     }
 
+    /// The text that `Display` writes, in ISL's notation.
+    ///
     /// Calls `isl_pw_aff_list_to_str`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_aff_list_to_str")]
     #[inline]

@@ -15,6 +15,8 @@ display!(PwMultiAff, PwMultiAff::to_str);
 from_str!(PwMultiAff);
 
 impl PwMultiAff {
+    /// The sum `self(x) + pma2(x)`, defined where both are.
+    ///
     /// Calls `isl_pw_multi_aff_add`. Consumes `self` and `pma2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_add")]
     #[inline]
@@ -25,6 +27,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_add(call.take(self), call.take(pma2))) }
     }
 
+    /// Adds to each output the matching value of `mv`.
+    ///
     /// Calls `isl_pw_multi_aff_add_constant_multi_val`. Consumes `self` and `mv`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_add_constant_multi_val")]
     #[inline]
@@ -35,6 +39,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_add_constant_multi_val(call.take(self), call.take(mv))) }
     }
 
+    /// Adds the rational `v` to every value.
+    ///
     /// Calls `isl_pw_multi_aff_add_constant_val`. Consumes `self` and `v`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_add_constant_val")]
     #[inline]
@@ -45,6 +51,10 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_add_constant_val(call.take(self), call.take(v))) }
     }
 
+    /// Reorders the parameters so that those of `model` come first and in its order, adding any that are missing.
+    ///
+    /// The others follow, and all of them must have names.
+    ///
     /// Calls `isl_pw_multi_aff_align_params`. Consumes `self` and `model`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_align_params")]
     #[inline]
@@ -55,6 +65,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_align_params(call.take(self), call.take(model))) }
     }
 
+    /// The function that is `maff` on `set`, and undefined outside it.
+    ///
     /// Calls `isl_pw_multi_aff_alloc`. Consumes `set` and `maff`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_alloc")]
     #[inline]
@@ -65,6 +77,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_alloc(call.take(set), call.take(maff))) }
     }
 
+    /// The graph `{ x -> self(x) }`, as a relation.
+    ///
     /// Calls `isl_pw_multi_aff_as_map`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_as_map")]
     #[inline]
@@ -74,6 +88,10 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_as_map(call.take(self))) }
     }
 
+    /// The one tuple of affine expressions that the function is on the whole of its domain space.
+    ///
+    /// It is an error if it is written otherwise.
+    ///
     /// Calls `isl_pw_multi_aff_as_multi_aff`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_as_multi_aff")]
     #[inline]
@@ -83,6 +101,10 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_as_multi_aff(call.take(self))) }
     }
 
+    /// The set whose one element, for each value of the parameters, is the function's value there.
+    ///
+    /// The function must be of the parameters alone.
+    ///
     /// Calls `isl_pw_multi_aff_as_set`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_as_set")]
     #[inline]
@@ -92,6 +114,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_as_set(call.take(self))) }
     }
 
+    /// The function of the parameters alone in which the parameters `tuple` take the place of the inputs.
+    ///
     /// Calls `isl_pw_multi_aff_bind_domain`. Consumes `self` and `tuple`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_bind_domain")]
     #[inline]
@@ -102,6 +126,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_bind_domain(call.take(self), call.take(tuple))) }
     }
 
+    /// Turns a function of `[x -> y]` into one of `y`, in which the parameters `tuple` take the place of `x`.
+    ///
     /// Calls `isl_pw_multi_aff_bind_domain_wrapped_domain`. Consumes `self` and `tuple`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_bind_domain_wrapped_domain")]
     #[inline]
@@ -112,6 +138,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_bind_domain_wrapped_domain(call.take(self), call.take(tuple))) }
     }
 
+    /// The same function in fewer pieces: those that have the same expression are joined, and their domains coalesced.
+    ///
     /// Calls `isl_pw_multi_aff_coalesce`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_coalesce")]
     #[inline]
@@ -121,6 +149,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_coalesce(call.take(self))) }
     }
 
+    /// The number of dimensions of kind `type_`.
+    ///
     /// Calls `isl_pw_multi_aff_dim`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_dim")]
     #[inline]
@@ -130,6 +160,8 @@ impl PwMultiAff {
         unsafe { call.size(sys::isl_pw_multi_aff_dim(self.as_raw(), type_ as _)) }
     }
 
+    /// The arguments at which the function is defined.
+    ///
     /// Calls `isl_pw_multi_aff_domain`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_domain")]
     #[inline]
@@ -139,6 +171,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_domain(call.take(self))) }
     }
 
+    /// The function `{ [x -> y] -> x }` on the wrapped pairs of the map space `space`.
+    ///
     /// Calls `isl_pw_multi_aff_domain_map`. Consumes `space`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_domain_map")]
     #[inline]
@@ -148,6 +182,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_domain_map(call.take(space))) }
     }
 
+    /// Swaps the halves of a wrapped argument: the result at `[y -> x]` is the value of `self` at `[x -> y]`.
+    ///
     /// Calls `isl_pw_multi_aff_domain_reverse`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_domain_reverse")]
     #[inline]
@@ -157,6 +193,10 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_domain_reverse(call.take(self))) }
     }
 
+    /// Removes `n` dimensions of kind `type_` from position `first` on: for `Out` those output expressions, and otherwise every term in them.
+    ///
+    /// That is no projection: drop only inputs and parameters that the function does not depend on.
+    ///
     /// Calls `isl_pw_multi_aff_drop_dims`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `self` has no `n` dimensions from `first` on of kind `type_`, or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_drop_dims")]
     #[inline]
@@ -168,6 +208,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_drop_dims(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// Removes from the space each parameter that the function does not mention.
+    ///
     /// Calls `isl_pw_multi_aff_drop_unused_params`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_drop_unused_params")]
     #[inline]
@@ -177,6 +219,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_drop_unused_params(call.take(self))) }
     }
 
+    /// The function that is defined nowhere, in `space`, which includes the outputs.
+    ///
     /// Calls `isl_pw_multi_aff_empty`. Consumes `space`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_empty")]
     #[inline]
@@ -186,6 +230,10 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_empty(call.take(space))) }
     }
 
+    /// Whether `test` holds for the domain and the tuple of affine expressions of each piece.
+    ///
+    /// It stops at the first that fails.
+    ///
     /// Does what `isl_pw_multi_aff_every_piece` does, collecting the items before the first call. Consumes nothing. Fails if `test` fails or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_every_piece")]
     #[inline]
@@ -193,6 +241,8 @@ impl PwMultiAff {
         self.pieces()?.every(|(a0, a1)| test(&a0, &a1))
     }
 
+    /// The position, among the dimensions of kind `type_`, of the first that is named `name`.
+    ///
     /// Calls `isl_pw_multi_aff_find_dim_by_name`. Consumes nothing. Fails if `self` has no dimensions of kind `type_`, `name` holds a NUL, or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -206,6 +256,8 @@ impl PwMultiAff {
         unsafe { call.index(sys::isl_pw_multi_aff_find_dim_by_name(self.as_raw(), type_ as _, name.as_ptr())) }
     }
 
+    /// Restricts the function to where dimension `pos` of kind `type_`, an input or a parameter, equals the integer `value`.
+    ///
     /// Calls `isl_pw_multi_aff_fix_si`. Consumes `self`. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_fix_si")]
     #[inline]
@@ -216,6 +268,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_fix_si(call.take(self), type_ as _, pos as _, value)) }
     }
 
+    /// The output expressions of `self` followed by those of `pma2`, in one anonymous tuple.
+    ///
     /// Calls `isl_pw_multi_aff_flat_range_product`. Consumes `self` and `pma2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_flat_range_product")]
     #[inline]
@@ -226,6 +280,10 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_flat_range_product(call.take(self), call.take(pma2))) }
     }
 
+    /// Calls `f` on the domain of each piece and the tuple of affine expressions that holds there.
+    ///
+    /// The domains are disjoint.
+    ///
     /// Does what `isl_pw_multi_aff_foreach_piece` does, collecting the items before the first call. Consumes nothing. Fails if `f` fails or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_foreach_piece")]
     #[inline]
@@ -233,7 +291,11 @@ impl PwMultiAff {
         self.pieces()?.try_for_each(|(a0, a1)| f(a0, a1))
     }
 
-    /// The items that `isl_pw_multi_aff_foreach_piece` visits. Consumes nothing. Fails if ISL reports an error.
+    /// Each piece as its domain and the tuple of affine expressions that holds there.
+    ///
+    /// The domains are disjoint.
+    ///
+    /// Collects what `isl_pw_multi_aff_foreach_piece` visits. Consumes nothing. Fails if ISL reports an error.
     #[inline]
     pub fn pieces(&self) -> Result<Items<(Set, MultiAff)>> {
         let mut items = Vec::new();
@@ -254,6 +316,8 @@ impl PwMultiAff {
         Ok(Items::new(items))
     }
 
+    /// The function that is defined on `set` and has no outputs: `{ x -> [] : x in set }`.
+    ///
     /// Calls `isl_pw_multi_aff_from_domain`. Consumes `set`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_from_domain")]
     #[inline]
@@ -263,7 +327,17 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_from_domain(call.take(set))) }
     }
 
+    /// The explicit function whose graph is `map`, which must be single-valued.
+    ///
     /// Calls `isl_pw_multi_aff_from_map`. Consumes `map`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let schedule: Map = "{ S[i, j] -> [i + j, j] }".parse()?;
+    /// let instance = PwMultiAff::from_map(schedule.reverse()?)?;
+    /// assert_same!(instance.at(0)?, "{ [t0, t1] -> [t0 - t1] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_pw_multi_aff_from_map")]
     #[inline]
     pub fn from_map(map: Map) -> Result<PwMultiAff> {
@@ -272,6 +346,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_from_map(call.take(map))) }
     }
 
+    /// The same function as a [`PwMultiAff`].
+    ///
     /// Calls `isl_pw_multi_aff_from_multi_aff`. Consumes `ma`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_from_multi_aff")]
     #[inline]
@@ -281,6 +357,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_from_multi_aff(call.take(ma))) }
     }
 
+    /// The same function with one set of pieces for all outputs, defined where all of them are.
+    ///
     /// Calls `isl_pw_multi_aff_from_multi_pw_aff`. Consumes `mpa`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_from_multi_pw_aff")]
     #[inline]
@@ -290,6 +368,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_from_multi_pw_aff(call.take(mpa))) }
     }
 
+    /// The same function as a [`PwMultiAff`].
+    ///
     /// Calls `isl_pw_multi_aff_from_pw_aff`. Consumes `pa`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_from_pw_aff")]
     #[inline]
@@ -299,6 +379,10 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_from_pw_aff(call.take(pa))) }
     }
 
+    /// The function of the parameters whose value is the one element of `set`.
+    ///
+    /// A space must have at most one element for each of their values.
+    ///
     /// Calls `isl_pw_multi_aff_from_set`. Consumes `set`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_from_set")]
     #[inline]
@@ -308,6 +392,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_from_set(call.take(set))) }
     }
 
+    /// The output expression at position `pos`.
+    ///
     /// Calls `isl_pw_multi_aff_get_at`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `DimType::Out` or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_get_at")]
     #[inline]
@@ -318,6 +404,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_get_at(self.as_raw(), pos as _)) }
     }
 
+    /// The id of dimension `pos` of kind `type_`.
+    ///
     /// Calls `isl_pw_multi_aff_get_dim_id`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -331,6 +419,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_get_dim_id(self.as_raw(), type_ as _, pos as _)).map(Some) }
     }
 
+    /// The name of dimension `pos` of kind `type_`.
+    ///
     /// Calls `isl_pw_multi_aff_get_dim_name`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -343,6 +433,8 @@ impl PwMultiAff {
         unsafe { call.name(sys::isl_pw_multi_aff_get_dim_name(self.as_raw(), type_ as _, pos as _)) }
     }
 
+    /// The space of the function's arguments.
+    ///
     /// Calls `isl_pw_multi_aff_get_domain_space`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_get_domain_space")]
     #[inline]
@@ -352,6 +444,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_get_domain_space(self.as_raw())) }
     }
 
+    /// The output expression at position `pos`.
+    ///
     /// Calls `isl_pw_multi_aff_get_pw_aff`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `DimType::Out` or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_get_pw_aff")]
     #[inline]
@@ -362,6 +456,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_get_pw_aff(self.as_raw(), pos as _)) }
     }
 
+    /// The id of the range tuple.
+    ///
     /// Calls `isl_pw_multi_aff_get_range_tuple_id`. Consumes nothing. Fails if ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -374,6 +470,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_get_range_tuple_id(self.as_raw())).map(Some) }
     }
 
+    /// The [`Space`] of the function: its parameters, and the sizes and names of its tuples.
+    ///
     /// Calls `isl_pw_multi_aff_get_space`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_get_space")]
     #[inline]
@@ -383,6 +481,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_get_space(self.as_raw())) }
     }
 
+    /// The id of the tuple of kind `type_`, such as `S` for `In` in `S[i] -> A[j]`.
+    ///
     /// Calls `isl_pw_multi_aff_get_tuple_id`. Consumes nothing. Fails if `type_` is not a tuple of `self` or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -396,6 +496,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_get_tuple_id(self.as_raw(), type_ as _)).map(Some) }
     }
 
+    /// The name of the tuple of kind `type_`, such as `S` for `In` in `S[i] -> A[j]`.
+    ///
     /// Calls `isl_pw_multi_aff_get_tuple_name`. Consumes nothing. Fails if `type_` is not a tuple of `self` or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -409,6 +511,10 @@ impl PwMultiAff {
         unsafe { call.name(sys::isl_pw_multi_aff_get_tuple_name(self.as_raw(), type_ as _)) }
     }
 
+    /// Simplifies the function on the assumption that its argument is in `set`.
+    ///
+    /// The result agrees with `self` there, and elsewhere may have other values or be defined differently.
+    ///
     /// Calls `isl_pw_multi_aff_gist`. Consumes `self` and `set`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_gist")]
     #[inline]
@@ -419,6 +525,10 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_gist(call.take(self), call.take(set))) }
     }
 
+    /// Simplifies the function on the assumption that the parameters are in `set`.
+    ///
+    /// The result agrees with `self` there, and may differ elsewhere.
+    ///
     /// Calls `isl_pw_multi_aff_gist_params`. Consumes `self` and `set`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_gist_params")]
     #[inline]
@@ -429,6 +539,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_gist_params(call.take(self), call.take(set))) }
     }
 
+    /// Whether the range tuple has an id.
+    ///
     /// Calls `isl_pw_multi_aff_has_range_tuple_id`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_has_range_tuple_id")]
     #[inline]
@@ -438,6 +550,8 @@ impl PwMultiAff {
         unsafe { call.flag(sys::isl_pw_multi_aff_has_range_tuple_id(self.as_raw())) }
     }
 
+    /// Whether the tuple of kind `type_` has an id.
+    ///
     /// Calls `isl_pw_multi_aff_has_tuple_id`. Consumes nothing. Fails if `type_` is not a tuple of `self` or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_has_tuple_id")]
     #[inline]
@@ -448,6 +562,8 @@ impl PwMultiAff {
         unsafe { call.flag(sys::isl_pw_multi_aff_has_tuple_id(self.as_raw(), type_ as _)) }
     }
 
+    /// Whether the tuple of kind `type_` has an id with a name.
+    ///
     /// Calls `isl_pw_multi_aff_has_tuple_name`. Consumes nothing. Fails if `type_` is not a tuple of `self` or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_has_tuple_name")]
     #[inline]
@@ -458,6 +574,8 @@ impl PwMultiAff {
         unsafe { call.flag(sys::isl_pw_multi_aff_has_tuple_name(self.as_raw(), type_ as _)) }
     }
 
+    /// The function `{ x -> x }` in the map space `space`, whose two tuples must have the same size.
+    ///
     /// Calls `isl_pw_multi_aff_identity`. Consumes `space`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_identity")]
     #[inline]
@@ -467,6 +585,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_identity(call.take(space))) }
     }
 
+    /// The function `{ x -> x }` on the set space `space`.
+    ///
     /// Calls `isl_pw_multi_aff_identity_on_domain_space`. Consumes `space`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_identity_on_domain_space")]
     #[inline]
@@ -476,6 +596,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_identity_on_domain_space(call.take(space))) }
     }
 
+    /// Turns a function of the parameters alone into one on the space `domain`, whose dimensions it ignores.
+    ///
     /// Calls `isl_pw_multi_aff_insert_domain`. Consumes `self` and `domain`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_insert_domain")]
     #[inline]
@@ -486,6 +608,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_insert_domain(call.take(self), call.take(domain))) }
     }
 
+    /// Restricts the function to the arguments in `set`, and leaves it undefined at the others.
+    ///
     /// Calls `isl_pw_multi_aff_intersect_domain`. Consumes `self` and `set`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_intersect_domain")]
     #[inline]
@@ -496,6 +620,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_intersect_domain(call.take(self), call.take(set))) }
     }
 
+    /// Restricts a function of wrapped pairs to the arguments `{ [x -> y] : x in set }`.
+    ///
     /// Calls `isl_pw_multi_aff_intersect_domain_wrapped_domain`. Consumes `self` and `set`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_intersect_domain_wrapped_domain")]
     #[inline]
@@ -506,6 +632,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_intersect_domain_wrapped_domain(call.take(self), call.take(set))) }
     }
 
+    /// Restricts a function of wrapped pairs to the arguments `{ [x -> y] : y in set }`.
+    ///
     /// Calls `isl_pw_multi_aff_intersect_domain_wrapped_range`. Consumes `self` and `set`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_intersect_domain_wrapped_range")]
     #[inline]
@@ -516,6 +644,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_intersect_domain_wrapped_range(call.take(self), call.take(set))) }
     }
 
+    /// Restricts the function to the values of the parameters in `set`, and leaves it undefined for the others.
+    ///
     /// Calls `isl_pw_multi_aff_intersect_params`. Consumes `self` and `set`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_intersect_params")]
     #[inline]
@@ -526,6 +656,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_intersect_params(call.take(self), call.take(set))) }
     }
 
+    /// Whether any of the `n` dimensions of kind `type_` from position `first` on occurs in the function as it is written, directly or inside a floor.
+    ///
     /// Calls `isl_pw_multi_aff_involves_dims`. Consumes nothing. Fails if `self` has no `n` dimensions or local variables from `first` on of kind `type_`, `type_` is `Out`, or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_involves_dims")]
     #[inline]
@@ -537,6 +669,8 @@ impl PwMultiAff {
         unsafe { call.flag(sys::isl_pw_multi_aff_involves_dims(self.as_raw(), type_ as _, first as _, n as _)) }
     }
 
+    /// Whether the function is written with any local variable, such as a floor.
+    ///
     /// Calls `isl_pw_multi_aff_involves_locals`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_involves_locals")]
     #[inline]
@@ -546,6 +680,8 @@ impl PwMultiAff {
         unsafe { call.flag(sys::isl_pw_multi_aff_involves_locals(self.as_raw())) }
     }
 
+    /// Whether NaN is the value of any output, on any part of the domain.
+    ///
     /// Calls `isl_pw_multi_aff_involves_nan`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_involves_nan")]
     #[inline]
@@ -555,6 +691,8 @@ impl PwMultiAff {
         unsafe { call.flag(sys::isl_pw_multi_aff_involves_nan(self.as_raw())) }
     }
 
+    /// Whether the parameter `id` occurs in the function as it is written, domain included.
+    ///
     /// Calls `isl_pw_multi_aff_involves_param_id`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_involves_param_id")]
     #[inline]
@@ -565,6 +703,10 @@ impl PwMultiAff {
         unsafe { call.flag(sys::isl_pw_multi_aff_involves_param_id(self.as_raw(), id.as_raw())) }
     }
 
+    /// Whether the two have the same domain and the same values on it, however they are written.
+    ///
+    /// It is `false` if either involves NaN.
+    ///
     /// Calls `isl_pw_multi_aff_is_equal`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_is_equal")]
     #[inline]
@@ -575,6 +717,8 @@ impl PwMultiAff {
         unsafe { call.flag(sys::isl_pw_multi_aff_is_equal(self.as_raw(), pma2.as_raw())) }
     }
 
+    /// Whether the function is written as one tuple of affine expressions on the whole of its domain space.
+    ///
     /// Calls `isl_pw_multi_aff_isa_multi_aff`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_isa_multi_aff")]
     #[inline]
@@ -584,6 +728,10 @@ impl PwMultiAff {
         unsafe { call.flag(sys::isl_pw_multi_aff_isa_multi_aff(self.as_raw())) }
     }
 
+    /// The greatest value of each output on its own, over the whole domain and all values of the parameters.
+    ///
+    /// It is infinity if there is no bound, and NaN if the domain is empty. The coefficients must be integers.
+    ///
     /// Calls `isl_pw_multi_aff_max_multi_val`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_max_multi_val")]
     #[inline]
@@ -593,6 +741,10 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_max_multi_val(call.take(self))) }
     }
 
+    /// The least value of each output on its own, over the whole domain and all values of the parameters.
+    ///
+    /// It is minus infinity if there is no bound, and NaN if the domain is empty. The coefficients must be integers.
+    ///
     /// Calls `isl_pw_multi_aff_min_multi_val`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_min_multi_val")]
     #[inline]
@@ -602,6 +754,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_min_multi_val(call.take(self))) }
     }
 
+    /// The function that is the constant `mv` on all of `domain`.
+    ///
     /// Calls `isl_pw_multi_aff_multi_val_on_domain`. Consumes `domain` and `mv`. Fails if the objects belong to different contexts, `mv` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_multi_val_on_domain")]
     #[inline]
@@ -613,6 +767,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_multi_val_on_domain(call.take(domain), call.take(mv))) }
     }
 
+    /// The number of pieces that the function is written with.
+    ///
     /// Calls `isl_pw_multi_aff_n_piece`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_n_piece")]
     #[inline]
@@ -622,6 +778,8 @@ impl PwMultiAff {
         unsafe { call.size(sys::isl_pw_multi_aff_n_piece(self.as_raw())) }
     }
 
+    /// The function with the sign of every value flipped.
+    ///
     /// Calls `isl_pw_multi_aff_neg`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_neg")]
     #[inline]
@@ -631,6 +789,10 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_neg(call.take(self))) }
     }
 
+    /// Whether the two are written alike, up to some normalisation.
+    ///
+    /// `true` proves them equal, while `false` proves nothing.
+    ///
     /// Calls `isl_pw_multi_aff_plain_is_equal`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_plain_is_equal")]
     #[inline]
@@ -641,6 +803,8 @@ impl PwMultiAff {
         unsafe { call.flag(sys::isl_pw_multi_aff_plain_is_equal(self.as_raw(), pma2.as_raw())) }
     }
 
+    /// Substitutes `pma2` into the first half of a wrapped argument: `{ [z -> y] -> self([pma2(z) -> y]) }`.
+    ///
     /// Calls `isl_pw_multi_aff_preimage_domain_wrapped_domain_pw_multi_aff`. Consumes `self` and `pma2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_preimage_domain_wrapped_domain_pw_multi_aff")]
     #[inline]
@@ -651,6 +815,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_preimage_domain_wrapped_domain_pw_multi_aff(call.take(self), call.take(pma2))) }
     }
 
+    /// Runs the two side by side: `{ [x -> y] -> [self(x) -> pma2(y)] }`.
+    ///
     /// Calls `isl_pw_multi_aff_product`. Consumes `self` and `pma2`. Fails if the objects belong to different contexts, `self` has parameters alone, `pma2` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_product")]
     #[inline]
@@ -663,6 +829,10 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_product(call.take(self), call.take(pma2))) }
     }
 
+    /// Removes the domain tuple, which leaves a function of the parameters alone.
+    ///
+    /// It is defined where `self` was for some argument, and its expressions must not depend on the argument.
+    ///
     /// Calls `isl_pw_multi_aff_project_domain_on_params`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_project_domain_on_params")]
     #[inline]
@@ -672,6 +842,10 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_project_domain_on_params(call.take(self))) }
     }
 
+    /// The function on `space` that leaves out the `n` coordinates from position `first` on.
+    ///
+    /// `type_` must be `Set`.
+    ///
     /// Calls `isl_pw_multi_aff_project_out_map`. Consumes `space`. Fails if `space` has no `n` dimensions from `first` on of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_project_out_map")]
     #[inline]
@@ -682,6 +856,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_project_out_map(call.take(space), type_ as _, first as _, n as _)) }
     }
 
+    /// The composition that takes `ma` first: `{ x -> self(ma(x)) }`.
+    ///
     /// Calls `isl_pw_multi_aff_pullback_multi_aff`. Consumes `self` and `ma`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_pullback_multi_aff")]
     #[inline]
@@ -692,7 +868,18 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_pullback_multi_aff(call.take(self), call.take(ma))) }
     }
 
+    /// The composition that takes `pma2` first: `{ x -> self(pma2(x)) }`.
+    ///
     /// Calls `isl_pw_multi_aff_pullback_pw_multi_aff`. Consumes `self` and `pma2`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// // A subscript in terms of the generated loops.
+    /// let access: PwMultiAff = "{ S[i, j] -> A[i + 1] }".parse()?;
+    /// let instance: PwMultiAff = "{ [t0, t1] -> S[t0 - t1, t1] }".parse()?;
+    /// assert_same!(access.pullback_pw_multi_aff(instance)?, "{ [t0, t1] -> A[t0 - t1 + 1] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_pw_multi_aff_pullback_pw_multi_aff")]
     #[inline]
     pub fn pullback_pw_multi_aff(self, pma2: PwMultiAff) -> Result<PwMultiAff> {
@@ -702,6 +889,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_pullback_pw_multi_aff(call.take(self), call.take(pma2))) }
     }
 
+    /// Keeps the output expressions of `B` from a range `[B -> C]`.
+    ///
     /// Calls `isl_pw_multi_aff_range_factor_domain`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_range_factor_domain")]
     #[inline]
@@ -711,6 +900,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_range_factor_domain(call.take(self))) }
     }
 
+    /// Keeps the output expressions of `C` from a range `[B -> C]`.
+    ///
     /// Calls `isl_pw_multi_aff_range_factor_range`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_range_factor_range")]
     #[inline]
@@ -720,6 +911,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_range_factor_range(call.take(self))) }
     }
 
+    /// The function `{ [x -> y] -> y }` on the wrapped pairs of the map space `space`.
+    ///
     /// Calls `isl_pw_multi_aff_range_map`. Consumes `space`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_range_map")]
     #[inline]
@@ -729,6 +922,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_range_map(call.take(space))) }
     }
 
+    /// Pairs the output expressions of the two in a wrapped tuple, so that the ranges `B` and `C` give `[B -> C]`.
+    ///
     /// Calls `isl_pw_multi_aff_range_product`. Consumes `self` and `pma2`. Fails if the objects belong to different contexts, `self` has parameters alone, `pma2` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_range_product")]
     #[inline]
@@ -741,6 +936,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_range_product(call.take(self), call.take(pma2))) }
     }
 
+    /// Reads a function such as `{ S[i] -> A[i - 1, 0] : i > 0 }` from the text `str`.
+    ///
     /// Calls `isl_pw_multi_aff_read_from_str`. Consumes nothing. Fails if `str` holds a NUL or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_read_from_str")]
     #[inline]
@@ -751,6 +948,10 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_read_from_str(ctx.as_raw(), str.as_ptr())) }
     }
 
+    /// Makes the tuple of kind `type_` anonymous.
+    ///
+    /// Tuples that are nested in it keep their names.
+    ///
     /// Calls `isl_pw_multi_aff_reset_tuple_id`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `type_` is not a tuple of `self`, or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_reset_tuple_id")]
     #[inline]
@@ -762,6 +963,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_reset_tuple_id(call.take(self), type_ as _)) }
     }
 
+    /// Replaces the ids of the parameters and tuples by ids of the same names that carry no data.
+    ///
     /// Calls `isl_pw_multi_aff_reset_user`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_reset_user")]
     #[inline]
@@ -771,6 +974,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_reset_user(call.take(self))) }
     }
 
+    /// Divides each output by the matching value of `mv`, which must be positive, without rounding.
+    ///
     /// Calls `isl_pw_multi_aff_scale_down_multi_val`. Consumes `self` and `mv`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_scale_down_multi_val")]
     #[inline]
@@ -781,6 +986,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_scale_down_multi_val(call.take(self), call.take(mv))) }
     }
 
+    /// Divides every value by the positive rational `v`, without rounding.
+    ///
     /// Calls `isl_pw_multi_aff_scale_down_val`. Consumes `self` and `v`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_scale_down_val")]
     #[inline]
@@ -791,6 +998,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_scale_down_val(call.take(self), call.take(v))) }
     }
 
+    /// Multiplies each output by the matching value of `mv`.
+    ///
     /// Calls `isl_pw_multi_aff_scale_multi_val`. Consumes `self` and `mv`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_scale_multi_val")]
     #[inline]
@@ -801,6 +1010,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_scale_multi_val(call.take(self), call.take(mv))) }
     }
 
+    /// Multiplies every value by the rational `v`.
+    ///
     /// Calls `isl_pw_multi_aff_scale_val`. Consumes `self` and `v`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_scale_val")]
     #[inline]
@@ -811,6 +1022,10 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_scale_val(call.take(self), call.take(v))) }
     }
 
+    /// Makes `id` the id of dimension `pos` of kind `type_`.
+    ///
+    /// Parameters are matched by their ids, while on other dimensions an id is only a label.
+    ///
     /// Calls `isl_pw_multi_aff_set_dim_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts, `self` has no dimension `pos` of kind `type_`, or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_set_dim_id")]
     #[inline]
@@ -822,6 +1037,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_set_dim_id(call.take(self), type_ as _, pos as _, call.take(id))) }
     }
 
+    /// Replaces output `pos` by `pa`, which leaves the function defined where both are.
+    ///
     /// Calls `isl_pw_multi_aff_set_pw_aff`. Consumes `self` and `pa`. Fails if the objects belong to different contexts, `self` has no dimension `pos` of kind `DimType::Out`, or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_set_pw_aff")]
     #[inline]
@@ -833,6 +1050,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_set_pw_aff(call.take(self), pos as _, call.take(pa))) }
     }
 
+    /// Names the range tuple by `id`, which moves the function to another space.
+    ///
     /// Calls `isl_pw_multi_aff_set_range_tuple_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_set_range_tuple_id")]
     #[inline]
@@ -843,6 +1062,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_set_range_tuple_id(call.take(self), call.take(id))) }
     }
 
+    /// Names the tuple of kind `type_` by `id`, which moves the function to another space.
+    ///
     /// Calls `isl_pw_multi_aff_set_tuple_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts, `type_` is `In` while `self` has parameters alone, `type_` is not a tuple of `self`, or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_set_tuple_id")]
     #[inline]
@@ -855,6 +1076,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_set_tuple_id(call.take(self), type_ as _, call.take(id))) }
     }
 
+    /// The difference `self(x) - pma2(x)`, defined where both are.
+    ///
     /// Calls `isl_pw_multi_aff_sub`. Consumes `self` and `pma2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_sub")]
     #[inline]
@@ -865,6 +1088,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_sub(call.take(self), call.take(pma2))) }
     }
 
+    /// Restricts the function to the arguments outside `set`, and leaves it undefined at those inside.
+    ///
     /// Calls `isl_pw_multi_aff_subtract_domain`. Consumes `self` and `set`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_subtract_domain")]
     #[inline]
@@ -875,6 +1100,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_subtract_domain(call.take(self), call.take(set))) }
     }
 
+    /// A list whose only element is `self`.
+    ///
     /// Calls `isl_pw_multi_aff_to_list`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_to_list")]
     #[inline]
@@ -884,6 +1111,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_to_list(call.take(self))) }
     }
 
+    /// The same function as a [`MultiPwAff`].
+    ///
     /// Calls `isl_pw_multi_aff_to_multi_pw_aff`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_to_multi_pw_aff")]
     #[inline]
@@ -893,6 +1122,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_to_multi_pw_aff(call.take(self))) }
     }
 
+    /// The text that `Display` writes, in ISL's notation.
+    ///
     /// Calls `isl_pw_multi_aff_to_str`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_to_str")]
     #[inline]
@@ -902,6 +1133,8 @@ impl PwMultiAff {
         unsafe { call.text(sys::isl_pw_multi_aff_to_str(self.as_raw())) }
     }
 
+    /// The same function as a [`UnionPwMultiAff`].
+    ///
     /// Calls `isl_pw_multi_aff_to_union_pw_multi_aff`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_to_union_pw_multi_aff")]
     #[inline]
@@ -911,6 +1144,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_to_union_pw_multi_aff(call.take(self))) }
     }
 
+    /// The sum where both functions are defined, and the value of either one where only that is.
+    ///
     /// Calls `isl_pw_multi_aff_union_add`. Consumes `self` and `pma2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_union_add")]
     #[inline]
@@ -921,6 +1156,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_union_add(call.take(self), call.take(pma2))) }
     }
 
+    /// The lexicographically greater of the two values where both functions are defined, and the value of either one where only that is.
+    ///
     /// Calls `isl_pw_multi_aff_union_lexmax`. Consumes `self` and `pma2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_union_lexmax")]
     #[inline]
@@ -931,6 +1168,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_union_lexmax(call.take(self), call.take(pma2))) }
     }
 
+    /// The lexicographically lesser of the two values where both functions are defined, and the value of either one where only that is.
+    ///
     /// Calls `isl_pw_multi_aff_union_lexmin`. Consumes `self` and `pma2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_union_lexmin")]
     #[inline]
@@ -941,6 +1180,8 @@ impl PwMultiAff {
         unsafe { call.object(sys::isl_pw_multi_aff_union_lexmin(call.take(self), call.take(pma2))) }
     }
 
+    /// The function in `space` that is zero in every output, everywhere.
+    ///
     /// Calls `isl_pw_multi_aff_zero`. Consumes `space`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_zero")]
     #[inline]

@@ -16,6 +16,8 @@ from_str!(PwMultiAffList);
 list!(PwMultiAffList, PwMultiAff);
 
 impl PwMultiAffList {
+    /// Appends `el` at the end of the list.
+    ///
     /// Calls `isl_pw_multi_aff_list_add`. Consumes `self` and `el`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_list_add")]
     #[inline]
@@ -26,6 +28,8 @@ impl PwMultiAffList {
         unsafe { call.object(sys::isl_pw_multi_aff_list_add(call.take(self), call.take(el))) }
     }
 
+    /// An empty list with room for `n` elements.
+    ///
     /// Calls `isl_pw_multi_aff_list_alloc`. Consumes nothing. Fails if `n` is past [`MAX_ENTRIES`](crate::limits::MAX_ENTRIES) or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_list_alloc")]
     #[inline]
@@ -36,6 +40,8 @@ impl PwMultiAffList {
         unsafe { call.object(sys::isl_pw_multi_aff_list_alloc(ctx.as_raw(), n as _)) }
     }
 
+    /// Removes all elements.
+    ///
     /// Calls `isl_pw_multi_aff_list_clear`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_list_clear")]
     #[inline]
@@ -45,6 +51,8 @@ impl PwMultiAffList {
         unsafe { call.object(sys::isl_pw_multi_aff_list_clear(call.take(self))) }
     }
 
+    /// The elements of `self` followed by those of `list2`.
+    ///
     /// Calls `isl_pw_multi_aff_list_concat`. Consumes `self` and `list2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_list_concat")]
     #[inline]
@@ -55,6 +63,8 @@ impl PwMultiAffList {
         unsafe { call.object(sys::isl_pw_multi_aff_list_concat(call.take(self), call.take(list2))) }
     }
 
+    /// Removes `n` elements from position `first` on.
+    ///
     /// Calls `isl_pw_multi_aff_list_drop`. Consumes `self`. Fails if `first` plus `n` is above `self.size()` or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_list_drop")]
     #[inline]
@@ -65,6 +75,10 @@ impl PwMultiAffList {
         unsafe { call.object(sys::isl_pw_multi_aff_list_drop(call.take(self), first as _, n as _)) }
     }
 
+    /// Whether `test` holds for each element.
+    ///
+    /// It stops at the first that fails.
+    ///
     /// Does what `isl_pw_multi_aff_list_every` does, collecting the items before the first call. Consumes nothing. Fails if `test` fails or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_list_every")]
     #[inline]
@@ -72,6 +86,8 @@ impl PwMultiAffList {
         self.iter()?.every(|a0| test(&a0))
     }
 
+    /// Calls `f` on each element, first to last.
+    ///
     /// Does what `isl_pw_multi_aff_list_foreach` does, collecting the items before the first call. Consumes nothing. Fails if `f` fails or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_list_foreach")]
     #[inline]
@@ -79,7 +95,9 @@ impl PwMultiAffList {
         self.iter()?.try_for_each(|a0| f(a0))
     }
 
-    /// The items that `isl_pw_multi_aff_list_foreach` visits. Consumes nothing. Fails if ISL reports an error.
+    /// The elements, first to last.
+    ///
+    /// Collects what `isl_pw_multi_aff_list_foreach` visits. Consumes nothing. Fails if ISL reports an error.
     #[inline]
     pub fn iter(&self) -> Result<Items<PwMultiAff>> {
         let mut items = Vec::new();
@@ -99,6 +117,8 @@ impl PwMultiAffList {
         Ok(Items::new(items))
     }
 
+    /// Calls `f` on each strongly connected component of the graph in which `follows(a, b)` says that `a` comes after `b`, in an order that respects it.
+    ///
     /// Calls `isl_pw_multi_aff_list_foreach_scc`. Consumes nothing. Fails if `follows` fails, `f` fails, or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_list_foreach_scc")]
     #[inline]
@@ -127,6 +147,8 @@ impl PwMultiAffList {
         unsafe { call.status(sys::isl_pw_multi_aff_list_foreach_scc(self.as_raw(), Some(run_follows), follows.user(), Some(run_f), f.user())) }
     }
 
+    /// A list whose only element is `el`.
+    ///
     /// Calls `isl_pw_multi_aff_list_from_pw_multi_aff`. Consumes `el`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_list_from_pw_multi_aff")]
     #[inline]
@@ -136,6 +158,8 @@ impl PwMultiAffList {
         unsafe { call.object(sys::isl_pw_multi_aff_list_from_pw_multi_aff(call.take(el))) }
     }
 
+    /// The element at position `index`.
+    ///
     /// Calls `isl_pw_multi_aff_list_get_at`. Consumes nothing. Fails if `index` is not below `self.size()` or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_list_get_at")]
     #[inline]
@@ -146,6 +170,8 @@ impl PwMultiAffList {
         unsafe { call.object(sys::isl_pw_multi_aff_list_get_at(self.as_raw(), index as _)) }
     }
 
+    /// The element at position `index`.
+    ///
     /// Calls `isl_pw_multi_aff_list_get_pw_multi_aff`. Consumes nothing. Fails if `index` is not below `self.size()` or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_list_get_pw_multi_aff")]
     #[inline]
@@ -156,6 +182,8 @@ impl PwMultiAffList {
         unsafe { call.object(sys::isl_pw_multi_aff_list_get_pw_multi_aff(self.as_raw(), index as _)) }
     }
 
+    /// Inserts `el` before position `pos`.
+    ///
     /// Calls `isl_pw_multi_aff_list_insert`. Consumes `self` and `el`. Fails if the objects belong to different contexts, `pos` is above `self.size()`, or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_list_insert")]
     #[inline]
@@ -167,6 +195,8 @@ impl PwMultiAffList {
         unsafe { call.object(sys::isl_pw_multi_aff_list_insert(call.take(self), pos as _, call.take(el))) }
     }
 
+    /// Replaces each element by what `f` makes of it.
+    ///
     /// Calls `isl_pw_multi_aff_list_map`. Consumes `self`. Fails if `f` fails or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_list_map")]
     #[inline]
@@ -185,6 +215,8 @@ impl PwMultiAffList {
         unsafe { call.object(sys::isl_pw_multi_aff_list_map(call.take(self), Some(run_f), f.user())) }
     }
 
+    /// The number of elements.
+    ///
     /// Calls `isl_pw_multi_aff_list_n_pw_multi_aff`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_list_n_pw_multi_aff")]
     #[inline]
@@ -194,6 +226,8 @@ impl PwMultiAffList {
         unsafe { call.size(sys::isl_pw_multi_aff_list_n_pw_multi_aff(self.as_raw())) }
     }
 
+    /// Reads a list in parentheses, with commas between its elements, from the text `str`.
+    ///
     /// Calls `isl_pw_multi_aff_list_read_from_str`. Consumes nothing. Fails if `str` holds a NUL or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_list_read_from_str")]
     #[inline]
@@ -204,6 +238,8 @@ impl PwMultiAffList {
         unsafe { call.object(sys::isl_pw_multi_aff_list_read_from_str(ctx.as_raw(), str.as_ptr())) }
     }
 
+    /// The same elements, last to first.
+    ///
     /// Calls `isl_pw_multi_aff_list_reverse`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_list_reverse")]
     #[inline]
@@ -213,6 +249,8 @@ impl PwMultiAffList {
         unsafe { call.object(sys::isl_pw_multi_aff_list_reverse(call.take(self))) }
     }
 
+    /// Replaces the element at position `index` by `el`.
+    ///
     /// Calls `isl_pw_multi_aff_list_set_at`. Consumes `self` and `el`. Fails if the objects belong to different contexts, `index` is not below `self.size()`, or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_list_set_at")]
     #[inline]
@@ -224,6 +262,8 @@ impl PwMultiAffList {
         unsafe { call.object(sys::isl_pw_multi_aff_list_set_at(call.take(self), index as _, call.take(el))) }
     }
 
+    /// Replaces the element at position `index` by `el`.
+    ///
     /// Calls `isl_pw_multi_aff_list_set_pw_multi_aff`. Consumes `self` and `el`. Fails if the objects belong to different contexts, `index` is not below `self.size()`, or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_list_set_pw_multi_aff")]
     #[inline]
@@ -235,6 +275,8 @@ impl PwMultiAffList {
         unsafe { call.object(sys::isl_pw_multi_aff_list_set_pw_multi_aff(call.take(self), index as _, call.take(el))) }
     }
 
+    /// The number of elements.
+    ///
     /// Calls `isl_pw_multi_aff_list_size`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_list_size")]
     #[inline]
@@ -244,6 +286,8 @@ impl PwMultiAffList {
         unsafe { call.size(sys::isl_pw_multi_aff_list_size(self.as_raw())) }
     }
 
+    /// Puts the elements in ascending order, as `cmp` compares them.
+    ///
     /// Calls `isl_pw_multi_aff_list_sort`. Consumes `self`. Fails if `cmp` fails or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_list_sort")]
     #[inline]
@@ -263,6 +307,8 @@ impl PwMultiAffList {
         unsafe { call.object(sys::isl_pw_multi_aff_list_sort(call.take(self), Some(run_cmp), cmp.user())) }
     }
 
+    /// Exchanges the elements at positions `pos1` and `pos2`.
+    ///
     /// Calls `isl_pw_multi_aff_list_swap`. Consumes `self`. Fails if `pos1` is not below `self.size()`, `pos2` is not below `self.size()`, or ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_list_swap")]
     #[inline]
@@ -274,6 +320,8 @@ impl PwMultiAffList {
         unsafe { call.object(sys::isl_pw_multi_aff_list_swap(call.take(self), pos1 as _, pos2 as _)) }
     }
 
+    /// The text that `Display` writes, in ISL's notation.
+    ///
     /// Calls `isl_pw_multi_aff_list_to_str`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_multi_aff_list_to_str")]
     #[inline]

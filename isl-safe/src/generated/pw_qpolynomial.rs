@@ -15,6 +15,8 @@ display!(PwQPolynomial, PwQPolynomial::to_str);
 from_str!(PwQPolynomial);
 
 impl PwQPolynomial {
+    /// The function `self(x) + pwqp2(x)`, where each counts as zero outside its pieces.
+    ///
     /// Calls `isl_pw_qpolynomial_add`. Consumes `self` and `pwqp2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_add")]
     #[inline]
@@ -25,6 +27,10 @@ impl PwQPolynomial {
         unsafe { call.object(sys::isl_pw_qpolynomial_add(call.take(self), call.take(pwqp2))) }
     }
 
+    /// Appends `n` dimensions of kind `type_`, which the function does not depend on.
+    ///
+    /// A tuple that grows loses its name.
+    ///
     /// Calls `isl_pw_qpolynomial_add_dims`. Consumes `self`. Fails if `n` more dimensions of kind `type_` do not fit `self` or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_add_dims")]
     #[inline]
@@ -35,6 +41,8 @@ impl PwQPolynomial {
         unsafe { call.object(sys::isl_pw_qpolynomial_add_dims(call.take(self), type_ as _, n as _)) }
     }
 
+    /// The sum of two functions whose pieces do not overlap, found by putting all their pieces together.
+    ///
     /// Calls `isl_pw_qpolynomial_add_disjoint`. Consumes `self` and `pwqp2`. Fails if the objects belong to different contexts or ISL reports an error.
     ///
     /// ISL does not check that the two are disjoint, and the result is meaningless if they are not.
@@ -47,6 +55,8 @@ impl PwQPolynomial {
         unsafe { call.object(sys::isl_pw_qpolynomial_add_disjoint(call.take(self), call.take(pwqp2))) }
     }
 
+    /// The function that is `qp` on `set`, and zero outside it.
+    ///
     /// Calls `isl_pw_qpolynomial_alloc`. Consumes `set` and `qp`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_alloc")]
     #[inline]
@@ -57,6 +67,10 @@ impl PwQPolynomial {
         unsafe { call.object(sys::isl_pw_qpolynomial_alloc(call.take(set), call.take(qp))) }
     }
 
+    /// The one polynomial that the function is on the whole of its domain space.
+    ///
+    /// It is an error if it is written otherwise.
+    ///
     /// Calls `isl_pw_qpolynomial_as_qpolynomial`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_as_qpolynomial")]
     #[inline]
@@ -66,6 +80,10 @@ impl PwQPolynomial {
         unsafe { call.object(sys::isl_pw_qpolynomial_as_qpolynomial(call.take(self))) }
     }
 
+    /// A lower bound for `Min` or an upper bound for `Max` on the values over the domain, as a function of the parameters.
+    ///
+    /// On a domain of wrapped pairs `[x -> y]` it is over `y`, as a function of `x`, and the flag is `true` if the bound is known to be attained.
+    ///
     /// Calls `isl_pw_qpolynomial_bound`. Consumes `self`. Fails if ISL reports an error.
     ///
     /// Returns the result and `tight`.
@@ -81,6 +99,8 @@ impl PwQPolynomial {
         }
     }
 
+    /// The same function in fewer pieces: those that have the same expression are joined, and their domains coalesced.
+    ///
     /// Calls `isl_pw_qpolynomial_coalesce`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_coalesce")]
     #[inline]
@@ -90,6 +110,8 @@ impl PwQPolynomial {
         unsafe { call.object(sys::isl_pw_qpolynomial_coalesce(call.take(self))) }
     }
 
+    /// The number of dimensions of kind `type_`.
+    ///
     /// Calls `isl_pw_qpolynomial_dim`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_dim")]
     #[inline]
@@ -99,6 +121,10 @@ impl PwQPolynomial {
         unsafe { call.size(sys::isl_pw_qpolynomial_dim(self.as_raw(), type_ as _)) }
     }
 
+    /// The arguments that lie in some piece.
+    ///
+    /// Elsewhere the function is zero.
+    ///
     /// Calls `isl_pw_qpolynomial_domain`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_domain")]
     #[inline]
@@ -108,6 +134,8 @@ impl PwQPolynomial {
         unsafe { call.object(sys::isl_pw_qpolynomial_domain(call.take(self))) }
     }
 
+    /// Swaps the halves of a wrapped argument: the result at `[y -> x]` is the value of `self` at `[x -> y]`.
+    ///
     /// Calls `isl_pw_qpolynomial_domain_reverse`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_domain_reverse")]
     #[inline]
@@ -117,6 +145,10 @@ impl PwQPolynomial {
         unsafe { call.object(sys::isl_pw_qpolynomial_domain_reverse(call.take(self))) }
     }
 
+    /// Removes `n` dimensions of kind `type_` from position `first` on, together with every term in them.
+    ///
+    /// That is no projection: use it on dimensions that the function does not depend on.
+    ///
     /// Calls `isl_pw_qpolynomial_drop_dims`. Consumes `self`. Fails if `self` has no `n` dimensions from `first` on of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_drop_dims")]
     #[inline]
@@ -127,6 +159,8 @@ impl PwQPolynomial {
         unsafe { call.object(sys::isl_pw_qpolynomial_drop_dims(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// Removes from the space each parameter that the function does not mention.
+    ///
     /// Calls `isl_pw_qpolynomial_drop_unused_params`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_drop_unused_params")]
     #[inline]
@@ -136,7 +170,18 @@ impl PwQPolynomial {
         unsafe { call.object(sys::isl_pw_qpolynomial_drop_unused_params(call.take(self))) }
     }
 
+    /// The value at the point `pnt`, which is zero outside all pieces.
+    ///
     /// Calls `isl_pw_qpolynomial_eval`. Consumes `self` and `pnt`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let pairs: PwQPolynomial = "{ [n] -> 1/2 * n^2 - 1/2 * n : n > 0 }".parse()?;
+    /// let at = |point: &str| point.parse::<Set>()?.sample_point();
+    /// assert_eq!(pairs.clone().eval(at("{ [10] }")?)?, Val::from(45));
+    /// assert_eq!(pairs.eval(at("{ [-3] }")?)?, Val::from(0));
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_pw_qpolynomial_eval")]
     #[inline]
     pub fn eval(self, pnt: Point) -> Result<Val> {
@@ -146,6 +191,10 @@ impl PwQPolynomial {
         unsafe { call.object(sys::isl_pw_qpolynomial_eval(call.take(self), call.take(pnt))) }
     }
 
+    /// Whether `test` holds for the domain and the polynomial of each piece.
+    ///
+    /// It stops at the first that fails.
+    ///
     /// Does what `isl_pw_qpolynomial_every_piece` does, collecting the items before the first call. Consumes nothing. Fails if `test` fails or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_every_piece")]
     #[inline]
@@ -153,6 +202,8 @@ impl PwQPolynomial {
         self.pieces()?.every(|(a0, a1)| test(&a0, &a1))
     }
 
+    /// The position, among the dimensions of kind `type_`, of the first that is named `name`.
+    ///
     /// Calls `isl_pw_qpolynomial_find_dim_by_name`. Consumes nothing. Fails if `self` has no dimensions of kind `type_`, `name` holds a NUL, or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -166,6 +217,8 @@ impl PwQPolynomial {
         unsafe { call.index(sys::isl_pw_qpolynomial_find_dim_by_name(self.as_raw(), type_ as _, name.as_ptr())) }
     }
 
+    /// Restricts the function to where dimension `n` of kind `type_`, an input or a parameter, equals the integer `v`.
+    ///
     /// Calls `isl_pw_qpolynomial_fix_val`. Consumes `self` and `v`. Fails if the objects belong to different contexts, `self` has no dimension `n` of kind `type_`, or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fix_val")]
     #[inline]
@@ -177,6 +230,8 @@ impl PwQPolynomial {
         unsafe { call.object(sys::isl_pw_qpolynomial_fix_val(call.take(self), type_ as _, n as _, call.take(v))) }
     }
 
+    /// Calls `f` on the domain and the polynomial of each piece, with the local variables of the domain turned into further dimensions.
+    ///
     /// Does what `isl_pw_qpolynomial_foreach_lifted_piece` does, collecting the items before the first call. Consumes nothing. Fails if `f` fails or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_foreach_lifted_piece")]
     #[inline]
@@ -184,7 +239,9 @@ impl PwQPolynomial {
         self.lifted_pieces()?.try_for_each(|(a0, a1)| f(a0, a1))
     }
 
-    /// The items that `isl_pw_qpolynomial_foreach_lifted_piece` visits. Consumes nothing. Fails if ISL reports an error.
+    /// Each piece as its domain and its polynomial, with the local variables of the domain turned into further dimensions.
+    ///
+    /// Collects what `isl_pw_qpolynomial_foreach_lifted_piece` visits. Consumes nothing. Fails if ISL reports an error.
     #[inline]
     pub fn lifted_pieces(&self) -> Result<Items<(Set, QPolynomial)>> {
         let mut items = Vec::new();
@@ -205,6 +262,10 @@ impl PwQPolynomial {
         Ok(Items::new(items))
     }
 
+    /// Calls `f` on the domain of each piece and the polynomial that holds there.
+    ///
+    /// The domains are disjoint.
+    ///
     /// Does what `isl_pw_qpolynomial_foreach_piece` does, collecting the items before the first call. Consumes nothing. Fails if `f` fails or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_foreach_piece")]
     #[inline]
@@ -212,7 +273,11 @@ impl PwQPolynomial {
         self.pieces()?.try_for_each(|(a0, a1)| f(a0, a1))
     }
 
-    /// The items that `isl_pw_qpolynomial_foreach_piece` visits. Consumes nothing. Fails if ISL reports an error.
+    /// Each piece as its domain and the polynomial that holds there.
+    ///
+    /// The domains are disjoint.
+    ///
+    /// Collects what `isl_pw_qpolynomial_foreach_piece` visits. Consumes nothing. Fails if ISL reports an error.
     #[inline]
     pub fn pieces(&self) -> Result<Items<(Set, QPolynomial)>> {
         let mut items = Vec::new();
@@ -233,6 +298,8 @@ impl PwQPolynomial {
         Ok(Items::new(items))
     }
 
+    /// The same function as a [`PwQPolynomial`].
+    ///
     /// Calls `isl_pw_qpolynomial_from_pw_aff`. Consumes `pwaff`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_from_pw_aff")]
     #[inline]
@@ -242,6 +309,8 @@ impl PwQPolynomial {
         unsafe { call.object(sys::isl_pw_qpolynomial_from_pw_aff(call.take(pwaff))) }
     }
 
+    /// The same function as a [`PwQPolynomial`].
+    ///
     /// Calls `isl_pw_qpolynomial_from_qpolynomial`. Consumes `qp`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_from_qpolynomial")]
     #[inline]
@@ -251,6 +320,8 @@ impl PwQPolynomial {
         unsafe { call.object(sys::isl_pw_qpolynomial_from_qpolynomial(call.take(qp))) }
     }
 
+    /// Turns a function of the parameters alone into one on the domain `[]`, which has no dimensions.
+    ///
     /// Calls `isl_pw_qpolynomial_from_range`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_from_range")]
     #[inline]
@@ -260,6 +331,8 @@ impl PwQPolynomial {
         unsafe { call.object(sys::isl_pw_qpolynomial_from_range(call.take(self))) }
     }
 
+    /// The space of the function's arguments.
+    ///
     /// Calls `isl_pw_qpolynomial_get_domain_space`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_get_domain_space")]
     #[inline]
@@ -269,6 +342,10 @@ impl PwQPolynomial {
         unsafe { call.object(sys::isl_pw_qpolynomial_get_domain_space(self.as_raw())) }
     }
 
+    /// The space of the function as a map, from its domain to one unnamed output.
+    ///
+    /// For a function of the parameters alone it is the space of a set.
+    ///
     /// Calls `isl_pw_qpolynomial_get_space`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_get_space")]
     #[inline]
@@ -278,6 +355,10 @@ impl PwQPolynomial {
         unsafe { call.object(sys::isl_pw_qpolynomial_get_space(self.as_raw())) }
     }
 
+    /// Simplifies the function on the assumption that its argument is in `context`.
+    ///
+    /// The result agrees with `self` there, and elsewhere may have other values or be defined differently.
+    ///
     /// Calls `isl_pw_qpolynomial_gist`. Consumes `self` and `context`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_gist")]
     #[inline]
@@ -288,6 +369,10 @@ impl PwQPolynomial {
         unsafe { call.object(sys::isl_pw_qpolynomial_gist(call.take(self), call.take(context))) }
     }
 
+    /// Simplifies the function on the assumption that the parameters are in `context`.
+    ///
+    /// The result agrees with `self` there, and may differ elsewhere.
+    ///
     /// Calls `isl_pw_qpolynomial_gist_params`. Consumes `self` and `context`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_gist_params")]
     #[inline]
@@ -298,6 +383,8 @@ impl PwQPolynomial {
         unsafe { call.object(sys::isl_pw_qpolynomial_gist_params(call.take(self), call.take(context))) }
     }
 
+    /// Whether the tuples of the two agree, and so do their parameters, position by position.
+    ///
     /// Calls `isl_pw_qpolynomial_has_equal_space`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_has_equal_space")]
     #[inline]
@@ -308,6 +395,10 @@ impl PwQPolynomial {
         unsafe { call.flag(sys::isl_pw_qpolynomial_has_equal_space(self.as_raw(), pwqp2.as_raw())) }
     }
 
+    /// Inserts `n` dimensions of kind `type_` before position `first`, which the function does not depend on.
+    ///
+    /// A tuple that grows loses its name.
+    ///
     /// Calls `isl_pw_qpolynomial_insert_dims`. Consumes `self`. Fails if `first` is past the end of the dimensions of kind `type_` of `self`, `n` more dimensions of kind `type_` do not fit `self`, or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_insert_dims")]
     #[inline]
@@ -319,6 +410,8 @@ impl PwQPolynomial {
         unsafe { call.object(sys::isl_pw_qpolynomial_insert_dims(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// Restricts the function to the arguments in `set`, and leaves it zero at the others.
+    ///
     /// Calls `isl_pw_qpolynomial_intersect_domain`. Consumes `self` and `set`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_intersect_domain")]
     #[inline]
@@ -329,6 +422,8 @@ impl PwQPolynomial {
         unsafe { call.object(sys::isl_pw_qpolynomial_intersect_domain(call.take(self), call.take(set))) }
     }
 
+    /// Restricts a function of wrapped pairs to the arguments `{ [x -> y] : x in set }`.
+    ///
     /// Calls `isl_pw_qpolynomial_intersect_domain_wrapped_domain`. Consumes `self` and `set`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_intersect_domain_wrapped_domain")]
     #[inline]
@@ -339,6 +434,8 @@ impl PwQPolynomial {
         unsafe { call.object(sys::isl_pw_qpolynomial_intersect_domain_wrapped_domain(call.take(self), call.take(set))) }
     }
 
+    /// Restricts a function of wrapped pairs to the arguments `{ [x -> y] : y in set }`.
+    ///
     /// Calls `isl_pw_qpolynomial_intersect_domain_wrapped_range`. Consumes `self` and `set`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_intersect_domain_wrapped_range")]
     #[inline]
@@ -349,6 +446,8 @@ impl PwQPolynomial {
         unsafe { call.object(sys::isl_pw_qpolynomial_intersect_domain_wrapped_range(call.take(self), call.take(set))) }
     }
 
+    /// Restricts the function to the values of the parameters in `set`, and leaves it zero for the others.
+    ///
     /// Calls `isl_pw_qpolynomial_intersect_params`. Consumes `self` and `set`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_intersect_params")]
     #[inline]
@@ -359,6 +458,8 @@ impl PwQPolynomial {
         unsafe { call.object(sys::isl_pw_qpolynomial_intersect_params(call.take(self), call.take(set))) }
     }
 
+    /// Whether any of the `n` dimensions of kind `type_` from position `first` on occurs in the function as it is written, directly or inside a floor.
+    ///
     /// Calls `isl_pw_qpolynomial_involves_dims`. Consumes nothing. Fails if `self` has no `n` dimensions or local variables from `first` on of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_involves_dims")]
     #[inline]
@@ -369,6 +470,8 @@ impl PwQPolynomial {
         unsafe { call.flag(sys::isl_pw_qpolynomial_involves_dims(self.as_raw(), type_ as _, first as _, n as _)) }
     }
 
+    /// Whether NaN is the value of any output, on any part of the domain.
+    ///
     /// Calls `isl_pw_qpolynomial_involves_nan`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_involves_nan")]
     #[inline]
@@ -378,6 +481,8 @@ impl PwQPolynomial {
         unsafe { call.flag(sys::isl_pw_qpolynomial_involves_nan(self.as_raw())) }
     }
 
+    /// Whether the parameter `id` occurs in the function as it is written, domain included.
+    ///
     /// Calls `isl_pw_qpolynomial_involves_param_id`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_involves_param_id")]
     #[inline]
@@ -388,6 +493,8 @@ impl PwQPolynomial {
         unsafe { call.flag(sys::isl_pw_qpolynomial_involves_param_id(self.as_raw(), id.as_raw())) }
     }
 
+    /// Whether the function has no piece, and so is known to be zero everywhere.
+    ///
     /// Calls `isl_pw_qpolynomial_is_zero`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_is_zero")]
     #[inline]
@@ -397,6 +504,8 @@ impl PwQPolynomial {
         unsafe { call.flag(sys::isl_pw_qpolynomial_is_zero(self.as_raw())) }
     }
 
+    /// Whether the function is written as one polynomial on the whole of its domain space.
+    ///
     /// Calls `isl_pw_qpolynomial_isa_qpolynomial`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_isa_qpolynomial")]
     #[inline]
@@ -406,6 +515,10 @@ impl PwQPolynomial {
         unsafe { call.flag(sys::isl_pw_qpolynomial_isa_qpolynomial(self.as_raw())) }
     }
 
+    /// The greatest value on the pieces, or zero if there are none.
+    ///
+    /// It may visit every point, so the domain must be bounded.
+    ///
     /// Calls `isl_pw_qpolynomial_max`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_max")]
     #[inline]
@@ -415,6 +528,10 @@ impl PwQPolynomial {
         unsafe { call.object(sys::isl_pw_qpolynomial_max(call.take(self))) }
     }
 
+    /// The least value on the pieces, or zero if there are none.
+    ///
+    /// It may visit every point, so the domain must be bounded.
+    ///
     /// Calls `isl_pw_qpolynomial_min`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_min")]
     #[inline]
@@ -424,6 +541,10 @@ impl PwQPolynomial {
         unsafe { call.object(sys::isl_pw_qpolynomial_min(call.take(self))) }
     }
 
+    /// Moves `n` dimensions of kind `src_type`, from position `src_pos` on, to position `dst_pos` among those of kind `dst_type`.
+    ///
+    /// The two kinds must differ, and the tuples involved lose their names.
+    ///
     /// Calls `isl_pw_qpolynomial_move_dims`. Consumes `self`. Fails if `self` has no `n` dimensions from `src_pos` on of kind `src_type`, `dst_pos` is no place among the dimensions of kind `dst_type` that stay, or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_move_dims")]
     #[inline]
@@ -435,6 +556,8 @@ impl PwQPolynomial {
         unsafe { call.object(sys::isl_pw_qpolynomial_move_dims(call.take(self), dst_type as _, dst_pos as _, src_type as _, src_pos as _, n as _)) }
     }
 
+    /// The function `self(x) * pwqp2(x)`, where each counts as zero outside its pieces.
+    ///
     /// Calls `isl_pw_qpolynomial_mul`. Consumes `self` and `pwqp2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_mul")]
     #[inline]
@@ -445,6 +568,8 @@ impl PwQPolynomial {
         unsafe { call.object(sys::isl_pw_qpolynomial_mul(call.take(self), call.take(pwqp2))) }
     }
 
+    /// The number of pieces that the function is written with.
+    ///
     /// Calls `isl_pw_qpolynomial_n_piece`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_n_piece")]
     #[inline]
@@ -454,6 +579,8 @@ impl PwQPolynomial {
         unsafe { call.size(sys::isl_pw_qpolynomial_n_piece(self.as_raw())) }
     }
 
+    /// The function with the sign of every value flipped.
+    ///
     /// Calls `isl_pw_qpolynomial_neg`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_neg")]
     #[inline]
@@ -463,6 +590,10 @@ impl PwQPolynomial {
         unsafe { call.object(sys::isl_pw_qpolynomial_neg(call.take(self))) }
     }
 
+    /// Whether the two are written alike, up to some normalisation.
+    ///
+    /// `true` proves them equal, while `false` proves nothing.
+    ///
     /// Calls `isl_pw_qpolynomial_plain_is_equal`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_plain_is_equal")]
     #[inline]
@@ -473,6 +604,8 @@ impl PwQPolynomial {
         unsafe { call.flag(sys::isl_pw_qpolynomial_plain_is_equal(self.as_raw(), pwqp2.as_raw())) }
     }
 
+    /// Raises each polynomial to the power `exponent`.
+    ///
     /// Calls `isl_pw_qpolynomial_pow`. Consumes `self`. Fails if `exponent` is past [`MAX_EXPONENT`](crate::limits::MAX_EXPONENT) or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_pow")]
     #[inline]
@@ -483,6 +616,10 @@ impl PwQPolynomial {
         unsafe { call.object(sys::isl_pw_qpolynomial_pow(call.take(self), exponent)) }
     }
 
+    /// Removes the domain tuple, which leaves a function of the parameters alone.
+    ///
+    /// It is defined where `self` was for some argument, and its expressions must not depend on the argument.
+    ///
     /// Calls `isl_pw_qpolynomial_project_domain_on_params`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_project_domain_on_params")]
     #[inline]
@@ -492,6 +629,8 @@ impl PwQPolynomial {
         unsafe { call.object(sys::isl_pw_qpolynomial_project_domain_on_params(call.take(self))) }
     }
 
+    /// Reads a function such as `{ [i] -> i^2 + floor(i/2) : i >= 0 }` from the text `str`.
+    ///
     /// Calls `isl_pw_qpolynomial_read_from_str`. Consumes nothing. Fails if `str` holds a NUL or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_read_from_str")]
     #[inline]
@@ -502,6 +641,8 @@ impl PwQPolynomial {
         unsafe { call.object(sys::isl_pw_qpolynomial_read_from_str(ctx.as_raw(), str.as_ptr())) }
     }
 
+    /// The same pieces on the domain space `space`, whose dimensions take the place of the old ones by position.
+    ///
     /// Calls `isl_pw_qpolynomial_reset_domain_space`. Consumes `self` and `space`. Fails if the objects belong to different contexts, `space` is in the space of a map, `space` does not have the sizes of the domain of `self`, or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_reset_domain_space")]
     #[inline]
@@ -514,6 +655,8 @@ impl PwQPolynomial {
         unsafe { call.object(sys::isl_pw_qpolynomial_reset_domain_space(call.take(self), call.take(space))) }
     }
 
+    /// Replaces the ids of the parameters and tuples by ids of the same names that carry no data.
+    ///
     /// Calls `isl_pw_qpolynomial_reset_user`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_reset_user")]
     #[inline]
@@ -523,6 +666,8 @@ impl PwQPolynomial {
         unsafe { call.object(sys::isl_pw_qpolynomial_reset_user(call.take(self))) }
     }
 
+    /// Divides every value by the rational `v`, which must not be zero, without rounding.
+    ///
     /// Calls `isl_pw_qpolynomial_scale_down_val`. Consumes `self` and `v`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_scale_down_val")]
     #[inline]
@@ -533,6 +678,8 @@ impl PwQPolynomial {
         unsafe { call.object(sys::isl_pw_qpolynomial_scale_down_val(call.take(self), call.take(v))) }
     }
 
+    /// Multiplies every value by the rational `v`.
+    ///
     /// Calls `isl_pw_qpolynomial_scale_val`. Consumes `self` and `v`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_scale_val")]
     #[inline]
@@ -543,6 +690,10 @@ impl PwQPolynomial {
         unsafe { call.object(sys::isl_pw_qpolynomial_scale_val(call.take(self), call.take(v))) }
     }
 
+    /// Makes `s` the name of dimension `pos` of kind `type_`.
+    ///
+    /// Parameters are matched by their ids, while on other dimensions a name is only a label.
+    ///
     /// Calls `isl_pw_qpolynomial_set_dim_name`. Consumes `self`. Fails if `self` has no dimension `pos` of kind `type_`, `s` holds a NUL, or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_set_dim_name")]
     #[inline]
@@ -554,6 +705,8 @@ impl PwQPolynomial {
         unsafe { call.object(sys::isl_pw_qpolynomial_set_dim_name(call.take(self), type_ as _, pos as _, s.as_ptr())) }
     }
 
+    /// The same function, in pieces on which each of the `n` dimensions of kind `type_` from position `first` on is either negative or not.
+    ///
     /// Calls `isl_pw_qpolynomial_split_dims`. Consumes `self`. Fails if `self` has no `n` dimensions from `first` on of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_split_dims")]
     #[inline]
@@ -564,6 +717,8 @@ impl PwQPolynomial {
         unsafe { call.object(sys::isl_pw_qpolynomial_split_dims(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// The same function, with each floor that takes at most `max_periods` values on a piece replaced by one piece for each value.
+    ///
     /// Calls `isl_pw_qpolynomial_split_periods`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_split_periods")]
     #[inline]
@@ -573,6 +728,8 @@ impl PwQPolynomial {
         unsafe { call.object(sys::isl_pw_qpolynomial_split_periods(call.take(self), max_periods)) }
     }
 
+    /// The function `self(x) - pwqp2(x)`, where each counts as zero outside its pieces.
+    ///
     /// Calls `isl_pw_qpolynomial_sub`. Consumes `self` and `pwqp2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_sub")]
     #[inline]
@@ -583,6 +740,8 @@ impl PwQPolynomial {
         unsafe { call.object(sys::isl_pw_qpolynomial_sub(call.take(self), call.take(pwqp2))) }
     }
 
+    /// Restricts the function to the arguments outside `set`, and leaves it zero at those inside.
+    ///
     /// Calls `isl_pw_qpolynomial_subtract_domain`. Consumes `self` and `set`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_subtract_domain")]
     #[inline]
@@ -593,6 +752,8 @@ impl PwQPolynomial {
         unsafe { call.object(sys::isl_pw_qpolynomial_subtract_domain(call.take(self), call.take(set))) }
     }
 
+    /// A list whose only element is `self`.
+    ///
     /// Calls `isl_pw_qpolynomial_to_list`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_to_list")]
     #[inline]
@@ -602,6 +763,8 @@ impl PwQPolynomial {
         unsafe { call.object(sys::isl_pw_qpolynomial_to_list(call.take(self))) }
     }
 
+    /// An approximation without floors: from above if `sign` is positive, from below if it is negative, and with each floor simply left unrounded if it is zero.
+    ///
     /// Calls `isl_pw_qpolynomial_to_polynomial`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_to_polynomial")]
     #[inline]
@@ -611,6 +774,8 @@ impl PwQPolynomial {
         unsafe { call.object(sys::isl_pw_qpolynomial_to_polynomial(call.take(self), sign)) }
     }
 
+    /// The text that `Display` writes, in ISL's notation.
+    ///
     /// Calls `isl_pw_qpolynomial_to_str`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_to_str")]
     #[inline]
@@ -620,6 +785,8 @@ impl PwQPolynomial {
         unsafe { call.text(sys::isl_pw_qpolynomial_to_str(self.as_raw())) }
     }
 
+    /// The same function as a [`UnionPwQPolynomial`].
+    ///
     /// Calls `isl_pw_qpolynomial_to_union_pw_qpolynomial`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_to_union_pw_qpolynomial")]
     #[inline]
@@ -629,6 +796,8 @@ impl PwQPolynomial {
         unsafe { call.object(sys::isl_pw_qpolynomial_to_union_pw_qpolynomial(call.take(self))) }
     }
 
+    /// The function without pieces, which is zero everywhere, in `space`, which includes the one output.
+    ///
     /// Calls `isl_pw_qpolynomial_zero`. Consumes `space`. Fails if `space` does not have exactly one output, without a name or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_zero")]
     #[inline]

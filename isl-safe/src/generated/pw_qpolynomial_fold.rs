@@ -15,6 +15,8 @@ display!(PwQPolynomialFold, |it| printed(&it.ctx(), |p| p.print_pw_qpolynomial_f
 from_str!(PwQPolynomialFold);
 
 impl PwQPolynomialFold {
+    /// The pointwise sum of two minima or of two maxima, where each counts as zero outside its pieces.
+    ///
     /// Calls `isl_pw_qpolynomial_fold_add`. Consumes `self` and `pwf2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fold_add")]
     #[inline]
@@ -25,6 +27,8 @@ impl PwQPolynomialFold {
         unsafe { call.object(sys::isl_pw_qpolynomial_fold_add(call.take(self), call.take(pwf2))) }
     }
 
+    /// The sum of two functions whose pieces do not overlap, found by putting all their pieces together.
+    ///
     /// Calls `isl_pw_qpolynomial_fold_add_disjoint`. Consumes `self` and `pwf2`. Fails if the objects belong to different contexts or ISL reports an error.
     ///
     /// ISL does not check that the two are disjoint, and the result is meaningless if they are not.
@@ -37,6 +41,8 @@ impl PwQPolynomialFold {
         unsafe { call.object(sys::isl_pw_qpolynomial_fold_add_disjoint(call.take(self), call.take(pwf2))) }
     }
 
+    /// The function that is `fold`, a fold of the kind `type_`, on `set`, and zero outside it.
+    ///
     /// Calls `isl_pw_qpolynomial_fold_alloc`. Consumes `set` and `fold`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fold_alloc")]
     #[inline]
@@ -47,6 +53,10 @@ impl PwQPolynomialFold {
         unsafe { call.object(sys::isl_pw_qpolynomial_fold_alloc(type_ as _, call.take(set), call.take(fold))) }
     }
 
+    /// The one fold that the function is on the whole of its domain space.
+    ///
+    /// It is an error if it is written otherwise.
+    ///
     /// Calls `isl_pw_qpolynomial_fold_as_qpolynomial_fold`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fold_as_qpolynomial_fold")]
     #[inline]
@@ -56,6 +66,10 @@ impl PwQPolynomialFold {
         unsafe { call.object(sys::isl_pw_qpolynomial_fold_as_qpolynomial_fold(call.take(self))) }
     }
 
+    /// A lower bound on a minimum or an upper bound on a maximum over the domain, as a function of the parameters.
+    ///
+    /// On a domain of wrapped pairs `[x -> y]` it is over `y`, as a function of `x`, and the flag is `true` if the bound is known to be attained.
+    ///
     /// Calls `isl_pw_qpolynomial_fold_bound`. Consumes `self`. Fails if ISL reports an error.
     ///
     /// Returns the result and `tight`.
@@ -71,6 +85,8 @@ impl PwQPolynomialFold {
         }
     }
 
+    /// The same function in fewer pieces: those that have the same expression are joined, and their domains coalesced.
+    ///
     /// Calls `isl_pw_qpolynomial_fold_coalesce`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fold_coalesce")]
     #[inline]
@@ -80,6 +96,8 @@ impl PwQPolynomialFold {
         unsafe { call.object(sys::isl_pw_qpolynomial_fold_coalesce(call.take(self))) }
     }
 
+    /// The number of dimensions of kind `type_`.
+    ///
     /// Calls `isl_pw_qpolynomial_fold_dim`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fold_dim")]
     #[inline]
@@ -89,6 +107,10 @@ impl PwQPolynomialFold {
         unsafe { call.size(sys::isl_pw_qpolynomial_fold_dim(self.as_raw(), type_ as _)) }
     }
 
+    /// The arguments that lie in some piece.
+    ///
+    /// Elsewhere the function is zero.
+    ///
     /// Calls `isl_pw_qpolynomial_fold_domain`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fold_domain")]
     #[inline]
@@ -98,6 +120,10 @@ impl PwQPolynomialFold {
         unsafe { call.object(sys::isl_pw_qpolynomial_fold_domain(call.take(self))) }
     }
 
+    /// Removes `n` dimensions of kind `type_` from position `first` on, together with every term in them.
+    ///
+    /// That is no projection: use it on dimensions that the function does not depend on.
+    ///
     /// Calls `isl_pw_qpolynomial_fold_drop_dims`. Consumes `self`. Fails if `self` has no `n` dimensions from `first` on of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fold_drop_dims")]
     #[inline]
@@ -108,6 +134,8 @@ impl PwQPolynomialFold {
         unsafe { call.object(sys::isl_pw_qpolynomial_fold_drop_dims(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// Removes from the space each parameter that the function does not mention.
+    ///
     /// Calls `isl_pw_qpolynomial_fold_drop_unused_params`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fold_drop_unused_params")]
     #[inline]
@@ -117,6 +145,8 @@ impl PwQPolynomialFold {
         unsafe { call.object(sys::isl_pw_qpolynomial_fold_drop_unused_params(call.take(self))) }
     }
 
+    /// The value at the point `pnt`, which is zero outside all pieces.
+    ///
     /// Calls `isl_pw_qpolynomial_fold_eval`. Consumes `self` and `pnt`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fold_eval")]
     #[inline]
@@ -127,6 +157,10 @@ impl PwQPolynomialFold {
         unsafe { call.object(sys::isl_pw_qpolynomial_fold_eval(call.take(self), call.take(pnt))) }
     }
 
+    /// Whether `test` holds for the domain and the fold of each piece.
+    ///
+    /// It stops at the first that fails.
+    ///
     /// Does what `isl_pw_qpolynomial_fold_every_piece` does, collecting the items before the first call. Consumes nothing. Fails if `test` fails or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fold_every_piece")]
     #[inline]
@@ -134,6 +168,8 @@ impl PwQPolynomialFold {
         self.pieces()?.every(|(a0, a1)| test(&a0, &a1))
     }
 
+    /// The position, among the dimensions of kind `type_`, of the first that is named `name`.
+    ///
     /// Calls `isl_pw_qpolynomial_fold_find_dim_by_name`. Consumes nothing. Fails if `self` has no dimensions of kind `type_`, `name` holds a NUL, or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -147,6 +183,8 @@ impl PwQPolynomialFold {
         unsafe { call.index(sys::isl_pw_qpolynomial_fold_find_dim_by_name(self.as_raw(), type_ as _, name.as_ptr())) }
     }
 
+    /// Restricts the function to where dimension `n` of kind `type_`, an input or a parameter, equals the integer `v`.
+    ///
     /// Calls `isl_pw_qpolynomial_fold_fix_val`. Consumes `self` and `v`. Fails if the objects belong to different contexts, `self` has no dimension `n` of kind `type_`, or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fold_fix_val")]
     #[inline]
@@ -158,6 +196,10 @@ impl PwQPolynomialFold {
         unsafe { call.object(sys::isl_pw_qpolynomial_fold_fix_val(call.take(self), type_ as _, n as _, call.take(v))) }
     }
 
+    /// The pointwise minimum of two minima, or maximum of two maxima.
+    ///
+    /// Where only one of the two has a piece, the result is that one.
+    ///
     /// Calls `isl_pw_qpolynomial_fold_fold`. Consumes `self` and `pwf2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fold_fold")]
     #[inline]
@@ -168,6 +210,8 @@ impl PwQPolynomialFold {
         unsafe { call.object(sys::isl_pw_qpolynomial_fold_fold(call.take(self), call.take(pwf2))) }
     }
 
+    /// Calls `f` on the domain and the fold of each piece, with the local variables of the domain turned into further dimensions.
+    ///
     /// Does what `isl_pw_qpolynomial_fold_foreach_lifted_piece` does, collecting the items before the first call. Consumes nothing. Fails if `f` fails or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fold_foreach_lifted_piece")]
     #[inline]
@@ -175,7 +219,9 @@ impl PwQPolynomialFold {
         self.lifted_pieces()?.try_for_each(|(a0, a1)| f(a0, a1))
     }
 
-    /// The items that `isl_pw_qpolynomial_fold_foreach_lifted_piece` visits. Consumes nothing. Fails if ISL reports an error.
+    /// Each piece as its domain and its fold, with the local variables of the domain turned into further dimensions.
+    ///
+    /// Collects what `isl_pw_qpolynomial_fold_foreach_lifted_piece` visits. Consumes nothing. Fails if ISL reports an error.
     #[inline]
     pub fn lifted_pieces(&self) -> Result<Items<(Set, QPolynomialFold)>> {
         let mut items = Vec::new();
@@ -196,6 +242,10 @@ impl PwQPolynomialFold {
         Ok(Items::new(items))
     }
 
+    /// Calls `f` on the domain of each piece and the fold that holds there.
+    ///
+    /// The domains are disjoint.
+    ///
     /// Does what `isl_pw_qpolynomial_fold_foreach_piece` does, collecting the items before the first call. Consumes nothing. Fails if `f` fails or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fold_foreach_piece")]
     #[inline]
@@ -203,7 +253,11 @@ impl PwQPolynomialFold {
         self.pieces()?.try_for_each(|(a0, a1)| f(a0, a1))
     }
 
-    /// The items that `isl_pw_qpolynomial_fold_foreach_piece` visits. Consumes nothing. Fails if ISL reports an error.
+    /// Each piece as its domain and the fold that holds there.
+    ///
+    /// The domains are disjoint.
+    ///
+    /// Collects what `isl_pw_qpolynomial_fold_foreach_piece` visits. Consumes nothing. Fails if ISL reports an error.
     #[inline]
     pub fn pieces(&self) -> Result<Items<(Set, QPolynomialFold)>> {
         let mut items = Vec::new();
@@ -224,6 +278,8 @@ impl PwQPolynomialFold {
         Ok(Items::new(items))
     }
 
+    /// The same function as `pwqp`, with each piece a minimum or maximum, as `type_` says, of one polynomial.
+    ///
     /// Calls `isl_pw_qpolynomial_fold_from_pw_qpolynomial`. Consumes `pwqp`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fold_from_pw_qpolynomial")]
     #[inline]
@@ -233,6 +289,8 @@ impl PwQPolynomialFold {
         unsafe { call.object(sys::isl_pw_qpolynomial_fold_from_pw_qpolynomial(type_ as _, call.take(pwqp))) }
     }
 
+    /// The same function as a [`PwQPolynomialFold`].
+    ///
     /// Calls `isl_pw_qpolynomial_fold_from_qpolynomial_fold`. Consumes `fold`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fold_from_qpolynomial_fold")]
     #[inline]
@@ -242,6 +300,8 @@ impl PwQPolynomialFold {
         unsafe { call.object(sys::isl_pw_qpolynomial_fold_from_qpolynomial_fold(call.take(fold))) }
     }
 
+    /// Turns a function of the parameters alone into one on the domain `[]`, which has no dimensions.
+    ///
     /// Calls `isl_pw_qpolynomial_fold_from_range`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fold_from_range")]
     #[inline]
@@ -251,6 +311,8 @@ impl PwQPolynomialFold {
         unsafe { call.object(sys::isl_pw_qpolynomial_fold_from_range(call.take(self))) }
     }
 
+    /// The space of the function's arguments.
+    ///
     /// Calls `isl_pw_qpolynomial_fold_get_domain_space`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fold_get_domain_space")]
     #[inline]
@@ -260,6 +322,10 @@ impl PwQPolynomialFold {
         unsafe { call.object(sys::isl_pw_qpolynomial_fold_get_domain_space(self.as_raw())) }
     }
 
+    /// The space of the function as a map, from its domain to one unnamed output.
+    ///
+    /// For a function of the parameters alone it is the space of a set.
+    ///
     /// Calls `isl_pw_qpolynomial_fold_get_space`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fold_get_space")]
     #[inline]
@@ -269,6 +335,8 @@ impl PwQPolynomialFold {
         unsafe { call.object(sys::isl_pw_qpolynomial_fold_get_space(self.as_raw())) }
     }
 
+    /// Whether the least or the greatest of the polynomials is taken.
+    ///
     /// Calls `isl_pw_qpolynomial_fold_get_type`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fold_get_type")]
     #[inline]
@@ -278,6 +346,10 @@ impl PwQPolynomialFold {
         unsafe { call.choice(sys::isl_pw_qpolynomial_fold_get_type(self.as_raw())) }
     }
 
+    /// Simplifies the function on the assumption that its argument is in `context`.
+    ///
+    /// The result agrees with `self` there, and elsewhere may have other values or be defined differently.
+    ///
     /// Calls `isl_pw_qpolynomial_fold_gist`. Consumes `self` and `context`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fold_gist")]
     #[inline]
@@ -288,6 +360,10 @@ impl PwQPolynomialFold {
         unsafe { call.object(sys::isl_pw_qpolynomial_fold_gist(call.take(self), call.take(context))) }
     }
 
+    /// Simplifies the function on the assumption that the parameters are in `context`.
+    ///
+    /// The result agrees with `self` there, and may differ elsewhere.
+    ///
     /// Calls `isl_pw_qpolynomial_fold_gist_params`. Consumes `self` and `context`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fold_gist_params")]
     #[inline]
@@ -298,6 +374,8 @@ impl PwQPolynomialFold {
         unsafe { call.object(sys::isl_pw_qpolynomial_fold_gist_params(call.take(self), call.take(context))) }
     }
 
+    /// Whether the tuples of the two agree, and so do their parameters, position by position.
+    ///
     /// Calls `isl_pw_qpolynomial_fold_has_equal_space`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fold_has_equal_space")]
     #[inline]
@@ -308,6 +386,8 @@ impl PwQPolynomialFold {
         unsafe { call.flag(sys::isl_pw_qpolynomial_fold_has_equal_space(self.as_raw(), pwf2.as_raw())) }
     }
 
+    /// Restricts the function to the arguments in `set`, and leaves it zero at the others.
+    ///
     /// Calls `isl_pw_qpolynomial_fold_intersect_domain`. Consumes `self` and `set`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fold_intersect_domain")]
     #[inline]
@@ -318,6 +398,8 @@ impl PwQPolynomialFold {
         unsafe { call.object(sys::isl_pw_qpolynomial_fold_intersect_domain(call.take(self), call.take(set))) }
     }
 
+    /// Restricts a function of wrapped pairs to the arguments `{ [x -> y] : x in set }`.
+    ///
     /// Calls `isl_pw_qpolynomial_fold_intersect_domain_wrapped_domain`. Consumes `self` and `set`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fold_intersect_domain_wrapped_domain")]
     #[inline]
@@ -328,6 +410,8 @@ impl PwQPolynomialFold {
         unsafe { call.object(sys::isl_pw_qpolynomial_fold_intersect_domain_wrapped_domain(call.take(self), call.take(set))) }
     }
 
+    /// Restricts a function of wrapped pairs to the arguments `{ [x -> y] : y in set }`.
+    ///
     /// Calls `isl_pw_qpolynomial_fold_intersect_domain_wrapped_range`. Consumes `self` and `set`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fold_intersect_domain_wrapped_range")]
     #[inline]
@@ -338,6 +422,8 @@ impl PwQPolynomialFold {
         unsafe { call.object(sys::isl_pw_qpolynomial_fold_intersect_domain_wrapped_range(call.take(self), call.take(set))) }
     }
 
+    /// Restricts the function to the values of the parameters in `set`, and leaves it zero for the others.
+    ///
     /// Calls `isl_pw_qpolynomial_fold_intersect_params`. Consumes `self` and `set`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fold_intersect_params")]
     #[inline]
@@ -348,6 +434,8 @@ impl PwQPolynomialFold {
         unsafe { call.object(sys::isl_pw_qpolynomial_fold_intersect_params(call.take(self), call.take(set))) }
     }
 
+    /// Whether NaN is the value of any output, on any part of the domain.
+    ///
     /// Calls `isl_pw_qpolynomial_fold_involves_nan`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fold_involves_nan")]
     #[inline]
@@ -357,6 +445,8 @@ impl PwQPolynomialFold {
         unsafe { call.flag(sys::isl_pw_qpolynomial_fold_involves_nan(self.as_raw())) }
     }
 
+    /// Whether the parameter `id` occurs in the function as it is written, domain included.
+    ///
     /// Calls `isl_pw_qpolynomial_fold_involves_param_id`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fold_involves_param_id")]
     #[inline]
@@ -367,6 +457,8 @@ impl PwQPolynomialFold {
         unsafe { call.flag(sys::isl_pw_qpolynomial_fold_involves_param_id(self.as_raw(), id.as_raw())) }
     }
 
+    /// Whether the function has no piece, and so is known to be zero everywhere.
+    ///
     /// Calls `isl_pw_qpolynomial_fold_is_zero`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fold_is_zero")]
     #[inline]
@@ -376,6 +468,8 @@ impl PwQPolynomialFold {
         unsafe { call.flag(sys::isl_pw_qpolynomial_fold_is_zero(self.as_raw())) }
     }
 
+    /// Whether the function is written as one fold on the whole of its domain space.
+    ///
     /// Calls `isl_pw_qpolynomial_fold_isa_qpolynomial_fold`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fold_isa_qpolynomial_fold")]
     #[inline]
@@ -385,6 +479,10 @@ impl PwQPolynomialFold {
         unsafe { call.flag(sys::isl_pw_qpolynomial_fold_isa_qpolynomial_fold(self.as_raw())) }
     }
 
+    /// The greatest value on the pieces, or zero if there are none.
+    ///
+    /// It may visit every point, so the domain must be bounded.
+    ///
     /// Calls `isl_pw_qpolynomial_fold_max`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fold_max")]
     #[inline]
@@ -394,6 +492,10 @@ impl PwQPolynomialFold {
         unsafe { call.object(sys::isl_pw_qpolynomial_fold_max(call.take(self))) }
     }
 
+    /// The least value on the pieces, or zero if there are none.
+    ///
+    /// It may visit every point, so the domain must be bounded.
+    ///
     /// Calls `isl_pw_qpolynomial_fold_min`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fold_min")]
     #[inline]
@@ -403,6 +505,10 @@ impl PwQPolynomialFold {
         unsafe { call.object(sys::isl_pw_qpolynomial_fold_min(call.take(self))) }
     }
 
+    /// Moves `n` dimensions of kind `src_type`, from position `src_pos` on, to position `dst_pos` among those of kind `dst_type`.
+    ///
+    /// The two kinds must differ, and the tuples involved lose their names.
+    ///
     /// Calls `isl_pw_qpolynomial_fold_move_dims`. Consumes `self`. Fails if `self` has no `n` dimensions from `src_pos` on of kind `src_type`, `dst_pos` is no place among the dimensions of kind `dst_type` that stay, or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fold_move_dims")]
     #[inline]
@@ -414,6 +520,8 @@ impl PwQPolynomialFold {
         unsafe { call.object(sys::isl_pw_qpolynomial_fold_move_dims(call.take(self), dst_type as _, dst_pos as _, src_type as _, src_pos as _, n as _)) }
     }
 
+    /// The number of pieces that the function is written with.
+    ///
     /// Calls `isl_pw_qpolynomial_fold_n_piece`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fold_n_piece")]
     #[inline]
@@ -423,6 +531,10 @@ impl PwQPolynomialFold {
         unsafe { call.size(sys::isl_pw_qpolynomial_fold_n_piece(self.as_raw())) }
     }
 
+    /// Whether the two are written alike, up to some normalisation.
+    ///
+    /// `true` proves them equal, while `false` proves nothing.
+    ///
     /// Calls `isl_pw_qpolynomial_fold_plain_is_equal`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fold_plain_is_equal")]
     #[inline]
@@ -433,6 +545,10 @@ impl PwQPolynomialFold {
         unsafe { call.flag(sys::isl_pw_qpolynomial_fold_plain_is_equal(self.as_raw(), pwf2.as_raw())) }
     }
 
+    /// Removes the domain tuple, which leaves a function of the parameters alone.
+    ///
+    /// It is defined where `self` was for some argument, and its expressions must not depend on the argument.
+    ///
     /// Calls `isl_pw_qpolynomial_fold_project_domain_on_params`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fold_project_domain_on_params")]
     #[inline]
@@ -442,6 +558,8 @@ impl PwQPolynomialFold {
         unsafe { call.object(sys::isl_pw_qpolynomial_fold_project_domain_on_params(call.take(self))) }
     }
 
+    /// Reads a function such as `{ [i] -> max(i^2, 4 * i) : i >= 0 }` from the text `str`.
+    ///
     /// Calls `isl_pw_qpolynomial_fold_read_from_str`. Consumes nothing. Fails if `str` holds a NUL or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fold_read_from_str")]
     #[inline]
@@ -452,6 +570,8 @@ impl PwQPolynomialFold {
         unsafe { call.object(sys::isl_pw_qpolynomial_fold_read_from_str(ctx.as_raw(), str.as_ptr())) }
     }
 
+    /// The same pieces in `space`, whose dimensions take the place of the old ones by position.
+    ///
     /// Calls `isl_pw_qpolynomial_fold_reset_space`. Consumes `self` and `space`. Fails if the objects belong to different contexts, `self.space()` and `space` have different numbers of dimensions, or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fold_reset_space")]
     #[inline]
@@ -463,6 +583,8 @@ impl PwQPolynomialFold {
         unsafe { call.object(sys::isl_pw_qpolynomial_fold_reset_space(call.take(self), call.take(space))) }
     }
 
+    /// Replaces the ids of the parameters and tuples by ids of the same names that carry no data.
+    ///
     /// Calls `isl_pw_qpolynomial_fold_reset_user`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fold_reset_user")]
     #[inline]
@@ -472,6 +594,10 @@ impl PwQPolynomialFold {
         unsafe { call.object(sys::isl_pw_qpolynomial_fold_reset_user(call.take(self))) }
     }
 
+    /// Divides every value by the rational `v`, which must not be zero.
+    ///
+    /// A negative divisor turns a minimum into a maximum, and the reverse.
+    ///
     /// Calls `isl_pw_qpolynomial_fold_scale_down_val`. Consumes `self` and `v`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fold_scale_down_val")]
     #[inline]
@@ -482,6 +608,10 @@ impl PwQPolynomialFold {
         unsafe { call.object(sys::isl_pw_qpolynomial_fold_scale_down_val(call.take(self), call.take(v))) }
     }
 
+    /// Multiplies every value by the rational `v`.
+    ///
+    /// A negative factor turns a minimum into a maximum, and the reverse.
+    ///
     /// Calls `isl_pw_qpolynomial_fold_scale_val`. Consumes `self` and `v`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fold_scale_val")]
     #[inline]
@@ -492,6 +622,10 @@ impl PwQPolynomialFold {
         unsafe { call.object(sys::isl_pw_qpolynomial_fold_scale_val(call.take(self), call.take(v))) }
     }
 
+    /// Makes `s` the name of dimension `pos` of kind `type_`.
+    ///
+    /// Parameters are matched by their ids, while on other dimensions a name is only a label.
+    ///
     /// Calls `isl_pw_qpolynomial_fold_set_dim_name`. Consumes `self`. Fails if `self` has no dimension `pos` of kind `type_`, `s` holds a NUL, or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fold_set_dim_name")]
     #[inline]
@@ -503,6 +637,8 @@ impl PwQPolynomialFold {
         unsafe { call.object(sys::isl_pw_qpolynomial_fold_set_dim_name(call.take(self), type_ as _, pos as _, s.as_ptr())) }
     }
 
+    /// The number of polynomials in all pieces together.
+    ///
     /// Calls `isl_pw_qpolynomial_fold_size`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fold_size")]
     #[inline]
@@ -512,6 +648,8 @@ impl PwQPolynomialFold {
         unsafe { call.value(sys::isl_pw_qpolynomial_fold_size(self.as_raw())) }
     }
 
+    /// Restricts the function to the arguments outside `set`, and leaves it zero at those inside.
+    ///
     /// Calls `isl_pw_qpolynomial_fold_subtract_domain`. Consumes `self` and `set`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fold_subtract_domain")]
     #[inline]
@@ -522,6 +660,8 @@ impl PwQPolynomialFold {
         unsafe { call.object(sys::isl_pw_qpolynomial_fold_subtract_domain(call.take(self), call.take(set))) }
     }
 
+    /// A list whose only element is `self`.
+    ///
     /// Calls `isl_pw_qpolynomial_fold_to_list`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fold_to_list")]
     #[inline]
@@ -531,6 +671,8 @@ impl PwQPolynomialFold {
         unsafe { call.object(sys::isl_pw_qpolynomial_fold_to_list(call.take(self))) }
     }
 
+    /// The same function as a [`UnionPwQPolynomialFold`].
+    ///
     /// Calls `isl_pw_qpolynomial_fold_to_union_pw_qpolynomial_fold`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fold_to_union_pw_qpolynomial_fold")]
     #[inline]
@@ -540,6 +682,8 @@ impl PwQPolynomialFold {
         unsafe { call.object(sys::isl_pw_qpolynomial_fold_to_union_pw_qpolynomial_fold(call.take(self))) }
     }
 
+    /// The function without pieces, which is zero everywhere, in `space`, which includes the one output.
+    ///
     /// Calls `isl_pw_qpolynomial_fold_zero`. Consumes `space`. Fails if `space` does not have exactly one output, without a name or ISL reports an error.
     #[doc(alias = "isl_pw_qpolynomial_fold_zero")]
     #[inline]

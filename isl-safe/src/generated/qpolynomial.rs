@@ -14,6 +14,8 @@ counted!(QPolynomial, isl_qpolynomial_copy);
 display!(QPolynomial, |it| printed(&it.ctx(), |p| p.print_qpolynomial(it)));
 
 impl QPolynomial {
+    /// The polynomial `self + qp2`, of two on the same domain space.
+    ///
     /// Calls `isl_qpolynomial_add`. Consumes `self` and `qp2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_qpolynomial_add")]
     #[inline]
@@ -24,6 +26,10 @@ impl QPolynomial {
         unsafe { call.object(sys::isl_qpolynomial_add(call.take(self), call.take(qp2))) }
     }
 
+    /// Appends `n` dimensions of kind `type_`, which the expression does not depend on.
+    ///
+    /// A tuple that grows loses its name.
+    ///
     /// Calls `isl_qpolynomial_add_dims`. Consumes `self`. Fails if `n` more dimensions of kind `type_` do not fit `self` or ISL reports an error.
     #[doc(alias = "isl_qpolynomial_add_dims")]
     #[inline]
@@ -34,6 +40,10 @@ impl QPolynomial {
         unsafe { call.object(sys::isl_qpolynomial_add_dims(call.take(self), type_ as _, n as _)) }
     }
 
+    /// Reorders the parameters so that those of `model` come first and in its order, adding any that are missing.
+    ///
+    /// The others follow, and all of them must have names.
+    ///
     /// Calls `isl_qpolynomial_align_params`. Consumes `self` and `model`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_qpolynomial_align_params")]
     #[inline]
@@ -44,6 +54,10 @@ impl QPolynomial {
         unsafe { call.object(sys::isl_qpolynomial_align_params(call.take(self), call.take(model))) }
     }
 
+    /// The same expression as an [`Aff`].
+    ///
+    /// Its degree in the variables and floors must be at most one.
+    ///
     /// Calls `isl_qpolynomial_as_aff`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_qpolynomial_as_aff")]
     #[inline]
@@ -53,6 +67,8 @@ impl QPolynomial {
         unsafe { call.object(sys::isl_qpolynomial_as_aff(call.take(self))) }
     }
 
+    /// Calls `f` with `bset` extended by one dimension for each floor, and with the polynomial that has those dimensions in place of the floors.
+    ///
     /// Does what `isl_qpolynomial_as_polynomial_on_domain` does, collecting the items before the first call. Consumes nothing. Fails if the objects belong to different contexts, `f` fails, or ISL reports an error.
     #[doc(alias = "isl_qpolynomial_as_polynomial_on_domain")]
     #[inline]
@@ -60,7 +76,9 @@ impl QPolynomial {
         self.polynomials_on_domain(bset)?.try_for_each(|(a0, a1)| f(a0, a1))
     }
 
-    /// The items that `isl_qpolynomial_as_polynomial_on_domain` visits. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
+    /// The polynomial without floors, together with `bset` extended by one dimension that stands for each floor.
+    ///
+    /// Collects what `isl_qpolynomial_as_polynomial_on_domain` visits. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[inline]
     pub fn polynomials_on_domain(&self, bset: &BasicSet) -> Result<Items<(BasicSet, QPolynomial)>> {
         let mut items = Vec::new();
@@ -82,6 +100,8 @@ impl QPolynomial {
         Ok(Items::new(items))
     }
 
+    /// The number of dimensions of kind `type_`.
+    ///
     /// Calls `isl_qpolynomial_dim`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_qpolynomial_dim")]
     #[inline]
@@ -91,6 +111,8 @@ impl QPolynomial {
         unsafe { call.size(sys::isl_qpolynomial_dim(self.as_raw(), type_ as _)) }
     }
 
+    /// Swaps the halves of a wrapped argument: the result at `[y -> x]` is the value of `self` at `[x -> y]`.
+    ///
     /// Calls `isl_qpolynomial_domain_reverse`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_qpolynomial_domain_reverse")]
     #[inline]
@@ -100,6 +122,10 @@ impl QPolynomial {
         unsafe { call.object(sys::isl_qpolynomial_domain_reverse(call.take(self))) }
     }
 
+    /// Removes `n` dimensions of kind `type_` from position `first` on, together with every term in them.
+    ///
+    /// That is no projection: use it on dimensions that the expression does not depend on.
+    ///
     /// Calls `isl_qpolynomial_drop_dims`. Consumes `self`. Fails if `self` has no `n` dimensions from `first` on of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_qpolynomial_drop_dims")]
     #[inline]
@@ -110,6 +136,8 @@ impl QPolynomial {
         unsafe { call.object(sys::isl_qpolynomial_drop_dims(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// The value at the point `pnt`.
+    ///
     /// Calls `isl_qpolynomial_eval`. Consumes `self` and `pnt`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_qpolynomial_eval")]
     #[inline]
@@ -120,6 +148,8 @@ impl QPolynomial {
         unsafe { call.object(sys::isl_qpolynomial_eval(call.take(self), call.take(pnt))) }
     }
 
+    /// Calls `f` on each of the monomials whose sum is the polynomial.
+    ///
     /// Does what `isl_qpolynomial_foreach_term` does, collecting the items before the first call. Consumes nothing. Fails if `f` fails or ISL reports an error.
     #[doc(alias = "isl_qpolynomial_foreach_term")]
     #[inline]
@@ -127,7 +157,21 @@ impl QPolynomial {
         self.terms()?.try_for_each(|a0| f(a0))
     }
 
-    /// The items that `isl_qpolynomial_foreach_term` visits. Consumes nothing. Fails if ISL reports an error.
+    /// The monomials whose sum is the polynomial.
+    ///
+    /// Collects what `isl_qpolynomial_foreach_term` visits. Consumes nothing. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let square: PwQPolynomial = "{ [i] -> 3 * i^2 + 1 }".parse()?;
+    /// let mut terms = Vec::new();
+    /// for term in square.as_qpolynomial()?.terms()? {
+    ///     terms.push((term.exp(DimType::Set, 0)?, term.coefficient_val()?.to_i64()?));
+    /// }
+    /// terms.sort();
+    /// assert_eq!(terms, [(0, 1), (2, 3)]);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[inline]
     pub fn terms(&self) -> Result<Items<Term>> {
         let mut items = Vec::new();
@@ -147,6 +191,8 @@ impl QPolynomial {
         Ok(Items::new(items))
     }
 
+    /// The same function as a [`QPolynomial`].
+    ///
     /// Calls `isl_qpolynomial_from_aff`. Consumes `aff`. Fails if ISL reports an error.
     #[doc(alias = "isl_qpolynomial_from_aff")]
     #[inline]
@@ -156,6 +202,8 @@ impl QPolynomial {
         unsafe { call.object(sys::isl_qpolynomial_from_aff(call.take(aff))) }
     }
 
+    /// The expression that `c` compares dimension `pos` of kind `type_` with, once it is solved for that dimension.
+    ///
     /// Calls `isl_qpolynomial_from_constraint`. Consumes `c`. Fails if `c` has no dimension `pos` of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_qpolynomial_from_constraint")]
     #[inline]
@@ -166,6 +214,8 @@ impl QPolynomial {
         unsafe { call.object(sys::isl_qpolynomial_from_constraint(call.take(c), type_ as _, pos as _)) }
     }
 
+    /// The polynomial whose only term is `term`.
+    ///
     /// Calls `isl_qpolynomial_from_term`. Consumes `term`. Fails if ISL reports an error.
     #[doc(alias = "isl_qpolynomial_from_term")]
     #[inline]
@@ -175,6 +225,8 @@ impl QPolynomial {
         unsafe { call.object(sys::isl_qpolynomial_from_term(call.take(term))) }
     }
 
+    /// The term that is free of variables and floors.
+    ///
     /// Calls `isl_qpolynomial_get_constant_val`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_qpolynomial_get_constant_val")]
     #[inline]
@@ -184,6 +236,8 @@ impl QPolynomial {
         unsafe { call.object(sys::isl_qpolynomial_get_constant_val(self.as_raw())) }
     }
 
+    /// The space of the function's arguments.
+    ///
     /// Calls `isl_qpolynomial_get_domain_space`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_qpolynomial_get_domain_space")]
     #[inline]
@@ -193,6 +247,10 @@ impl QPolynomial {
         unsafe { call.object(sys::isl_qpolynomial_get_domain_space(self.as_raw())) }
     }
 
+    /// The space of the expression as a map, from its domain to one unnamed output.
+    ///
+    /// For a function of the parameters alone it is the space of a set.
+    ///
     /// Calls `isl_qpolynomial_get_space`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_qpolynomial_get_space")]
     #[inline]
@@ -202,6 +260,10 @@ impl QPolynomial {
         unsafe { call.object(sys::isl_qpolynomial_get_space(self.as_raw())) }
     }
 
+    /// Simplifies the expression on the assumption that its argument is in `context`.
+    ///
+    /// The result agrees with `self` there, and elsewhere may have other values or be defined differently.
+    ///
     /// Calls `isl_qpolynomial_gist`. Consumes `self` and `context`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_qpolynomial_gist")]
     #[inline]
@@ -212,6 +274,10 @@ impl QPolynomial {
         unsafe { call.object(sys::isl_qpolynomial_gist(call.take(self), call.take(context))) }
     }
 
+    /// Simplifies the expression on the assumption that the parameters are in `context`.
+    ///
+    /// The result agrees with `self` there, and may differ elsewhere.
+    ///
     /// Calls `isl_qpolynomial_gist_params`. Consumes `self` and `context`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_qpolynomial_gist_params")]
     #[inline]
@@ -222,6 +288,8 @@ impl QPolynomial {
         unsafe { call.object(sys::isl_qpolynomial_gist_params(call.take(self), call.take(context))) }
     }
 
+    /// Adds a first dimension, and multiplies each term by the power of it that gives all terms the same degree in the dimensions.
+    ///
     /// Calls `isl_qpolynomial_homogenize`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_qpolynomial_homogenize")]
     #[inline]
@@ -231,6 +299,8 @@ impl QPolynomial {
         unsafe { call.object(sys::isl_qpolynomial_homogenize(call.take(self))) }
     }
 
+    /// The constant plus infinity on the domain space `domain`.
+    ///
     /// Calls `isl_qpolynomial_infty_on_domain`. Consumes `domain`. Fails if `domain` is in the space of a map or ISL reports an error.
     #[doc(alias = "isl_qpolynomial_infty_on_domain")]
     #[inline]
@@ -241,6 +311,10 @@ impl QPolynomial {
         unsafe { call.object(sys::isl_qpolynomial_infty_on_domain(call.take(domain))) }
     }
 
+    /// Inserts `n` dimensions of kind `type_` before position `first`, which the expression does not depend on.
+    ///
+    /// A tuple that grows loses its name.
+    ///
     /// Calls `isl_qpolynomial_insert_dims`. Consumes `self`. Fails if `first` is past the end of the dimensions of kind `type_` of `self`, `n` more dimensions of kind `type_` do not fit `self`, or ISL reports an error.
     #[doc(alias = "isl_qpolynomial_insert_dims")]
     #[inline]
@@ -252,6 +326,8 @@ impl QPolynomial {
         unsafe { call.object(sys::isl_qpolynomial_insert_dims(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// Whether any of the `n` dimensions of kind `type_` from position `first` on occurs in the expression as it is written, directly or inside a floor.
+    ///
     /// Calls `isl_qpolynomial_involves_dims`. Consumes nothing. Fails if `self` has no `n` dimensions or local variables from `first` on of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_qpolynomial_involves_dims")]
     #[inline]
@@ -262,6 +338,8 @@ impl QPolynomial {
         unsafe { call.flag(sys::isl_qpolynomial_involves_dims(self.as_raw(), type_ as _, first as _, n as _)) }
     }
 
+    /// Whether the polynomial is written as the constant plus infinity.
+    ///
     /// Calls `isl_qpolynomial_is_infty`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_qpolynomial_is_infty")]
     #[inline]
@@ -271,6 +349,8 @@ impl QPolynomial {
         unsafe { call.flag(sys::isl_qpolynomial_is_infty(self.as_raw())) }
     }
 
+    /// Whether the polynomial is written as the constant NaN.
+    ///
     /// Calls `isl_qpolynomial_is_nan`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_qpolynomial_is_nan")]
     #[inline]
@@ -280,6 +360,8 @@ impl QPolynomial {
         unsafe { call.flag(sys::isl_qpolynomial_is_nan(self.as_raw())) }
     }
 
+    /// Whether the polynomial is written as the constant minus infinity.
+    ///
     /// Calls `isl_qpolynomial_is_neginfty`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_qpolynomial_is_neginfty")]
     #[inline]
@@ -289,6 +371,8 @@ impl QPolynomial {
         unsafe { call.flag(sys::isl_qpolynomial_is_neginfty(self.as_raw())) }
     }
 
+    /// Whether the polynomial is written as the constant 0.
+    ///
     /// Calls `isl_qpolynomial_is_zero`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_qpolynomial_is_zero")]
     #[inline]
@@ -298,6 +382,8 @@ impl QPolynomial {
         unsafe { call.flag(sys::isl_qpolynomial_is_zero(self.as_raw())) }
     }
 
+    /// Whether the polynomial is quasi-affine: of degree at most one in the variables and floors.
+    ///
     /// Calls `isl_qpolynomial_isa_aff`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_qpolynomial_isa_aff")]
     #[inline]
@@ -307,6 +393,10 @@ impl QPolynomial {
         unsafe { call.flag(sys::isl_qpolynomial_isa_aff(self.as_raw())) }
     }
 
+    /// Moves `n` dimensions of kind `src_type`, from position `src_pos` on, to position `dst_pos` among those of kind `dst_type`.
+    ///
+    /// The two kinds must differ, and the tuples involved lose their names.
+    ///
     /// Calls `isl_qpolynomial_move_dims`. Consumes `self`. Fails if `self` has no `n` dimensions from `src_pos` on of kind `src_type`, `dst_pos` is no place among the dimensions of kind `dst_type` that stay, or ISL reports an error.
     #[doc(alias = "isl_qpolynomial_move_dims")]
     #[inline]
@@ -318,6 +408,8 @@ impl QPolynomial {
         unsafe { call.object(sys::isl_qpolynomial_move_dims(call.take(self), dst_type as _, dst_pos as _, src_type as _, src_pos as _, n as _)) }
     }
 
+    /// The polynomial `self * qp2`, of two on the same domain space.
+    ///
     /// Calls `isl_qpolynomial_mul`. Consumes `self` and `qp2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_qpolynomial_mul")]
     #[inline]
@@ -328,6 +420,8 @@ impl QPolynomial {
         unsafe { call.object(sys::isl_qpolynomial_mul(call.take(self), call.take(qp2))) }
     }
 
+    /// The constant NaN on the domain space `domain`.
+    ///
     /// Calls `isl_qpolynomial_nan_on_domain`. Consumes `domain`. Fails if `domain` is in the space of a map or ISL reports an error.
     #[doc(alias = "isl_qpolynomial_nan_on_domain")]
     #[inline]
@@ -338,6 +432,8 @@ impl QPolynomial {
         unsafe { call.object(sys::isl_qpolynomial_nan_on_domain(call.take(domain))) }
     }
 
+    /// The expression with the sign of every value flipped.
+    ///
     /// Calls `isl_qpolynomial_neg`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_qpolynomial_neg")]
     #[inline]
@@ -347,6 +443,8 @@ impl QPolynomial {
         unsafe { call.object(sys::isl_qpolynomial_neg(call.take(self))) }
     }
 
+    /// The constant minus infinity on the domain space `domain`.
+    ///
     /// Calls `isl_qpolynomial_neginfty_on_domain`. Consumes `domain`. Fails if `domain` is in the space of a map or ISL reports an error.
     #[doc(alias = "isl_qpolynomial_neginfty_on_domain")]
     #[inline]
@@ -357,6 +455,8 @@ impl QPolynomial {
         unsafe { call.object(sys::isl_qpolynomial_neginfty_on_domain(call.take(domain))) }
     }
 
+    /// The constant 1 on the domain space `domain`.
+    ///
     /// Calls `isl_qpolynomial_one_on_domain`. Consumes `domain`. Fails if `domain` is in the space of a map or ISL reports an error.
     #[doc(alias = "isl_qpolynomial_one_on_domain")]
     #[inline]
@@ -367,6 +467,10 @@ impl QPolynomial {
         unsafe { call.object(sys::isl_qpolynomial_one_on_domain(call.take(domain))) }
     }
 
+    /// Whether the two are written alike, up to some normalisation.
+    ///
+    /// `true` proves them equal, while `false` proves nothing.
+    ///
     /// Calls `isl_qpolynomial_plain_is_equal`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_qpolynomial_plain_is_equal")]
     #[inline]
@@ -377,6 +481,8 @@ impl QPolynomial {
         unsafe { call.flag(sys::isl_qpolynomial_plain_is_equal(self.as_raw(), qp2.as_raw())) }
     }
 
+    /// Raises each polynomial to `power`.
+    ///
     /// Calls `isl_qpolynomial_pow`. Consumes `self`. Fails if `power` is past [`MAX_EXPONENT`](crate::limits::MAX_EXPONENT) or ISL reports an error.
     #[doc(alias = "isl_qpolynomial_pow")]
     #[inline]
@@ -387,6 +493,10 @@ impl QPolynomial {
         unsafe { call.object(sys::isl_qpolynomial_pow(call.take(self), power)) }
     }
 
+    /// Removes the domain tuple, which leaves a function of the parameters alone.
+    ///
+    /// It is defined where `self` was for some argument, and its expressions must not depend on the argument.
+    ///
     /// Calls `isl_qpolynomial_project_domain_on_params`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_qpolynomial_project_domain_on_params")]
     #[inline]
@@ -396,6 +506,8 @@ impl QPolynomial {
         unsafe { call.object(sys::isl_qpolynomial_project_domain_on_params(call.take(self))) }
     }
 
+    /// Divides every value by the rational `v`, which must not be zero, without rounding.
+    ///
     /// Calls `isl_qpolynomial_scale_down_val`. Consumes `self` and `v`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_qpolynomial_scale_down_val")]
     #[inline]
@@ -406,6 +518,8 @@ impl QPolynomial {
         unsafe { call.object(sys::isl_qpolynomial_scale_down_val(call.take(self), call.take(v))) }
     }
 
+    /// Multiplies every value by the rational `v`.
+    ///
     /// Calls `isl_qpolynomial_scale_val`. Consumes `self` and `v`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_qpolynomial_scale_val")]
     #[inline]
@@ -416,6 +530,10 @@ impl QPolynomial {
         unsafe { call.object(sys::isl_qpolynomial_scale_val(call.take(self), call.take(v))) }
     }
 
+    /// Makes `s` the name of dimension `pos` of kind `type_`.
+    ///
+    /// Parameters are matched by their ids, while on other dimensions a name is only a label.
+    ///
     /// Calls `isl_qpolynomial_set_dim_name`. Consumes `self`. Fails if `self` has no dimension `pos` of kind `type_`, `s` holds a NUL, or ISL reports an error.
     #[doc(alias = "isl_qpolynomial_set_dim_name")]
     #[inline]
@@ -427,6 +545,8 @@ impl QPolynomial {
         unsafe { call.object(sys::isl_qpolynomial_set_dim_name(call.take(self), type_ as _, pos as _, s.as_ptr())) }
     }
 
+    /// The sign, as -1, 0 or 1, of a constant polynomial, and 0 for any other.
+    ///
     /// Calls `isl_qpolynomial_sgn`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_qpolynomial_sgn")]
     #[inline]
@@ -436,6 +556,8 @@ impl QPolynomial {
         unsafe { call.value(sys::isl_qpolynomial_sgn(self.as_raw())) }
     }
 
+    /// The polynomial `self - qp2`, of two on the same domain space.
+    ///
     /// Calls `isl_qpolynomial_sub`. Consumes `self` and `qp2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_qpolynomial_sub")]
     #[inline]
@@ -446,6 +568,8 @@ impl QPolynomial {
         unsafe { call.object(sys::isl_qpolynomial_sub(call.take(self), call.take(qp2))) }
     }
 
+    /// A list whose only element is `self`.
+    ///
     /// Calls `isl_qpolynomial_to_list`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_qpolynomial_to_list")]
     #[inline]
@@ -455,6 +579,8 @@ impl QPolynomial {
         unsafe { call.object(sys::isl_qpolynomial_to_list(call.take(self))) }
     }
 
+    /// The constant `val` on the domain space `space`.
+    ///
     /// Calls `isl_qpolynomial_val_on_domain`. Consumes `space` and `val`. Fails if the objects belong to different contexts, `space` is in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_qpolynomial_val_on_domain")]
     #[inline]
@@ -466,6 +592,8 @@ impl QPolynomial {
         unsafe { call.object(sys::isl_qpolynomial_val_on_domain(call.take(space), call.take(val))) }
     }
 
+    /// The polynomial on the domain space `domain` that is just dimension `pos` of kind `type_`.
+    ///
     /// Calls `isl_qpolynomial_var_on_domain`. Consumes `domain`. Fails if `domain` has no dimension `pos` of kind `type_`, `domain` is in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_qpolynomial_var_on_domain")]
     #[inline]
@@ -477,6 +605,8 @@ impl QPolynomial {
         unsafe { call.object(sys::isl_qpolynomial_var_on_domain(call.take(domain), type_ as _, pos as _)) }
     }
 
+    /// The constant 0 on the domain space `domain`.
+    ///
     /// Calls `isl_qpolynomial_zero_on_domain`. Consumes `domain`. Fails if `domain` is in the space of a map or ISL reports an error.
     #[doc(alias = "isl_qpolynomial_zero_on_domain")]
     #[inline]

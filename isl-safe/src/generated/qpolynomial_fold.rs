@@ -14,6 +14,8 @@ counted!(QPolynomialFold, isl_qpolynomial_fold_copy);
 display!(QPolynomialFold, |it| printed(&it.ctx(), |p| p.print_qpolynomial_fold(it)));
 
 impl QPolynomialFold {
+    /// The minimum or maximum, as `type_` says, of the one polynomial `qp`.
+    ///
     /// Calls `isl_qpolynomial_fold_alloc`. Consumes `qp`. Fails if ISL reports an error.
     #[doc(alias = "isl_qpolynomial_fold_alloc")]
     #[inline]
@@ -23,6 +25,8 @@ impl QPolynomialFold {
         unsafe { call.object(sys::isl_qpolynomial_fold_alloc(type_ as _, call.take(qp))) }
     }
 
+    /// The minimum or maximum, as `type_` says, of no polynomials, on the domain space `space`.
+    ///
     /// Calls `isl_qpolynomial_fold_empty`. Consumes `space`. Fails if `space` is in the space of a map or ISL reports an error.
     #[doc(alias = "isl_qpolynomial_fold_empty")]
     #[inline]
@@ -33,6 +37,8 @@ impl QPolynomialFold {
         unsafe { call.object(sys::isl_qpolynomial_fold_empty(type_ as _, call.take(space))) }
     }
 
+    /// The value at the point `pnt`.
+    ///
     /// Calls `isl_qpolynomial_fold_eval`. Consumes `self` and `pnt`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_qpolynomial_fold_eval")]
     #[inline]
@@ -43,6 +49,8 @@ impl QPolynomialFold {
         unsafe { call.object(sys::isl_qpolynomial_fold_eval(call.take(self), call.take(pnt))) }
     }
 
+    /// The minimum of two minima, or the maximum of two maxima, over the polynomials of both.
+    ///
     /// Calls `isl_qpolynomial_fold_fold`. Consumes `self` and `fold2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_qpolynomial_fold_fold")]
     #[inline]
@@ -53,6 +61,8 @@ impl QPolynomialFold {
         unsafe { call.object(sys::isl_qpolynomial_fold_fold(call.take(self), call.take(fold2))) }
     }
 
+    /// Calls `f` on each polynomial that the minimum or maximum is taken of.
+    ///
     /// Does what `isl_qpolynomial_fold_foreach_qpolynomial` does, collecting the items before the first call. Consumes nothing. Fails if `f` fails or ISL reports an error.
     #[doc(alias = "isl_qpolynomial_fold_foreach_qpolynomial")]
     #[inline]
@@ -60,7 +70,9 @@ impl QPolynomialFold {
         self.qpolynomials()?.try_for_each(|a0| f(a0))
     }
 
-    /// The items that `isl_qpolynomial_fold_foreach_qpolynomial` visits. Consumes nothing. Fails if ISL reports an error.
+    /// The polynomials that the minimum or maximum is taken of.
+    ///
+    /// Collects what `isl_qpolynomial_fold_foreach_qpolynomial` visits. Consumes nothing. Fails if ISL reports an error.
     #[inline]
     pub fn qpolynomials(&self) -> Result<Items<QPolynomial>> {
         let mut items = Vec::new();
@@ -80,6 +92,8 @@ impl QPolynomialFold {
         Ok(Items::new(items))
     }
 
+    /// The space of the function's arguments.
+    ///
     /// Calls `isl_qpolynomial_fold_get_domain_space`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_qpolynomial_fold_get_domain_space")]
     #[inline]
@@ -89,6 +103,10 @@ impl QPolynomialFold {
         unsafe { call.object(sys::isl_qpolynomial_fold_get_domain_space(self.as_raw())) }
     }
 
+    /// The space of the fold as a map, from its domain to one unnamed output.
+    ///
+    /// For a function of the parameters alone it is the space of a set.
+    ///
     /// Calls `isl_qpolynomial_fold_get_space`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_qpolynomial_fold_get_space")]
     #[inline]
@@ -98,6 +116,8 @@ impl QPolynomialFold {
         unsafe { call.object(sys::isl_qpolynomial_fold_get_space(self.as_raw())) }
     }
 
+    /// Whether the least or the greatest of the polynomials is taken.
+    ///
     /// Calls `isl_qpolynomial_fold_get_type`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_qpolynomial_fold_get_type")]
     #[inline]
@@ -107,6 +127,10 @@ impl QPolynomialFold {
         unsafe { call.choice(sys::isl_qpolynomial_fold_get_type(self.as_raw())) }
     }
 
+    /// Simplifies the fold on the assumption that its argument is in `context`.
+    ///
+    /// The result agrees with `self` there, and elsewhere may have other values or be defined differently.
+    ///
     /// Calls `isl_qpolynomial_fold_gist`. Consumes `self` and `context`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_qpolynomial_fold_gist")]
     #[inline]
@@ -117,6 +141,10 @@ impl QPolynomialFold {
         unsafe { call.object(sys::isl_qpolynomial_fold_gist(call.take(self), call.take(context))) }
     }
 
+    /// Simplifies the fold on the assumption that the parameters are in `context`.
+    ///
+    /// The result agrees with `self` there, and may differ elsewhere.
+    ///
     /// Calls `isl_qpolynomial_fold_gist_params`. Consumes `self` and `context`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_qpolynomial_fold_gist_params")]
     #[inline]
@@ -127,6 +155,8 @@ impl QPolynomialFold {
         unsafe { call.object(sys::isl_qpolynomial_fold_gist_params(call.take(self), call.take(context))) }
     }
 
+    /// Whether the fold has no polynomials.
+    ///
     /// Calls `isl_qpolynomial_fold_is_empty`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_qpolynomial_fold_is_empty")]
     #[inline]
@@ -136,6 +166,8 @@ impl QPolynomialFold {
         unsafe { call.flag(sys::isl_qpolynomial_fold_is_empty(self.as_raw())) }
     }
 
+    /// Whether the fold's only polynomial is NaN.
+    ///
     /// Calls `isl_qpolynomial_fold_is_nan`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_qpolynomial_fold_is_nan")]
     #[inline]
@@ -145,6 +177,10 @@ impl QPolynomialFold {
         unsafe { call.flag(sys::isl_qpolynomial_fold_is_nan(self.as_raw())) }
     }
 
+    /// Moves `n` dimensions of kind `src_type`, from position `src_pos` on, to position `dst_pos` among those of kind `dst_type`.
+    ///
+    /// The two kinds must differ, and the tuples involved lose their names.
+    ///
     /// Calls `isl_qpolynomial_fold_move_dims`. Consumes `self`. Fails if `self` has no `n` dimensions from `src_pos` on of kind `src_type`, `dst_pos` is no place among the dimensions of kind `dst_type` that stay, or ISL reports an error.
     #[doc(alias = "isl_qpolynomial_fold_move_dims")]
     #[inline]
@@ -156,6 +192,10 @@ impl QPolynomialFold {
         unsafe { call.object(sys::isl_qpolynomial_fold_move_dims(call.take(self), dst_type as _, dst_pos as _, src_type as _, src_pos as _, n as _)) }
     }
 
+    /// Whether the two are written alike, up to some normalisation.
+    ///
+    /// `true` proves them equal, while `false` proves nothing.
+    ///
     /// Calls `isl_qpolynomial_fold_plain_is_equal`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_qpolynomial_fold_plain_is_equal")]
     #[inline]
@@ -166,6 +206,10 @@ impl QPolynomialFold {
         unsafe { call.flag(sys::isl_qpolynomial_fold_plain_is_equal(self.as_raw(), fold2.as_raw())) }
     }
 
+    /// Divides every value by the rational `v`, which must not be zero.
+    ///
+    /// A negative divisor turns a minimum into a maximum, and the reverse.
+    ///
     /// Calls `isl_qpolynomial_fold_scale_down_val`. Consumes `self` and `v`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_qpolynomial_fold_scale_down_val")]
     #[inline]
@@ -176,6 +220,10 @@ impl QPolynomialFold {
         unsafe { call.object(sys::isl_qpolynomial_fold_scale_down_val(call.take(self), call.take(v))) }
     }
 
+    /// Multiplies every value by the rational `v`.
+    ///
+    /// A negative factor turns a minimum into a maximum, and the reverse.
+    ///
     /// Calls `isl_qpolynomial_fold_scale_val`. Consumes `self` and `v`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_qpolynomial_fold_scale_val")]
     #[inline]

@@ -15,6 +15,10 @@ display!(Schedule, Schedule::to_str);
 from_str!(Schedule);
 
 impl Schedule {
+    /// Reorders the parameters so that those of `space` come first and in its order, adding any that are missing.
+    ///
+    /// The others follow, and all of them must have names.
+    ///
     /// Calls `isl_schedule_align_params`. Consumes `self` and `space`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_schedule_align_params")]
     #[inline]
@@ -25,6 +29,8 @@ impl Schedule {
         unsafe { call.object(sys::isl_schedule_align_params(call.take(self), call.take(space))) }
     }
 
+    /// The schedule of no instances, over the parameters of `space`.
+    ///
     /// Calls `isl_schedule_empty`. Consumes `space`. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_empty")]
     #[inline]
@@ -34,6 +40,8 @@ impl Schedule {
         unsafe { call.object(sys::isl_schedule_empty(call.take(space))) }
     }
 
+    /// Replaces each instance, at the leaves, by the instances of `expansion` that `contraction` maps to it, which run in the order of `expansion`.
+    ///
     /// Calls `isl_schedule_expand`. Consumes `self`, `contraction`, and `expansion`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_schedule_expand")]
     #[inline]
@@ -45,6 +53,8 @@ impl Schedule {
         unsafe { call.object(sys::isl_schedule_expand(call.take(self), call.take(contraction), call.take(expansion))) }
     }
 
+    /// Calls `f` on each node, parents before children, and skips what is below a node for which it returns `false`.
+    ///
     /// Calls `isl_schedule_foreach_schedule_node_top_down`. Consumes nothing. Fails if `f` fails or ISL reports an error.
     #[doc(alias = "isl_schedule_foreach_schedule_node_top_down")]
     #[inline]
@@ -63,7 +73,16 @@ impl Schedule {
         unsafe { call.status(sys::isl_schedule_foreach_schedule_node_top_down(self.as_raw(), Some(run_f), f.user())) }
     }
 
+    /// The schedule that runs the instances `domain` in no particular order: a domain node above a leaf.
+    ///
     /// Calls `isl_schedule_from_domain`. Consumes `domain`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let schedule = Schedule::from_domain("{ S[i] : 0 <= i < 9 }".parse()?)?;
+    /// assert_eq!(schedule.root()?.child(0)?.type_()?, ScheduleNodeType::Leaf);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_schedule_from_domain")]
     #[inline]
     pub fn from_domain(domain: UnionSet) -> Result<Schedule> {
@@ -72,6 +91,8 @@ impl Schedule {
         unsafe { call.object(sys::isl_schedule_from_domain(call.take(domain))) }
     }
 
+    /// The statement instances that the tree orders.
+    ///
     /// Calls `isl_schedule_get_domain`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_get_domain")]
     #[inline]
@@ -81,7 +102,20 @@ impl Schedule {
         unsafe { call.object(sys::isl_schedule_get_domain(self.as_raw())) }
     }
 
+    /// The tree flattened into a relation from instances to times, whose lexicographic order is that of the tree.
+    ///
+    /// A sequence adds a dimension that counts its children, and the relation is not restricted to the domain.
+    ///
     /// Calls `isl_schedule_get_map`. Consumes nothing. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let body = Schedule::from_domain("{ S[i] }".parse()?)?
+    ///     .sequence(Schedule::from_domain("{ T[i] }".parse()?)?)?;
+    /// let fused = body.insert_partial_schedule("[{ S[i] -> [i]; T[i] -> [i] }]".parse()?)?;
+    /// assert_same!(fused.map()?, "{ S[i] -> [i, 0]; T[i] -> [i, 1] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_schedule_get_map")]
     #[inline]
     pub fn map(&self) -> Result<UnionMap> {
@@ -90,7 +124,16 @@ impl Schedule {
         unsafe { call.object(sys::isl_schedule_get_map(self.as_raw())) }
     }
 
+    /// The position of the domain node at the top of the tree.
+    ///
     /// Calls `isl_schedule_get_root`. Consumes nothing. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let root = Schedule::from_domain("{ S[i] : i >= 0 }".parse()?)?.root()?;
+    /// assert_same!(root.domain_domain()?, "{ S[i] : i >= 0 }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_schedule_get_root")]
     #[inline]
     pub fn root(&self) -> Result<ScheduleNode> {
@@ -99,6 +142,8 @@ impl Schedule {
         unsafe { call.object(sys::isl_schedule_get_root(self.as_raw())) }
     }
 
+    /// Simplifies the domain, and the filters below it, on the assumption that the parameters are in `context`.
+    ///
     /// Calls `isl_schedule_gist_domain_params`. Consumes `self` and `context`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_schedule_gist_domain_params")]
     #[inline]
@@ -109,6 +154,8 @@ impl Schedule {
         unsafe { call.object(sys::isl_schedule_gist_domain_params(call.take(self), call.take(context))) }
     }
 
+    /// Puts a context node right below the root, which lets AST generation assume `context` of the parameters.
+    ///
     /// Calls `isl_schedule_insert_context`. Consumes `self` and `context`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_schedule_insert_context")]
     #[inline]
@@ -119,6 +166,8 @@ impl Schedule {
         unsafe { call.object(sys::isl_schedule_insert_context(call.take(self), call.take(context))) }
     }
 
+    /// Puts a guard node right below the root, which makes the generated code run only where `guard` holds.
+    ///
     /// Calls `isl_schedule_insert_guard`. Consumes `self` and `guard`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_schedule_insert_guard")]
     #[inline]
@@ -129,7 +178,19 @@ impl Schedule {
         unsafe { call.object(sys::isl_schedule_insert_guard(call.take(self), call.take(guard))) }
     }
 
+    /// Puts a band with the members `partial` right below the root, so that they become the outermost loops.
+    ///
     /// Calls `isl_schedule_insert_partial_schedule`. Consumes `self` and `partial`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let schedule = Schedule::from_domain("{ S[i, j] }".parse()?)?
+    ///     .insert_partial_schedule("[{ S[i, j] -> [i] }]".parse()?)?
+    ///     .insert_partial_schedule("[{ S[i, j] -> [j] }]".parse()?)?;
+    /// // The last band to be inserted is the outermost.
+    /// assert_same!(schedule.map()?, "{ S[i, j] -> [j, i] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_schedule_insert_partial_schedule")]
     #[inline]
     pub fn insert_partial_schedule(self, partial: MultiUnionPwAff) -> Result<Schedule> {
@@ -139,6 +200,8 @@ impl Schedule {
         unsafe { call.object(sys::isl_schedule_insert_partial_schedule(call.take(self), call.take(partial))) }
     }
 
+    /// Keeps only the instances that are in `domain`, in the same order.
+    ///
     /// Calls `isl_schedule_intersect_domain`. Consumes `self` and `domain`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_schedule_intersect_domain")]
     #[inline]
@@ -149,7 +212,23 @@ impl Schedule {
         unsafe { call.object(sys::isl_schedule_intersect_domain(call.take(self), call.take(domain))) }
     }
 
+    /// Rewrites the tree by calling `f` on each node, children before parents.
+    ///
+    /// It should return the same position in the tree that it has edited.
+    ///
     /// Calls `isl_schedule_map_schedule_node_bottom_up`. Consumes `self`. Fails if `f` fails or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let schedule = Schedule::from_domain("{ S[i] }".parse()?)?
+    ///     .insert_partial_schedule("[{ S[i] -> [i] }]".parse()?)?;
+    /// let tiled = schedule.map_schedule_node_bottom_up(|node| match node.type_()? {
+    ///     ScheduleNodeType::Band => node.band_tile("{ [8] }".parse()?),
+    ///     _ => Ok(node),
+    /// })?;
+    /// assert_same!(tiled.map()?, "{ S[i] -> [8 * floor(i/8), i mod 8] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_schedule_map_schedule_node_bottom_up")]
     #[inline]
     pub fn map_schedule_node_bottom_up(self, mut f: impl FnMut(ScheduleNode) -> Result<ScheduleNode>) -> Result<Schedule> {
@@ -167,6 +246,10 @@ impl Schedule {
         unsafe { call.object(sys::isl_schedule_map_schedule_node_bottom_up(call.take(self), Some(run_f), f.user())) }
     }
 
+    /// Whether the two trees have the same nodes, written alike.
+    ///
+    /// Different trees can still give the same order.
+    ///
     /// Calls `isl_schedule_plain_is_equal`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_schedule_plain_is_equal")]
     #[inline]
@@ -177,6 +260,8 @@ impl Schedule {
         unsafe { call.flag(sys::isl_schedule_plain_is_equal(self.as_raw(), schedule2.as_raw())) }
     }
 
+    /// The schedule in which each new instance `x` runs when `upma(x)` did.
+    ///
     /// Calls `isl_schedule_pullback_union_pw_multi_aff`. Consumes `self` and `upma`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_schedule_pullback_union_pw_multi_aff")]
     #[inline]
@@ -187,6 +272,8 @@ impl Schedule {
         unsafe { call.object(sys::isl_schedule_pullback_union_pw_multi_aff(call.take(self), call.take(upma))) }
     }
 
+    /// Reads a schedule tree in YAML from the text `str`.
+    ///
     /// Calls `isl_schedule_read_from_str`. Consumes nothing. Fails if `str` holds a NUL or ISL reports an error.
     #[doc(alias = "isl_schedule_read_from_str")]
     #[inline]
@@ -197,6 +284,8 @@ impl Schedule {
         unsafe { call.object(sys::isl_schedule_read_from_str(ctx.as_raw(), str.as_ptr())) }
     }
 
+    /// Replaces the ids of the parameters and tuples by ids of the same names that carry no data.
+    ///
     /// Calls `isl_schedule_reset_user`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_reset_user")]
     #[inline]
@@ -206,7 +295,19 @@ impl Schedule {
         unsafe { call.object(sys::isl_schedule_reset_user(call.take(self))) }
     }
 
+    /// The schedule that runs all of `self` and then all of `schedule2`.
+    ///
+    /// Their domains must be disjoint.
+    ///
     /// Calls `isl_schedule_sequence`. Consumes `self` and `schedule2`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let first = Schedule::from_domain("{ S[] }".parse()?)?;
+    /// let second = Schedule::from_domain("{ T[] }".parse()?)?;
+    /// assert_same!(first.sequence(second)?.map()?, "{ S[] -> [0]; T[] -> [1] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_schedule_sequence")]
     #[inline]
     pub fn sequence(self, schedule2: Schedule) -> Result<Schedule> {
@@ -216,6 +317,10 @@ impl Schedule {
         unsafe { call.object(sys::isl_schedule_sequence(call.take(self), call.take(schedule2))) }
     }
 
+    /// The schedule that runs `self` and `schedule2` with no order between the two.
+    ///
+    /// Their domains must be disjoint.
+    ///
     /// Calls `isl_schedule_set`. Consumes `self` and `schedule2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_schedule_set")]
     #[inline]
@@ -226,6 +331,8 @@ impl Schedule {
         unsafe { call.object(sys::isl_schedule_set(call.take(self), call.take(schedule2))) }
     }
 
+    /// The YAML text that `Display` writes.
+    ///
     /// Calls `isl_schedule_to_str`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_to_str")]
     #[inline]

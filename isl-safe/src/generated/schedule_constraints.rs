@@ -15,6 +15,8 @@ display!(ScheduleConstraints, ScheduleConstraints::to_str);
 from_str!(ScheduleConstraints);
 
 impl ScheduleConstraints {
+    /// Renames the instances by `umap`, in the domain and at both ends of every dependence.
+    ///
     /// Calls `isl_schedule_constraints_apply`. Consumes `self` and `umap`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_schedule_constraints_apply")]
     #[inline]
@@ -25,7 +27,23 @@ impl ScheduleConstraints {
         unsafe { call.object(sys::isl_schedule_constraints_apply(call.take(self), call.take(umap))) }
     }
 
+    /// Searches for a schedule tree of affine bands that respects the validity pairs, with coincident members and short proximity distances where it can.
+    ///
+    /// By default it uses a variant of Pluto's algorithm, and the options of the [`Context`] steer it.
+    ///
     /// Calls `isl_schedule_constraints_compute_schedule`. Consumes `self`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let domain: UnionSet = "[n] -> { S[i, j] : 0 <= i, j < n }".parse()?;
+    /// let dependences: UnionMap = "{ S[i, j] -> S[i + 1, j - 1]; S[i, j] -> S[i, j + 1] }".parse()?;
+    /// let constraints = ScheduleConstraints::on_domain(domain)?.set_validity(dependences)?;
+    /// // Skewing makes the two loops one band, which can be tiled.
+    /// let band = constraints.compute_schedule()?.root()?.child(0)?;
+    /// assert_eq!(band.band_n_member()?, 2);
+    /// assert!(band.band_permutable()?);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_schedule_constraints_compute_schedule")]
     #[inline]
     pub fn compute_schedule(self) -> Result<Schedule> {
@@ -34,6 +52,8 @@ impl ScheduleConstraints {
         unsafe { call.object(sys::isl_schedule_constraints_compute_schedule(call.take(self))) }
     }
 
+    /// The pairs that the scheduler tries to give equal values in the members of a band.
+    ///
     /// Calls `isl_schedule_constraints_get_coincidence`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_constraints_get_coincidence")]
     #[inline]
@@ -43,6 +63,8 @@ impl ScheduleConstraints {
         unsafe { call.object(sys::isl_schedule_constraints_get_coincidence(self.as_raw())) }
     }
 
+    /// The pairs that a band has to respect only if it separates an adjacent pair of the condition.
+    ///
     /// Calls `isl_schedule_constraints_get_conditional_validity`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_constraints_get_conditional_validity")]
     #[inline]
@@ -52,6 +74,8 @@ impl ScheduleConstraints {
         unsafe { call.object(sys::isl_schedule_constraints_get_conditional_validity(self.as_raw())) }
     }
 
+    /// The pairs which, when a band separates their ends, bring the adjacent conditional validity pairs into force.
+    ///
     /// Calls `isl_schedule_constraints_get_conditional_validity_condition`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_constraints_get_conditional_validity_condition")]
     #[inline]
@@ -61,6 +85,8 @@ impl ScheduleConstraints {
         unsafe { call.object(sys::isl_schedule_constraints_get_conditional_validity_condition(self.as_raw())) }
     }
 
+    /// What the scheduler may assume about the parameters.
+    ///
     /// Calls `isl_schedule_constraints_get_context`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_constraints_get_context")]
     #[inline]
@@ -70,6 +96,8 @@ impl ScheduleConstraints {
         unsafe { call.object(sys::isl_schedule_constraints_get_context(self.as_raw())) }
     }
 
+    /// The statement instances that are to be scheduled.
+    ///
     /// Calls `isl_schedule_constraints_get_domain`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_constraints_get_domain")]
     #[inline]
@@ -79,6 +107,8 @@ impl ScheduleConstraints {
         unsafe { call.object(sys::isl_schedule_constraints_get_domain(self.as_raw())) }
     }
 
+    /// The pairs whose distance in time the scheduler tries to keep small.
+    ///
     /// Calls `isl_schedule_constraints_get_proximity`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_constraints_get_proximity")]
     #[inline]
@@ -88,6 +118,8 @@ impl ScheduleConstraints {
         unsafe { call.object(sys::isl_schedule_constraints_get_proximity(self.as_raw())) }
     }
 
+    /// The pairs `x -> y` for which `y` must not run before `x`.
+    ///
     /// Calls `isl_schedule_constraints_get_validity`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_constraints_get_validity")]
     #[inline]
@@ -97,6 +129,8 @@ impl ScheduleConstraints {
         unsafe { call.object(sys::isl_schedule_constraints_get_validity(self.as_raw())) }
     }
 
+    /// Starts a scheduling problem for the statement instances `domain`, with no dependences yet.
+    ///
     /// Calls `isl_schedule_constraints_on_domain`. Consumes `domain`. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_constraints_on_domain")]
     #[inline]
@@ -106,6 +140,8 @@ impl ScheduleConstraints {
         unsafe { call.object(sys::isl_schedule_constraints_on_domain(call.take(domain))) }
     }
 
+    /// Reads a domain and its dependences in YAML from the text `str`.
+    ///
     /// Calls `isl_schedule_constraints_read_from_str`. Consumes nothing. Fails if `str` holds a NUL or ISL reports an error.
     #[doc(alias = "isl_schedule_constraints_read_from_str")]
     #[inline]
@@ -116,7 +152,23 @@ impl ScheduleConstraints {
         unsafe { call.object(sys::isl_schedule_constraints_read_from_str(ctx.as_raw(), str.as_ptr())) }
     }
 
+    /// Sets the pairs that the scheduler tries to give equal values in the members of a band.
+    ///
+    /// A member that does so for all that outer nodes leave unordered is marked coincident, which is how parallel loops are found.
+    ///
     /// Calls `isl_schedule_constraints_set_coincidence`. Consumes `self` and `coincidence`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let domain: UnionSet = "[n] -> { S[i, j] : 0 <= i, j < n }".parse()?;
+    /// let dependences: UnionMap = "{ S[i, j] -> S[i + 1, j] }".parse()?;
+    /// let constraints = ScheduleConstraints::on_domain(domain)?.set_validity(dependences.clone())?;
+    /// let band = constraints.set_coincidence(dependences)?.compute_schedule()?.root()?.child(0)?;
+    /// // The parallel loop has moved outwards.
+    /// assert!(band.band_member_coincident(0)?);
+    /// assert_same!(band.band_partial_schedule()?.at(0)?, "{ S[i, j] -> [j] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_schedule_constraints_set_coincidence")]
     #[inline]
     pub fn set_coincidence(self, coincidence: UnionMap) -> Result<ScheduleConstraints> {
@@ -126,6 +178,10 @@ impl ScheduleConstraints {
         unsafe { call.object(sys::isl_schedule_constraints_set_coincidence(call.take(self), call.take(coincidence))) }
     }
 
+    /// Sets pairs `validity` that a band has to respect only if it separates an adjacent pair of `condition`, by giving its two ends different values.
+    ///
+    /// With live ranges as `condition` and false dependences as `validity`, whole live ranges can be reordered.
+    ///
     /// Calls `isl_schedule_constraints_set_conditional_validity`. Consumes `self`, `condition`, and `validity`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_schedule_constraints_set_conditional_validity")]
     #[inline]
@@ -137,6 +193,8 @@ impl ScheduleConstraints {
         unsafe { call.object(sys::isl_schedule_constraints_set_conditional_validity(call.take(self), call.take(condition), call.take(validity))) }
     }
 
+    /// Sets what the scheduler may assume about the parameters.
+    ///
     /// Calls `isl_schedule_constraints_set_context`. Consumes `self` and `context`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_schedule_constraints_set_context")]
     #[inline]
@@ -147,6 +205,8 @@ impl ScheduleConstraints {
         unsafe { call.object(sys::isl_schedule_constraints_set_context(call.take(self), call.take(context))) }
     }
 
+    /// Sets the pairs `x -> y` whose distance in time the scheduler tries to keep small, for locality.
+    ///
     /// Calls `isl_schedule_constraints_set_proximity`. Consumes `self` and `proximity`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_schedule_constraints_set_proximity")]
     #[inline]
@@ -157,7 +217,19 @@ impl ScheduleConstraints {
         unsafe { call.object(sys::isl_schedule_constraints_set_proximity(call.take(self), call.take(proximity))) }
     }
 
+    /// Sets the pairs `x -> y` that the schedule has to respect, by not running `y` before `x`.
+    ///
     /// Calls `isl_schedule_constraints_set_validity`. Consumes `self` and `validity`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let domain: UnionSet = "{ S[i] : 0 <= i < 9 }".parse()?;
+    /// let backwards: UnionMap = "{ S[i] -> S[i - 1] }".parse()?;
+    /// let constraints = ScheduleConstraints::on_domain(domain)?.set_validity(backwards.clone())?;
+    /// let times = constraints.compute_schedule()?.map()?;
+    /// assert!(backwards.is_subset(&times.clone().lex_lt_union_map(times)?)?);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_schedule_constraints_set_validity")]
     #[inline]
     pub fn set_validity(self, validity: UnionMap) -> Result<ScheduleConstraints> {
@@ -167,6 +239,8 @@ impl ScheduleConstraints {
         unsafe { call.object(sys::isl_schedule_constraints_set_validity(call.take(self), call.take(validity))) }
     }
 
+    /// The YAML text that `Display` writes.
+    ///
     /// Calls `isl_schedule_constraints_to_str`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_constraints_to_str")]
     #[inline]

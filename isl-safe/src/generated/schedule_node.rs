@@ -14,6 +14,10 @@ counted!(ScheduleNode, isl_schedule_node_copy);
 display!(ScheduleNode, ScheduleNode::to_str);
 
 impl ScheduleNode {
+    /// Reorders the parameters so that those of `space` come first and in its order, adding any that are missing.
+    ///
+    /// The others follow, and all of them must have names.
+    ///
     /// Calls `isl_schedule_node_align_params`. Consumes `self` and `space`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_schedule_node_align_params")]
     #[inline]
@@ -24,6 +28,8 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_align_params(call.take(self), call.take(space))) }
     }
 
+    /// Moves `generation` levels up, where 0 is this node.
+    ///
     /// Calls `isl_schedule_node_ancestor`. Consumes `self`. Fails if `generation` is above `self.tree_depth()` or ISL reports an error.
     #[doc(alias = "isl_schedule_node_ancestor")]
     #[inline]
@@ -34,6 +40,8 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_ancestor(call.take(self), generation as _)) }
     }
 
+    /// The options for AST generation on this band, with its loop types and its isolated part, in the form that [`band_set_ast_build_options`](Self::band_set_ast_build_options) takes.
+    ///
     /// Calls `isl_schedule_node_band_get_ast_build_options`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_node_band_get_ast_build_options")]
     #[inline]
@@ -43,6 +51,10 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_band_get_ast_build_options(self.as_raw())) }
     }
 
+    /// The part of this band that gets code of its own, as `isolate[[o] -> [b]]` for the outer values `o` and the band's values `b`.
+    ///
+    /// It is empty if there is none.
+    ///
     /// Calls `isl_schedule_node_band_get_ast_isolate_option`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_node_band_get_ast_isolate_option")]
     #[inline]
@@ -52,6 +64,8 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_band_get_ast_isolate_option(self.as_raw())) }
     }
 
+    /// The function from instances to the values of this band's members.
+    ///
     /// Calls `isl_schedule_node_band_get_partial_schedule`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_node_band_get_partial_schedule")]
     #[inline]
@@ -61,6 +75,8 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_band_get_partial_schedule(self.as_raw())) }
     }
 
+    /// The relation from instances to the values of this band's members.
+    ///
     /// Calls `isl_schedule_node_band_get_partial_schedule_union_map`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_node_band_get_partial_schedule_union_map")]
     #[inline]
@@ -70,6 +86,8 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_band_get_partial_schedule_union_map(self.as_raw())) }
     }
 
+    /// Whether this band is marked as having members that can be reordered freely, which makes tiling legal.
+    ///
     /// Calls `isl_schedule_node_band_get_permutable`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_node_band_get_permutable")]
     #[inline]
@@ -79,7 +97,20 @@ impl ScheduleNode {
         unsafe { call.flag(sys::isl_schedule_node_band_get_permutable(self.as_raw())) }
     }
 
+    /// The space of this band's values, with one dimension for each member.
+    ///
+    /// Tile sizes and scale factors live in it.
+    ///
     /// Calls `isl_schedule_node_band_get_space`. Consumes nothing. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let leaf = ScheduleNode::from_domain("{ S[i, j] }".parse()?)?.child(0)?;
+    /// let band = leaf.insert_partial_schedule("[{ S[i, j] -> [i] }, { S[i, j] -> [j] }]".parse()?)?;
+    /// let sizes = MultiVal::zero(band.band_space()?)?.add_val(Val::from(32))?;
+    /// assert_eq!(sizes, "{ [32, 32] }".parse::<MultiVal>()?);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_schedule_node_band_get_space")]
     #[inline]
     pub fn band_space(&self) -> Result<Space> {
@@ -88,6 +119,8 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_band_get_space(self.as_raw())) }
     }
 
+    /// How AST generation makes the loops of member `pos`, outside any isolated part.
+    ///
     /// Calls `isl_schedule_node_band_member_get_ast_loop_type`. Consumes nothing. Fails if `pos` is not below `self.band_n_member()` or ISL reports an error.
     #[doc(alias = "isl_schedule_node_band_member_get_ast_loop_type")]
     #[inline]
@@ -98,6 +131,8 @@ impl ScheduleNode {
         unsafe { call.choice(sys::isl_schedule_node_band_member_get_ast_loop_type(self.as_raw(), pos as _)) }
     }
 
+    /// Whether member `pos` is marked as separating no coincidence pair that outer nodes leave unordered, so that its loop can run in parallel.
+    ///
     /// Calls `isl_schedule_node_band_member_get_coincident`. Consumes nothing. Fails if `pos` is not below `self.band_n_member()` or ISL reports an error.
     #[doc(alias = "isl_schedule_node_band_member_get_coincident")]
     #[inline]
@@ -108,6 +143,8 @@ impl ScheduleNode {
         unsafe { call.flag(sys::isl_schedule_node_band_member_get_coincident(self.as_raw(), pos as _)) }
     }
 
+    /// How AST generation makes the loops of member `pos` inside the isolated part.
+    ///
     /// Calls `isl_schedule_node_band_member_get_isolate_ast_loop_type`. Consumes nothing. Fails if `pos` is not below `self.band_n_member()` or ISL reports an error.
     #[doc(alias = "isl_schedule_node_band_member_get_isolate_ast_loop_type")]
     #[inline]
@@ -118,7 +155,20 @@ impl ScheduleNode {
         unsafe { call.choice(sys::isl_schedule_node_band_member_get_isolate_ast_loop_type(self.as_raw(), pos as _)) }
     }
 
+    /// Chooses how AST generation makes the loops of member `pos`, outside any isolated part: unrolled, for example.
+    ///
     /// Calls `isl_schedule_node_band_member_set_ast_loop_type`. Consumes `self`. Fails if `pos` is not below `self.band_n_member()` or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let ctx = Context::for_thread();
+    /// let leaf = ScheduleNode::from_domain("{ S[i] : 0 <= i < 2 }".parse()?)?.child(0)?;
+    /// let band = leaf.insert_partial_schedule("[{ S[i] -> [i] }]".parse()?)?;
+    /// let unrolled = band.band_member_set_ast_loop_type(0, AstLoopType::Unroll)?;
+    /// let ast = AstBuild::new(&ctx).node_from_schedule(unrolled.schedule()?)?;
+    /// assert_eq!(ast.block_children()?.size()?, 2);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_schedule_node_band_member_set_ast_loop_type")]
     #[inline]
     pub fn band_member_set_ast_loop_type(self, pos: usize, type_: AstLoopType) -> Result<ScheduleNode> {
@@ -128,6 +178,10 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_band_member_set_ast_loop_type(call.take(self), pos as _, type_ as _)) }
     }
 
+    /// Marks whether member `pos` is coincident, so that its loop can run in parallel.
+    ///
+    /// Nothing checks the claim.
+    ///
     /// Calls `isl_schedule_node_band_member_set_coincident`. Consumes `self`. Fails if `pos` is not below `self.band_n_member()` or ISL reports an error.
     #[doc(alias = "isl_schedule_node_band_member_set_coincident")]
     #[inline]
@@ -138,6 +192,8 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_band_member_set_coincident(call.take(self), pos as _, coincident as _)) }
     }
 
+    /// Chooses how AST generation makes the loops of member `pos` inside the isolated part: unrolled, for example.
+    ///
     /// Calls `isl_schedule_node_band_member_set_isolate_ast_loop_type`. Consumes `self`. Fails if `pos` is not below `self.band_n_member()` or ISL reports an error.
     #[doc(alias = "isl_schedule_node_band_member_set_isolate_ast_loop_type")]
     #[inline]
@@ -148,6 +204,8 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_band_member_set_isolate_ast_loop_type(call.take(self), pos as _, type_ as _)) }
     }
 
+    /// Replaces each member of this band by its remainder by the matching value of `mv`.
+    ///
     /// Calls `isl_schedule_node_band_mod`. Consumes `self` and `mv`. Fails if the objects belong to different contexts, an element of `mv` is zero, or ISL reports an error.
     #[doc(alias = "isl_schedule_node_band_mod")]
     #[inline]
@@ -159,7 +217,17 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_band_mod(call.take(self), call.take(mv))) }
     }
 
+    /// The number of members of this band, each of which is one loop.
+    ///
     /// Calls `isl_schedule_node_band_n_member`. Consumes nothing. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let leaf = ScheduleNode::from_domain("{ S[i, j] }".parse()?)?.child(0)?;
+    /// let wavefront = leaf.insert_partial_schedule("[{ S[i, j] -> [i + j] }]".parse()?)?;
+    /// assert_eq!(wavefront.band_n_member()?, 1);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_schedule_node_band_n_member")]
     #[inline]
     pub fn band_n_member(&self) -> Result<usize> {
@@ -168,6 +236,8 @@ impl ScheduleNode {
         unsafe { call.size(sys::isl_schedule_node_band_n_member(self.as_raw())) }
     }
 
+    /// Multiplies each member of this band by the matching value of `mv`.
+    ///
     /// Calls `isl_schedule_node_band_scale`. Consumes `self` and `mv`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_schedule_node_band_scale")]
     #[inline]
@@ -178,6 +248,8 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_band_scale(call.take(self), call.take(mv))) }
     }
 
+    /// Divides each member of this band by the matching value of `mv`, rounding down.
+    ///
     /// Calls `isl_schedule_node_band_scale_down`. Consumes `self` and `mv`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_schedule_node_band_scale_down")]
     #[inline]
@@ -188,6 +260,10 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_band_scale_down(call.take(self), call.take(mv))) }
     }
 
+    /// Replaces the options for AST generation on this band.
+    ///
+    /// An element `unroll[k]`, `separate[k]` or `atomic[k]` sets the loop type of member `k`, and `isolate[[o] -> [b]]` gives code of its own to the band's values `b` at the outer values `o`, such as full tiles.
+    ///
     /// Calls `isl_schedule_node_band_set_ast_build_options`. Consumes `self` and `options`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_schedule_node_band_set_ast_build_options")]
     #[inline]
@@ -198,6 +274,10 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_band_set_ast_build_options(call.take(self), call.take(options))) }
     }
 
+    /// Marks whether this band's members can be reordered freely.
+    ///
+    /// Nothing checks the claim.
+    ///
     /// Calls `isl_schedule_node_band_set_permutable`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_node_band_set_permutable")]
     #[inline]
@@ -207,6 +287,8 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_band_set_permutable(call.take(self), permutable as _)) }
     }
 
+    /// Adds to each member of this band the matching output of `shift`, which can differ by statement.
+    ///
     /// Calls `isl_schedule_node_band_shift`. Consumes `self` and `shift`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_schedule_node_band_shift")]
     #[inline]
@@ -217,7 +299,20 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_band_shift(call.take(self), call.take(shift))) }
     }
 
+    /// Moves this band down to just above each leaf of its subtree, so that its loops become the innermost.
+    ///
+    /// The position stays where the band was.
+    ///
     /// Calls `isl_schedule_node_band_sink`. Consumes `self`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let leaf = ScheduleNode::from_domain("{ S[i, j] }".parse()?)?.child(0)?;
+    /// let band = leaf.insert_partial_schedule("[{ S[i, j] -> [i] }, { S[i, j] -> [j] }]".parse()?)?;
+    /// let interchanged = band.band_split(1)?.band_sink()?;
+    /// assert_same!(interchanged.schedule()?.map()?, "{ S[i, j] -> [j, i] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_schedule_node_band_sink")]
     #[inline]
     pub fn band_sink(self) -> Result<ScheduleNode> {
@@ -226,7 +321,19 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_band_sink(call.take(self))) }
     }
 
+    /// Splits this band into an outer one with the first `pos` members and an inner one with the rest, and stays at the outer.
+    ///
     /// Calls `isl_schedule_node_band_split`. Consumes `self`. Fails if `pos` is above `self.band_n_member()` or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let leaf = ScheduleNode::from_domain("{ S[i, j] }".parse()?)?.child(0)?;
+    /// let band = leaf.insert_partial_schedule("[{ S[i, j] -> [i] }, { S[i, j] -> [j] }]".parse()?)?;
+    /// let outer = band.band_split(1)?;
+    /// assert_same!(outer.band_partial_schedule()?, "{ S[i, j] -> [i] }");
+    /// assert_same!(outer.child(0)?.band_partial_schedule()?, "{ S[i, j] -> [j] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_schedule_node_band_split")]
     #[inline]
     pub fn band_split(self, pos: usize) -> Result<ScheduleNode> {
@@ -236,7 +343,21 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_band_split(call.take(self), pos as _)) }
     }
 
+    /// Splits this band into an outer one that steps through tiles of the given `sizes` and an inner one that steps through a tile, and stays at the outer.
+    ///
+    /// By default a member `x` with size `s` becomes `s * floor(x/s)` and `x mod s`, which [`Context::set_tile_scale_tile_loops`] and [`Context::set_tile_shift_point_loops`] change. Nothing checks that the band is permutable.
+    ///
     /// Calls `isl_schedule_node_band_tile`. Consumes `self` and `sizes`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let leaf = ScheduleNode::from_domain("{ S[i, j] }".parse()?)?.child(0)?;
+    /// let band = leaf.insert_partial_schedule("[{ S[i, j] -> [i] }, { S[i, j] -> [j] }]".parse()?)?;
+    /// let tiles = band.band_tile("{ [32, 8] }".parse()?)?;
+    /// assert_same!(tiles.band_partial_schedule()?, "{ S[i, j] -> [32 * floor(i/32), 8 * floor(j/8)] }");
+    /// assert_same!(tiles.child(0)?.band_partial_schedule()?, "{ S[i, j] -> [i mod 32, j mod 8] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_schedule_node_band_tile")]
     #[inline]
     pub fn band_tile(self, sizes: MultiVal) -> Result<ScheduleNode> {
@@ -246,7 +367,20 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_band_tile(call.take(self), call.take(sizes))) }
     }
 
+    /// The position of child `pos`.
+    ///
+    /// Only sequence and set nodes have more than one, and below the last band comes a leaf.
+    ///
     /// Calls `isl_schedule_node_child`. Consumes `self`. Fails if `pos` is not below `self.n_children()` or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let first = Schedule::from_domain("{ S[] }".parse()?)?;
+    /// let both = first.sequence(Schedule::from_domain("{ T[] }".parse()?)?)?;
+    /// let sequence = both.root()?.child(0)?;
+    /// assert_same!(sequence.child(1)?.filter_filter()?, "{ T[] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_schedule_node_child")]
     #[inline]
     pub fn child(self, pos: usize) -> Result<ScheduleNode> {
@@ -256,6 +390,8 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_child(call.take(self), pos as _)) }
     }
 
+    /// What this context node lets AST generation assume about the parameters and the outer bands.
+    ///
     /// Calls `isl_schedule_node_context_get_context`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_node_context_get_context")]
     #[inline]
@@ -265,6 +401,10 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_context_get_context(self.as_raw())) }
     }
 
+    /// Replaces this node and all below it by a leaf, and moves to that.
+    ///
+    /// The instances stay, and lose the order that the subtree gave them.
+    ///
     /// Calls `isl_schedule_node_cut`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_node_cut")]
     #[inline]
@@ -274,6 +414,10 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_cut(call.take(self))) }
     }
 
+    /// Removes this one node, and moves to its child, which takes its place.
+    ///
+    /// It must not be the root, a sequence or set node, or a filter of one.
+    ///
     /// Calls `isl_schedule_node_delete`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_node_delete")]
     #[inline]
@@ -283,6 +427,8 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_delete(call.take(self))) }
     }
 
+    /// The instances of the whole tree, which this domain node holds.
+    ///
     /// Calls `isl_schedule_node_domain_get_domain`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_node_domain_get_domain")]
     #[inline]
@@ -292,6 +438,10 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_domain_get_domain(self.as_raw())) }
     }
 
+    /// Whether `test` holds for this node and all below it.
+    ///
+    /// It stops at the first that fails.
+    ///
     /// Calls `isl_schedule_node_every_descendant`. Consumes nothing. Fails if `test` fails or ISL reports an error.
     #[doc(alias = "isl_schedule_node_every_descendant")]
     #[inline]
@@ -310,6 +460,8 @@ impl ScheduleNode {
         unsafe { call.flag(sys::isl_schedule_node_every_descendant(self.as_raw(), Some(run_test), test.user())) }
     }
 
+    /// The function from each instance below this expansion node to the one that stands for it above.
+    ///
     /// Calls `isl_schedule_node_expansion_get_contraction`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_node_expansion_get_contraction")]
     #[inline]
@@ -319,6 +471,8 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_expansion_get_contraction(self.as_raw())) }
     }
 
+    /// The relation from each instance that reaches this expansion node to those that it stands for below.
+    ///
     /// Calls `isl_schedule_node_expansion_get_expansion`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_node_expansion_get_expansion")]
     #[inline]
@@ -328,6 +482,8 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_expansion_get_expansion(self.as_raw())) }
     }
 
+    /// The relation from the values of the outer bands to the instances that this extension node adds.
+    ///
     /// Calls `isl_schedule_node_extension_get_extension`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_node_extension_get_extension")]
     #[inline]
@@ -337,6 +493,8 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_extension_get_extension(self.as_raw())) }
     }
 
+    /// The instances that this filter node lets through.
+    ///
     /// Calls `isl_schedule_node_filter_get_filter`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_node_filter_get_filter")]
     #[inline]
@@ -346,6 +504,10 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_filter_get_filter(self.as_raw())) }
     }
 
+    /// Moves down to child 0.
+    ///
+    /// A leaf has none.
+    ///
     /// Calls `isl_schedule_node_first_child`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_node_first_child")]
     #[inline]
@@ -355,6 +517,8 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_first_child(call.take(self))) }
     }
 
+    /// Calls `f` on each node above this one, from the root to the parent.
+    ///
     /// Calls `isl_schedule_node_foreach_ancestor_top_down`. Consumes nothing. Fails if `f` fails or ISL reports an error.
     #[doc(alias = "isl_schedule_node_foreach_ancestor_top_down")]
     #[inline]
@@ -373,6 +537,8 @@ impl ScheduleNode {
         unsafe { call.status(sys::isl_schedule_node_foreach_ancestor_top_down(self.as_raw(), Some(run_f), f.user())) }
     }
 
+    /// Calls `f` on this node and those below, parents before children, and skips what is below a node for which it returns `false`.
+    ///
     /// Calls `isl_schedule_node_foreach_descendant_top_down`. Consumes nothing. Fails if `f` fails or ISL reports an error.
     #[doc(alias = "isl_schedule_node_foreach_descendant_top_down")]
     #[inline]
@@ -391,6 +557,8 @@ impl ScheduleNode {
         unsafe { call.status(sys::isl_schedule_node_foreach_descendant_top_down(self.as_raw(), Some(run_f), f.user())) }
     }
 
+    /// The root of a new tree that runs the instances `domain` in no particular order.
+    ///
     /// Calls `isl_schedule_node_from_domain`. Consumes `domain`. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_node_from_domain")]
     #[inline]
@@ -400,6 +568,8 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_from_domain(call.take(domain))) }
     }
 
+    /// The root of a new tree that adds the instances which `extension` relates to the values of the outer bands, for [`graft_before`](Self::graft_before) or [`graft_after`](Self::graft_after).
+    ///
     /// Calls `isl_schedule_node_from_extension`. Consumes `extension`. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_node_from_extension")]
     #[inline]
@@ -409,6 +579,8 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_from_extension(call.take(extension))) }
     }
 
+    /// Which child of `ancestor` has this node at or below it, counted from 0.
+    ///
     /// Calls `isl_schedule_node_get_ancestor_child_position`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_schedule_node_get_ancestor_child_position")]
     #[inline]
@@ -419,6 +591,10 @@ impl ScheduleNode {
         unsafe { call.size(sys::isl_schedule_node_get_ancestor_child_position(self.as_raw(), ancestor.as_raw())) }
     }
 
+    /// The position of child `pos`.
+    ///
+    /// Only sequence and set nodes have more than one, and below the last band comes a leaf.
+    ///
     /// Calls `isl_schedule_node_get_child`. Consumes nothing. Fails if `pos` is not below `self.n_children()` or ISL reports an error.
     #[doc(alias = "isl_schedule_node_get_child")]
     #[inline]
@@ -429,6 +605,8 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_get_child(self.as_raw(), pos as _)) }
     }
 
+    /// Which child of its parent this node is, counted from 0.
+    ///
     /// Calls `isl_schedule_node_get_child_position`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_node_get_child_position")]
     #[inline]
@@ -438,6 +616,10 @@ impl ScheduleNode {
         unsafe { call.size(sys::isl_schedule_node_get_child_position(self.as_raw())) }
     }
 
+    /// The instances that reach this node: the root's domain, narrowed by the filters above.
+    ///
+    /// At the root itself it is empty, and [`domain_domain`](Self::domain_domain) has the instances.
+    ///
     /// Calls `isl_schedule_node_get_domain`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_node_get_domain")]
     #[inline]
@@ -447,6 +629,10 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_get_domain(self.as_raw())) }
     }
 
+    /// Which kind of node the parent is.
+    ///
+    /// The root has none.
+    ///
     /// Calls `isl_schedule_node_get_parent_type`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_node_get_parent_type")]
     #[inline]
@@ -456,6 +642,10 @@ impl ScheduleNode {
         unsafe { call.choice(sys::isl_schedule_node_get_parent_type(self.as_raw())) }
     }
 
+    /// The values that the bands above this node give each instance, outermost first, as a [`MultiUnionPwAff`].
+    ///
+    /// Sequences add no dimension, and the constraints of the root's domain are not applied.
+    ///
     /// Calls `isl_schedule_node_get_prefix_schedule_multi_union_pw_aff`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_node_get_prefix_schedule_multi_union_pw_aff")]
     #[inline]
@@ -465,6 +655,8 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_get_prefix_schedule_multi_union_pw_aff(self.as_raw())) }
     }
 
+    /// The relation from just the instances that reach this node to the values that the bands above give them, outermost first.
+    ///
     /// Calls `isl_schedule_node_get_prefix_schedule_relation`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_node_get_prefix_schedule_relation")]
     #[inline]
@@ -474,7 +666,20 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_get_prefix_schedule_relation(self.as_raw())) }
     }
 
+    /// The values that the bands above this node give each instance, outermost first, as a [`UnionMap`].
+    ///
+    /// Sequences add no dimension, and the constraints of the root's domain are not applied.
+    ///
     /// Calls `isl_schedule_node_get_prefix_schedule_union_map`. Consumes nothing. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let leaf = ScheduleNode::from_domain("{ S[i, j] }".parse()?)?.child(0)?;
+    /// let band = leaf.insert_partial_schedule("[{ S[i, j] -> [i] }, { S[i, j] -> [j] }]".parse()?)?;
+    /// let inner = band.band_split(1)?.child(0)?;
+    /// assert_same!(inner.prefix_schedule_union_map()?, "{ S[i, j] -> [i] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_schedule_node_get_prefix_schedule_union_map")]
     #[inline]
     pub fn prefix_schedule_union_map(&self) -> Result<UnionMap> {
@@ -483,6 +688,10 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_get_prefix_schedule_union_map(self.as_raw())) }
     }
 
+    /// The values that the bands above this node give each instance, outermost first, as a [`UnionPwMultiAff`].
+    ///
+    /// Sequences add no dimension, and the constraints of the root's domain are not applied.
+    ///
     /// Calls `isl_schedule_node_get_prefix_schedule_union_pw_multi_aff`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_node_get_prefix_schedule_union_pw_multi_aff")]
     #[inline]
@@ -492,6 +701,8 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_get_prefix_schedule_union_pw_multi_aff(self.as_raw())) }
     }
 
+    /// The whole tree that this position is in, with all edits so far.
+    ///
     /// Calls `isl_schedule_node_get_schedule`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_node_get_schedule")]
     #[inline]
@@ -501,6 +712,8 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_get_schedule(self.as_raw())) }
     }
 
+    /// The number of band members above this node, each of which is one loop around it.
+    ///
     /// Calls `isl_schedule_node_get_schedule_depth`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_node_get_schedule_depth")]
     #[inline]
@@ -510,6 +723,8 @@ impl ScheduleNode {
         unsafe { call.size(sys::isl_schedule_node_get_schedule_depth(self.as_raw())) }
     }
 
+    /// The deepest node that has both this node and `node2`, of the same tree, at or below it.
+    ///
     /// Calls `isl_schedule_node_get_shared_ancestor`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_schedule_node_get_shared_ancestor")]
     #[inline]
@@ -520,6 +735,8 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_get_shared_ancestor(self.as_raw(), node2.as_raw())) }
     }
 
+    /// The function from the instances at the leaves below back to those at this node, through any expansion nodes.
+    ///
     /// Calls `isl_schedule_node_get_subtree_contraction`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_node_get_subtree_contraction")]
     #[inline]
@@ -529,6 +746,8 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_get_subtree_contraction(self.as_raw())) }
     }
 
+    /// The relation from the instances that reach this node to those that the expansion nodes below turn them into.
+    ///
     /// Calls `isl_schedule_node_get_subtree_expansion`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_node_get_subtree_expansion")]
     #[inline]
@@ -538,6 +757,8 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_get_subtree_expansion(self.as_raw())) }
     }
 
+    /// The order that this node and those below impose, flattened into a relation from instances to times.
+    ///
     /// Calls `isl_schedule_node_get_subtree_schedule_union_map`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_node_get_subtree_schedule_union_map")]
     #[inline]
@@ -547,6 +768,8 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_get_subtree_schedule_union_map(self.as_raw())) }
     }
 
+    /// The number of nodes above this one.
+    ///
     /// Calls `isl_schedule_node_get_tree_depth`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_node_get_tree_depth")]
     #[inline]
@@ -556,6 +779,10 @@ impl ScheduleNode {
         unsafe { call.size(sys::isl_schedule_node_get_tree_depth(self.as_raw())) }
     }
 
+    /// Which kind of node this is.
+    ///
+    /// [`view`](Self::view) gives its contents too.
+    ///
     /// Calls `isl_schedule_node_get_type`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_node_get_type")]
     #[inline]
@@ -565,6 +792,8 @@ impl ScheduleNode {
         unsafe { call.choice(sys::isl_schedule_node_get_type(self.as_raw())) }
     }
 
+    /// The whole spaces of the statements that reach this node, without their constraints.
+    ///
     /// Calls `isl_schedule_node_get_universe_domain`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_node_get_universe_domain")]
     #[inline]
@@ -574,6 +803,10 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_get_universe_domain(self.as_raw())) }
     }
 
+    /// Makes the new instances of the tree `graft` run right after this subtree, inside the same outer loops, and stays at this node.
+    ///
+    /// The root of `graft` must be an extension or a domain node.
+    ///
     /// Calls `isl_schedule_node_graft_after`. Consumes `self` and `graft`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_schedule_node_graft_after")]
     #[inline]
@@ -584,6 +817,10 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_graft_after(call.take(self), call.take(graft))) }
     }
 
+    /// Makes the new instances of the tree `graft` run right before this subtree, inside the same outer loops, and stays at this node.
+    ///
+    /// The root of `graft` must be an extension or a domain node.
+    ///
     /// Calls `isl_schedule_node_graft_before`. Consumes `self` and `graft`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_schedule_node_graft_before")]
     #[inline]
@@ -594,6 +831,8 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_graft_before(call.take(self), call.take(graft))) }
     }
 
+    /// Moves down to child `pos2` of child `pos1`.
+    ///
     /// Calls `isl_schedule_node_grandchild`. Consumes `self`. Fails if `pos1` is not below `self.n_children()`, `pos2` is past [`MAX_ENTRIES`](crate::limits::MAX_ENTRIES), or ISL reports an error.
     #[doc(alias = "isl_schedule_node_grandchild")]
     #[inline]
@@ -605,6 +844,8 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_grandchild(call.take(self), pos1 as _, pos2 as _)) }
     }
 
+    /// Moves two levels up.
+    ///
     /// Calls `isl_schedule_node_grandparent`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_node_grandparent")]
     #[inline]
@@ -614,6 +855,10 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_grandparent(call.take(self))) }
     }
 
+    /// Makes all instances that have the same values in the outer bands one instance of a statement `group_id`, as far as the nodes above can see.
+    ///
+    /// An expansion node restores them here.
+    ///
     /// Calls `isl_schedule_node_group`. Consumes `self` and `group_id`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_schedule_node_group")]
     #[inline]
@@ -624,6 +869,8 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_group(call.take(self), call.take(group_id))) }
     }
 
+    /// The condition on the parameters and the outer bands that this guard node makes the generated code check.
+    ///
     /// Calls `isl_schedule_node_guard_get_guard`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_node_guard_get_guard")]
     #[inline]
@@ -633,6 +880,8 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_guard_get_guard(self.as_raw())) }
     }
 
+    /// Whether this is any node but a leaf.
+    ///
     /// Calls `isl_schedule_node_has_children`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_node_has_children")]
     #[inline]
@@ -642,6 +891,8 @@ impl ScheduleNode {
         unsafe { call.flag(sys::isl_schedule_node_has_children(self.as_raw())) }
     }
 
+    /// Whether the parent has a child after this one.
+    ///
     /// Calls `isl_schedule_node_has_next_sibling`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_node_has_next_sibling")]
     #[inline]
@@ -651,6 +902,8 @@ impl ScheduleNode {
         unsafe { call.flag(sys::isl_schedule_node_has_next_sibling(self.as_raw())) }
     }
 
+    /// Whether this is any node but the root.
+    ///
     /// Calls `isl_schedule_node_has_parent`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_node_has_parent")]
     #[inline]
@@ -660,6 +913,8 @@ impl ScheduleNode {
         unsafe { call.flag(sys::isl_schedule_node_has_parent(self.as_raw())) }
     }
 
+    /// Whether the parent has a child before this one.
+    ///
     /// Calls `isl_schedule_node_has_previous_sibling`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_node_has_previous_sibling")]
     #[inline]
@@ -669,6 +924,10 @@ impl ScheduleNode {
         unsafe { call.flag(sys::isl_schedule_node_has_previous_sibling(self.as_raw())) }
     }
 
+    /// Puts a context node above this node, and moves to it.
+    ///
+    /// AST generation may then assume `context` of the parameters and the outer bands.
+    ///
     /// Calls `isl_schedule_node_insert_context`. Consumes `self` and `context`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_schedule_node_insert_context")]
     #[inline]
@@ -679,6 +938,8 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_insert_context(call.take(self), call.take(context))) }
     }
 
+    /// Puts a filter above this node that lets only the instances in `filter` through, and moves to it.
+    ///
     /// Calls `isl_schedule_node_insert_filter`. Consumes `self` and `filter`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_schedule_node_insert_filter")]
     #[inline]
@@ -689,6 +950,10 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_insert_filter(call.take(self), call.take(filter))) }
     }
 
+    /// Puts a guard node above this node, and moves to it.
+    ///
+    /// The generated code then checks `context`, a condition on the parameters and the outer bands.
+    ///
     /// Calls `isl_schedule_node_insert_guard`. Consumes `self` and `context`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_schedule_node_insert_guard")]
     #[inline]
@@ -699,7 +964,21 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_insert_guard(call.take(self), call.take(context))) }
     }
 
+    /// Puts a mark node labelled `mark` above this node, and moves to it.
+    ///
+    /// It shows up in the generated AST.
+    ///
     /// Calls `isl_schedule_node_insert_mark`. Consumes `self` and `mark`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let ctx = Context::for_thread();
+    /// let leaf = ScheduleNode::from_domain("{ S[] }".parse()?)?.child(0)?;
+    /// let mark = leaf.insert_mark(Id::new(&ctx, "kernel")?)?;
+    /// let ast = AstBuild::new(&ctx).node_from_schedule(mark.schedule()?)?;
+    /// assert_eq!(ast.mark_id()?, Id::new(&ctx, "kernel")?);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_schedule_node_insert_mark")]
     #[inline]
     pub fn insert_mark(self, mark: Id) -> Result<ScheduleNode> {
@@ -709,7 +988,20 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_insert_mark(call.take(self), call.take(mark))) }
     }
 
+    /// Puts a band with the members `schedule` above this node, and moves to it.
+    ///
+    /// The band starts as not permutable, with no member coincident.
+    ///
     /// Calls `isl_schedule_node_insert_partial_schedule`. Consumes `self` and `schedule`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let leaf = ScheduleNode::from_domain("{ S[i, j] }".parse()?)?.child(0)?;
+    /// let outer = leaf.insert_partial_schedule("[{ S[i, j] -> [j] }]".parse()?)?;
+    /// let inner = outer.child(0)?.insert_partial_schedule("[{ S[i, j] -> [i] }]".parse()?)?;
+    /// assert_same!(inner.schedule()?.map()?, "{ S[i, j] -> [j, i] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_schedule_node_insert_partial_schedule")]
     #[inline]
     pub fn insert_partial_schedule(self, schedule: MultiUnionPwAff) -> Result<ScheduleNode> {
@@ -719,7 +1011,21 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_insert_partial_schedule(call.take(self), call.take(schedule))) }
     }
 
+    /// Replaces this subtree by a sequence that runs one copy of it for each of `filters` in turn, and moves to the sequence.
+    ///
+    /// The filters should partition the instances.
+    ///
     /// Calls `isl_schedule_node_insert_sequence`. Consumes `self` and `filters`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// // Distributes one loop over its two statements.
+    /// let leaf = ScheduleNode::from_domain("{ S[i]; T[i] }".parse()?)?.child(0)?;
+    /// let band = leaf.insert_partial_schedule("[{ S[i] -> [i]; T[i] -> [i] }]".parse()?)?;
+    /// let sequence = band.insert_sequence("({ S[i] }, { T[i] })".parse()?)?;
+    /// assert_same!(sequence.schedule()?.map()?, "{ S[i] -> [0, i]; T[i] -> [1, i] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_schedule_node_insert_sequence")]
     #[inline]
     pub fn insert_sequence(self, filters: UnionSetList) -> Result<ScheduleNode> {
@@ -729,6 +1035,10 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_insert_sequence(call.take(self), call.take(filters))) }
     }
 
+    /// Replaces this subtree by a set node with one copy of it for each of `filters`, in no particular order, and moves to the set node.
+    ///
+    /// The filters should partition the instances.
+    ///
     /// Calls `isl_schedule_node_insert_set`. Consumes `self` and `filters`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_schedule_node_insert_set")]
     #[inline]
@@ -739,6 +1049,10 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_insert_set(call.take(self), call.take(filters))) }
     }
 
+    /// Whether the two are the same position in the very same tree.
+    ///
+    /// Equal trees that were built apart do not count.
+    ///
     /// Calls `isl_schedule_node_is_equal`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_schedule_node_is_equal")]
     #[inline]
@@ -749,6 +1063,10 @@ impl ScheduleNode {
         unsafe { call.flag(sys::isl_schedule_node_is_equal(self.as_raw(), node2.as_raw())) }
     }
 
+    /// Whether this node or one below refers to the outer bands, as context, guard and extension nodes and isolated bands do.
+    ///
+    /// Those bands then cannot be changed.
+    ///
     /// Calls `isl_schedule_node_is_subtree_anchored`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_node_is_subtree_anchored")]
     #[inline]
@@ -758,6 +1076,10 @@ impl ScheduleNode {
         unsafe { call.flag(sys::isl_schedule_node_is_subtree_anchored(self.as_raw())) }
     }
 
+    /// Rewrites the subtree by calling `f` on each node, children before parents and this one last.
+    ///
+    /// It should return the same position in the tree that it has edited.
+    ///
     /// Calls `isl_schedule_node_map_descendant_bottom_up`. Consumes `self`. Fails if `f` fails or ISL reports an error.
     #[doc(alias = "isl_schedule_node_map_descendant_bottom_up")]
     #[inline]
@@ -776,6 +1098,8 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_map_descendant_bottom_up(call.take(self), Some(run_f), f.user())) }
     }
 
+    /// The id that this mark node labels its subtree with.
+    ///
     /// Calls `isl_schedule_node_mark_get_id`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_node_mark_get_id")]
     #[inline]
@@ -785,6 +1109,8 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_mark_get_id(self.as_raw())) }
     }
 
+    /// The number of children: none for a leaf, one for each filter of a sequence or set, and otherwise one.
+    ///
     /// Calls `isl_schedule_node_n_children`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_node_n_children")]
     #[inline]
@@ -794,6 +1120,8 @@ impl ScheduleNode {
         unsafe { call.size(sys::isl_schedule_node_n_children(self.as_raw())) }
     }
 
+    /// Moves to the child of the same parent that comes right after this one.
+    ///
     /// Calls `isl_schedule_node_next_sibling`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_node_next_sibling")]
     #[inline]
@@ -803,6 +1131,10 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_next_sibling(call.take(self))) }
     }
 
+    /// Makes the instances in `filter` run after the others that reach this node, each part with a copy of the subtree.
+    ///
+    /// It moves to the copy for the others, if there are any.
+    ///
     /// Calls `isl_schedule_node_order_after`. Consumes `self` and `filter`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_schedule_node_order_after")]
     #[inline]
@@ -813,6 +1145,10 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_order_after(call.take(self), call.take(filter))) }
     }
 
+    /// Makes the instances in `filter` run before the others that reach this node, each part with a copy of the subtree.
+    ///
+    /// It moves to the copy for the others, if there are any.
+    ///
     /// Calls `isl_schedule_node_order_before`. Consumes `self` and `filter`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_schedule_node_order_before")]
     #[inline]
@@ -823,7 +1159,18 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_order_before(call.take(self), call.take(filter))) }
     }
 
+    /// Moves one level up.
+    ///
+    /// The root has no parent.
+    ///
     /// Calls `isl_schedule_node_parent`. Consumes `self`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let leaf = ScheduleNode::from_domain("{ S[i] }".parse()?)?.child(0)?;
+    /// assert_eq!(leaf.parent()?.type_()?, ScheduleNodeType::Domain);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_schedule_node_parent")]
     #[inline]
     pub fn parent(self) -> Result<ScheduleNode> {
@@ -832,6 +1179,8 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_parent(call.take(self))) }
     }
 
+    /// Moves to the child of the same parent that comes right before this one.
+    ///
     /// Calls `isl_schedule_node_previous_sibling`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_node_previous_sibling")]
     #[inline]
@@ -841,6 +1190,8 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_previous_sibling(call.take(self))) }
     }
 
+    /// Replaces the ids of the parameters and tuples by ids of the same names that carry no data.
+    ///
     /// Calls `isl_schedule_node_reset_user`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_node_reset_user")]
     #[inline]
@@ -850,6 +1201,8 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_reset_user(call.take(self))) }
     }
 
+    /// Moves to the top of the tree.
+    ///
     /// Calls `isl_schedule_node_root`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_node_root")]
     #[inline]
@@ -859,6 +1212,8 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_root(call.take(self))) }
     }
 
+    /// Replaces filter `pos` of this sequence, which must have a sequence right below it, by the filters of that inner sequence.
+    ///
     /// Calls `isl_schedule_node_sequence_splice_child`. Consumes `self`. Fails if `pos` is not below `self.n_children()` or ISL reports an error.
     #[doc(alias = "isl_schedule_node_sequence_splice_child")]
     #[inline]
@@ -869,6 +1224,8 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_sequence_splice_child(call.take(self), pos as _)) }
     }
 
+    /// Replaces each filter of this sequence that has a sequence right below it by the filters of that inner sequence.
+    ///
     /// Calls `isl_schedule_node_sequence_splice_children`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_node_sequence_splice_children")]
     #[inline]
@@ -878,6 +1235,8 @@ impl ScheduleNode {
         unsafe { call.object(sys::isl_schedule_node_sequence_splice_children(call.take(self))) }
     }
 
+    /// The whole tree as YAML, with a comment that marks this node.
+    ///
     /// Calls `isl_schedule_node_to_str`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_schedule_node_to_str")]
     #[inline]

@@ -15,7 +15,17 @@ display!(Set, Set::to_str);
 from_str!(Set);
 
 impl Set {
+    /// The elements that also satisfy `constraint`, which must be in the same space.
+    ///
     /// Calls `isl_set_add_constraint`. Consumes `self` and `constraint`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let set: Set = "{ [i, j] : j >= 0 }".parse()?;
+    /// let below = Constraint::inequality_from_aff("{ [i, j] -> [i - j] }".parse()?)?;
+    /// assert_same!(set.add_constraint(below)?, "{ [i, j] : 0 <= j <= i }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_add_constraint")]
     #[inline]
     pub fn add_constraint(self, constraint: Constraint) -> Result<Set> {
@@ -25,7 +35,18 @@ impl Set {
         unsafe { call.object(sys::isl_set_add_constraint(call.take(self), call.take(constraint))) }
     }
 
+    /// Appends `n` unconstrained dimensions of kind `type_`.
+    ///
+    /// A tuple that grows loses its name.
+    ///
     /// Calls `isl_set_add_dims`. Consumes `self`. Fails if `n` more dimensions of kind `type_` do not fit `self` or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let set: Set = "{ S[i] : i >= 0 }".parse()?;
+    /// assert_same!(set.add_dims(DimType::Set, 1)?, "{ [i, j] : i >= 0 }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_add_dims")]
     #[inline]
     pub fn add_dims(self, type_: DimType, n: usize) -> Result<Set> {
@@ -35,7 +56,18 @@ impl Set {
         unsafe { call.object(sys::isl_set_add_dims(call.take(self), type_ as _, n as _)) }
     }
 
+    /// The smallest affine subspace around the set: the equalities that hold for all its elements, and no inequality.
+    ///
+    /// A stride that the constraints state can survive.
+    ///
     /// Calls `isl_set_affine_hull`. Consumes `self`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let points: Set = "{ [0, 1]; [1, 2] }".parse()?;
+    /// assert_same!(points.affine_hull()?, "{ [i, i + 1] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_affine_hull")]
     #[inline]
     pub fn affine_hull(self) -> Result<BasicSet> {
@@ -44,7 +76,19 @@ impl Set {
         unsafe { call.object(sys::isl_set_affine_hull(call.take(self))) }
     }
 
+    /// Reorders the parameters so that those of `model` come first and in its order, adding any that are missing.
+    ///
+    /// The others follow, and all of them must have names.
+    ///
     /// Calls `isl_set_align_params`. Consumes `self` and `model`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let set: Set = "[n] -> { [i] : 0 <= i < n }".parse()?;
+    /// let aligned = set.align_params("[m] -> { : }".parse()?)?;
+    /// assert_eq!(aligned.space()?, "[m, n] -> { [i] }".parse()?);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_align_params")]
     #[inline]
     pub fn align_params(self, model: Space) -> Result<Set> {
@@ -54,7 +98,17 @@ impl Set {
         unsafe { call.object(sys::isl_set_align_params(call.take(self), call.take(model))) }
     }
 
+    /// The image of the set under `map`: `{ y : x in self and x -> y in map for some x }`.
+    ///
     /// Calls `isl_set_apply`. Consumes `self` and `map`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let instances: Set = "{ S[i] : 0 <= i < 3 }".parse()?;
+    /// let access: Map = "{ S[i] -> A[2i + 1] }".parse()?;
+    /// assert_same!(instances.apply(access)?, "{ A[1]; A[3]; A[5] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_apply")]
     #[inline]
     pub fn apply(self, map: Map) -> Result<Set> {
@@ -64,6 +118,10 @@ impl Set {
         unsafe { call.object(sys::isl_set_apply(call.take(self), call.take(map))) }
     }
 
+    /// A bound on `pwf` over the set, as a function of the parameters: from below for a minimum and from above for a maximum.
+    ///
+    /// The flag is `true` if the bound is known to be attained.
+    ///
     /// Calls `isl_set_apply_pw_qpolynomial_fold`. Consumes `self` and `pwf`. Fails if the objects belong to different contexts or ISL reports an error.
     ///
     /// Returns the result and `tight`.
@@ -80,6 +138,10 @@ impl Set {
         }
     }
 
+    /// The set's one element as a function of the parameters.
+    ///
+    /// There must be at most one for each of their values.
+    ///
     /// Calls `isl_set_as_pw_multi_aff`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_set_as_pw_multi_aff")]
     #[inline]
@@ -89,6 +151,10 @@ impl Set {
         unsafe { call.object(sys::isl_set_as_pw_multi_aff(call.take(self))) }
     }
 
+    /// The values of the parameters for which the tuple of parameters `tuple` is an element.
+    ///
+    /// Parameters that the set lacks are added.
+    ///
     /// Calls `isl_set_bind`. Consumes `self` and `tuple`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_set_bind")]
     #[inline]
@@ -99,6 +165,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_bind(call.take(self), call.take(tuple))) }
     }
 
+    /// The [`simple_hull`](Self::simple_hull), with bounds from the whole set added for each dimension that it leaves unbounded.
+    ///
     /// Calls `isl_set_bounded_simple_hull`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_set_bounded_simple_hull")]
     #[inline]
@@ -108,6 +176,10 @@ impl Set {
         unsafe { call.object(sys::isl_set_bounded_simple_hull(call.take(self))) }
     }
 
+    /// The box with the opposite corners `pnt1` and `pnt2`, both included.
+    ///
+    /// It spans the parameters too.
+    ///
     /// Calls `isl_set_box_from_points`. Consumes `pnt1` and `pnt2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_set_box_from_points")]
     #[inline]
@@ -118,7 +190,20 @@ impl Set {
         unsafe { call.object(sys::isl_set_box_from_points(call.take(pnt1), call.take(pnt2))) }
     }
 
+    /// The same elements in fewer disjuncts, where two can be merged into one conjunction.
+    ///
+    /// It is a heuristic, so the result need not be the shortest.
+    ///
     /// Calls `isl_set_coalesce`. Consumes `self`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let set: Set = "{ [i] : 0 <= i < 5 or 5 <= i < 9 }".parse()?;
+    /// let merged = set.clone().coalesce()?;
+    /// assert_eq!((set.n_basic_set()?, merged.n_basic_set()?), (2, 1));
+    /// assert_same!(merged, set);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_coalesce")]
     #[inline]
     pub fn coalesce(self) -> Result<Set> {
@@ -127,6 +212,10 @@ impl Set {
         unsafe { call.object(sys::isl_set_coalesce(call.take(self))) }
     }
 
+    /// The rational set of the coefficients of all affine inequalities that hold on the whole set, by Farkas' lemma.
+    ///
+    /// The order is constant, parameters, dimensions, and the set must have no local variables.
+    ///
     /// Calls `isl_set_coefficients`. Consumes `self`. Fails if `self` has parameters alone or ISL reports an error.
     #[doc(alias = "isl_set_coefficients")]
     #[inline]
@@ -137,7 +226,16 @@ impl Set {
         unsafe { call.object(sys::isl_set_coefficients(call.take(self))) }
     }
 
+    /// The elements of the same space that are not in `self`.
+    ///
     /// Calls `isl_set_complement`. Consumes `self`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let in_bounds: Set = "[n] -> { [i] : 0 <= i < n }".parse()?;
+    /// assert_same!(in_bounds.complement()?, "[n] -> { [i] : i < 0 or i >= n }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_complement")]
     #[inline]
     pub fn complement(self) -> Result<Set> {
@@ -146,7 +244,20 @@ impl Set {
         unsafe { call.object(sys::isl_set_complement(call.take(self))) }
     }
 
+    /// The same elements, with every existential variable defined as the floor of an affine expression.
+    ///
+    /// That can split disjuncts, and can be expensive.
+    ///
     /// Calls `isl_set_compute_divs`. Consumes `self`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let set: Set = "{ [i] : exists a, b : i = 3a + 5b and a >= 0 and b >= 0 }".parse()?;
+    /// let explicit = set.compute_divs()?;
+    /// // Every local variable is now a floor, so that dropping the others loses nothing.
+    /// assert_same!(explicit.remove_unknown_divs()?, "{ [0]; [3]; [5]; [6]; [i] : i >= 8 }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_compute_divs")]
     #[inline]
     pub fn compute_divs(self) -> Result<Set> {
@@ -155,7 +266,18 @@ impl Set {
         unsafe { call.object(sys::isl_set_compute_divs(call.take(self))) }
     }
 
+    /// The tightest single conjunction around the disjuncts, taken as rational polyhedra.
+    ///
+    /// It can be expensive, and for a set with local variables [`polyhedral_hull`](Self::polyhedral_hull) is the one to use.
+    ///
     /// Calls `isl_set_convex_hull`. Consumes `self`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let corners: Set = "{ [0, 0]; [4, 0]; [0, 4] }".parse()?;
+    /// assert_same!(corners.convex_hull()?, "{ [i, j] : i >= 0 and j >= 0 and i + j <= 4 }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_convex_hull")]
     #[inline]
     pub fn convex_hull(self) -> Result<BasicSet> {
@@ -164,6 +286,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_convex_hull(call.take(self))) }
     }
 
+    /// The same elements, with the equalities that the constraints of each disjunct imply written out.
+    ///
     /// Calls `isl_set_detect_equalities`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_set_detect_equalities")]
     #[inline]
@@ -173,7 +297,17 @@ impl Set {
         unsafe { call.object(sys::isl_set_detect_equalities(call.take(self))) }
     }
 
+    /// The number of dimensions of kind `type_`.
+    ///
     /// Calls `isl_set_dim`. Consumes nothing. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let set: Set = "[n] -> { S[i, j] : 0 <= i < j < n }".parse()?;
+    /// assert_eq!(set.dim(DimType::Set)?, 2);
+    /// assert_eq!(set.dim(DimType::Param)?, 1);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_dim")]
     #[inline]
     pub fn dim(&self, type_: DimType) -> Result<usize> {
@@ -182,6 +316,8 @@ impl Set {
         unsafe { call.size(sys::isl_set_dim(self.as_raw(), type_ as _)) }
     }
 
+    /// Whether some disjunct has a constraint that bounds dimension `pos` of kind `type_` from below, perhaps in terms of other dimensions.
+    ///
     /// Calls `isl_set_dim_has_any_lower_bound`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_set_dim_has_any_lower_bound")]
     #[inline]
@@ -192,6 +328,8 @@ impl Set {
         unsafe { call.flag(sys::isl_set_dim_has_any_lower_bound(self.as_raw(), type_ as _, pos as _)) }
     }
 
+    /// Whether some disjunct has a constraint that bounds dimension `pos` of kind `type_` from above, perhaps in terms of other dimensions.
+    ///
     /// Calls `isl_set_dim_has_any_upper_bound`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_set_dim_has_any_upper_bound")]
     #[inline]
@@ -202,6 +340,8 @@ impl Set {
         unsafe { call.flag(sys::isl_set_dim_has_any_upper_bound(self.as_raw(), type_ as _, pos as _)) }
     }
 
+    /// Whether every disjunct has a constraint that bounds dimension `pos` of kind `type_` from below, perhaps in terms of other dimensions.
+    ///
     /// Calls `isl_set_dim_has_lower_bound`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_set_dim_has_lower_bound")]
     #[inline]
@@ -212,6 +352,8 @@ impl Set {
         unsafe { call.flag(sys::isl_set_dim_has_lower_bound(self.as_raw(), type_ as _, pos as _)) }
     }
 
+    /// Whether every disjunct has a constraint that bounds dimension `pos` of kind `type_` from above, perhaps in terms of other dimensions.
+    ///
     /// Calls `isl_set_dim_has_upper_bound`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_set_dim_has_upper_bound")]
     #[inline]
@@ -222,6 +364,8 @@ impl Set {
         unsafe { call.flag(sys::isl_set_dim_has_upper_bound(self.as_raw(), type_ as _, pos as _)) }
     }
 
+    /// Whether every disjunct has constraints on dimension `pos` of kind `type_` from both sides, perhaps in terms of other dimensions.
+    ///
     /// Calls `isl_set_dim_is_bounded`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_set_dim_is_bounded")]
     #[inline]
@@ -232,7 +376,18 @@ impl Set {
         unsafe { call.flag(sys::isl_set_dim_is_bounded(self.as_raw(), type_ as _, pos as _)) }
     }
 
+    /// The greatest value of coordinate `pos`, as a function of the parameters that is defined where the set is not empty.
+    ///
+    /// It is an error if there is no bound.
+    ///
     /// Calls `isl_set_dim_max`. Consumes `self`. Fails if `self` has no dimension `pos` of kind `DimType::Out` or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let set: Set = "[n] -> { [i] : 0 <= 2i <= n }".parse()?;
+    /// assert_same!(set.dim_max(0)?, "[n] -> { [floor(n/2)] : n >= 0 }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_dim_max")]
     #[inline]
     pub fn dim_max(self, pos: usize) -> Result<PwAff> {
@@ -242,6 +397,10 @@ impl Set {
         unsafe { call.object(sys::isl_set_dim_max(call.take(self), pos as _)) }
     }
 
+    /// The greatest value of coordinate `pos` over all elements and all values of the parameters.
+    ///
+    /// It is infinity if there is no bound, and NaN if the set is empty.
+    ///
     /// Calls `isl_set_dim_max_val`. Consumes `self`. Fails if `self` has no dimension `pos` of kind `DimType::Out` or ISL reports an error.
     #[doc(alias = "isl_set_dim_max_val")]
     #[inline]
@@ -252,7 +411,18 @@ impl Set {
         unsafe { call.object(sys::isl_set_dim_max_val(call.take(self), pos as _)) }
     }
 
+    /// The least value of coordinate `pos`, as a function of the parameters that is defined where the set is not empty.
+    ///
+    /// It is an error if there is no bound.
+    ///
     /// Calls `isl_set_dim_min`. Consumes `self`. Fails if `self` has no dimension `pos` of kind `DimType::Out` or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let set: Set = "[n] -> { [i] : i >= 0 and i >= n }".parse()?;
+    /// assert_same!(set.dim_min(0)?, "[n] -> { [max(0, n)] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_dim_min")]
     #[inline]
     pub fn dim_min(self, pos: usize) -> Result<PwAff> {
@@ -262,6 +432,10 @@ impl Set {
         unsafe { call.object(sys::isl_set_dim_min(call.take(self), pos as _)) }
     }
 
+    /// The least value of coordinate `pos` over all elements and all values of the parameters.
+    ///
+    /// It is minus infinity if there is no bound, and NaN if the set is empty.
+    ///
     /// Calls `isl_set_dim_min_val`. Consumes `self`. Fails if `self` has no dimension `pos` of kind `DimType::Out` or ISL reports an error.
     #[doc(alias = "isl_set_dim_min_val")]
     #[inline]
@@ -272,6 +446,10 @@ impl Set {
         unsafe { call.object(sys::isl_set_dim_min_val(call.take(self), pos as _)) }
     }
 
+    /// A modulus `m` and a constant `r` such that coordinate `pos` is always `r mod m`.
+    ///
+    /// The modulus is 0 if the coordinate is fixed at `r`, and 1 if nothing is known.
+    ///
     /// Calls `isl_set_dim_residue_class_val`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `DimType::Out` or ISL reports an error.
     ///
     /// Returns `modulo` and `residue`.
@@ -292,6 +470,10 @@ impl Set {
         }
     }
 
+    /// Drops each constraint that mentions one of the `n` dimensions of kind `type_` from position `first` on.
+    ///
+    /// What those implied for other dimensions is lost, so the result can be larger than that of [`eliminate`](Self::eliminate).
+    ///
     /// Calls `isl_set_drop_constraints_involving_dims`. Consumes `self`. Fails if `self` has no `n` dimensions from `first` on of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_set_drop_constraints_involving_dims")]
     #[inline]
@@ -302,6 +484,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_drop_constraints_involving_dims(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// Keeps only the constraints that mention one of the `n` dimensions of kind `type_` from position `first` on, which gives a superset.
+    ///
     /// Calls `isl_set_drop_constraints_not_involving_dims`. Consumes `self`. Fails if `self` has no `n` dimensions from `first` on of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_set_drop_constraints_not_involving_dims")]
     #[inline]
@@ -312,7 +496,16 @@ impl Set {
         unsafe { call.object(sys::isl_set_drop_constraints_not_involving_dims(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// Removes from the space each parameter that the set does not mention.
+    ///
     /// Calls `isl_set_drop_unused_params`. Consumes `self`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let set: Set = "[m, n] -> { [i] : 0 <= i < n }".parse()?;
+    /// assert_eq!(set.drop_unused_params()?.space()?, "[n] -> { [i] }".parse()?);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_drop_unused_params")]
     #[inline]
     pub fn drop_unused_params(self) -> Result<Set> {
@@ -321,7 +514,16 @@ impl Set {
         unsafe { call.object(sys::isl_set_drop_unused_params(call.take(self))) }
     }
 
+    /// Frees `n` dimensions of kind `type_` from position `first` on: projects them out exactly, but leaves them in the space, unconstrained.
+    ///
     /// Calls `isl_set_eliminate`. Consumes `self`. Fails if `self` has no `n` dimensions from `first` on of kind `type_` or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let triangle: Set = "{ [i, j] : 0 <= i < j < 5 }".parse()?;
+    /// assert_same!(triangle.eliminate(DimType::Set, 1, 1)?, "{ [i, j] : 0 <= i < 4 }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_eliminate")]
     #[inline]
     pub fn eliminate(self, type_: DimType, first: usize, n: usize) -> Result<Set> {
@@ -331,6 +533,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_eliminate(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// Frees `n` dimensions of the tuple from position `first` on: projects them out exactly, but leaves them in the space, unconstrained.
+    ///
     /// Calls `isl_set_eliminate_dims`. Consumes `self`. Fails if `self` has no `n` dimensions from `first` on of kind `DimType::Set` or ISL reports an error.
     #[doc(alias = "isl_set_eliminate_dims")]
     #[inline]
@@ -341,7 +545,17 @@ impl Set {
         unsafe { call.object(sys::isl_set_eliminate_dims(call.take(self), first as _, n as _)) }
     }
 
+    /// The set with no elements in `space`.
+    ///
     /// Calls `isl_set_empty`. Consumes `space`. Fails if `space` is in the space of a map or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let some: Set = "{ S[i] : i > 0 }".parse()?;
+    /// let none = Set::empty(some.space()?)?;
+    /// assert_same!(none.union(some.clone())?, some);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_empty")]
     #[inline]
     pub fn empty(space: Space) -> Result<Set> {
@@ -351,6 +565,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_empty(call.take(space))) }
     }
 
+    /// The elements in which dimension `pos1` of kind `type1` equals dimension `pos2` of kind `type2`.
+    ///
     /// Calls `isl_set_equate`. Consumes `self`. Fails if `self` has no dimension `pos1` of kind `type1`, `self` has no dimension `pos2` of kind `type2`, or ISL reports an error.
     #[doc(alias = "isl_set_equate")]
     #[inline]
@@ -362,6 +578,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_equate(call.take(self), type1 as _, pos1 as _, type2 as _, pos2 as _)) }
     }
 
+    /// The position, among the dimensions of kind `type_`, of the first whose id is `id`.
+    ///
     /// Calls `isl_set_find_dim_by_id`. Consumes nothing. Fails if the objects belong to different contexts, `self` has no dimensions of kind `type_`, or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -375,9 +593,19 @@ impl Set {
         unsafe { call.index(sys::isl_set_find_dim_by_id(self.as_raw(), type_ as _, id.as_raw())) }
     }
 
+    /// The position, among the dimensions of kind `type_`, of the first that is named `name`.
+    ///
     /// Calls `isl_set_find_dim_by_name`. Consumes nothing. Fails if `self` has no dimensions of kind `type_`, `name` holds a NUL, or ISL reports an error.
     ///
     /// Returns `None` if there is none.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let set: Set = "[m, n] -> { [i] : m <= i < n }".parse()?;
+    /// assert_eq!(set.find_dim_by_name(DimType::Param, "n")?, Some(1));
+    /// assert_eq!(set.find_dim_by_name(DimType::Param, "i")?, None);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_find_dim_by_name")]
     #[inline]
     pub fn find_dim_by_name(&self, type_: DimType, name: &str) -> Result<Option<usize>> {
@@ -388,6 +616,8 @@ impl Set {
         unsafe { call.index(sys::isl_set_find_dim_by_name(self.as_raw(), type_ as _, name.as_ptr())) }
     }
 
+    /// The elements whose coordinate `dim` equals `value`.
+    ///
     /// Calls `isl_set_fix_dim_si`. Consumes `self`. Fails if `self` has no dimension `dim` of kind `DimType::Out` or ISL reports an error.
     #[doc(alias = "isl_set_fix_dim_si")]
     #[inline]
@@ -398,7 +628,18 @@ impl Set {
         unsafe { call.object(sys::isl_set_fix_dim_si(call.take(self), dim as _, value)) }
     }
 
+    /// The elements in which dimension `pos` of kind `type_` equals the integer `value`.
+    ///
+    /// The dimension stays in the space.
+    ///
     /// Calls `isl_set_fix_si`. Consumes `self`. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let triangle: Set = "{ [i, j] : 0 <= j < i }".parse()?;
+    /// assert_same!(triangle.fix_si(DimType::Set, 0, 2)?, "{ [2, 0]; [2, 1] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_fix_si")]
     #[inline]
     pub fn fix_si(self, type_: DimType, pos: usize, value: i32) -> Result<Set> {
@@ -408,6 +649,10 @@ impl Set {
         unsafe { call.object(sys::isl_set_fix_si(call.take(self), type_ as _, pos as _, value)) }
     }
 
+    /// The elements in which dimension `pos` of kind `type_` equals the integer `v`.
+    ///
+    /// The dimension stays in the space.
+    ///
     /// Calls `isl_set_fix_val`. Consumes `self` and `v`. Fails if the objects belong to different contexts, `self` has no dimension `pos` of kind `type_`, or ISL reports an error.
     #[doc(alias = "isl_set_fix_val")]
     #[inline]
@@ -419,6 +664,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_fix_val(call.take(self), type_ as _, pos as _, call.take(v))) }
     }
 
+    /// Each element of `self` followed by each of `set2`, in one anonymous tuple: `{ [x, y] : x in self and y in set2 }`.
+    ///
     /// Calls `isl_set_flat_product`. Consumes `self` and `set2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_set_flat_product")]
     #[inline]
@@ -429,7 +676,16 @@ impl Set {
         unsafe { call.object(sys::isl_set_flat_product(call.take(self), call.take(set2))) }
     }
 
+    /// Replaces each tuple that is a wrapped pair by one anonymous tuple of the same dimensions, in order.
+    ///
     /// Calls `isl_set_flatten`. Consumes `self`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let pairs: Set = "{ [S[1] -> A[2, 3]] }".parse()?;
+    /// assert_same!(pairs.flatten()?, "{ [1, 2, 3] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_flatten")]
     #[inline]
     pub fn flatten(self) -> Result<Set> {
@@ -438,6 +694,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_flatten(call.take(self))) }
     }
 
+    /// The relation from each element to the same coordinates in the space that [`flatten`](Self::flatten) gives.
+    ///
     /// Calls `isl_set_flatten_map`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_set_flatten_map")]
     #[inline]
@@ -447,6 +705,10 @@ impl Set {
         unsafe { call.object(sys::isl_set_flatten_map(call.take(self))) }
     }
 
+    /// Compares coordinate `pos` of the two sets where the earlier coordinates agree.
+    ///
+    /// It is 1 if that of `self` can be the greater, else 0 if they can be equal, else -1.
+    ///
     /// Calls `isl_set_follows_at`. Consumes nothing. Fails if the objects belong to different contexts, `self` has no dimension `pos` of kind `DimType::Set`, `self` and `set2` have different numbers of dimensions, or ISL reports an error.
     #[doc(alias = "isl_set_follows_at")]
     #[inline]
@@ -459,6 +721,10 @@ impl Set {
         unsafe { call.value(sys::isl_set_follows_at(self.as_raw(), set2.as_raw(), pos as _)) }
     }
 
+    /// Calls `f` on each disjunct that the set is written with.
+    ///
+    /// They can overlap, unless it comes from [`make_disjoint`](Self::make_disjoint).
+    ///
     /// Does what `isl_set_foreach_basic_set` does, collecting the items before the first call. Consumes nothing. Fails if `f` fails or ISL reports an error.
     #[doc(alias = "isl_set_foreach_basic_set")]
     #[inline]
@@ -466,7 +732,20 @@ impl Set {
         self.basic_sets()?.try_for_each(|a0| f(a0))
     }
 
-    /// The items that `isl_set_foreach_basic_set` visits. Consumes nothing. Fails if ISL reports an error.
+    /// The disjuncts that the set is written with.
+    ///
+    /// They can overlap, unless it comes from [`make_disjoint`](Self::make_disjoint).
+    ///
+    /// Collects what `isl_set_foreach_basic_set` visits. Consumes nothing. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let set: Set = "{ [i] : i != 0 }".parse()?;
+    /// let parts: Vec<BasicSet> = set.basic_sets()?.collect();
+    /// assert!(parts.contains(&"{ [i] : i < 0 }".parse()?));
+    /// assert!(parts.contains(&"{ [i] : i > 0 }".parse()?));
+    /// # Ok::<(), Error>(())
+    /// ```
     #[inline]
     pub fn basic_sets(&self) -> Result<Items<BasicSet>> {
         let mut items = Vec::new();
@@ -486,6 +765,8 @@ impl Set {
         Ok(Items::new(items))
     }
 
+    /// The same elements as a [`Set`].
+    ///
     /// Calls `isl_set_from_basic_set`. Consumes `bset`. Fails if ISL reports an error.
     #[doc(alias = "isl_set_from_basic_set")]
     #[inline]
@@ -495,6 +776,10 @@ impl Set {
         unsafe { call.object(sys::isl_set_from_basic_set(call.take(bset))) }
     }
 
+    /// The set whose one element, for each value of the parameters, is the value of `ma` there.
+    ///
+    /// The function must be of the parameters alone.
+    ///
     /// Calls `isl_set_from_multi_aff`. Consumes `ma`. Fails if ISL reports an error.
     #[doc(alias = "isl_set_from_multi_aff")]
     #[inline]
@@ -504,6 +789,10 @@ impl Set {
         unsafe { call.object(sys::isl_set_from_multi_aff(call.take(ma))) }
     }
 
+    /// The set whose one element, for each value of the parameters, is the value of `mpa` there.
+    ///
+    /// The function must be of the parameters alone.
+    ///
     /// Calls `isl_set_from_multi_pw_aff`. Consumes `mpa`. Fails if ISL reports an error.
     #[doc(alias = "isl_set_from_multi_pw_aff")]
     #[inline]
@@ -513,6 +802,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_from_multi_pw_aff(call.take(mpa))) }
     }
 
+    /// Turns a set of values of the parameters into a set with no dimensions, which holds `[]` for those values.
+    ///
     /// Calls `isl_set_from_params`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_set_from_params")]
     #[inline]
@@ -522,6 +813,10 @@ impl Set {
         unsafe { call.object(sys::isl_set_from_params(call.take(self))) }
     }
 
+    /// The set whose only element is `pnt`, at the point's values of the parameters.
+    ///
+    /// A void point gives the empty set.
+    ///
     /// Calls `isl_set_from_point`. Consumes `pnt`. Fails if ISL reports an error.
     #[doc(alias = "isl_set_from_point")]
     #[inline]
@@ -531,6 +826,10 @@ impl Set {
         unsafe { call.object(sys::isl_set_from_point(call.take(pnt))) }
     }
 
+    /// The set whose one element, for each value of the parameters, is the value of `pwaff` there.
+    ///
+    /// The function must be of the parameters alone.
+    ///
     /// Calls `isl_set_from_pw_aff`. Consumes `pwaff`. Fails if ISL reports an error.
     #[doc(alias = "isl_set_from_pw_aff")]
     #[inline]
@@ -540,6 +839,10 @@ impl Set {
         unsafe { call.object(sys::isl_set_from_pw_aff(call.take(pwaff))) }
     }
 
+    /// The set whose one element, for each value of the parameters, is the value of `pma` there.
+    ///
+    /// The function must be of the parameters alone.
+    ///
     /// Calls `isl_set_from_pw_multi_aff`. Consumes `pma`. Fails if ISL reports an error.
     #[doc(alias = "isl_set_from_pw_multi_aff")]
     #[inline]
@@ -549,6 +852,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_from_pw_multi_aff(call.take(pma))) }
     }
 
+    /// The only member of `uset`, which must have exactly one space.
+    ///
     /// Calls `isl_set_from_union_set`. Consumes `uset`. Fails if ISL reports an error.
     #[doc(alias = "isl_set_from_union_set")]
     #[inline]
@@ -558,6 +863,10 @@ impl Set {
         unsafe { call.object(sys::isl_set_from_union_set(call.take(uset))) }
     }
 
+    /// The disjuncts that the set is written with.
+    ///
+    /// They can overlap, unless it comes from [`make_disjoint`](Self::make_disjoint).
+    ///
     /// Calls `isl_set_get_basic_set_list`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_set_get_basic_set_list")]
     #[inline]
@@ -567,9 +876,19 @@ impl Set {
         unsafe { call.object(sys::isl_set_get_basic_set_list(self.as_raw())) }
     }
 
+    /// The id of dimension `pos` of kind `type_`.
+    ///
     /// Calls `isl_set_get_dim_id`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     ///
     /// Returns `None` if there is none.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let ctx = Context::for_thread();
+    /// let set: Set = "[n] -> { [i] : i < n }".parse()?;
+    /// assert_eq!(set.dim_id(DimType::Param, 0)?, Some(Id::new(&ctx, "n")?));
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_get_dim_id")]
     #[inline]
     pub fn dim_id(&self, type_: DimType, pos: usize) -> Result<Option<Id>> {
@@ -580,9 +899,18 @@ impl Set {
         unsafe { call.object(sys::isl_set_get_dim_id(self.as_raw(), type_ as _, pos as _)).map(Some) }
     }
 
+    /// The name of dimension `pos` of kind `type_`.
+    ///
     /// Calls `isl_set_get_dim_name`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     ///
     /// Returns `None` if there is none.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let set: Set = "{ [row, col] : row < col }".parse()?;
+    /// assert_eq!(set.dim_name(DimType::Set, 1)?.as_deref(), Some("col"));
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_get_dim_name")]
     #[inline]
     pub fn dim_name(&self, type_: DimType, pos: usize) -> Result<Option<String>> {
@@ -592,6 +920,8 @@ impl Set {
         unsafe { call.name(sys::isl_set_get_dim_name(self.as_raw(), type_ as _, pos as _)) }
     }
 
+    /// A 32-bit hash of the way the set is written.
+    ///
     /// Calls `isl_set_get_hash`. Consumes nothing. Fails if ISL reports an error.
     ///
     /// Equal objects can have different hashes.
@@ -603,6 +933,8 @@ impl Set {
         unsafe { call.value(sys::isl_set_get_hash(self.as_raw())) }
     }
 
+    /// One cell of a rectangular lattice that all elements lie on: its sizes are the strides, and its offset is a point of the lattice.
+    ///
     /// Calls `isl_set_get_lattice_tile`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_set_get_lattice_tile")]
     #[inline]
@@ -612,6 +944,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_get_lattice_tile(self.as_raw())) }
     }
 
+    /// For each coordinate, the constant that an equality as written fixes it at, or NaN if there is none.
+    ///
     /// Calls `isl_set_get_plain_multi_val_if_fixed`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_set_get_plain_multi_val_if_fixed")]
     #[inline]
@@ -621,6 +955,10 @@ impl Set {
         unsafe { call.object(sys::isl_set_get_plain_multi_val_if_fixed(self.as_raw())) }
     }
 
+    /// A box around the set whose sizes are constants and whose corner is affine in the parameters.
+    ///
+    /// The search can fail, which [`FixedBox::is_valid`] tells.
+    ///
     /// Calls `isl_set_get_simple_fixed_box_hull`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_set_get_simple_fixed_box_hull")]
     #[inline]
@@ -630,7 +968,16 @@ impl Set {
         unsafe { call.object(sys::isl_set_get_simple_fixed_box_hull(self.as_raw())) }
     }
 
+    /// The [`Space`] of the set: its parameters, and the sizes and names of its tuples.
+    ///
     /// Calls `isl_set_get_space`. Consumes nothing. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let set: Set = "[n] -> { S[i] : 0 <= i < n }".parse()?;
+    /// assert_eq!(set.space()?, "[n] -> { S[i] }".parse()?);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_get_space")]
     #[inline]
     pub fn space(&self) -> Result<Space> {
@@ -639,7 +986,18 @@ impl Set {
         unsafe { call.object(sys::isl_set_get_space(self.as_raw())) }
     }
 
+    /// A step such that coordinate `pos` is always an offset plus a multiple of it, or 1 if none is found.
+    ///
+    /// [`stride_info`](Self::stride_info) gives the offset too.
+    ///
     /// Calls `isl_set_get_stride`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `DimType::Out` or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let set: Set = "{ [i] : i mod 4 = 1 }".parse()?;
+    /// assert_eq!(set.stride(0)?, Val::from(4));
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_get_stride")]
     #[inline]
     pub fn stride(&self, pos: usize) -> Result<Val> {
@@ -649,6 +1007,10 @@ impl Set {
         unsafe { call.object(sys::isl_set_get_stride(self.as_raw(), pos as _)) }
     }
 
+    /// A stride and an offset such that coordinate `pos` is always the offset plus a multiple of the stride.
+    ///
+    /// The offset can depend on parameters and on the other coordinates.
+    ///
     /// Calls `isl_set_get_stride_info`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `DimType::Out` or ISL reports an error.
     #[doc(alias = "isl_set_get_stride_info")]
     #[inline]
@@ -659,6 +1021,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_get_stride_info(self.as_raw(), pos as _)) }
     }
 
+    /// The id of the tuple, such as `S` in `{ S[i] }`.
+    ///
     /// Calls `isl_set_get_tuple_id`. Consumes nothing. Fails if ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -671,6 +1035,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_get_tuple_id(self.as_raw())).map(Some) }
     }
 
+    /// The name of the tuple, such as `S` in `{ S[i] }`.
+    ///
     /// Calls `isl_set_get_tuple_name`. Consumes nothing. Fails if ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -683,7 +1049,20 @@ impl Set {
         unsafe { call.name(sys::isl_set_get_tuple_name(self.as_raw())) }
     }
 
+    /// Simplifies the set on the assumption that `context` holds, by dropping the constraints that it implies.
+    ///
+    /// The result has the same elements as `self` inside `context`, and may have any others outside.
+    ///
     /// Calls `isl_set_gist`. Consumes `self` and `context`. Fails if the objects belong to different contexts, `self` and `context` have different tuples, or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// // Inside a loop from 0 to n, only one test of this guard is left to make.
+    /// let guard: Set = "[n] -> { [i] : 0 <= i < n and i >= 5 }".parse()?;
+    /// let known: Set = "[n] -> { [i] : 0 <= i < n }".parse()?;
+    /// assert_same!(guard.gist(known)?, "{ [i] : i >= 5 }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_gist")]
     #[inline]
     pub fn gist(self, context: Set) -> Result<Set> {
@@ -694,6 +1073,10 @@ impl Set {
         unsafe { call.object(sys::isl_set_gist(call.take(self), call.take(context))) }
     }
 
+    /// Simplifies the set on the assumption that `context` holds, by dropping the constraints that it implies.
+    ///
+    /// The result has the same elements as `self` inside `context`, and may have any others outside.
+    ///
     /// Calls `isl_set_gist_basic_set`. Consumes `self` and `context`. Fails if the objects belong to different contexts, `self` and `context` have different tuples, or ISL reports an error.
     #[doc(alias = "isl_set_gist_basic_set")]
     #[inline]
@@ -705,7 +1088,19 @@ impl Set {
         unsafe { call.object(sys::isl_set_gist_basic_set(call.take(self), call.take(context))) }
     }
 
+    /// Simplifies the set on the assumption that the parameters are in `context`.
+    ///
+    /// For their other values, the result may hold anything.
+    ///
     /// Calls `isl_set_gist_params`. Consumes `self` and `context`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let set: Set = "[n] -> { [i] : 0 <= i < 8 and n > 0 }".parse()?;
+    /// let known: Set = "[n] -> { : n >= 100 }".parse()?;
+    /// assert_same!(set.gist_params(known)?, "{ [i] : 0 <= i < 8 }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_gist_params")]
     #[inline]
     pub fn gist_params(self, context: Set) -> Result<Set> {
@@ -715,6 +1110,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_gist_params(call.take(self), call.take(context))) }
     }
 
+    /// Whether dimension `pos` of kind `type_` has an id.
+    ///
     /// Calls `isl_set_has_dim_id`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_set_has_dim_id")]
     #[inline]
@@ -725,6 +1122,8 @@ impl Set {
         unsafe { call.flag(sys::isl_set_has_dim_id(self.as_raw(), type_ as _, pos as _)) }
     }
 
+    /// Whether dimension `pos` of kind `type_` has an id with a name.
+    ///
     /// Calls `isl_set_has_dim_name`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_set_has_dim_name")]
     #[inline]
@@ -735,6 +1134,8 @@ impl Set {
         unsafe { call.flag(sys::isl_set_has_dim_name(self.as_raw(), type_ as _, pos as _)) }
     }
 
+    /// Whether the tuples of the two agree, and so do their parameters, position by position.
+    ///
     /// Calls `isl_set_has_equal_space`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_set_has_equal_space")]
     #[inline]
@@ -745,6 +1146,8 @@ impl Set {
         unsafe { call.flag(sys::isl_set_has_equal_space(self.as_raw(), set2.as_raw())) }
     }
 
+    /// Whether the tuple has an id.
+    ///
     /// Calls `isl_set_has_tuple_id`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_set_has_tuple_id")]
     #[inline]
@@ -754,6 +1157,8 @@ impl Set {
         unsafe { call.flag(sys::isl_set_has_tuple_id(self.as_raw())) }
     }
 
+    /// Whether the tuple has an id with a name.
+    ///
     /// Calls `isl_set_has_tuple_name`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_set_has_tuple_name")]
     #[inline]
@@ -763,7 +1168,16 @@ impl Set {
         unsafe { call.flag(sys::isl_set_has_tuple_name(self.as_raw())) }
     }
 
+    /// The relation `{ x -> x : x in self }`.
+    ///
     /// Calls `isl_set_identity`. Consumes `self`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let set: Set = "{ S[i] : i >= 0 }".parse()?;
+    /// assert_same!(set.identity()?, "{ S[i] -> S[i] : i >= 0 }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_identity")]
     #[inline]
     pub fn identity(self) -> Result<Map> {
@@ -772,7 +1186,16 @@ impl Set {
         unsafe { call.object(sys::isl_set_identity(call.take(self))) }
     }
 
+    /// The function on the whole space that is 1 on the set and 0 outside it.
+    ///
     /// Calls `isl_set_indicator_function`. Consumes `self`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let set: Set = "{ [i] : i >= 0 }".parse()?;
+    /// assert_same!(set.indicator_function()?, "{ [i] -> [1] : i >= 0; [i] -> [0] : i < 0 }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_indicator_function")]
     #[inline]
     pub fn indicator_function(self) -> Result<PwAff> {
@@ -781,7 +1204,18 @@ impl Set {
         unsafe { call.object(sys::isl_set_indicator_function(call.take(self))) }
     }
 
+    /// Inserts `n` unconstrained dimensions of kind `type_` before position `pos`.
+    ///
+    /// A tuple that grows loses its name.
+    ///
     /// Calls `isl_set_insert_dims`. Consumes `self`. Fails if `pos` is past the end of the dimensions of kind `type_` of `self`, `n` more dimensions of kind `type_` do not fit `self`, or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let set: Set = "{ [1, 2] }".parse()?;
+    /// assert_same!(set.insert_dims(DimType::Set, 1, 1)?, "{ [1, any, 2] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_insert_dims")]
     #[inline]
     pub fn insert_dims(self, type_: DimType, pos: usize, n: usize) -> Result<Set> {
@@ -792,6 +1226,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_insert_dims(call.take(self), type_ as _, pos as _, n as _)) }
     }
 
+    /// The relation `{ x -> y : y in self }`, for every `x` of the space `domain`.
+    ///
     /// Calls `isl_set_insert_domain`. Consumes `self` and `domain`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_set_insert_domain")]
     #[inline]
@@ -802,7 +1238,17 @@ impl Set {
         unsafe { call.object(sys::isl_set_insert_domain(call.take(self), call.take(domain))) }
     }
 
+    /// The elements that are in both `self` and `set2`.
+    ///
     /// Calls `isl_set_intersect`. Consumes `self` and `set2`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let even: Set = "{ [i] : i mod 2 = 0 }".parse()?;
+    /// let thirds: Set = "{ [i] : i mod 3 = 0 }".parse()?;
+    /// assert_same!(even.intersect(thirds)?, "{ [i] : i mod 6 = 0 }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_intersect")]
     #[inline]
     pub fn intersect(self, set2: Set) -> Result<Set> {
@@ -812,6 +1258,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_intersect(call.take(self), call.take(set2))) }
     }
 
+    /// The wrapped pairs `{ [x -> y] in self : x in domain }`.
+    ///
     /// Calls `isl_set_intersect_factor_domain`. Consumes `self` and `domain`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_set_intersect_factor_domain")]
     #[inline]
@@ -822,6 +1270,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_intersect_factor_domain(call.take(self), call.take(domain))) }
     }
 
+    /// The wrapped pairs `{ [x -> y] in self : y in range }`.
+    ///
     /// Calls `isl_set_intersect_factor_range`. Consumes `self` and `range`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_set_intersect_factor_range")]
     #[inline]
@@ -832,7 +1282,17 @@ impl Set {
         unsafe { call.object(sys::isl_set_intersect_factor_range(call.take(self), call.take(range))) }
     }
 
+    /// Keeps the elements only for the values of the parameters that are in `params`.
+    ///
     /// Calls `isl_set_intersect_params`. Consumes `self` and `params`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let set: Set = "[n] -> { [i] : 0 <= i < n }".parse()?;
+    /// let two: Set = "[n] -> { : n = 2 }".parse()?;
+    /// assert_same!(set.intersect_params(two)?, "[n] -> { [i] : n = 2 and 0 <= i <= 1 }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_intersect_params")]
     #[inline]
     pub fn intersect_params(self, params: Set) -> Result<Set> {
@@ -842,7 +1302,19 @@ impl Set {
         unsafe { call.object(sys::isl_set_intersect_params(call.take(self), call.take(params))) }
     }
 
+    /// Whether a constraint or a local variable mentions any of the `n` dimensions of kind `type_` from position `first` on.
+    ///
+    /// A redundant constraint counts too.
+    ///
     /// Calls `isl_set_involves_dims`. Consumes nothing. Fails if `self` has no `n` dimensions or local variables from `first` on of kind `type_` or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let set: Set = "{ [i, j] : i >= 0 }".parse()?;
+    /// assert!(set.involves_dims(DimType::Set, 0, 1)?);
+    /// assert!(!set.involves_dims(DimType::Set, 1, 1)?);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_involves_dims")]
     #[inline]
     pub fn involves_dims(&self, type_: DimType, first: usize, n: usize) -> Result<bool> {
@@ -852,6 +1324,8 @@ impl Set {
         unsafe { call.flag(sys::isl_set_involves_dims(self.as_raw(), type_ as _, first as _, n as _)) }
     }
 
+    /// Whether the set is written with any local variable, such as a floor.
+    ///
     /// Calls `isl_set_involves_locals`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_set_involves_locals")]
     #[inline]
@@ -861,7 +1335,18 @@ impl Set {
         unsafe { call.flag(sys::isl_set_involves_locals(self.as_raw())) }
     }
 
+    /// Whether the constraints leave no direction in which the elements run to infinity, once the parameters are fixed.
+    ///
     /// Calls `isl_set_is_bounded`. Consumes nothing. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let range: Set = "[n] -> { [i] : 0 <= i < n }".parse()?;
+    /// let ray: Set = "{ [i] : i >= 0 }".parse()?;
+    /// assert!(range.is_bounded()?);
+    /// assert!(!ray.is_bounded()?);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_is_bounded")]
     #[inline]
     pub fn is_bounded(&self) -> Result<bool> {
@@ -870,6 +1355,8 @@ impl Set {
         unsafe { call.flag(sys::isl_set_is_bounded(self.as_raw())) }
     }
 
+    /// Whether the set is written as one conjunction, without local variables, that bounds each dimension on both sides by the parameters alone.
+    ///
     /// Calls `isl_set_is_box`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_set_is_box")]
     #[inline]
@@ -879,7 +1366,16 @@ impl Set {
         unsafe { call.flag(sys::isl_set_is_box(self.as_raw())) }
     }
 
+    /// Whether the two have no element in common, for any value of the parameters.
+    ///
     /// Calls `isl_set_is_disjoint`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let even: Set = "{ A[i] : i mod 2 = 0 }".parse()?;
+    /// assert!(even.is_disjoint(&"{ A[i] : i mod 4 = 1 }".parse()?)?);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_is_disjoint")]
     #[inline]
     pub fn is_disjoint(&self, set2: &Set) -> Result<bool> {
@@ -889,7 +1385,17 @@ impl Set {
         unsafe { call.flag(sys::isl_set_is_disjoint(self.as_raw(), set2.as_raw())) }
     }
 
+    /// Whether there is no integer element for any value of the parameters.
+    ///
     /// Calls `isl_set_is_empty`. Consumes nothing. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// // There are rational solutions, but no integer one.
+    /// let set: Set = "{ [i, j] : 1 <= 3i - 3j <= 2 }".parse()?;
+    /// assert!(set.is_empty()?);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_is_empty")]
     #[inline]
     pub fn is_empty(&self) -> Result<bool> {
@@ -898,7 +1404,16 @@ impl Set {
         unsafe { call.flag(sys::isl_set_is_empty(self.as_raw())) }
     }
 
+    /// Whether the two have the same elements for all values of the parameters, however they are written.
+    ///
     /// Calls `isl_set_is_equal`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let range: Set = "{ [i] : 0 <= 2i <= 3 }".parse()?;
+    /// assert!(range.is_equal(&"{ [0]; [1] }".parse()?)?);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_is_equal")]
     #[inline]
     pub fn is_equal(&self, set2: &Set) -> Result<bool> {
@@ -908,6 +1423,8 @@ impl Set {
         unsafe { call.flag(sys::isl_set_is_equal(self.as_raw(), set2.as_raw())) }
     }
 
+    /// Whether this is a set of values of the parameters, with no tuple.
+    ///
     /// Calls `isl_set_is_params`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_set_is_params")]
     #[inline]
@@ -917,6 +1434,8 @@ impl Set {
         unsafe { call.flag(sys::isl_set_is_params(self.as_raw())) }
     }
 
+    /// Whether there is at most one element for each value of the parameters.
+    ///
     /// Calls `isl_set_is_singleton`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_set_is_singleton")]
     #[inline]
@@ -926,6 +1445,8 @@ impl Set {
         unsafe { call.flag(sys::isl_set_is_singleton(self.as_raw())) }
     }
 
+    /// Whether every element of `self` is in `set2`, and `set2` has one more for some value of the parameters.
+    ///
     /// Calls `isl_set_is_strict_subset`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_set_is_strict_subset")]
     #[inline]
@@ -936,7 +1457,17 @@ impl Set {
         unsafe { call.flag(sys::isl_set_is_strict_subset(self.as_raw(), set2.as_raw())) }
     }
 
+    /// Whether every element of `self` is in `set2`, for all values of the parameters.
+    ///
     /// Calls `isl_set_is_subset`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let accessed: Set = "[n] -> { A[i] : 1 <= i <= n }".parse()?;
+    /// assert!(accessed.is_subset(&"[n] -> { A[i] : 0 <= i <= n }".parse()?)?);
+    /// assert!(!accessed.is_subset(&"[n] -> { A[i] : 0 <= i < n }".parse()?)?);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_is_subset")]
     #[inline]
     pub fn is_subset(&self, set2: &Set) -> Result<bool> {
@@ -946,6 +1477,8 @@ impl Set {
         unsafe { call.flag(sys::isl_set_is_subset(self.as_raw(), set2.as_raw())) }
     }
 
+    /// Whether the space is that of a set of wrapped pairs, `[A -> B]`.
+    ///
     /// Calls `isl_set_is_wrapping`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_set_is_wrapping")]
     #[inline]
@@ -955,6 +1488,8 @@ impl Set {
         unsafe { call.flag(sys::isl_set_is_wrapping(self.as_raw())) }
     }
 
+    /// The relation from each element `x` of `self` to each element `y` of `set2` in the same space, as `x -> y`, where `x` is lexicographically after or equal to `y`.
+    ///
     /// Calls `isl_set_lex_ge_set`. Consumes `self` and `set2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_set_lex_ge_set")]
     #[inline]
@@ -965,6 +1500,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_lex_ge_set(call.take(self), call.take(set2))) }
     }
 
+    /// The relation from each element `x` of `self` to each element `y` of `set2` in the same space, as `x -> y`, where `x` is lexicographically after `y`.
+    ///
     /// Calls `isl_set_lex_gt_set`. Consumes `self` and `set2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_set_lex_gt_set")]
     #[inline]
@@ -975,6 +1512,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_lex_gt_set(call.take(self), call.take(set2))) }
     }
 
+    /// The relation from each element `x` of `self` to each element `y` of `set2` in the same space, as `x -> y`, where `x` is lexicographically before or equal to `y`.
+    ///
     /// Calls `isl_set_lex_le_set`. Consumes `self` and `set2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_set_lex_le_set")]
     #[inline]
@@ -985,6 +1524,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_lex_le_set(call.take(self), call.take(set2))) }
     }
 
+    /// The relation from each element `x` of `self` to each element `y` of `set2` in the same space, as `x -> y`, where `x` is lexicographically before `y`.
+    ///
     /// Calls `isl_set_lex_lt_set`. Consumes `self` and `set2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_set_lex_lt_set")]
     #[inline]
@@ -995,7 +1536,18 @@ impl Set {
         unsafe { call.object(sys::isl_set_lex_lt_set(call.take(self), call.take(set2))) }
     }
 
+    /// The lexicographically greatest element, for each value of the parameters.
+    ///
+    /// It is an error if the set is unbounded in that direction.
+    ///
     /// Calls `isl_set_lexmax`. Consumes `self`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let triangle: Set = "[n] -> { [i, j] : 0 <= i < j < n }".parse()?;
+    /// assert_same!(triangle.lexmax()?, "[n] -> { [n - 2, n - 1] : n >= 2 }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_lexmax")]
     #[inline]
     pub fn lexmax(self) -> Result<Set> {
@@ -1004,6 +1556,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_lexmax(call.take(self))) }
     }
 
+    /// The lexicographically greatest element, as an explicit function of the parameters that is defined where the set is not empty.
+    ///
     /// Calls `isl_set_lexmax_pw_multi_aff`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_set_lexmax_pw_multi_aff")]
     #[inline]
@@ -1013,7 +1567,18 @@ impl Set {
         unsafe { call.object(sys::isl_set_lexmax_pw_multi_aff(call.take(self))) }
     }
 
+    /// The lexicographically least element, for each value of the parameters.
+    ///
+    /// It is an error if the set is unbounded in that direction.
+    ///
     /// Calls `isl_set_lexmin`. Consumes `self`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let triangle: Set = "[n] -> { [i, j] : 0 <= i < j < n }".parse()?;
+    /// assert_same!(triangle.lexmin()?, "[n] -> { [0, 1] : n >= 2 }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_lexmin")]
     #[inline]
     pub fn lexmin(self) -> Result<Set> {
@@ -1022,6 +1587,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_lexmin(call.take(self))) }
     }
 
+    /// The lexicographically least element, as an explicit function of the parameters that is defined where the set is not empty.
+    ///
     /// Calls `isl_set_lexmin_pw_multi_aff`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_set_lexmin_pw_multi_aff")]
     #[inline]
@@ -1031,6 +1598,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_lexmin_pw_multi_aff(call.take(self))) }
     }
 
+    /// Makes the local variables `l` dimensions of their own, as in `{ [x -> l] }`, so that the result has none.
+    ///
     /// Calls `isl_set_lift`. Consumes `self`. Fails if `self` has parameters alone or ISL reports an error.
     #[doc(alias = "isl_set_lift")]
     #[inline]
@@ -1041,6 +1610,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_lift(call.take(self))) }
     }
 
+    /// The elements in which each coordinate is at least the matching output of `lower`, a function of the parameters.
+    ///
     /// Calls `isl_set_lower_bound_multi_pw_aff`. Consumes `self` and `lower`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_set_lower_bound_multi_pw_aff")]
     #[inline]
@@ -1051,6 +1622,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_lower_bound_multi_pw_aff(call.take(self), call.take(lower))) }
     }
 
+    /// The elements in which each coordinate is at least the matching value of `lower`.
+    ///
     /// Calls `isl_set_lower_bound_multi_val`. Consumes `self` and `lower`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_set_lower_bound_multi_val")]
     #[inline]
@@ -1061,7 +1634,16 @@ impl Set {
         unsafe { call.object(sys::isl_set_lower_bound_multi_val(call.take(self), call.take(lower))) }
     }
 
+    /// The elements in which dimension `pos` of kind `type_` is at least the integer `value`.
+    ///
     /// Calls `isl_set_lower_bound_si`. Consumes `self`. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let set: Set = "{ [i] : i < 5 }".parse()?;
+    /// assert_same!(set.lower_bound_si(DimType::Set, 0, 3)?, "{ [3]; [4] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_lower_bound_si")]
     #[inline]
     pub fn lower_bound_si(self, type_: DimType, pos: usize, value: i32) -> Result<Set> {
@@ -1071,6 +1653,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_lower_bound_si(call.take(self), type_ as _, pos as _, value)) }
     }
 
+    /// The elements in which dimension `pos` of kind `type_` is at least the integer `value`.
+    ///
     /// Calls `isl_set_lower_bound_val`. Consumes `self` and `value`. Fails if the objects belong to different contexts, `self` has no dimension `pos` of kind `type_`, or ISL reports an error.
     #[doc(alias = "isl_set_lower_bound_val")]
     #[inline]
@@ -1082,7 +1666,17 @@ impl Set {
         unsafe { call.object(sys::isl_set_lower_bound_val(call.take(self), type_ as _, pos as _, call.take(value))) }
     }
 
+    /// The same elements, in disjuncts that do not overlap.
+    ///
     /// Calls `isl_set_make_disjoint`. Consumes `self`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let set: Set = "{ [i] : 0 <= i < 6 or 3 <= i < 9 }".parse()?;
+    /// let parts: Vec<BasicSet> = set.make_disjoint()?.basic_sets()?.collect();
+    /// assert!(parts[0].is_disjoint(&parts[1])?);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_make_disjoint")]
     #[inline]
     pub fn make_disjoint(self) -> Result<Set> {
@@ -1091,6 +1685,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_make_disjoint(call.take(self))) }
     }
 
+    /// The greatest value of each coordinate on its own, as a function of the parameters: a corner of the bounding box, which need not be an element.
+    ///
     /// Calls `isl_set_max_multi_pw_aff`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_set_max_multi_pw_aff")]
     #[inline]
@@ -1100,7 +1696,19 @@ impl Set {
         unsafe { call.object(sys::isl_set_max_multi_pw_aff(call.take(self))) }
     }
 
+    /// The greatest value of `obj` over the integer elements and all values of the parameters.
+    ///
+    /// It is infinity if there is no bound and NaN if the set is empty, and `obj` must have integer coefficients.
+    ///
     /// Calls `isl_set_max_val`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let set: Set = "{ [i, j] : i >= 0 and j >= 0 and 2i + 2j <= 7 }".parse()?;
+    /// assert_eq!(set.max_val(&"{ [i, j] -> [i + j] }".parse()?)?, Val::from(3));
+    /// assert!(Set::universe(set.space()?)?.max_val(&"{ [i, j] -> [i] }".parse()?)?.is_infty()?);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_max_val")]
     #[inline]
     pub fn max_val(&self, obj: &Aff) -> Result<Val> {
@@ -1110,6 +1718,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_max_val(self.as_raw(), obj.as_raw())) }
     }
 
+    /// The least value of each coordinate on its own, as a function of the parameters: a corner of the bounding box, which need not be an element.
+    ///
     /// Calls `isl_set_min_multi_pw_aff`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_set_min_multi_pw_aff")]
     #[inline]
@@ -1119,6 +1729,10 @@ impl Set {
         unsafe { call.object(sys::isl_set_min_multi_pw_aff(call.take(self))) }
     }
 
+    /// The least value of `obj` over the integer elements and all values of the parameters.
+    ///
+    /// It is minus infinity if there is no bound and NaN if the set is empty, and `obj` must have integer coefficients.
+    ///
     /// Calls `isl_set_min_val`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_set_min_val")]
     #[inline]
@@ -1129,7 +1743,19 @@ impl Set {
         unsafe { call.object(sys::isl_set_min_val(self.as_raw(), obj.as_raw())) }
     }
 
+    /// Moves `n` dimensions of kind `src_type`, from position `src_pos` on, to position `dst_pos` among those of kind `dst_type`.
+    ///
+    /// The two kinds must differ, and the tuples involved lose their names.
+    ///
     /// Calls `isl_set_move_dims`. Consumes `self`. Fails if `self` has no `n` dimensions from `src_pos` on of kind `src_type`, `dst_pos` is no place among the dimensions of kind `dst_type` that stay, or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let set: Set = "[n] -> { [i] : 0 <= i < n }".parse()?;
+    /// let moved = set.move_dims(DimType::Set, 0, DimType::Param, 0, 1)?;
+    /// assert_same!(moved, "{ [n, i] : 0 <= i < n }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_move_dims")]
     #[inline]
     pub fn move_dims(self, dst_type: DimType, dst_pos: usize, src_type: DimType, src_pos: usize, n: usize) -> Result<Set> {
@@ -1140,7 +1766,16 @@ impl Set {
         unsafe { call.object(sys::isl_set_move_dims(call.take(self), dst_type as _, dst_pos as _, src_type as _, src_pos as _, n as _)) }
     }
 
+    /// The number of disjuncts that the set is written with, which [`coalesce`](Self::coalesce) may lower.
+    ///
     /// Calls `isl_set_n_basic_set`. Consumes nothing. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let set: Set = "{ [i] : i != 0 }".parse()?;
+    /// assert_eq!(set.n_basic_set()?, 2);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_n_basic_set")]
     #[inline]
     pub fn n_basic_set(&self) -> Result<usize> {
@@ -1149,6 +1784,8 @@ impl Set {
         unsafe { call.size(sys::isl_set_n_basic_set(self.as_raw())) }
     }
 
+    /// The number of dimensions of the tuple, without parameters and local variables.
+    ///
     /// Calls `isl_set_n_dim`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_set_n_dim")]
     #[inline]
@@ -1158,6 +1795,8 @@ impl Set {
         unsafe { call.size(sys::isl_set_n_dim(self.as_raw())) }
     }
 
+    /// The number of parameters of the space, whether or not they are used.
+    ///
     /// Calls `isl_set_n_param`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_set_n_param")]
     #[inline]
@@ -1167,6 +1806,8 @@ impl Set {
         unsafe { call.size(sys::isl_set_n_param(self.as_raw())) }
     }
 
+    /// The elements of `space` in which every dimension, and every parameter too, is at least zero.
+    ///
     /// Calls `isl_set_nat_universe`. Consumes `space`. Fails if `space` is in the space of a map or ISL reports an error.
     #[doc(alias = "isl_set_nat_universe")]
     #[inline]
@@ -1177,6 +1818,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_nat_universe(call.take(space))) }
     }
 
+    /// The reflection in the origin, `{ -x : x in self }`.
+    ///
     /// Calls `isl_set_neg`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_set_neg")]
     #[inline]
@@ -1186,6 +1829,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_neg(call.take(self))) }
     }
 
+    /// The value of the parameter `id`, as a function that is defined on this set.
+    ///
     /// Calls `isl_set_param_pw_aff_on_domain_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_set_param_pw_aff_on_domain_id")]
     #[inline]
@@ -1196,7 +1841,16 @@ impl Set {
         unsafe { call.object(sys::isl_set_param_pw_aff_on_domain_id(call.take(self), call.take(id))) }
     }
 
+    /// The values of the parameters for which the set is not empty.
+    ///
     /// Calls `isl_set_params`. Consumes `self`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let triangle: Set = "[n] -> { [i, j] : 0 <= i < j < n }".parse()?;
+    /// assert_same!(triangle.params()?, "[n] -> { : n >= 2 }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_params")]
     #[inline]
     pub fn params(self) -> Result<Set> {
@@ -1205,6 +1859,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_params(call.take(self))) }
     }
 
+    /// The lexicographically greatest element for each value of the parameters in `dom`, and those values in `dom` for which there is no element.
+    ///
     /// Calls `isl_set_partial_lexmax`. Consumes `self` and `dom`. Fails if the objects belong to different contexts, `dom` is not in the space of the domain of `self`, or ISL reports an error.
     ///
     /// Returns the result and `empty`.
@@ -1223,6 +1879,8 @@ impl Set {
         }
     }
 
+    /// The lexicographically least element for each value of the parameters in `dom`, and those values in `dom` for which there is no element.
+    ///
     /// Calls `isl_set_partial_lexmin`. Consumes `self` and `dom`. Fails if the objects belong to different contexts, `dom` is not in the space of the domain of `self`, or ISL reports an error.
     ///
     /// Returns the result and `empty`.
@@ -1241,6 +1899,10 @@ impl Set {
         }
     }
 
+    /// Orders by the way the two are written: negative if `self` comes first, zero if they are written alike, else positive.
+    ///
+    /// The order serves for sorting, and says nothing about their values.
+    ///
     /// Calls `isl_set_plain_cmp`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_set_plain_cmp")]
     #[inline]
@@ -1251,6 +1913,10 @@ impl Set {
         unsafe { call.value(sys::isl_set_plain_cmp(self.as_raw(), set2.as_raw())) }
     }
 
+    /// The constant that an equality as written fixes dimension `pos` of kind `type_` at, or NaN if there is none.
+    ///
+    /// NaN does not prove that the dimension varies.
+    ///
     /// Calls `isl_set_plain_get_val_if_fixed`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_set_plain_get_val_if_fixed")]
     #[inline]
@@ -1261,6 +1927,10 @@ impl Set {
         unsafe { call.object(sys::isl_set_plain_get_val_if_fixed(self.as_raw(), type_ as _, pos as _)) }
     }
 
+    /// Whether a glance at the constraints shows that the two share no element.
+    ///
+    /// `false` proves nothing: [`is_disjoint`](Self::is_disjoint) decides.
+    ///
     /// Calls `isl_set_plain_is_disjoint`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_set_plain_is_disjoint")]
     #[inline]
@@ -1271,7 +1941,19 @@ impl Set {
         unsafe { call.flag(sys::isl_set_plain_is_disjoint(self.as_raw(), set2.as_raw())) }
     }
 
+    /// Whether the set has already been found empty, which takes no solving to tell.
+    ///
+    /// `false` proves nothing: [`is_empty`](Self::is_empty) decides.
+    ///
     /// Calls `isl_set_plain_is_empty`. Consumes nothing. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let set: Set = "{ [i] : 0 <= i < 9 }".parse()?;
+    /// assert!(Set::empty(set.space()?)?.plain_is_empty()?);
+    /// assert!(!set.plain_is_empty()?);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_plain_is_empty")]
     #[inline]
     pub fn plain_is_empty(&self) -> Result<bool> {
@@ -1280,7 +1962,20 @@ impl Set {
         unsafe { call.flag(sys::isl_set_plain_is_empty(self.as_raw())) }
     }
 
+    /// Whether the two are written alike, up to some normalisation.
+    ///
+    /// `true` proves them equal, while `false` proves nothing.
+    ///
     /// Calls `isl_set_plain_is_equal`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let whole: Set = "{ [i] : 0 <= i < 9 }".parse()?;
+    /// let halves: Set = "{ [i] : 0 <= i < 5 or 5 <= i < 9 }".parse()?;
+    /// assert!(whole.is_equal(&halves)?);
+    /// assert!(!whole.plain_is_equal(&halves)?);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_plain_is_equal")]
     #[inline]
     pub fn plain_is_equal(&self, set2: &Set) -> Result<bool> {
@@ -1290,7 +1985,19 @@ impl Set {
         unsafe { call.flag(sys::isl_set_plain_is_equal(self.as_raw(), set2.as_raw())) }
     }
 
+    /// Whether the set is written without any constraint, in at least one disjunct.
+    ///
+    /// `false` does not prove that a point is missing.
+    ///
     /// Calls `isl_set_plain_is_universe`. Consumes nothing. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let halves: Set = "{ [i] : i < 0 or i >= 0 }".parse()?;
+    /// assert!(!halves.plain_is_universe()?);
+    /// assert!(halves.coalesce()?.plain_is_universe()?);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_plain_is_universe")]
     #[inline]
     pub fn plain_is_universe(&self) -> Result<bool> {
@@ -1299,6 +2006,10 @@ impl Set {
         unsafe { call.flag(sys::isl_set_plain_is_universe(self.as_raw())) }
     }
 
+    /// One conjunction around all disjuncts, made of the constraints that are written in every one of them.
+    ///
+    /// It solves nothing, so it is the cheapest hull and the loosest.
+    ///
     /// Calls `isl_set_plain_unshifted_simple_hull`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_set_plain_unshifted_simple_hull")]
     #[inline]
@@ -1308,6 +2019,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_plain_unshifted_simple_hull(call.take(self))) }
     }
 
+    /// A convex superset without local variables: they are eliminated, and the convex hull of the disjuncts is taken.
+    ///
     /// Calls `isl_set_polyhedral_hull`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_set_polyhedral_hull")]
     #[inline]
@@ -1317,7 +2030,17 @@ impl Set {
         unsafe { call.object(sys::isl_set_polyhedral_hull(call.take(self))) }
     }
 
+    /// The points that the function `ma` takes into the set: `{ x : ma(x) in self }`.
+    ///
     /// Calls `isl_set_preimage_multi_aff`. Consumes `self` and `ma`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let in_bounds: Set = "{ A[x] : 0 <= x < 10 }".parse()?;
+    /// let subscript: MultiAff = "{ S[i] -> A[2i + 1] }".parse()?;
+    /// assert_same!(in_bounds.preimage_multi_aff(subscript)?, "{ S[i] : 0 <= i <= 4 }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_preimage_multi_aff")]
     #[inline]
     pub fn preimage_multi_aff(self, ma: MultiAff) -> Result<Set> {
@@ -1327,6 +2050,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_preimage_multi_aff(call.take(self), call.take(ma))) }
     }
 
+    /// The points that the function `mpa` takes into the set: `{ x : mpa(x) in self }`.
+    ///
     /// Calls `isl_set_preimage_multi_pw_aff`. Consumes `self` and `mpa`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_set_preimage_multi_pw_aff")]
     #[inline]
@@ -1337,6 +2062,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_preimage_multi_pw_aff(call.take(self), call.take(mpa))) }
     }
 
+    /// The points that the function `pma` takes into the set: `{ x : pma(x) in self }`.
+    ///
     /// Calls `isl_set_preimage_pw_multi_aff`. Consumes `self` and `pma`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_set_preimage_pw_multi_aff")]
     #[inline]
@@ -1347,7 +2074,16 @@ impl Set {
         unsafe { call.object(sys::isl_set_preimage_pw_multi_aff(call.take(self), call.take(pma))) }
     }
 
+    /// The wrapped pairs `{ [x -> y] : x in self and y in set2 }`.
+    ///
     /// Calls `isl_set_product`. Consumes `self` and `set2`. Fails if the objects belong to different contexts, `self` has parameters alone, `set2` has parameters alone, or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let rows: Set = "{ R[i] : 0 <= i < 2 }".parse()?;
+    /// assert_same!(rows.product("{ C[7] }".parse()?)?, "{ [R[0] -> C[7]]; [R[1] -> C[7]] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_product")]
     #[inline]
     pub fn product(self, set2: Set) -> Result<Set> {
@@ -1359,6 +2095,10 @@ impl Set {
         unsafe { call.object(sys::isl_set_product(call.take(self), call.take(set2))) }
     }
 
+    /// The relation from each element to its `n` coordinates from position `first` on.
+    ///
+    /// `type_` must be `Set`.
+    ///
     /// Calls `isl_set_project_onto_map`. Consumes `self`. Fails if `self` has no `n` dimensions from `first` on of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_set_project_onto_map")]
     #[inline]
@@ -1369,7 +2109,18 @@ impl Set {
         unsafe { call.object(sys::isl_set_project_onto_map(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// Removes `n` dimensions of kind `type_` from position `first` on, keeping the elements for which some integer values of them exist.
+    ///
+    /// This is exact, so a stride survives as a local variable, and a tuple that shrinks loses its name.
+    ///
     /// Calls `isl_set_project_out`. Consumes `self`. Fails if `self` has no `n` dimensions from `first` on of kind `type_` or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let line: Set = "{ [i, 2i] : 0 <= i < 3 }".parse()?;
+    /// assert_same!(line.project_out(DimType::Set, 0, 1)?, "{ [0]; [2]; [4] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_project_out")]
     #[inline]
     pub fn project_out(self, type_: DimType, first: usize, n: usize) -> Result<Set> {
@@ -1379,7 +2130,16 @@ impl Set {
         unsafe { call.object(sys::isl_set_project_out(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// Removes all parameters, keeping each element that is in the set for some value of them.
+    ///
     /// Calls `isl_set_project_out_all_params`. Consumes `self`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let set: Set = "[n] -> { [i] : 0 <= i < n <= 8 }".parse()?;
+    /// assert_same!(set.project_out_all_params()?, "{ [i] : 0 <= i < 8 }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_project_out_all_params")]
     #[inline]
     pub fn project_out_all_params(self) -> Result<Set> {
@@ -1388,6 +2148,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_project_out_all_params(call.take(self))) }
     }
 
+    /// Removes the parameter `id`, if there is one, keeping each element that is in the set for some value of it.
+    ///
     /// Calls `isl_set_project_out_param_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_set_project_out_param_id")]
     #[inline]
@@ -1398,6 +2160,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_project_out_param_id(call.take(self), call.take(id))) }
     }
 
+    /// Removes the parameters in `list`, keeping each element that is in the set for some value of them.
+    ///
     /// Calls `isl_set_project_out_param_id_list`. Consumes `self` and `list`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_set_project_out_param_id_list")]
     #[inline]
@@ -1408,6 +2172,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_project_out_param_id_list(call.take(self), call.take(list))) }
     }
 
+    /// The function that is the constant `v` on this set, and undefined elsewhere.
+    ///
     /// Calls `isl_set_pw_aff_on_domain_val`. Consumes `self` and `v`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_set_pw_aff_on_domain_val")]
     #[inline]
@@ -1418,6 +2184,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_pw_aff_on_domain_val(call.take(self), call.take(v))) }
     }
 
+    /// The function that is the constant `mv` on this set, and undefined elsewhere.
+    ///
     /// Calls `isl_set_pw_multi_aff_on_domain_multi_val`. Consumes `self` and `mv`. Fails if the objects belong to different contexts, `mv` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_set_pw_multi_aff_on_domain_multi_val")]
     #[inline]
@@ -1429,7 +2197,17 @@ impl Set {
         unsafe { call.object(sys::isl_set_pw_multi_aff_on_domain_multi_val(call.take(self), call.take(mv))) }
     }
 
+    /// Reads a set such as `[n] -> { S[i] : i < 0 or i >= n }` from the text `str`.
+    ///
     /// Calls `isl_set_read_from_str`. Consumes nothing. Fails if `str` holds a NUL or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let ctx = Context::for_thread();
+    /// let odd = Set::parse(&ctx, "{ [i] : 0 <= i < 6 and i mod 2 = 1 }")?;
+    /// assert_same!(odd, "{ [1]; [3]; [5] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_read_from_str")]
     #[inline]
     pub fn parse(ctx: &Context, str: &str) -> Result<Set> {
@@ -1439,7 +2217,18 @@ impl Set {
         unsafe { call.object(sys::isl_set_read_from_str(ctx.as_raw(), str.as_ptr())) }
     }
 
+    /// Removes `n` dimensions of kind `type_` from position `first` on by rational elimination, which can add elements.
+    ///
+    /// Unlike [`project_out`](Self::project_out), it makes no local variable and so forgets strides.
+    ///
     /// Calls `isl_set_remove_dims`. Consumes `self`. Fails if `self` has no `n` dimensions from `first` on of kind `type_` or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let line: Set = "{ [i, 2i] : 0 <= i < 3 }".parse()?;
+    /// assert_same!(line.remove_dims(DimType::Set, 0, 1)?, "{ [j] : 0 <= j <= 4 }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_remove_dims")]
     #[inline]
     pub fn remove_dims(self, type_: DimType, first: usize, n: usize) -> Result<Set> {
@@ -1449,7 +2238,18 @@ impl Set {
         unsafe { call.object(sys::isl_set_remove_dims(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// A superset without local variables, which are eliminated over the rationals.
+    ///
+    /// Strides and remainders are forgotten.
+    ///
     /// Calls `isl_set_remove_divs`. Consumes `self`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let even: Set = "{ [i] : 0 <= i <= 8 and i mod 2 = 0 }".parse()?;
+    /// assert_same!(even.remove_divs()?, "{ [i] : 0 <= i <= 8 }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_remove_divs")]
     #[inline]
     pub fn remove_divs(self) -> Result<Set> {
@@ -1458,6 +2258,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_remove_divs(call.take(self))) }
     }
 
+    /// A superset without the local variables that depend on the `n` dimensions of kind `type_` from position `first` on.
+    ///
     /// Calls `isl_set_remove_divs_involving_dims`. Consumes `self`. Fails if `self` has no `n` dimensions from `first` on of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_set_remove_divs_involving_dims")]
     #[inline]
@@ -1468,6 +2270,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_remove_divs_involving_dims(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// The same elements, without the constraints that the others of their disjunct imply.
+    ///
     /// Calls `isl_set_remove_redundancies`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_set_remove_redundancies")]
     #[inline]
@@ -1477,7 +2281,17 @@ impl Set {
         unsafe { call.object(sys::isl_set_remove_redundancies(call.take(self))) }
     }
 
+    /// A superset without those existential variables that have no definition as a floor, which are eliminated over the rationals.
+    ///
     /// Calls `isl_set_remove_unknown_divs`. Consumes `self`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// // The local variable of a remainder is a floor, so it stays.
+    /// let even: Set = "{ [i] : i mod 2 = 0 }".parse()?;
+    /// assert_same!(even.clone().remove_unknown_divs()?, even);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_remove_unknown_divs")]
     #[inline]
     pub fn remove_unknown_divs(self) -> Result<Set> {
@@ -1486,6 +2300,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_remove_unknown_divs(call.take(self))) }
     }
 
+    /// The same constraints in `space`, whose dimensions take the place of the old ones by position.
+    ///
     /// Calls `isl_set_reset_space`. Consumes `self` and `space`. Fails if the objects belong to different contexts, `space` is in the space of a map, `self` and `space` have different numbers of dimensions, or ISL reports an error.
     #[doc(alias = "isl_set_reset_space")]
     #[inline]
@@ -1498,7 +2314,18 @@ impl Set {
         unsafe { call.object(sys::isl_set_reset_space(call.take(self), call.take(space))) }
     }
 
+    /// Makes the tuple anonymous.
+    ///
+    /// Tuples that are nested in it keep their names.
+    ///
     /// Calls `isl_set_reset_tuple_id`. Consumes `self`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let set: Set = "{ S[i] : i >= 0 }".parse()?;
+    /// assert_same!(set.reset_tuple_id()?, "{ [i] : i >= 0 }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_reset_tuple_id")]
     #[inline]
     pub fn reset_tuple_id(self) -> Result<Set> {
@@ -1507,6 +2334,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_reset_tuple_id(call.take(self))) }
     }
 
+    /// Replaces the ids of the parameters and tuples by ids of the same names that carry no data.
+    ///
     /// Calls `isl_set_reset_user`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_set_reset_user")]
     #[inline]
@@ -1516,6 +2345,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_reset_user(call.take(self))) }
     }
 
+    /// A [`BasicSet`] of one element of `self`, at one value of the parameters, or an empty one if there is none.
+    ///
     /// Calls `isl_set_sample`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_set_sample")]
     #[inline]
@@ -1525,7 +2356,16 @@ impl Set {
         unsafe { call.object(sys::isl_set_sample(call.take(self))) }
     }
 
+    /// One element together with values of the parameters for which it is one, or the void point if the set is empty.
+    ///
     /// Calls `isl_set_sample_point`. Consumes `self`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let set: Set = "{ [i, j] : i + j = 10 and i - j = 4 }".parse()?;
+    /// assert_same!(set.sample_point()?, "{ [7, 3] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_sample_point")]
     #[inline]
     pub fn sample_point(self) -> Result<Point> {
@@ -1534,7 +2374,20 @@ impl Set {
         unsafe { call.object(sys::isl_set_sample_point(call.take(self))) }
     }
 
+    /// Makes `id` the id of dimension `pos` of kind `type_`.
+    ///
+    /// Parameters are matched by their ids, while on other dimensions an id is only a label.
+    ///
     /// Calls `isl_set_set_dim_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts, `self` has no dimension `pos` of kind `type_`, or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let ctx = Context::for_thread();
+    /// let set: Set = "[n] -> { [i] : i < n }".parse()?;
+    /// let renamed = set.set_dim_id(DimType::Param, 0, Id::new(&ctx, "size")?)?;
+    /// assert_same!(renamed, "[size] -> { [i] : i < size }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_set_dim_id")]
     #[inline]
     pub fn set_dim_id(self, type_: DimType, pos: usize, id: Id) -> Result<Set> {
@@ -1545,6 +2398,10 @@ impl Set {
         unsafe { call.object(sys::isl_set_set_dim_id(call.take(self), type_ as _, pos as _, call.take(id))) }
     }
 
+    /// Makes `s` the name of dimension `pos` of kind `type_`.
+    ///
+    /// Parameters are matched by their ids, while on other dimensions a name is only a label.
+    ///
     /// Calls `isl_set_set_dim_name`. Consumes `self`. Fails if `self` has no dimension `pos` of kind `type_`, `s` holds a NUL, or ISL reports an error.
     #[doc(alias = "isl_set_set_dim_name")]
     #[inline]
@@ -1556,7 +2413,18 @@ impl Set {
         unsafe { call.object(sys::isl_set_set_dim_name(call.take(self), type_ as _, pos as _, s.as_ptr())) }
     }
 
+    /// Names the tuple by `id`, which moves the set to another space.
+    ///
     /// Calls `isl_set_set_tuple_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let ctx = Context::for_thread();
+    /// let set: Set = "{ [i] : i >= 0 }".parse()?;
+    /// let named = set.set_tuple_id(Id::with_data(&ctx, "S", 7_u32)?)?;
+    /// assert_eq!(named.tuple_id()?.unwrap().data::<u32>(), Some(&7));
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_set_tuple_id")]
     #[inline]
     pub fn set_tuple_id(self, id: Id) -> Result<Set> {
@@ -1566,7 +2434,16 @@ impl Set {
         unsafe { call.object(sys::isl_set_set_tuple_id(call.take(self), call.take(id))) }
     }
 
+    /// Names the tuple by `s`, which moves the set to another space.
+    ///
     /// Calls `isl_set_set_tuple_name`. Consumes `self`. Fails if `s` holds a NUL or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let set: Set = "{ [i] : i >= 0 }".parse()?;
+    /// assert_same!(set.set_tuple_name("S")?, "{ S[i] : i >= 0 }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_set_tuple_name")]
     #[inline]
     pub fn set_tuple_name(self, s: &str) -> Result<Set> {
@@ -1576,7 +2453,19 @@ impl Set {
         unsafe { call.object(sys::isl_set_set_tuple_name(call.take(self), s.as_ptr())) }
     }
 
+    /// One conjunction around all disjuncts, made of their own constraints with the constants loosened as needed.
+    ///
+    /// It is cheaper than the convex hull, and can be larger.
+    ///
     /// Calls `isl_set_simple_hull`. Consumes `self`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// // No slanted constraint is written in the set, so the hull has none.
+    /// let corners: Set = "{ [0, 0]; [4, 0]; [0, 4] }".parse()?;
+    /// assert_same!(corners.simple_hull()?, "{ [i, j] : 0 <= i <= 4 and 0 <= j <= 4 }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_simple_hull")]
     #[inline]
     pub fn simple_hull(self) -> Result<BasicSet> {
@@ -1585,6 +2474,10 @@ impl Set {
         unsafe { call.object(sys::isl_set_simple_hull(call.take(self))) }
     }
 
+    /// The number of coefficients that the set is stored with, as a measure of its complexity.
+    ///
+    /// [`count_val`](Self::count_val) counts its elements.
+    ///
     /// Calls `isl_set_size`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_set_size")]
     #[inline]
@@ -1594,6 +2487,8 @@ impl Set {
         unsafe { call.size(sys::isl_set_size(self.as_raw())) }
     }
 
+    /// The rational points that satisfy every affine inequality whose coefficients are in `self`, which undoes [`coefficients`](Self::coefficients).
+    ///
     /// Calls `isl_set_solutions`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_set_solutions")]
     #[inline]
@@ -1603,6 +2498,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_solutions(call.take(self))) }
     }
 
+    /// The same elements, in disjuncts on which each of the `n` dimensions of kind `type_` from position `first` on is either negative or not.
+    ///
     /// Calls `isl_set_split_dims`. Consumes `self`. Fails if `self` has no `n` dimensions from `first` on of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_set_split_dims")]
     #[inline]
@@ -1613,7 +2510,17 @@ impl Set {
         unsafe { call.object(sys::isl_set_split_dims(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// The elements of `self` that are not in `set2`.
+    ///
     /// Calls `isl_set_subtract`. Consumes `self` and `set2`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let all: Set = "{ [i] : 0 <= i <= 9 }".parse()?;
+    /// let interior: Set = "{ [i] : 0 < i < 9 }".parse()?;
+    /// assert_same!(all.subtract(interior)?, "{ [0]; [9] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_subtract")]
     #[inline]
     pub fn subtract(self, set2: Set) -> Result<Set> {
@@ -1623,6 +2530,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_subtract(call.take(self), call.take(set2))) }
     }
 
+    /// The Minkowski sum `{ x + y : x in self and y in set2 }`.
+    ///
     /// Calls `isl_set_sum`. Consumes `self` and `set2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_set_sum")]
     #[inline]
@@ -1633,6 +2542,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_sum(call.take(self), call.take(set2))) }
     }
 
+    /// A list whose only element is `self`.
+    ///
     /// Calls `isl_set_to_list`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_set_to_list")]
     #[inline]
@@ -1642,6 +2553,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_to_list(call.take(self))) }
     }
 
+    /// The text that `Display` writes, in ISL's notation.
+    ///
     /// Calls `isl_set_to_str`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_set_to_str")]
     #[inline]
@@ -1651,6 +2564,8 @@ impl Set {
         unsafe { call.text(sys::isl_set_to_str(self.as_raw())) }
     }
 
+    /// The same elements as a [`UnionSet`].
+    ///
     /// Calls `isl_set_to_union_set`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_set_to_union_set")]
     #[inline]
@@ -1660,7 +2575,16 @@ impl Set {
         unsafe { call.object(sys::isl_set_to_union_set(call.take(self))) }
     }
 
+    /// The relation that moves by any element of the set: `{ x -> x + z : z in self }`.
+    ///
     /// Calls `isl_set_translation`. Consumes `self`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let distances: Set = "{ [1, -1] }".parse()?;
+    /// assert_same!(distances.translation()?, "{ [i, j] -> [i + 1, j - 1] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_translation")]
     #[inline]
     pub fn translation(self) -> Result<Map> {
@@ -1669,6 +2593,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_translation(call.take(self))) }
     }
 
+    /// The number of dimensions of the tuple, without parameters and local variables.
+    ///
     /// Calls `isl_set_tuple_dim`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_set_tuple_dim")]
     #[inline]
@@ -1678,6 +2604,8 @@ impl Set {
         unsafe { call.size(sys::isl_set_tuple_dim(self.as_raw())) }
     }
 
+    /// Turns the parameters `tuple` of a set without a tuple into the dimensions of its tuple, which undoes [`bind`](Self::bind).
+    ///
     /// Calls `isl_set_unbind_params`. Consumes `self` and `tuple`. Fails if the objects belong to different contexts, `tuple` is in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_set_unbind_params")]
     #[inline]
@@ -1689,6 +2617,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_unbind_params(call.take(self), call.take(tuple))) }
     }
 
+    /// The relation to the set's elements from the parameters `domain`, which become the dimensions of its domain.
+    ///
     /// Calls `isl_set_unbind_params_insert_domain`. Consumes `self` and `domain`. Fails if the objects belong to different contexts, `domain` is in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_set_unbind_params_insert_domain")]
     #[inline]
@@ -1700,7 +2630,17 @@ impl Set {
         unsafe { call.object(sys::isl_set_unbind_params_insert_domain(call.take(self), call.take(domain))) }
     }
 
+    /// The elements that are in `self`, in `set2`, or in both.
+    ///
     /// Calls `isl_set_union`. Consumes `self` and `set2`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let low: Set = "{ [i] : 0 <= i < 5 }".parse()?;
+    /// let high: Set = "{ [i] : 3 <= i < 9 }".parse()?;
+    /// assert_same!(low.union(high)?, "{ [i] : 0 <= i < 9 }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_union")]
     #[inline]
     pub fn union(self, set2: Set) -> Result<Set> {
@@ -1710,6 +2650,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_union(call.take(self), call.take(set2))) }
     }
 
+    /// The union of two sets that are known to have no element in common.
+    ///
     /// Calls `isl_set_union_disjoint`. Consumes `self` and `set2`. Fails if the objects belong to different contexts or ISL reports an error.
     ///
     /// ISL does not check that the two are disjoint, and the result is meaningless if they are not.
@@ -1722,7 +2664,16 @@ impl Set {
         unsafe { call.object(sys::isl_set_union_disjoint(call.take(self), call.take(set2))) }
     }
 
+    /// The set of all elements in `space`, for all values of the parameters.
+    ///
     /// Calls `isl_set_universe`. Consumes `space`. Fails if `space` is in the space of a map or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let space: Space = "{ S[i, j] }".parse()?;
+    /// assert_same!(Set::universe(space)?, "{ S[i, j] : true }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_universe")]
     #[inline]
     pub fn universe(space: Space) -> Result<Set> {
@@ -1732,6 +2683,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_universe(call.take(space))) }
     }
 
+    /// One conjunction around all disjuncts, made of those of their constraints that hold for the whole set as they are.
+    ///
     /// Calls `isl_set_unshifted_simple_hull`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_set_unshifted_simple_hull")]
     #[inline]
@@ -1741,6 +2694,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_unshifted_simple_hull(call.take(self))) }
     }
 
+    /// One conjunction around the set, made of those constraints of the members of `list` that hold for all of it.
+    ///
     /// Calls `isl_set_unshifted_simple_hull_from_set_list`. Consumes `self` and `list`. Fails if the objects belong to different contexts, an element of `list.iter()` is not in the space of `self`, or ISL reports an error.
     #[doc(alias = "isl_set_unshifted_simple_hull_from_set_list")]
     #[inline]
@@ -1752,7 +2707,16 @@ impl Set {
         unsafe { call.object(sys::isl_set_unshifted_simple_hull_from_set_list(call.take(self), call.take(list))) }
     }
 
+    /// Turns a set of wrapped pairs into the relation `{ x -> y : [x -> y] in self }`.
+    ///
     /// Calls `isl_set_unwrap`. Consumes `self`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let pairs: Set = "{ [S[i] -> A[i + 1]] }".parse()?;
+    /// assert_same!(pairs.unwrap()?, "{ S[i] -> A[i + 1] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_unwrap")]
     #[inline]
     pub fn unwrap(self) -> Result<Map> {
@@ -1761,6 +2725,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_unwrap(call.take(self))) }
     }
 
+    /// The elements in which each coordinate is at most the matching output of `upper`, a function of the parameters.
+    ///
     /// Calls `isl_set_upper_bound_multi_pw_aff`. Consumes `self` and `upper`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_set_upper_bound_multi_pw_aff")]
     #[inline]
@@ -1771,6 +2737,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_upper_bound_multi_pw_aff(call.take(self), call.take(upper))) }
     }
 
+    /// The elements in which each coordinate is at most the matching value of `upper`.
+    ///
     /// Calls `isl_set_upper_bound_multi_val`. Consumes `self` and `upper`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_set_upper_bound_multi_val")]
     #[inline]
@@ -1781,6 +2749,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_upper_bound_multi_val(call.take(self), call.take(upper))) }
     }
 
+    /// The elements in which dimension `pos` of kind `type_` is at most the integer `value`.
+    ///
     /// Calls `isl_set_upper_bound_si`. Consumes `self`. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_set_upper_bound_si")]
     #[inline]
@@ -1791,7 +2761,16 @@ impl Set {
         unsafe { call.object(sys::isl_set_upper_bound_si(call.take(self), type_ as _, pos as _, value)) }
     }
 
+    /// The elements in which dimension `pos` of kind `type_` is at most the integer `value`.
+    ///
     /// Calls `isl_set_upper_bound_val`. Consumes `self` and `value`. Fails if the objects belong to different contexts, `self` has no dimension `pos` of kind `type_`, or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let set: Set = "{ [i] : i >= 0 }".parse()?;
+    /// assert_same!(set.upper_bound_val(DimType::Set, 0, Val::from(1))?, "{ [0]; [1] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_set_upper_bound_val")]
     #[inline]
     pub fn upper_bound_val(self, type_: DimType, pos: usize, value: Val) -> Result<Set> {
@@ -1802,6 +2781,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_upper_bound_val(call.take(self), type_ as _, pos as _, call.take(value))) }
     }
 
+    /// The relation `{ [x -> y] -> x : [x -> y] in self }`.
+    ///
     /// Calls `isl_set_wrapped_domain_map`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_set_wrapped_domain_map")]
     #[inline]
@@ -1811,6 +2792,8 @@ impl Set {
         unsafe { call.object(sys::isl_set_wrapped_domain_map(call.take(self))) }
     }
 
+    /// Swaps the halves of each wrapped pair: `{ [y -> x] : [x -> y] in self }`.
+    ///
     /// Calls `isl_set_wrapped_reverse`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_set_wrapped_reverse")]
     #[inline]

@@ -15,6 +15,10 @@ display!(Space, Space::to_str);
 from_str!(Space);
 
 impl Space {
+    /// Appends `n` unnamed dimensions of kind `type_`.
+    ///
+    /// A tuple that grows loses its name.
+    ///
     /// Calls `isl_space_add_dims`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `n` more dimensions of kind `type_` do not fit `self`, or ISL reports an error.
     #[doc(alias = "isl_space_add_dims")]
     #[inline]
@@ -26,6 +30,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_add_dims(call.take(self), type_ as _, n as _)) }
     }
 
+    /// Adds a tuple named `tuple_id` with `dim` dimensions, which turns a space of parameters into that of a set, and that of a set into that of a map from it.
+    ///
     /// Calls `isl_space_add_named_tuple_id_ui`. Consumes `self` and `tuple_id`. Fails if the objects belong to different contexts, `dim` is past [`MAX_DIMS`](crate::limits::MAX_DIMS), or ISL reports an error.
     #[doc(alias = "isl_space_add_named_tuple_id_ui")]
     #[inline]
@@ -37,7 +43,18 @@ impl Space {
         unsafe { call.object(sys::isl_space_add_named_tuple_id_ui(call.take(self), call.take(tuple_id), dim as _)) }
     }
 
+    /// Appends the parameter `id`, unless the space already has it.
+    ///
     /// Calls `isl_space_add_param_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let ctx = Context::for_thread();
+    /// let space: Space = "[n] -> { S[i] }".parse()?;
+    /// let space = space.add_param_id(Id::new(&ctx, "m")?)?.add_param_id(Id::new(&ctx, "n")?)?;
+    /// assert_eq!(space, "[n, m] -> { S[i] }".parse()?);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_space_add_param_id")]
     #[inline]
     pub fn add_param_id(self, id: Id) -> Result<Space> {
@@ -47,6 +64,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_add_param_id(call.take(self), call.take(id))) }
     }
 
+    /// Adds an anonymous tuple with `dim` dimensions, which turns a space of parameters into that of a set, and that of a set into that of a map from it.
+    ///
     /// Calls `isl_space_add_unnamed_tuple_ui`. Consumes `self`. Fails if `dim` is past [`MAX_DIMS`](crate::limits::MAX_DIMS) or ISL reports an error.
     #[doc(alias = "isl_space_add_unnamed_tuple_ui")]
     #[inline]
@@ -57,6 +76,10 @@ impl Space {
         unsafe { call.object(sys::isl_space_add_unnamed_tuple_ui(call.take(self), dim as _)) }
     }
 
+    /// Reorders the parameters so that those of `space2` come first and in its order, adding any that are missing.
+    ///
+    /// The others follow, and all of them must have names.
+    ///
     /// Calls `isl_space_align_params`. Consumes `self` and `space2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_space_align_params")]
     #[inline]
@@ -67,6 +90,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_align_params(call.take(self), call.take(space2))) }
     }
 
+    /// The space of a map with `nparam` parameters, `n_in` inputs and `n_out` outputs, all unnamed.
+    ///
     /// Calls `isl_space_alloc`. Consumes nothing. Fails if `nparam` is past [`MAX_DIMS`](crate::limits::MAX_DIMS), `n_in` is past [`MAX_DIMS`](crate::limits::MAX_DIMS), `n_out` is past [`MAX_DIMS`](crate::limits::MAX_DIMS), or ISL reports an error.
     #[doc(alias = "isl_space_alloc")]
     #[inline]
@@ -79,6 +104,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_alloc(ctx.as_raw(), nparam as _, n_in as _, n_out as _)) }
     }
 
+    /// Whether the space has the shape `[A -> B] -> C` that [`curry`](Self::curry) needs.
+    ///
     /// Calls `isl_space_can_curry`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_space_can_curry")]
     #[inline]
@@ -88,6 +115,8 @@ impl Space {
         unsafe { call.flag(sys::isl_space_can_curry(self.as_raw())) }
     }
 
+    /// Whether the space has the shape `A -> [[B -> C] -> D]` that [`range_curry`](Self::range_curry) needs.
+    ///
     /// Calls `isl_space_can_range_curry`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_space_can_range_curry")]
     #[inline]
@@ -97,6 +126,8 @@ impl Space {
         unsafe { call.flag(sys::isl_space_can_range_curry(self.as_raw())) }
     }
 
+    /// Whether the space has the shape `A -> [B -> C]` that [`uncurry`](Self::uncurry) needs.
+    ///
     /// Calls `isl_space_can_uncurry`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_space_can_uncurry")]
     #[inline]
@@ -106,6 +137,8 @@ impl Space {
         unsafe { call.flag(sys::isl_space_can_uncurry(self.as_raw())) }
     }
 
+    /// Whether the space has the shape `[A -> B] -> [C -> D]` that [`zip`](Self::zip) needs.
+    ///
     /// Calls `isl_space_can_zip`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_space_can_zip")]
     #[inline]
@@ -115,6 +148,8 @@ impl Space {
         unsafe { call.flag(sys::isl_space_can_zip(self.as_raw())) }
     }
 
+    /// Turns `[A -> B] -> C` into `A -> [B -> C]`.
+    ///
     /// Calls `isl_space_curry`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_space_curry")]
     #[inline]
@@ -124,6 +159,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_curry(call.take(self))) }
     }
 
+    /// The number of dimensions of kind `type_`.
+    ///
     /// Calls `isl_space_dim`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_space_dim")]
     #[inline]
@@ -133,6 +170,8 @@ impl Space {
         unsafe { call.size(sys::isl_space_dim(self.as_raw(), type_ as _)) }
     }
 
+    /// The space `A` of `A -> B`.
+    ///
     /// Calls `isl_space_domain`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_space_domain")]
     #[inline]
@@ -142,6 +181,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_domain(call.take(self))) }
     }
 
+    /// Turns `[A -> B] -> C` into `A -> C`.
+    ///
     /// Calls `isl_space_domain_factor_domain`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_space_domain_factor_domain")]
     #[inline]
@@ -151,6 +192,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_domain_factor_domain(call.take(self))) }
     }
 
+    /// Turns `[A -> B] -> C` into `B -> C`.
+    ///
     /// Calls `isl_space_domain_factor_range`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_space_domain_factor_range")]
     #[inline]
@@ -160,6 +203,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_domain_factor_range(call.take(self))) }
     }
 
+    /// Whether the domain tuple is a wrapped pair, `[A -> B]`.
+    ///
     /// Calls `isl_space_domain_is_wrapping`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_space_domain_is_wrapping")]
     #[inline]
@@ -169,6 +214,8 @@ impl Space {
         unsafe { call.flag(sys::isl_space_domain_is_wrapping(self.as_raw())) }
     }
 
+    /// Turns `A -> B` into `[A -> B] -> A`.
+    ///
     /// Calls `isl_space_domain_map`. Consumes `self`. Fails if `self` is not in the space of a map or ISL reports an error.
     #[doc(alias = "isl_space_domain_map")]
     #[inline]
@@ -179,6 +226,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_domain_map(call.take(self))) }
     }
 
+    /// The function `{ [x -> y] -> x }` on the wrapped pairs of this space of a map.
+    ///
     /// Calls `isl_space_domain_map_multi_aff`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_space_domain_map_multi_aff")]
     #[inline]
@@ -188,6 +237,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_domain_map_multi_aff(call.take(self))) }
     }
 
+    /// The function `{ [x -> y] -> x }` on the wrapped pairs of this space of a map.
+    ///
     /// Calls `isl_space_domain_map_pw_multi_aff`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_space_domain_map_pw_multi_aff")]
     #[inline]
@@ -197,6 +248,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_domain_map_pw_multi_aff(call.take(self))) }
     }
 
+    /// Turns `A -> C` and `B -> C` into `[A -> B] -> C`.
+    ///
     /// Calls `isl_space_domain_product`. Consumes `self` and `right`. Fails if the objects belong to different contexts, `self` is not in the space of a map, `right` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_space_domain_product")]
     #[inline]
@@ -209,6 +262,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_domain_product(call.take(self), call.take(right))) }
     }
 
+    /// Turns `[A -> B] -> C` into `[B -> A] -> C`.
+    ///
     /// Calls `isl_space_domain_reverse`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_space_domain_reverse")]
     #[inline]
@@ -218,6 +273,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_domain_reverse(call.take(self))) }
     }
 
+    /// The space `A` of `[A -> B] -> C`.
+    ///
     /// Calls `isl_space_domain_wrapped_domain`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_space_domain_wrapped_domain")]
     #[inline]
@@ -227,6 +284,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_domain_wrapped_domain(call.take(self))) }
     }
 
+    /// The space `B` of `[A -> B] -> C`.
+    ///
     /// Calls `isl_space_domain_wrapped_range`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_space_domain_wrapped_range")]
     #[inline]
@@ -236,6 +295,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_domain_wrapped_range(call.take(self))) }
     }
 
+    /// The same tuples without any parameter.
+    ///
     /// Calls `isl_space_drop_all_params`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_space_drop_all_params")]
     #[inline]
@@ -245,6 +306,10 @@ impl Space {
         unsafe { call.object(sys::isl_space_drop_all_params(call.take(self))) }
     }
 
+    /// Removes `num` dimensions of kind `type_` from position `first` on.
+    ///
+    /// A tuple that shrinks loses its name.
+    ///
     /// Calls `isl_space_drop_dims`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `self` has no `num` dimensions from `first` on of kind `type_`, or ISL reports an error.
     #[doc(alias = "isl_space_drop_dims")]
     #[inline]
@@ -256,6 +321,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_drop_dims(call.take(self), type_ as _, first as _, num as _)) }
     }
 
+    /// Turns `[A -> B]` into `A`, or `[A -> B] -> [C -> D]` into `A -> C`.
+    ///
     /// Calls `isl_space_factor_domain`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_space_factor_domain")]
     #[inline]
@@ -265,6 +332,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_factor_domain(call.take(self))) }
     }
 
+    /// Turns `[A -> B]` into `B`, or `[A -> B] -> [C -> D]` into `B -> D`.
+    ///
     /// Calls `isl_space_factor_range`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_space_factor_range")]
     #[inline]
@@ -274,6 +343,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_factor_range(call.take(self))) }
     }
 
+    /// The position, among the dimensions of kind `type_`, of the first whose id is `id`.
+    ///
     /// Calls `isl_space_find_dim_by_id`. Consumes nothing. Fails if the objects belong to different contexts, `self` has no dimensions of kind `type_`, or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -287,6 +358,8 @@ impl Space {
         unsafe { call.index(sys::isl_space_find_dim_by_id(self.as_raw(), type_ as _, id.as_raw())) }
     }
 
+    /// The position, among the dimensions of kind `type_`, of the first that is named `name`.
+    ///
     /// Calls `isl_space_find_dim_by_name`. Consumes nothing. Fails if `self` has no dimensions of kind `type_`, `name` holds a NUL, or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -300,6 +373,8 @@ impl Space {
         unsafe { call.index(sys::isl_space_find_dim_by_name(self.as_raw(), type_ as _, name.as_ptr())) }
     }
 
+    /// Replaces a domain tuple that is a wrapped pair by one anonymous tuple of the same dimensions, in order.
+    ///
     /// Calls `isl_space_flatten_domain`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_space_flatten_domain")]
     #[inline]
@@ -309,6 +384,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_flatten_domain(call.take(self))) }
     }
 
+    /// Replaces a range tuple that is a wrapped pair by one anonymous tuple of the same dimensions, in order.
+    ///
     /// Calls `isl_space_flatten_range`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_space_flatten_range")]
     #[inline]
@@ -318,6 +395,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_flatten_range(call.take(self))) }
     }
 
+    /// Turns the space `A` of a set into `A -> []`.
+    ///
     /// Calls `isl_space_from_domain`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_space_from_domain")]
     #[inline]
@@ -327,6 +406,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_from_domain(call.take(self))) }
     }
 
+    /// Turns the space `B` of a set into `[] -> B`.
+    ///
     /// Calls `isl_space_from_range`. Consumes `self`. Fails if `self` has parameters alone or ISL reports an error.
     #[doc(alias = "isl_space_from_range")]
     #[inline]
@@ -337,6 +418,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_from_range(call.take(self))) }
     }
 
+    /// The id of dimension `pos` of kind `type_`.
+    ///
     /// Calls `isl_space_get_dim_id`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -350,6 +433,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_get_dim_id(self.as_raw(), type_ as _, pos as _)).map(Some) }
     }
 
+    /// The name of dimension `pos` of kind `type_`.
+    ///
     /// Calls `isl_space_get_dim_name`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -362,6 +447,8 @@ impl Space {
         unsafe { call.name(sys::isl_space_get_dim_name(self.as_raw(), type_ as _, pos as _)) }
     }
 
+    /// The id of the domain tuple.
+    ///
     /// Calls `isl_space_get_domain_tuple_id`. Consumes nothing. Fails if ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -374,6 +461,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_get_domain_tuple_id(self.as_raw())).map(Some) }
     }
 
+    /// The id of the range tuple.
+    ///
     /// Calls `isl_space_get_range_tuple_id`. Consumes nothing. Fails if ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -386,6 +475,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_get_range_tuple_id(self.as_raw())).map(Some) }
     }
 
+    /// The id of the tuple of kind `type_`, such as `S` for `In` in `S[i] -> A[j]`.
+    ///
     /// Calls `isl_space_get_tuple_id`. Consumes nothing. Fails if `type_` is not a tuple of `self` or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -399,6 +490,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_get_tuple_id(self.as_raw(), type_ as _)).map(Some) }
     }
 
+    /// The name of the tuple of kind `type_`, such as `S` for `In` in `S[i] -> A[j]`.
+    ///
     /// Calls `isl_space_get_tuple_name`. Consumes nothing. Fails if `type_` is not a tuple of `self` or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -412,6 +505,8 @@ impl Space {
         unsafe { call.name(sys::isl_space_get_tuple_name(self.as_raw(), type_ as _)) }
     }
 
+    /// Whether dimension `pos` of kind `type_` has an id.
+    ///
     /// Calls `isl_space_has_dim_id`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_space_has_dim_id")]
     #[inline]
@@ -422,6 +517,8 @@ impl Space {
         unsafe { call.flag(sys::isl_space_has_dim_id(self.as_raw(), type_ as _, pos as _)) }
     }
 
+    /// Whether dimension `pos` of kind `type_` has an id with a name.
+    ///
     /// Calls `isl_space_has_dim_name`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_space_has_dim_name")]
     #[inline]
@@ -432,6 +529,8 @@ impl Space {
         unsafe { call.flag(sys::isl_space_has_dim_name(self.as_raw(), type_ as _, pos as _)) }
     }
 
+    /// Whether the domain tuple has an id.
+    ///
     /// Calls `isl_space_has_domain_tuple_id`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_space_has_domain_tuple_id")]
     #[inline]
@@ -441,6 +540,8 @@ impl Space {
         unsafe { call.flag(sys::isl_space_has_domain_tuple_id(self.as_raw())) }
     }
 
+    /// Whether the parameters of the two agree, position by position.
+    ///
     /// Calls `isl_space_has_equal_params`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_space_has_equal_params")]
     #[inline]
@@ -451,7 +552,17 @@ impl Space {
         unsafe { call.flag(sys::isl_space_has_equal_params(self.as_raw(), space2.as_raw())) }
     }
 
+    /// Whether the tuples of the two agree in size, id and nesting, whatever their parameters.
+    ///
     /// Calls `isl_space_has_equal_tuples`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let space: Space = "[n] -> { S[i] }".parse()?;
+    /// assert!(space.has_equal_tuples(&"{ S[j] }".parse()?)?);
+    /// assert!(!space.has_equal_tuples(&"[n] -> { T[i] }".parse()?)?);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_space_has_equal_tuples")]
     #[inline]
     pub fn has_equal_tuples(&self, space2: &Space) -> Result<bool> {
@@ -461,6 +572,8 @@ impl Space {
         unsafe { call.flag(sys::isl_space_has_equal_tuples(self.as_raw(), space2.as_raw())) }
     }
 
+    /// Whether the range tuple has an id.
+    ///
     /// Calls `isl_space_has_range_tuple_id`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_space_has_range_tuple_id")]
     #[inline]
@@ -470,6 +583,8 @@ impl Space {
         unsafe { call.flag(sys::isl_space_has_range_tuple_id(self.as_raw())) }
     }
 
+    /// Whether the tuple of kind `type_` has an id.
+    ///
     /// Calls `isl_space_has_tuple_id`. Consumes nothing. Fails if `type_` is not a tuple of `self` or ISL reports an error.
     #[doc(alias = "isl_space_has_tuple_id")]
     #[inline]
@@ -480,6 +595,8 @@ impl Space {
         unsafe { call.flag(sys::isl_space_has_tuple_id(self.as_raw(), type_ as _)) }
     }
 
+    /// Whether the tuple of kind `type_` has an id with a name.
+    ///
     /// Calls `isl_space_has_tuple_name`. Consumes nothing. Fails if `type_` is not a tuple of `self` or ISL reports an error.
     #[doc(alias = "isl_space_has_tuple_name")]
     #[inline]
@@ -490,6 +607,8 @@ impl Space {
         unsafe { call.flag(sys::isl_space_has_tuple_name(self.as_raw(), type_ as _)) }
     }
 
+    /// The function `{ x -> x }` on this space of a set.
+    ///
     /// Calls `isl_space_identity_multi_aff_on_domain`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_space_identity_multi_aff_on_domain")]
     #[inline]
@@ -499,6 +618,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_identity_multi_aff_on_domain(call.take(self))) }
     }
 
+    /// The function `{ x -> x }` on this space of a set.
+    ///
     /// Calls `isl_space_identity_multi_pw_aff_on_domain`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_space_identity_multi_pw_aff_on_domain")]
     #[inline]
@@ -508,6 +629,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_identity_multi_pw_aff_on_domain(call.take(self))) }
     }
 
+    /// The function `{ x -> x }` on this space of a set.
+    ///
     /// Calls `isl_space_identity_pw_multi_aff_on_domain`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_space_identity_pw_multi_aff_on_domain")]
     #[inline]
@@ -517,6 +640,10 @@ impl Space {
         unsafe { call.object(sys::isl_space_identity_pw_multi_aff_on_domain(call.take(self))) }
     }
 
+    /// Inserts `n` unnamed dimensions of kind `type_` before position `pos`.
+    ///
+    /// A tuple that grows loses its name.
+    ///
     /// Calls `isl_space_insert_dims`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `pos` is past the end of the dimensions of kind `type_` of `self`, `n` more dimensions of kind `type_` do not fit `self`, or ISL reports an error.
     #[doc(alias = "isl_space_insert_dims")]
     #[inline]
@@ -529,6 +656,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_insert_dims(call.take(self), type_ as _, pos as _, n as _)) }
     }
 
+    /// Whether `self` is the space of a set, and that of the domain of the map's space `space2`, parameters included.
+    ///
     /// Calls `isl_space_is_domain`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_space_is_domain")]
     #[inline]
@@ -539,6 +668,10 @@ impl Space {
         unsafe { call.flag(sys::isl_space_is_domain(self.as_raw(), space2.as_raw())) }
     }
 
+    /// Whether the tuples of the two agree, and so do their parameters, position by position.
+    ///
+    /// The names of other dimensions do not count.
+    ///
     /// Calls `isl_space_is_equal`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_space_is_equal")]
     #[inline]
@@ -549,6 +682,8 @@ impl Space {
         unsafe { call.flag(sys::isl_space_is_equal(self.as_raw(), space2.as_raw())) }
     }
 
+    /// Whether there is both a domain tuple and a range tuple.
+    ///
     /// Calls `isl_space_is_map`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_space_is_map")]
     #[inline]
@@ -558,6 +693,8 @@ impl Space {
         unsafe { call.flag(sys::isl_space_is_map(self.as_raw())) }
     }
 
+    /// Whether there are only parameters, and no tuple.
+    ///
     /// Calls `isl_space_is_params`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_space_is_params")]
     #[inline]
@@ -567,6 +704,8 @@ impl Space {
         unsafe { call.flag(sys::isl_space_is_params(self.as_raw())) }
     }
 
+    /// Whether every tuple is a wrapped pair, as in `[A -> B] -> [C -> D]`.
+    ///
     /// Calls `isl_space_is_product`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_space_is_product")]
     #[inline]
@@ -576,6 +715,8 @@ impl Space {
         unsafe { call.flag(sys::isl_space_is_product(self.as_raw())) }
     }
 
+    /// Whether `self` is the space of a set, and that of the range of the map's space `space2`, parameters included.
+    ///
     /// Calls `isl_space_is_range`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_space_is_range")]
     #[inline]
@@ -586,6 +727,8 @@ impl Space {
         unsafe { call.flag(sys::isl_space_is_range(self.as_raw(), space2.as_raw())) }
     }
 
+    /// Whether there is no domain tuple, as in the space of a set or of parameters alone.
+    ///
     /// Calls `isl_space_is_set`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_space_is_set")]
     #[inline]
@@ -595,6 +738,8 @@ impl Space {
         unsafe { call.flag(sys::isl_space_is_set(self.as_raw())) }
     }
 
+    /// Whether the space is that of a set of wrapped pairs, `[A -> B]`.
+    ///
     /// Calls `isl_space_is_wrapping`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_space_is_wrapping")]
     #[inline]
@@ -604,6 +749,8 @@ impl Space {
         unsafe { call.flag(sys::isl_space_is_wrapping(self.as_raw())) }
     }
 
+    /// Turns `A -> B` and `B -> C`, with the same parameters, into `A -> C`.
+    ///
     /// Calls `isl_space_join`. Consumes `self` and `right`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_space_join")]
     #[inline]
@@ -614,7 +761,17 @@ impl Space {
         unsafe { call.object(sys::isl_space_join(call.take(self), call.take(right))) }
     }
 
+    /// Turns the spaces `A` and `B` of two sets, with the same parameters, into `A -> B`.
+    ///
     /// Calls `isl_space_map_from_domain_and_range`. Consumes `self` and `range`. Fails if the objects belong to different contexts, `range` has parameters alone, or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let statement: Space = "{ S[i, j] }".parse()?;
+    /// let array: Space = "{ A[x] }".parse()?;
+    /// assert_eq!(statement.map_from_domain_and_range(array)?, "{ S[i, j] -> A[x] }".parse()?);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_space_map_from_domain_and_range")]
     #[inline]
     pub fn map_from_domain_and_range(self, range: Space) -> Result<Space> {
@@ -625,7 +782,16 @@ impl Space {
         unsafe { call.object(sys::isl_space_map_from_domain_and_range(call.take(self), call.take(range))) }
     }
 
+    /// Turns the space `A` of a set into `A -> A`.
+    ///
     /// Calls `isl_space_map_from_set`. Consumes `self`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let space: Space = "{ S[i, j] }".parse()?;
+    /// assert_eq!(space.map_from_set()?, "{ S[i, j] -> S[a, b] }".parse()?);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_space_map_from_set")]
     #[inline]
     pub fn map_from_set(self) -> Result<Space> {
@@ -634,6 +800,10 @@ impl Space {
         unsafe { call.object(sys::isl_space_map_from_set(call.take(self))) }
     }
 
+    /// Moves `n` dimensions of kind `src_type`, from position `src_pos` on, to position `dst_pos` among those of kind `dst_type`.
+    ///
+    /// The two kinds must differ, and the tuples involved lose their names.
+    ///
     /// Calls `isl_space_move_dims`. Consumes `self`. Fails if `dst_type` is `In` while `self` has parameters alone, `self` has no `n` dimensions from `src_pos` on of kind `src_type`, `dst_pos` is no place among the dimensions of kind `dst_type` that stay, or ISL reports an error.
     #[doc(alias = "isl_space_move_dims")]
     #[inline]
@@ -646,6 +816,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_move_dims(call.take(self), dst_type as _, dst_pos as _, src_type as _, src_pos as _, n as _)) }
     }
 
+    /// The [`MultiAff`] in this space whose entries are those of `list`, which must have one for each output.
+    ///
     /// Calls `isl_space_multi_aff`. Consumes `self` and `list`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_space_multi_aff")]
     #[inline]
@@ -656,6 +828,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_multi_aff(call.take(self), call.take(list))) }
     }
 
+    /// The function on this space that is the constant tuple `mv` everywhere.
+    ///
     /// Calls `isl_space_multi_aff_on_domain_multi_val`. Consumes `self` and `mv`. Fails if the objects belong to different contexts, `mv` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_space_multi_aff_on_domain_multi_val")]
     #[inline]
@@ -667,6 +841,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_multi_aff_on_domain_multi_val(call.take(self), call.take(mv))) }
     }
 
+    /// The [`MultiId`] in this space whose entries are those of `list`, which must have one for each output.
+    ///
     /// Calls `isl_space_multi_id`. Consumes `self` and `list`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_space_multi_id")]
     #[inline]
@@ -677,6 +853,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_multi_id(call.take(self), call.take(list))) }
     }
 
+    /// The [`MultiPwAff`] in this space whose entries are those of `list`, which must have one for each output.
+    ///
     /// Calls `isl_space_multi_pw_aff`. Consumes `self` and `list`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_space_multi_pw_aff")]
     #[inline]
@@ -687,6 +865,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_multi_pw_aff(call.take(self), call.take(list))) }
     }
 
+    /// The [`MultiUnionPwAff`] in this space whose entries are those of `list`, which must have one for each output.
+    ///
     /// Calls `isl_space_multi_union_pw_aff`. Consumes `self` and `list`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_space_multi_union_pw_aff")]
     #[inline]
@@ -697,6 +877,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_multi_union_pw_aff(call.take(self), call.take(list))) }
     }
 
+    /// The [`MultiVal`] in this space whose entries are those of `list`, which must have one for each output.
+    ///
     /// Calls `isl_space_multi_val`. Consumes `self` and `list`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_space_multi_val")]
     #[inline]
@@ -707,6 +889,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_multi_val(call.take(self), call.take(list))) }
     }
 
+    /// The value of the parameter `id`, which the space must have, as a function on this space.
+    ///
     /// Calls `isl_space_param_aff_on_domain_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_space_param_aff_on_domain_id")]
     #[inline]
@@ -717,6 +901,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_param_aff_on_domain_id(call.take(self), call.take(id))) }
     }
 
+    /// The same parameters without any tuple.
+    ///
     /// Calls `isl_space_params`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_space_params")]
     #[inline]
@@ -726,7 +912,17 @@ impl Space {
         unsafe { call.object(sys::isl_space_params(call.take(self))) }
     }
 
+    /// A space of `nparam` unnamed parameters and no tuple.
+    ///
     /// Calls `isl_space_params_alloc`. Consumes nothing. Fails if `nparam` is past [`MAX_DIMS`](crate::limits::MAX_DIMS) or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let ctx = Context::for_thread();
+    /// let space = Space::params_alloc(&ctx, 1)?.set_dim_name(DimType::Param, 0, "n")?;
+    /// assert_eq!(space, "[n] -> { : }".parse()?);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_space_params_alloc")]
     #[inline]
     pub fn params_alloc(ctx: &Context, nparam: usize) -> Result<Space> {
@@ -736,6 +932,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_params_alloc(ctx.as_raw(), nparam as _)) }
     }
 
+    /// Turns `A` and `B` into `[A -> B]`, or `A -> B` and `C -> D` into `[A -> C] -> [B -> D]`.
+    ///
     /// Calls `isl_space_product`. Consumes `self` and `right`. Fails if the objects belong to different contexts, `self` has parameters alone, `right` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_space_product")]
     #[inline]
@@ -748,6 +946,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_product(call.take(self), call.take(right))) }
     }
 
+    /// The space `B` of `A -> B`.
+    ///
     /// Calls `isl_space_range`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_space_range")]
     #[inline]
@@ -757,6 +957,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_range(call.take(self))) }
     }
 
+    /// Turns `A -> [[B -> C] -> D]` into `A -> [B -> [C -> D]]`.
+    ///
     /// Calls `isl_space_range_curry`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_space_range_curry")]
     #[inline]
@@ -766,6 +968,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_range_curry(call.take(self))) }
     }
 
+    /// Turns `A -> [B -> C]` into `A -> B`.
+    ///
     /// Calls `isl_space_range_factor_domain`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_space_range_factor_domain")]
     #[inline]
@@ -775,6 +979,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_range_factor_domain(call.take(self))) }
     }
 
+    /// Turns `A -> [B -> C]` into `A -> C`.
+    ///
     /// Calls `isl_space_range_factor_range`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_space_range_factor_range")]
     #[inline]
@@ -784,6 +990,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_range_factor_range(call.take(self))) }
     }
 
+    /// Whether the range tuple is a wrapped pair, `[A -> B]`.
+    ///
     /// Calls `isl_space_range_is_wrapping`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_space_range_is_wrapping")]
     #[inline]
@@ -793,6 +1001,8 @@ impl Space {
         unsafe { call.flag(sys::isl_space_range_is_wrapping(self.as_raw())) }
     }
 
+    /// Turns `A -> B` into `[A -> B] -> B`.
+    ///
     /// Calls `isl_space_range_map`. Consumes `self`. Fails if `self` is not in the space of a map or ISL reports an error.
     #[doc(alias = "isl_space_range_map")]
     #[inline]
@@ -803,6 +1013,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_range_map(call.take(self))) }
     }
 
+    /// The function `{ [x -> y] -> y }` on the wrapped pairs of this space of a map.
+    ///
     /// Calls `isl_space_range_map_multi_aff`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_space_range_map_multi_aff")]
     #[inline]
@@ -812,6 +1024,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_range_map_multi_aff(call.take(self))) }
     }
 
+    /// The function `{ [x -> y] -> y }` on the wrapped pairs of this space of a map.
+    ///
     /// Calls `isl_space_range_map_pw_multi_aff`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_space_range_map_pw_multi_aff")]
     #[inline]
@@ -821,6 +1035,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_range_map_pw_multi_aff(call.take(self))) }
     }
 
+    /// Turns `A -> B` and `A -> C` into `A -> [B -> C]`.
+    ///
     /// Calls `isl_space_range_product`. Consumes `self` and `right`. Fails if the objects belong to different contexts, `self` has parameters alone, `right` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_space_range_product")]
     #[inline]
@@ -833,6 +1049,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_range_product(call.take(self), call.take(right))) }
     }
 
+    /// Turns `A -> [B -> C]` into `A -> [C -> B]`.
+    ///
     /// Calls `isl_space_range_reverse`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_space_range_reverse")]
     #[inline]
@@ -842,6 +1060,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_range_reverse(call.take(self))) }
     }
 
+    /// The space `B` of `A -> [B -> C]`.
+    ///
     /// Calls `isl_space_range_wrapped_domain`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_space_range_wrapped_domain")]
     #[inline]
@@ -851,6 +1071,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_range_wrapped_domain(call.take(self))) }
     }
 
+    /// The space `C` of `A -> [B -> C]`.
+    ///
     /// Calls `isl_space_range_wrapped_range`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_space_range_wrapped_range")]
     #[inline]
@@ -860,6 +1082,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_range_wrapped_range(call.take(self))) }
     }
 
+    /// Reads a space such as `[n] -> { S[i] -> A[x, y] }` from the text `str`.
+    ///
     /// Calls `isl_space_read_from_str`. Consumes nothing. Fails if `str` holds a NUL or ISL reports an error.
     #[doc(alias = "isl_space_read_from_str")]
     #[inline]
@@ -870,6 +1094,10 @@ impl Space {
         unsafe { call.object(sys::isl_space_read_from_str(ctx.as_raw(), str.as_ptr())) }
     }
 
+    /// Makes the tuple of kind `type_` anonymous.
+    ///
+    /// Tuples that are nested in it keep their names.
+    ///
     /// Calls `isl_space_reset_tuple_id`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `type_` is not a tuple of `self`, or ISL reports an error.
     #[doc(alias = "isl_space_reset_tuple_id")]
     #[inline]
@@ -881,6 +1109,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_reset_tuple_id(call.take(self), type_ as _)) }
     }
 
+    /// Replaces the ids of the parameters and tuples by ids of the same names that carry no data.
+    ///
     /// Calls `isl_space_reset_user`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_space_reset_user")]
     #[inline]
@@ -890,6 +1120,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_reset_user(call.take(self))) }
     }
 
+    /// Turns `A -> B` into `B -> A`.
+    ///
     /// Calls `isl_space_reverse`. Consumes `self`. Fails if `self` is not in the space of a map or ISL reports an error.
     #[doc(alias = "isl_space_reverse")]
     #[inline]
@@ -900,7 +1132,17 @@ impl Space {
         unsafe { call.object(sys::isl_space_reverse(call.take(self))) }
     }
 
+    /// The space of a set with `nparam` parameters and `dim` dimensions, all unnamed.
+    ///
     /// Calls `isl_space_set_alloc`. Consumes nothing. Fails if `nparam` is past [`MAX_DIMS`](crate::limits::MAX_DIMS), `dim` is past [`MAX_DIMS`](crate::limits::MAX_DIMS), or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let ctx = Context::for_thread();
+    /// let space = Space::set_alloc(&ctx, 0, 2)?.set_tuple_name(DimType::Set, "S")?;
+    /// assert_eq!(space, "{ S[i, j] }".parse()?);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_space_set_alloc")]
     #[inline]
     pub fn set_alloc(ctx: &Context, nparam: usize, dim: usize) -> Result<Space> {
@@ -911,6 +1153,10 @@ impl Space {
         unsafe { call.object(sys::isl_space_set_alloc(ctx.as_raw(), nparam as _, dim as _)) }
     }
 
+    /// Makes `id` the id of dimension `pos` of kind `type_`.
+    ///
+    /// Parameters are matched by their ids, while on other dimensions an id is only a label.
+    ///
     /// Calls `isl_space_set_dim_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts, `self` has no dimension `pos` of kind `type_`, or ISL reports an error.
     #[doc(alias = "isl_space_set_dim_id")]
     #[inline]
@@ -922,6 +1168,10 @@ impl Space {
         unsafe { call.object(sys::isl_space_set_dim_id(call.take(self), type_ as _, pos as _, call.take(id))) }
     }
 
+    /// Makes `name` the name of dimension `pos` of kind `type_`.
+    ///
+    /// Parameters are matched by their ids, while on other dimensions a name is only a label.
+    ///
     /// Calls `isl_space_set_dim_name`. Consumes `self`. Fails if `self` has no dimension `pos` of kind `type_`, `name` holds a NUL, or ISL reports an error.
     #[doc(alias = "isl_space_set_dim_name")]
     #[inline]
@@ -933,6 +1183,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_set_dim_name(call.take(self), type_ as _, pos as _, name.as_ptr())) }
     }
 
+    /// Names the domain tuple of a map's space by `id`.
+    ///
     /// Calls `isl_space_set_domain_tuple_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_space_set_domain_tuple_id")]
     #[inline]
@@ -943,6 +1195,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_set_domain_tuple_id(call.take(self), call.take(id))) }
     }
 
+    /// Turns a space of parameters into that of a set with no dimensions.
+    ///
     /// Calls `isl_space_set_from_params`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_space_set_from_params")]
     #[inline]
@@ -952,6 +1206,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_set_from_params(call.take(self))) }
     }
 
+    /// Names the range tuple of a map's space by `id`.
+    ///
     /// Calls `isl_space_set_range_tuple_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_space_set_range_tuple_id")]
     #[inline]
@@ -962,6 +1218,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_set_range_tuple_id(call.take(self), call.take(id))) }
     }
 
+    /// Names the tuple of kind `type_` by `id`.
+    ///
     /// Calls `isl_space_set_tuple_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts, `type_` is `In` while `self` has parameters alone, `type_` is not a tuple of `self`, or ISL reports an error.
     #[doc(alias = "isl_space_set_tuple_id")]
     #[inline]
@@ -974,6 +1232,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_set_tuple_id(call.take(self), type_ as _, call.take(id))) }
     }
 
+    /// Names the tuple of kind `type_` by `s`.
+    ///
     /// Calls `isl_space_set_tuple_name`. Consumes `self`. Fails if `type_` is `In` while `self` has parameters alone, `type_` is not a tuple of `self`, `s` holds a NUL, or ISL reports an error.
     #[doc(alias = "isl_space_set_tuple_name")]
     #[inline]
@@ -986,6 +1246,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_set_tuple_name(call.take(self), type_ as _, s.as_ptr())) }
     }
 
+    /// The text that `Display` writes, in ISL's notation.
+    ///
     /// Calls `isl_space_to_str`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_space_to_str")]
     #[inline]
@@ -995,6 +1257,8 @@ impl Space {
         unsafe { call.text(sys::isl_space_to_str(self.as_raw())) }
     }
 
+    /// Whether the tuple of kind `type1` agrees in size, id and nesting with the tuple of kind `type2` of `space2`.
+    ///
     /// Calls `isl_space_tuple_is_equal`. Consumes nothing. Fails if the objects belong to different contexts, `type1` is not a tuple of `self`, `type2` is not a tuple of `space2`, or ISL reports an error.
     #[doc(alias = "isl_space_tuple_is_equal")]
     #[inline]
@@ -1007,6 +1271,8 @@ impl Space {
         unsafe { call.flag(sys::isl_space_tuple_is_equal(self.as_raw(), type1 as _, space2.as_raw(), type2 as _)) }
     }
 
+    /// Turns `A -> [B -> C]` into `[A -> B] -> C`.
+    ///
     /// Calls `isl_space_uncurry`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_space_uncurry")]
     #[inline]
@@ -1016,6 +1282,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_uncurry(call.take(self))) }
     }
 
+    /// The space with no parameter and no tuple, from which others can be built up.
+    ///
     /// Calls `isl_space_unit`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_space_unit")]
     #[inline]
@@ -1025,6 +1293,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_unit(ctx.as_raw())) }
     }
 
+    /// The relation that holds between all integer tuples of this space's domain and range.
+    ///
     /// Calls `isl_space_universe_map`. Consumes `self`. Fails if `self` is not in the space of a map or ISL reports an error.
     #[doc(alias = "isl_space_universe_map")]
     #[inline]
@@ -1035,6 +1305,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_universe_map(call.take(self))) }
     }
 
+    /// The set of all integer tuples in this space.
+    ///
     /// Calls `isl_space_universe_set`. Consumes `self`. Fails if `self` is in the space of a map or ISL reports an error.
     #[doc(alias = "isl_space_universe_set")]
     #[inline]
@@ -1045,6 +1317,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_universe_set(call.take(self))) }
     }
 
+    /// Turns the space `[A -> B]` of a set into the space `A -> B` of a map.
+    ///
     /// Calls `isl_space_unwrap`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_space_unwrap")]
     #[inline]
@@ -1054,6 +1328,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_unwrap(call.take(self))) }
     }
 
+    /// Turns the space `A -> B` of a map into the space `[A -> B]` of a set.
+    ///
     /// Calls `isl_space_wrap`. Consumes `self`. Fails if `self` is not in the space of a map or ISL reports an error.
     #[doc(alias = "isl_space_wrap")]
     #[inline]
@@ -1064,6 +1340,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_wrap(call.take(self))) }
     }
 
+    /// Turns `[A -> B]` into `[B -> A]`.
+    ///
     /// Calls `isl_space_wrapped_reverse`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_space_wrapped_reverse")]
     #[inline]
@@ -1073,6 +1351,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_wrapped_reverse(call.take(self))) }
     }
 
+    /// The expression `0`, as a function on this space.
+    ///
     /// Calls `isl_space_zero_aff_on_domain`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_space_zero_aff_on_domain")]
     #[inline]
@@ -1082,6 +1362,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_zero_aff_on_domain(call.take(self))) }
     }
 
+    /// The function in this space that is zero in every output, everywhere.
+    ///
     /// Calls `isl_space_zero_multi_aff`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_space_zero_multi_aff")]
     #[inline]
@@ -1091,6 +1373,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_zero_multi_aff(call.take(self))) }
     }
 
+    /// The function in this space that is zero in every output, everywhere.
+    ///
     /// Calls `isl_space_zero_multi_pw_aff`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_space_zero_multi_pw_aff")]
     #[inline]
@@ -1100,6 +1384,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_zero_multi_pw_aff(call.take(self))) }
     }
 
+    /// The function without outputs in this space of a set, which must have no dimensions.
+    ///
     /// Calls `isl_space_zero_multi_union_pw_aff`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_space_zero_multi_union_pw_aff")]
     #[inline]
@@ -1109,6 +1395,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_zero_multi_union_pw_aff(call.take(self))) }
     }
 
+    /// The tuple in this space whose values are all zero.
+    ///
     /// Calls `isl_space_zero_multi_val`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_space_zero_multi_val")]
     #[inline]
@@ -1118,6 +1406,8 @@ impl Space {
         unsafe { call.object(sys::isl_space_zero_multi_val(call.take(self))) }
     }
 
+    /// Turns `[A -> B] -> [C -> D]` into `[A -> C] -> [B -> D]`.
+    ///
     /// Calls `isl_space_zip`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_space_zip")]
     #[inline]

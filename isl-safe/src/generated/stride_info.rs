@@ -2,7 +2,7 @@
 
 use crate::internal::*;
 
-/// Says that a dimension is an offset plus a multiple of a stride.
+/// A stride and an offset such that a dimension is always the offset plus a multiple of the stride.
 #[doc(alias = "isl_stride_info")]
 #[doc(alias = "isl_stride_info_copy")]
 #[doc(alias = "isl_stride_info_free")]
@@ -14,6 +14,8 @@ counted!(StrideInfo, isl_stride_info_copy);
 opaque!(StrideInfo);
 
 impl StrideInfo {
+    /// The expression that the dimension differs from by a multiple of the stride.
+    ///
     /// Calls `isl_stride_info_get_offset`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_stride_info_get_offset")]
     #[inline]
@@ -23,6 +25,8 @@ impl StrideInfo {
         unsafe { call.object(sys::isl_stride_info_get_offset(self.as_raw())) }
     }
 
+    /// The step between the dimension's possible values, which is 1 if none was found.
+    ///
     /// Calls `isl_stride_info_get_stride`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_stride_info_get_stride")]
     #[inline]

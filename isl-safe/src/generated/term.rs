@@ -14,6 +14,8 @@ counted!(Term, isl_term_copy);
 opaque!(Term);
 
 impl Term {
+    /// The number of dimensions of kind `type_`.
+    ///
     /// Calls `isl_term_dim`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_term_dim")]
     #[inline]
@@ -23,6 +25,8 @@ impl Term {
         unsafe { call.size(sys::isl_term_dim(self.as_raw(), type_ as _)) }
     }
 
+    /// The rational factor in front of the variables.
+    ///
     /// Calls `isl_term_get_coefficient_val`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_term_get_coefficient_val")]
     #[inline]
@@ -32,6 +36,10 @@ impl Term {
         unsafe { call.object(sys::isl_term_get_coefficient_val(self.as_raw())) }
     }
 
+    /// The rational expression whose floor is local variable `pos`.
+    ///
+    /// The variable must have a known definition.
+    ///
     /// Calls `isl_term_get_div`. Consumes nothing. Fails if `self` has no dimension or local variable `pos` of kind `DimType::Div` or ISL reports an error.
     #[doc(alias = "isl_term_get_div")]
     #[inline]
@@ -42,6 +50,8 @@ impl Term {
         unsafe { call.object(sys::isl_term_get_div(self.as_raw(), pos as _)) }
     }
 
+    /// The power to which the term raises dimension `pos` of kind `type_`, where `Div` stands for its floors.
+    ///
     /// Calls `isl_term_get_exp`. Consumes nothing. Fails if `self` has no dimension or local variable `pos` of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_term_get_exp")]
     #[inline]

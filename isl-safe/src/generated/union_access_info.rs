@@ -14,7 +14,24 @@ counted!(UnionAccessInfo, isl_union_access_info_copy);
 display!(UnionAccessInfo, UnionAccessInfo::to_str);
 
 impl UnionAccessInfo {
+    /// Finds, for each sink and each element that it accesses, the earlier sources that no must-source or kill in between hides.
+    ///
+    /// With writes as must-sources and reads as sinks, that is the last write before each read.
+    ///
     /// Calls `isl_union_access_info_compute_flow`. Consumes `self`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// // for (i = 0; i < 9; i++) sum += ...;
+    /// let accesses: UnionMap = "{ S[i] -> sum[] : 0 <= i < 9 }".parse()?;
+    /// let flow = UnionAccessInfo::from_sink(accesses.clone())?
+    ///     .set_must_source(accesses)?
+    ///     .set_schedule_map("{ S[i] -> [i] }".parse()?)?
+    ///     .compute_flow()?;
+    /// assert_same!(flow.must_dependence()?, "{ S[i] -> S[i + 1] : 0 <= i < 8 }");
+    /// assert_same!(flow.must_no_source()?, "{ S[0] -> sum[] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_union_access_info_compute_flow")]
     #[inline]
     pub fn compute_flow(self) -> Result<UnionFlow> {
@@ -23,6 +40,10 @@ impl UnionAccessInfo {
         unsafe { call.object(sys::isl_union_access_info_compute_flow(call.take(self))) }
     }
 
+    /// Starts a dataflow problem for the accesses `sink`, from statement instances to array elements, whose sources are sought.
+    ///
+    /// For flow dependences these are the reads.
+    ///
     /// Calls `isl_union_access_info_from_sink`. Consumes `sink`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_access_info_from_sink")]
     #[inline]
@@ -32,7 +53,20 @@ impl UnionAccessInfo {
         unsafe { call.object(sys::isl_union_access_info_from_sink(call.take(sink))) }
     }
 
+    /// Sets the accesses that hide earlier sources of their element from later sinks, without being sources themselves.
+    ///
     /// Calls `isl_union_access_info_set_kill`. Consumes `self` and `kill`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let flow = UnionAccessInfo::from_sink("{ Read[] -> A[x] : 0 <= x < 2 }".parse()?)?
+    ///     .set_may_source("{ Write[x] -> A[x] }".parse()?)?
+    ///     .set_kill("{ Kill[] -> A[0] }".parse()?)?
+    ///     .set_schedule_map("{ Write[x] -> [0]; Kill[] -> [1]; Read[] -> [2] }".parse()?)?
+    ///     .compute_flow()?;
+    /// assert_same!(flow.may_dependence()?, "{ Write[1] -> Read[] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_union_access_info_set_kill")]
     #[inline]
     pub fn set_kill(self, kill: UnionMap) -> Result<UnionAccessInfo> {
@@ -42,6 +76,8 @@ impl UnionAccessInfo {
         unsafe { call.object(sys::isl_union_access_info_set_kill(call.take(self), call.take(kill))) }
     }
 
+    /// Sets the accesses that can be a source but hide no earlier one, such as conditional writes, or reads when anti-dependences are sought.
+    ///
     /// Calls `isl_union_access_info_set_may_source`. Consumes `self` and `may_source`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_access_info_set_may_source")]
     #[inline]
@@ -52,6 +88,10 @@ impl UnionAccessInfo {
         unsafe { call.object(sys::isl_union_access_info_set_may_source(call.take(self), call.take(may_source))) }
     }
 
+    /// Sets the accesses that certainly happen, such as unconditional writes.
+    ///
+    /// Each hides all earlier sources of its element from later sinks.
+    ///
     /// Calls `isl_union_access_info_set_must_source`. Consumes `self` and `must_source`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_access_info_set_must_source")]
     #[inline]
@@ -62,6 +102,10 @@ impl UnionAccessInfo {
         unsafe { call.object(sys::isl_union_access_info_set_must_source(call.take(self), call.take(must_source))) }
     }
 
+    /// Sets the order in which the instances run, as a schedule tree.
+    ///
+    /// Only the instances in its domain take part.
+    ///
     /// Calls `isl_union_access_info_set_schedule`. Consumes `self` and `schedule`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_access_info_set_schedule")]
     #[inline]
@@ -72,6 +116,8 @@ impl UnionAccessInfo {
         unsafe { call.object(sys::isl_union_access_info_set_schedule(call.take(self), call.take(schedule))) }
     }
 
+    /// Sets the order in which the instances run, as a relation to times that are compared lexicographically.
+    ///
     /// Calls `isl_union_access_info_set_schedule_map`. Consumes `self` and `schedule_map`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_access_info_set_schedule_map")]
     #[inline]
@@ -82,6 +128,8 @@ impl UnionAccessInfo {
         unsafe { call.object(sys::isl_union_access_info_set_schedule_map(call.take(self), call.take(schedule_map))) }
     }
 
+    /// The YAML text that `Display` writes.
+    ///
     /// Calls `isl_union_access_info_to_str`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_access_info_to_str")]
     #[inline]

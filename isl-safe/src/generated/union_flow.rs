@@ -14,6 +14,8 @@ counted!(UnionFlow, isl_union_flow_copy);
 display!(UnionFlow, UnionFlow::to_str);
 
 impl UnionFlow {
+    /// The may-dependences together with the array element that causes each, in the space `Source -> [Sink -> Element]`.
+    ///
     /// Calls `isl_union_flow_get_full_may_dependence`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_flow_get_full_may_dependence")]
     #[inline]
@@ -23,6 +25,8 @@ impl UnionFlow {
         unsafe { call.object(sys::isl_union_flow_get_full_may_dependence(self.as_raw())) }
     }
 
+    /// The must-dependences together with the array element that causes each, in the space `Source -> [Sink -> Element]`.
+    ///
     /// Calls `isl_union_flow_get_full_must_dependence`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_flow_get_full_must_dependence")]
     #[inline]
@@ -32,7 +36,24 @@ impl UnionFlow {
         unsafe { call.object(sys::isl_union_flow_get_full_must_dependence(self.as_raw())) }
     }
 
+    /// The pairs from a source instance to a sink instance where the source may be the last one to access some element before the sink.
+    ///
+    /// The must-dependences are among them.
+    ///
     /// Calls `isl_union_flow_get_may_dependence`. Consumes nothing. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// // x = ...; if (...) x = ...; ... = x;
+    /// let flow = UnionAccessInfo::from_sink("{ Read[] -> x[] }".parse()?)?
+    ///     .set_must_source("{ Always[] -> x[] }".parse()?)?
+    ///     .set_may_source("{ Maybe[] -> x[] }".parse()?)?
+    ///     .set_schedule_map("{ Always[] -> [0]; Maybe[] -> [1]; Read[] -> [2] }".parse()?)?
+    ///     .compute_flow()?;
+    /// assert_same!(flow.may_dependence()?, "{ Always[] -> Read[]; Maybe[] -> Read[] }");
+    /// assert!(flow.must_dependence()?.is_empty()?);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_union_flow_get_may_dependence")]
     #[inline]
     pub fn may_dependence(&self) -> Result<UnionMap> {
@@ -41,6 +62,10 @@ impl UnionFlow {
         unsafe { call.object(sys::isl_union_flow_get_may_dependence(self.as_raw())) }
     }
 
+    /// The sink accesses, from instance to element, that may have no source, such as reads of values that are live on entry.
+    ///
+    /// Those that certainly have none are among them.
+    ///
     /// Calls `isl_union_flow_get_may_no_source`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_flow_get_may_no_source")]
     #[inline]
@@ -50,6 +75,8 @@ impl UnionFlow {
         unsafe { call.object(sys::isl_union_flow_get_may_no_source(self.as_raw())) }
     }
 
+    /// The pairs from a source instance to a sink instance where the source is certainly the last one to access some element before the sink.
+    ///
     /// Calls `isl_union_flow_get_must_dependence`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_flow_get_must_dependence")]
     #[inline]
@@ -59,6 +86,8 @@ impl UnionFlow {
         unsafe { call.object(sys::isl_union_flow_get_must_dependence(self.as_raw())) }
     }
 
+    /// The sink accesses, from instance to element, that certainly have no source.
+    ///
     /// Calls `isl_union_flow_get_must_no_source`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_flow_get_must_no_source")]
     #[inline]
@@ -68,6 +97,8 @@ impl UnionFlow {
         unsafe { call.object(sys::isl_union_flow_get_must_no_source(self.as_raw())) }
     }
 
+    /// The YAML text that `Display` writes.
+    ///
     /// Calls `isl_union_flow_to_str`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_flow_to_str")]
     #[inline]

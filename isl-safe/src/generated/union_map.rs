@@ -15,7 +15,18 @@ display!(UnionMap, UnionMap::to_str);
 from_str!(UnionMap);
 
 impl UnionMap {
+    /// Adds the pairs of `map`, to the member in its space if there already is one.
+    ///
     /// Calls `isl_union_map_add_map`. Consumes `self` and `map`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let ctx = Context::for_thread();
+    /// let reads = UnionMap::empty_ctx(&ctx)?.add_map("{ S[i] -> A[i] }".parse()?)?;
+    /// let reads = reads.add_map("{ S[i] -> A[i + 1] }".parse()?)?;
+    /// assert_same!(reads, "{ S[i] -> A[x] : i <= x <= i + 1 }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_union_map_add_map")]
     #[inline]
     pub fn add_map(self, map: Map) -> Result<UnionMap> {
@@ -25,6 +36,10 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_add_map(call.take(self), call.take(map))) }
     }
 
+    /// Replaces each member by the smallest affine subspace around it: its equalities, and no inequality.
+    ///
+    /// A stride that the constraints state can survive.
+    ///
     /// Calls `isl_union_map_affine_hull`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_affine_hull")]
     #[inline]
@@ -34,6 +49,10 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_affine_hull(call.take(self))) }
     }
 
+    /// Reorders the parameters so that those of `model` come first and in its order, adding any that are missing.
+    ///
+    /// The others follow, and all of them must have names.
+    ///
     /// Calls `isl_union_map_align_params`. Consumes `self` and `model`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_map_align_params")]
     #[inline]
@@ -44,7 +63,19 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_align_params(call.take(self), call.take(model))) }
     }
 
+    /// Sends the domain through `umap2`: `{ z -> y : x -> y in self and x -> z in umap2 for some x }`.
+    ///
     /// Calls `isl_union_map_apply_domain`. Consumes `self` and `umap2`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// // A dependence in terms of times.
+    /// let dependence: UnionMap = "{ S[i] -> T[i + 1] }".parse()?;
+    /// let times: UnionMap = "{ S[i] -> [i, 0]; T[i] -> [i, 1] }".parse()?;
+    /// let timed = dependence.apply_domain(times.clone())?.apply_range(times)?;
+    /// assert_same!(timed, "{ [t, 0] -> [t + 1, 1] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_union_map_apply_domain")]
     #[inline]
     pub fn apply_domain(self, umap2: UnionMap) -> Result<UnionMap> {
@@ -54,7 +85,18 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_apply_domain(call.take(self), call.take(umap2))) }
     }
 
+    /// The composition that takes `self` first and then `umap2`: `{ x -> z : x -> y in self and y -> z in umap2 for some y }`.
+    ///
     /// Calls `isl_union_map_apply_range`. Consumes `self` and `umap2`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// // Only members whose spaces meet contribute.
+    /// let writes: UnionMap = "{ S[i] -> A[i]; T[i] -> B[i] }".parse()?;
+    /// let reads: UnionMap = "{ U[j] -> A[j + 1] }".parse()?;
+    /// assert_same!(writes.apply_range(reads.reverse()?)?, "{ S[i] -> U[i - 1] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_union_map_apply_range")]
     #[inline]
     pub fn apply_range(self, umap2: UnionMap) -> Result<UnionMap> {
@@ -64,6 +106,10 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_apply_range(call.take(self), call.take(umap2))) }
     }
 
+    /// A bound on `upwf` over the images of each element, as a function of that element: from below for a minimum and from above for a maximum.
+    ///
+    /// The flag is `true` if the bound is known to be attained.
+    ///
     /// Calls `isl_union_map_apply_union_pw_qpolynomial_fold`. Consumes `self` and `upwf`. Fails if the objects belong to different contexts or ISL reports an error.
     ///
     /// Returns the result and `tight`.
@@ -80,6 +126,8 @@ impl UnionMap {
         }
     }
 
+    /// The only member of the union, which must have exactly one.
+    ///
     /// Calls `isl_union_map_as_map`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_as_map")]
     #[inline]
@@ -89,6 +137,10 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_as_map(call.take(self))) }
     }
 
+    /// The relation as one explicit function for each output.
+    ///
+    /// It must be single-valued and not empty, with its whole range in one space.
+    ///
     /// Calls `isl_union_map_as_multi_union_pw_aff`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_as_multi_union_pw_aff")]
     #[inline]
@@ -98,6 +150,10 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_as_multi_union_pw_aff(call.take(self))) }
     }
 
+    /// The relation as an explicit function.
+    ///
+    /// It must be single-valued.
+    ///
     /// Calls `isl_union_map_as_union_pw_multi_aff`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_as_union_pw_multi_aff")]
     #[inline]
@@ -107,6 +163,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_as_union_pw_multi_aff(call.take(self))) }
     }
 
+    /// The set of the elements that are related to the tuple of parameters `tuple`, which take the place of the output dimensions.
+    ///
     /// Calls `isl_union_map_bind_range`. Consumes `self` and `tuple`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_map_bind_range")]
     #[inline]
@@ -117,6 +175,10 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_bind_range(call.take(self), call.take(tuple))) }
     }
 
+    /// The same pairs in fewer disjuncts, where two can be merged into one conjunction.
+    ///
+    /// It is a heuristic, so the result need not be the shortest.
+    ///
     /// Calls `isl_union_map_coalesce`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_coalesce")]
     #[inline]
@@ -126,6 +188,10 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_coalesce(call.take(self))) }
     }
 
+    /// The same pairs, with every existential variable defined as the floor of an affine expression.
+    ///
+    /// That can split disjuncts, and can be expensive.
+    ///
     /// Calls `isl_union_map_compute_divs`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_compute_divs")]
     #[inline]
@@ -135,6 +201,10 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_compute_divs(call.take(self))) }
     }
 
+    /// Dataflow analysis in one call, for the sink accesses `self` and the sources `must_source` and `may_source` in the order `schedule`.
+    ///
+    /// Unlike in a [`UnionFlow`], `may_dep` leaves out what is in `must_dep`, and `may_no_source` what is in `must_no_source`.
+    ///
     /// Calls `isl_union_map_compute_flow`. Consumes `self`, `must_source`, `may_source`, and `schedule`. Fails if the objects belong to different contexts or ISL reports an error.
     ///
     /// Returns `must_dep`, `may_dep`, `must_no_source`, and `may_no_source`.
@@ -161,6 +231,8 @@ impl UnionMap {
         }
     }
 
+    /// Whether there is a member with the tuples of `space`, whatever its parameters.
+    ///
     /// Calls `isl_union_map_contains`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_map_contains")]
     #[inline]
@@ -171,6 +243,10 @@ impl UnionMap {
         unsafe { call.flag(sys::isl_union_map_contains(self.as_raw(), space.as_raw())) }
     }
 
+    /// Turns each pair `[x -> y] -> z` into `x -> [y -> z]`.
+    ///
+    /// Members whose space has another shape are dropped.
+    ///
     /// Calls `isl_union_map_curry`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_curry")]
     #[inline]
@@ -180,7 +256,18 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_curry(call.take(self))) }
     }
 
+    /// The distance vectors `{ y - x : x -> y in self }`.
+    ///
+    /// Members whose domain and range are in different spaces are dropped.
+    ///
     /// Calls `isl_union_map_deltas`. Consumes `self`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let dependences: UnionMap = "{ S[i] -> S[i + 2]; S[i] -> T[i] }".parse()?;
+    /// assert_same!(dependences.deltas()?, "{ S[2] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_union_map_deltas")]
     #[inline]
     pub fn deltas(self) -> Result<UnionSet> {
@@ -189,6 +276,10 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_deltas(call.take(self))) }
     }
 
+    /// The relation from each pair to its distance, `{ [x -> y] -> y - x : x -> y in self }`.
+    ///
+    /// Members whose domain and range are in different spaces are dropped.
+    ///
     /// Calls `isl_union_map_deltas_map`. Consumes `self`. Fails if a member of `self` is not in the space of a map or ISL reports an error.
     #[doc(alias = "isl_union_map_deltas_map")]
     #[inline]
@@ -199,6 +290,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_deltas_map(call.take(self))) }
     }
 
+    /// The same pairs, with the equalities that the constraints of each disjunct imply written out.
+    ///
     /// Calls `isl_union_map_detect_equalities`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_detect_equalities")]
     #[inline]
@@ -208,6 +301,10 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_detect_equalities(call.take(self))) }
     }
 
+    /// The number of parameters.
+    ///
+    /// `type_` must be `Param`, since the members differ in their tuples.
+    ///
     /// Calls `isl_union_map_dim`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_dim")]
     #[inline]
@@ -217,7 +314,16 @@ impl UnionMap {
         unsafe { call.size(sys::isl_union_map_dim(self.as_raw(), type_ as _)) }
     }
 
+    /// The elements that are related to something: `{ x : x -> y in self for some y }`.
+    ///
     /// Calls `isl_union_map_domain`. Consumes `self`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let writes: UnionMap = "{ S[i] -> A[i] : i >= 0; T[] -> A[0] }".parse()?;
+    /// assert_same!(writes.domain()?, "{ S[i] : i >= 0; T[] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_union_map_domain")]
     #[inline]
     pub fn domain(self) -> Result<UnionSet> {
@@ -226,7 +332,18 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_domain(call.take(self))) }
     }
 
+    /// Turns each pair `[x -> y] -> z` into `x -> z`.
+    ///
+    /// Members whose space has another shape are dropped.
+    ///
     /// Calls `isl_union_map_domain_factor_domain`. Consumes `self`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let tagged: UnionMap = "{ [S[i] -> Ref[]] -> A[i]; T[i] -> B[i] }".parse()?;
+    /// assert_same!(tagged.domain_factor_domain()?, "{ S[i] -> A[i] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_union_map_domain_factor_domain")]
     #[inline]
     pub fn domain_factor_domain(self) -> Result<UnionMap> {
@@ -235,6 +352,10 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_domain_factor_domain(call.take(self))) }
     }
 
+    /// Turns each pair `[x -> y] -> z` into `y -> z`.
+    ///
+    /// Members whose space has another shape are dropped.
+    ///
     /// Calls `isl_union_map_domain_factor_range`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_domain_factor_range")]
     #[inline]
@@ -244,6 +365,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_domain_factor_range(call.take(self))) }
     }
 
+    /// The relation from each pair to its first half, `{ [x -> y] -> x : x -> y in self }`.
+    ///
     /// Calls `isl_union_map_domain_map`. Consumes `self`. Fails if a member of `self` is not in the space of a map or ISL reports an error.
     #[doc(alias = "isl_union_map_domain_map")]
     #[inline]
@@ -254,6 +377,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_domain_map(call.take(self))) }
     }
 
+    /// The function from each pair to its first half, `{ [x -> y] -> x : x -> y in self }`.
+    ///
     /// Calls `isl_union_map_domain_map_union_pw_multi_aff`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_domain_map_union_pw_multi_aff")]
     #[inline]
@@ -263,6 +388,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_domain_map_union_pw_multi_aff(call.take(self))) }
     }
 
+    /// Pairs the sources of a common target: `{ [x -> y] -> z : x -> z in self and y -> z in umap2 }`.
+    ///
     /// Calls `isl_union_map_domain_product`. Consumes `self` and `umap2`. Fails if the objects belong to different contexts, a member of `self` is not in the space of a map, a member of `umap2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_union_map_domain_product")]
     #[inline]
@@ -275,6 +402,10 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_domain_product(call.take(self), call.take(umap2))) }
     }
 
+    /// Turns each pair `[x -> y] -> z` into `[y -> x] -> z`.
+    ///
+    /// Members whose space has another shape are dropped.
+    ///
     /// Calls `isl_union_map_domain_reverse`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_domain_reverse")]
     #[inline]
@@ -284,6 +415,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_domain_reverse(call.take(self))) }
     }
 
+    /// Removes from the space each parameter that the relation does not mention.
+    ///
     /// Calls `isl_union_map_drop_unused_params`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_drop_unused_params")]
     #[inline]
@@ -293,6 +426,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_drop_unused_params(call.take(self))) }
     }
 
+    /// The union without members, over the parameters of `space`.
+    ///
     /// Calls `isl_union_map_empty`. Consumes `space`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_empty")]
     #[inline]
@@ -302,6 +437,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_empty(call.take(space))) }
     }
 
+    /// The union without members or parameters.
+    ///
     /// Calls `isl_union_map_empty_ctx`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_empty_ctx")]
     #[inline]
@@ -311,6 +448,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_empty_ctx(ctx.as_raw())) }
     }
 
+    /// The union without members, over the parameters of `space`.
+    ///
     /// Calls `isl_union_map_empty_space`. Consumes `space`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_empty_space")]
     #[inline]
@@ -320,7 +459,18 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_empty_space(call.take(space))) }
     }
 
+    /// The pairs `x -> y` of `self` for which `mupa(x)` is equal to `mupa(y)`.
+    ///
     /// Calls `isl_union_map_eq_at_multi_union_pw_aff`. Consumes `self` and `mupa`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// // The dependences that the outer loop does not carry.
+    /// let dependences: UnionMap = "{ S[i, j] -> S[i + 1, j]; S[i, j] -> S[i, j + 1] }".parse()?;
+    /// let outer: MultiUnionPwAff = "[{ S[i, j] -> [i] }]".parse()?;
+    /// assert_same!(dependences.eq_at_multi_union_pw_aff(outer)?, "{ S[i, j] -> S[i, j + 1] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_union_map_eq_at_multi_union_pw_aff")]
     #[inline]
     pub fn eq_at_multi_union_pw_aff(self, mupa: MultiUnionPwAff) -> Result<UnionMap> {
@@ -330,6 +480,10 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_eq_at_multi_union_pw_aff(call.take(self), call.take(mupa))) }
     }
 
+    /// Whether `test` holds for each member, one map for each space.
+    ///
+    /// It stops at the first that fails.
+    ///
     /// Does what `isl_union_map_every_map` does, collecting the items before the first call. Consumes nothing. Fails if `test` fails or ISL reports an error.
     #[doc(alias = "isl_union_map_every_map")]
     #[inline]
@@ -337,6 +491,8 @@ impl UnionMap {
         self.maps()?.every(|a0| test(&a0))
     }
 
+    /// The member with the tuples of `space`, or an empty map in that space if there is none.
+    ///
     /// Calls `isl_union_map_extract_map`. Consumes `space`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_map_extract_map")]
     #[inline]
@@ -347,6 +503,10 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_extract_map(self.as_raw(), call.take(space))) }
     }
 
+    /// Turns each pair `[x -> w] -> [y -> z]` into `x -> y`.
+    ///
+    /// Members whose space has another shape are dropped.
+    ///
     /// Calls `isl_union_map_factor_domain`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_factor_domain")]
     #[inline]
@@ -356,6 +516,10 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_factor_domain(call.take(self))) }
     }
 
+    /// Turns each pair `[x -> w] -> [y -> z]` into `w -> z`.
+    ///
+    /// Members whose space has another shape are dropped.
+    ///
     /// Calls `isl_union_map_factor_range`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_factor_range")]
     #[inline]
@@ -365,6 +529,10 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_factor_range(call.take(self))) }
     }
 
+    /// The position of the parameter that is named `name`.
+    ///
+    /// `type_` must be `Param`.
+    ///
     /// Calls `isl_union_map_find_dim_by_name`. Consumes nothing. Fails if `self` has no dimensions of kind `type_`, `name` holds a NUL, or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -378,6 +546,10 @@ impl UnionMap {
         unsafe { call.index(sys::isl_union_map_find_dim_by_name(self.as_raw(), type_ as _, name.as_ptr())) }
     }
 
+    /// The relation composed with itself to `exp` steps, exactly.
+    ///
+    /// The number must be an integer other than zero, and a negative one steps backwards.
+    ///
     /// Calls `isl_union_map_fixed_power_val`. Consumes `self` and `exp`. Fails if the objects belong to different contexts, a member of `self` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_union_map_fixed_power_val")]
     #[inline]
@@ -389,6 +561,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_fixed_power_val(call.take(self), call.take(exp))) }
     }
 
+    /// Concatenates the sources of a common target: `{ [x, y] -> z : x -> z in self and y -> z in umap2 }`.
+    ///
     /// Calls `isl_union_map_flat_domain_product`. Consumes `self` and `umap2`. Fails if the objects belong to different contexts, a member of `self` is not in the space of a map, a member of `umap2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_union_map_flat_domain_product")]
     #[inline]
@@ -401,6 +575,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_flat_domain_product(call.take(self), call.take(umap2))) }
     }
 
+    /// Concatenates the images of a common source: `{ x -> [y, z] : x -> y in self and x -> z in umap2 }`.
+    ///
     /// Calls `isl_union_map_flat_range_product`. Consumes `self` and `umap2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_map_flat_range_product")]
     #[inline]
@@ -411,6 +587,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_flat_range_product(call.take(self), call.take(umap2))) }
     }
 
+    /// Calls `f` on each member, one map for each space, in no particular order.
+    ///
     /// Does what `isl_union_map_foreach_map` does, collecting the items before the first call. Consumes nothing. Fails if `f` fails or ISL reports an error.
     #[doc(alias = "isl_union_map_foreach_map")]
     #[inline]
@@ -418,7 +596,18 @@ impl UnionMap {
         self.maps()?.try_for_each(|a0| f(a0))
     }
 
-    /// The items that `isl_union_map_foreach_map` visits. Consumes nothing. Fails if ISL reports an error.
+    /// The members, one map for each space, in no particular order.
+    ///
+    /// Collects what `isl_union_map_foreach_map` visits. Consumes nothing. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let reads: UnionMap = "{ S[i] -> A[i]; S[i] -> B[i]; S[i] -> A[0] }".parse()?;
+    /// let members: Vec<Map> = reads.maps()?.collect();
+    /// assert_eq!(members.len(), 2);
+    /// assert!(members.contains(&"{ S[i] -> A[i]; S[i] -> A[0] }".parse()?));
+    /// # Ok::<(), Error>(())
+    /// ```
     #[inline]
     pub fn maps(&self) -> Result<Items<Map>> {
         let mut items = Vec::new();
@@ -438,6 +627,8 @@ impl UnionMap {
         Ok(Items::new(items))
     }
 
+    /// The same pairs as a [`UnionMap`].
+    ///
     /// Calls `isl_union_map_from_basic_map`. Consumes `bmap`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_from_basic_map")]
     #[inline]
@@ -447,6 +638,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_from_basic_map(call.take(bmap))) }
     }
 
+    /// The relation `{ x -> [] : x in uset }`, whose range has no dimensions.
+    ///
     /// Calls `isl_union_map_from_domain`. Consumes `uset`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_from_domain")]
     #[inline]
@@ -456,6 +649,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_from_domain(call.take(uset))) }
     }
 
+    /// Relates everything in `domain` to everything in `range`: `{ x -> y : x in domain and y in range }`.
+    ///
     /// Calls `isl_union_map_from_domain_and_range`. Consumes `domain` and `range`. Fails if the objects belong to different contexts, `range` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_union_map_from_domain_and_range")]
     #[inline]
@@ -467,6 +662,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_from_domain_and_range(call.take(domain), call.take(range))) }
     }
 
+    /// The same pairs as a [`UnionMap`].
+    ///
     /// Calls `isl_union_map_from_map`. Consumes `map`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_from_map")]
     #[inline]
@@ -476,6 +673,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_from_map(call.take(map))) }
     }
 
+    /// The graph of the function: `{ x -> mupa(x) }`, wherever it is defined.
+    ///
     /// Calls `isl_union_map_from_multi_union_pw_aff`. Consumes `mupa`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_from_multi_union_pw_aff")]
     #[inline]
@@ -485,6 +684,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_from_multi_union_pw_aff(call.take(mupa))) }
     }
 
+    /// The relation `{ [] -> y : y in uset }`, whose domain has no dimensions.
+    ///
     /// Calls `isl_union_map_from_range`. Consumes `uset`. Fails if `uset` has parameters alone or ISL reports an error.
     #[doc(alias = "isl_union_map_from_range")]
     #[inline]
@@ -495,6 +696,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_from_range(call.take(uset))) }
     }
 
+    /// The graph of the function: `{ x -> upa(x) }`, wherever it is defined.
+    ///
     /// Calls `isl_union_map_from_union_pw_aff`. Consumes `upa`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_from_union_pw_aff")]
     #[inline]
@@ -504,6 +707,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_from_union_pw_aff(call.take(upa))) }
     }
 
+    /// The graph of the function: `{ x -> upma(x) }`, wherever it is defined.
+    ///
     /// Calls `isl_union_map_from_union_pw_multi_aff`. Consumes `upma`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_from_union_pw_multi_aff")]
     #[inline]
@@ -513,6 +718,10 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_from_union_pw_multi_aff(call.take(upma))) }
     }
 
+    /// The id of parameter `pos`.
+    ///
+    /// `type_` must be `Param`.
+    ///
     /// Calls `isl_union_map_get_dim_id`. Consumes nothing. Fails if `self` has no dimension `pos` of kind `type_` or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -526,6 +735,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_get_dim_id(self.as_raw(), type_ as _, pos as _)).map(Some) }
     }
 
+    /// A 32-bit hash of the way the relation is written.
+    ///
     /// Calls `isl_union_map_get_hash`. Consumes nothing. Fails if ISL reports an error.
     ///
     /// Equal objects can have different hashes.
@@ -537,6 +748,8 @@ impl UnionMap {
         unsafe { call.value(sys::isl_union_map_get_hash(self.as_raw())) }
     }
 
+    /// The members as a list, one map for each space, in no particular order.
+    ///
     /// Calls `isl_union_map_get_map_list`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_get_map_list")]
     #[inline]
@@ -546,6 +759,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_get_map_list(self.as_raw())) }
     }
 
+    /// A space of just the parameters, which all members share.
+    ///
     /// Calls `isl_union_map_get_space`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_get_space")]
     #[inline]
@@ -555,6 +770,10 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_get_space(self.as_raw())) }
     }
 
+    /// Simplifies the relation on the assumption that `context` holds, by dropping the constraints that it implies.
+    ///
+    /// The result has the same pairs as `self` inside `context`, and may have any others outside.
+    ///
     /// Calls `isl_union_map_gist`. Consumes `self` and `context`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_map_gist")]
     #[inline]
@@ -565,6 +784,10 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_gist(call.take(self), call.take(context))) }
     }
 
+    /// Simplifies the relation on the assumption that the domain is within `uset`.
+    ///
+    /// Outside it, the result may hold any pairs.
+    ///
     /// Calls `isl_union_map_gist_domain`. Consumes `self` and `uset`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_map_gist_domain")]
     #[inline]
@@ -575,6 +798,10 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_gist_domain(call.take(self), call.take(uset))) }
     }
 
+    /// Simplifies the relation on the assumption that the parameters are in `set`.
+    ///
+    /// For their other values, the result may hold anything.
+    ///
     /// Calls `isl_union_map_gist_params`. Consumes `self` and `set`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_map_gist_params")]
     #[inline]
@@ -585,6 +812,10 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_gist_params(call.take(self), call.take(set))) }
     }
 
+    /// Simplifies the relation on the assumption that the range is within `uset`.
+    ///
+    /// Outside it, the result may hold any pairs.
+    ///
     /// Calls `isl_union_map_gist_range`. Consumes `self` and `uset`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_map_gist_range")]
     #[inline]
@@ -595,6 +826,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_gist_range(call.take(self), call.take(uset))) }
     }
 
+    /// The pairs that are in both `self` and `umap2`.
+    ///
     /// Calls `isl_union_map_intersect`. Consumes `self` and `umap2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_map_intersect")]
     #[inline]
@@ -605,7 +838,16 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_intersect(call.take(self), call.take(umap2))) }
     }
 
+    /// The pairs `{ x -> y in self : x in uset }`.
+    ///
     /// Calls `isl_union_map_intersect_domain`. Consumes `self` and `uset`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let writes: UnionMap = "{ S[i] -> A[i]; T[i] -> B[i] }".parse()?;
+    /// assert_same!(writes.intersect_domain("{ S[3] }".parse()?)?, "{ S[3] -> A[3] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_union_map_intersect_domain")]
     #[inline]
     pub fn intersect_domain(self, uset: UnionSet) -> Result<UnionMap> {
@@ -615,6 +857,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_intersect_domain(call.take(self), call.take(uset))) }
     }
 
+    /// The pairs `{ [x -> y] -> z in self : x -> z in factor }`.
+    ///
     /// Calls `isl_union_map_intersect_domain_factor_domain`. Consumes `self` and `factor`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_map_intersect_domain_factor_domain")]
     #[inline]
@@ -625,6 +869,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_intersect_domain_factor_domain(call.take(self), call.take(factor))) }
     }
 
+    /// The pairs `{ [x -> y] -> z in self : y -> z in factor }`.
+    ///
     /// Calls `isl_union_map_intersect_domain_factor_range`. Consumes `self` and `factor`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_map_intersect_domain_factor_range")]
     #[inline]
@@ -635,6 +881,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_intersect_domain_factor_range(call.take(self), call.take(factor))) }
     }
 
+    /// The members whose domain has the tuple of `space`.
+    ///
     /// Calls `isl_union_map_intersect_domain_space`. Consumes `self` and `space`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_map_intersect_domain_space")]
     #[inline]
@@ -645,6 +893,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_intersect_domain_space(call.take(self), call.take(space))) }
     }
 
+    /// The pairs `{ x -> y in self : x in uset }`.
+    ///
     /// Calls `isl_union_map_intersect_domain_union_set`. Consumes `self` and `uset`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_map_intersect_domain_union_set")]
     #[inline]
@@ -655,6 +905,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_intersect_domain_union_set(call.take(self), call.take(uset))) }
     }
 
+    /// The pairs `{ [x -> y] -> z in self : x in domain }`.
+    ///
     /// Calls `isl_union_map_intersect_domain_wrapped_domain_union_set`. Consumes `self` and `domain`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_map_intersect_domain_wrapped_domain_union_set")]
     #[inline]
@@ -665,6 +917,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_intersect_domain_wrapped_domain_union_set(call.take(self), call.take(domain))) }
     }
 
+    /// Keeps the pairs only for the values of the parameters that are in `set`.
+    ///
     /// Calls `isl_union_map_intersect_params`. Consumes `self` and `set`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_map_intersect_params")]
     #[inline]
@@ -675,7 +929,16 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_intersect_params(call.take(self), call.take(set))) }
     }
 
+    /// The pairs `{ x -> y in self : y in uset }`.
+    ///
     /// Calls `isl_union_map_intersect_range`. Consumes `self` and `uset`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let reads: UnionMap = "{ S[i] -> A[i]; S[i] -> B[i] }".parse()?;
+    /// assert_same!(reads.intersect_range("{ B[x] }".parse()?)?, "{ S[i] -> B[i] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_union_map_intersect_range")]
     #[inline]
     pub fn intersect_range(self, uset: UnionSet) -> Result<UnionMap> {
@@ -685,6 +948,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_intersect_range(call.take(self), call.take(uset))) }
     }
 
+    /// The pairs `{ x -> [y -> z] in self : x -> y in factor }`.
+    ///
     /// Calls `isl_union_map_intersect_range_factor_domain`. Consumes `self` and `factor`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_map_intersect_range_factor_domain")]
     #[inline]
@@ -695,6 +960,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_intersect_range_factor_domain(call.take(self), call.take(factor))) }
     }
 
+    /// The pairs `{ x -> [y -> z] in self : x -> z in factor }`.
+    ///
     /// Calls `isl_union_map_intersect_range_factor_range`. Consumes `self` and `factor`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_map_intersect_range_factor_range")]
     #[inline]
@@ -705,6 +972,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_intersect_range_factor_range(call.take(self), call.take(factor))) }
     }
 
+    /// The members whose range has the tuple of `space`.
+    ///
     /// Calls `isl_union_map_intersect_range_space`. Consumes `self` and `space`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_map_intersect_range_space")]
     #[inline]
@@ -715,6 +984,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_intersect_range_space(call.take(self), call.take(space))) }
     }
 
+    /// The pairs `{ x -> y in self : y in uset }`.
+    ///
     /// Calls `isl_union_map_intersect_range_union_set`. Consumes `self` and `uset`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_map_intersect_range_union_set")]
     #[inline]
@@ -725,6 +996,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_intersect_range_union_set(call.take(self), call.take(uset))) }
     }
 
+    /// The pairs `{ x -> [y -> z] in self : y in domain }`.
+    ///
     /// Calls `isl_union_map_intersect_range_wrapped_domain_union_set`. Consumes `self` and `domain`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_map_intersect_range_wrapped_domain_union_set")]
     #[inline]
@@ -735,6 +1008,10 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_intersect_range_wrapped_domain_union_set(call.take(self), call.take(domain))) }
     }
 
+    /// Whether any member mentions one of the `n` parameters from position `first` on.
+    ///
+    /// `type_` must be `Param`.
+    ///
     /// Calls `isl_union_map_involves_dims`. Consumes nothing. Fails if `self` has no `n` dimensions or local variables from `first` on of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_union_map_involves_dims")]
     #[inline]
@@ -745,6 +1022,10 @@ impl UnionMap {
         unsafe { call.flag(sys::isl_union_map_involves_dims(self.as_raw(), type_ as _, first as _, n as _)) }
     }
 
+    /// Whether the relation is single-valued and injective.
+    ///
+    /// It need not cover either space.
+    ///
     /// Calls `isl_union_map_is_bijective`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_is_bijective")]
     #[inline]
@@ -754,6 +1035,8 @@ impl UnionMap {
         unsafe { call.flag(sys::isl_union_map_is_bijective(self.as_raw())) }
     }
 
+    /// Whether the two have no pair in common, for any value of the parameters.
+    ///
     /// Calls `isl_union_map_is_disjoint`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_map_is_disjoint")]
     #[inline]
@@ -764,6 +1047,8 @@ impl UnionMap {
         unsafe { call.flag(sys::isl_union_map_is_disjoint(self.as_raw(), umap2.as_raw())) }
     }
 
+    /// Whether there is no integer pair for any value of the parameters.
+    ///
     /// Calls `isl_union_map_is_empty`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_is_empty")]
     #[inline]
@@ -773,6 +1058,8 @@ impl UnionMap {
         unsafe { call.flag(sys::isl_union_map_is_empty(self.as_raw())) }
     }
 
+    /// Whether the two have the same pairs for all values of the parameters, however they are written.
+    ///
     /// Calls `isl_union_map_is_equal`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_map_is_equal")]
     #[inline]
@@ -783,6 +1070,8 @@ impl UnionMap {
         unsafe { call.flag(sys::isl_union_map_is_equal(self.as_raw(), umap2.as_raw())) }
     }
 
+    /// Whether every pair has the form `x -> x`, with the same tuple on both sides.
+    ///
     /// Calls `isl_union_map_is_identity`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_is_identity")]
     #[inline]
@@ -792,6 +1081,8 @@ impl UnionMap {
         unsafe { call.flag(sys::isl_union_map_is_identity(self.as_raw())) }
     }
 
+    /// Whether no two elements have an image in common.
+    ///
     /// Calls `isl_union_map_is_injective`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_is_injective")]
     #[inline]
@@ -801,6 +1092,8 @@ impl UnionMap {
         unsafe { call.flag(sys::isl_union_map_is_injective(self.as_raw())) }
     }
 
+    /// Whether the relation is a function: no element has more than one image.
+    ///
     /// Calls `isl_union_map_is_single_valued`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_is_single_valued")]
     #[inline]
@@ -810,6 +1103,8 @@ impl UnionMap {
         unsafe { call.flag(sys::isl_union_map_is_single_valued(self.as_raw())) }
     }
 
+    /// Whether every pair of `self` is in `umap2`, and `umap2` has one more for some value of the parameters.
+    ///
     /// Calls `isl_union_map_is_strict_subset`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_map_is_strict_subset")]
     #[inline]
@@ -820,7 +1115,20 @@ impl UnionMap {
         unsafe { call.flag(sys::isl_union_map_is_strict_subset(self.as_raw(), umap2.as_raw())) }
     }
 
+    /// Whether every pair of `self` is in `umap2`, for all values of the parameters.
+    ///
     /// Calls `isl_union_map_is_subset`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// // A schedule is legal if it puts the ends of every dependence in order.
+    /// let dependence: UnionMap = "{ S[i] -> S[i + 1] }".parse()?;
+    /// let forward: UnionMap = "{ S[i] -> [i] }".parse()?;
+    /// let backward: UnionMap = "{ S[i] -> [-i] }".parse()?;
+    /// assert!(dependence.is_subset(&forward.clone().lex_lt_union_map(forward)?)?);
+    /// assert!(!dependence.is_subset(&backward.clone().lex_lt_union_map(backward)?)?);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_union_map_is_subset")]
     #[inline]
     pub fn is_subset(&self, umap2: &UnionMap) -> Result<bool> {
@@ -830,6 +1138,8 @@ impl UnionMap {
         unsafe { call.flag(sys::isl_union_map_is_subset(self.as_raw(), umap2.as_raw())) }
     }
 
+    /// Whether there is exactly one member, so that the union lies in one space.
+    ///
     /// Calls `isl_union_map_isa_map`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_isa_map")]
     #[inline]
@@ -839,6 +1149,8 @@ impl UnionMap {
         unsafe { call.flag(sys::isl_union_map_isa_map(self.as_raw())) }
     }
 
+    /// The pairs `x -> y` of `self` for which `mupa(x)` is lexicographically after or equal to `mupa(y)`.
+    ///
     /// Calls `isl_union_map_lex_ge_at_multi_union_pw_aff`. Consumes `self` and `mupa`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_map_lex_ge_at_multi_union_pw_aff")]
     #[inline]
@@ -849,6 +1161,10 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_lex_ge_at_multi_union_pw_aff(call.take(self), call.take(mupa))) }
     }
 
+    /// The relation `{ x -> y }` in which an image of `x` under `self` is lexicographically after or equal to an image of `y` under `umap2`, in the same space.
+    ///
+    /// For two schedules, that compares the times of `x` and `y`.
+    ///
     /// Calls `isl_union_map_lex_ge_union_map`. Consumes `self` and `umap2`. Fails if the objects belong to different contexts, a member of `umap2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_union_map_lex_ge_union_map")]
     #[inline]
@@ -860,6 +1176,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_lex_ge_union_map(call.take(self), call.take(umap2))) }
     }
 
+    /// The pairs `x -> y` of `self` for which `mupa(x)` is lexicographically after `mupa(y)`.
+    ///
     /// Calls `isl_union_map_lex_gt_at_multi_union_pw_aff`. Consumes `self` and `mupa`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_map_lex_gt_at_multi_union_pw_aff")]
     #[inline]
@@ -870,6 +1188,10 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_lex_gt_at_multi_union_pw_aff(call.take(self), call.take(mupa))) }
     }
 
+    /// The relation `{ x -> y }` in which an image of `x` under `self` is lexicographically after an image of `y` under `umap2`, in the same space.
+    ///
+    /// For two schedules, that compares the times of `x` and `y`.
+    ///
     /// Calls `isl_union_map_lex_gt_union_map`. Consumes `self` and `umap2`. Fails if the objects belong to different contexts, a member of `umap2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_union_map_lex_gt_union_map")]
     #[inline]
@@ -881,6 +1203,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_lex_gt_union_map(call.take(self), call.take(umap2))) }
     }
 
+    /// The pairs `x -> y` of `self` for which `mupa(x)` is lexicographically before or equal to `mupa(y)`.
+    ///
     /// Calls `isl_union_map_lex_le_at_multi_union_pw_aff`. Consumes `self` and `mupa`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_map_lex_le_at_multi_union_pw_aff")]
     #[inline]
@@ -891,6 +1215,10 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_lex_le_at_multi_union_pw_aff(call.take(self), call.take(mupa))) }
     }
 
+    /// The relation `{ x -> y }` in which an image of `x` under `self` is lexicographically before or equal to an image of `y` under `umap2`, in the same space.
+    ///
+    /// For two schedules, that compares the times of `x` and `y`.
+    ///
     /// Calls `isl_union_map_lex_le_union_map`. Consumes `self` and `umap2`. Fails if the objects belong to different contexts, a member of `umap2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_union_map_lex_le_union_map")]
     #[inline]
@@ -902,6 +1230,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_lex_le_union_map(call.take(self), call.take(umap2))) }
     }
 
+    /// The pairs `x -> y` of `self` for which `mupa(x)` is lexicographically before `mupa(y)`.
+    ///
     /// Calls `isl_union_map_lex_lt_at_multi_union_pw_aff`. Consumes `self` and `mupa`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_map_lex_lt_at_multi_union_pw_aff")]
     #[inline]
@@ -912,7 +1242,19 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_lex_lt_at_multi_union_pw_aff(call.take(self), call.take(mupa))) }
     }
 
+    /// The relation `{ x -> y }` in which an image of `x` under `self` is lexicographically before an image of `y` under `umap2`, in the same space.
+    ///
+    /// For two schedules, that compares the times of `x` and `y`.
+    ///
     /// Calls `isl_union_map_lex_lt_union_map`. Consumes `self` and `umap2`. Fails if the objects belong to different contexts, a member of `umap2` is not in the space of a map, or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let first: UnionMap = "{ S[i] -> [i, 0] }".parse()?;
+    /// let second: UnionMap = "{ T[j] -> [j, 1] }".parse()?;
+    /// assert_same!(first.lex_lt_union_map(second)?, "{ S[i] -> T[j] : i <= j }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_union_map_lex_lt_union_map")]
     #[inline]
     pub fn lex_lt_union_map(self, umap2: UnionMap) -> Result<UnionMap> {
@@ -923,6 +1265,10 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_lex_lt_union_map(call.take(self), call.take(umap2))) }
     }
 
+    /// Keeps only the lexicographically greatest image of each element in each space of the range.
+    ///
+    /// Images in different spaces are not compared.
+    ///
     /// Calls `isl_union_map_lexmax`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_lexmax")]
     #[inline]
@@ -932,6 +1278,10 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_lexmax(call.take(self))) }
     }
 
+    /// Keeps only the lexicographically least image of each element in each space of the range.
+    ///
+    /// Images in different spaces are not compared.
+    ///
     /// Calls `isl_union_map_lexmin`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_lexmin")]
     #[inline]
@@ -941,6 +1291,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_lexmin(call.take(self))) }
     }
 
+    /// The number of members: one map for each space.
+    ///
     /// Calls `isl_union_map_n_map`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_n_map")]
     #[inline]
@@ -950,6 +1302,8 @@ impl UnionMap {
         unsafe { call.size(sys::isl_union_map_n_map(self.as_raw())) }
     }
 
+    /// The values of the parameters for which the relation is not empty.
+    ///
     /// Calls `isl_union_map_params`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_params")]
     #[inline]
@@ -959,6 +1313,10 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_params(call.take(self))) }
     }
 
+    /// Whether the relation has already been found empty, which takes no solving to tell.
+    ///
+    /// `false` proves nothing: [`is_empty`](Self::is_empty) decides.
+    ///
     /// Calls `isl_union_map_plain_is_empty`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_plain_is_empty")]
     #[inline]
@@ -968,6 +1326,10 @@ impl UnionMap {
         unsafe { call.flag(sys::isl_union_map_plain_is_empty(self.as_raw())) }
     }
 
+    /// Whether the constraints, as they are written, show that no two elements share an image.
+    ///
+    /// `false` proves nothing: [`is_injective`](Self::is_injective) decides.
+    ///
     /// Calls `isl_union_map_plain_is_injective`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_plain_is_injective")]
     #[inline]
@@ -977,6 +1339,8 @@ impl UnionMap {
         unsafe { call.flag(sys::isl_union_map_plain_is_injective(self.as_raw())) }
     }
 
+    /// Replaces each member by a convex superset without local variables.
+    ///
     /// Calls `isl_union_map_polyhedral_hull`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_polyhedral_hull")]
     #[inline]
@@ -986,6 +1350,10 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_polyhedral_hull(call.take(self))) }
     }
 
+    /// The relation `{ [k] -> [x -> y] }` in which exactly `k >= 1` steps lead from `x` to `y`, or a superset of it.
+    ///
+    /// A flag of `true` guarantees that nothing was added.
+    ///
     /// Calls `isl_union_map_power`. Consumes `self`. Fails if a member of `self` is not in the space of a map or ISL reports an error.
     ///
     /// Returns the result and `exact`.
@@ -1002,6 +1370,8 @@ impl UnionMap {
         }
     }
 
+    /// Substitutes the function `ma` into the domain: `{ z -> y : ma(z) -> y in self }`.
+    ///
     /// Calls `isl_union_map_preimage_domain_multi_aff`. Consumes `self` and `ma`. Fails if the objects belong to different contexts, `ma` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_union_map_preimage_domain_multi_aff")]
     #[inline]
@@ -1013,6 +1383,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_preimage_domain_multi_aff(call.take(self), call.take(ma))) }
     }
 
+    /// Substitutes the function `mpa` into the domain: `{ z -> y : mpa(z) -> y in self }`.
+    ///
     /// Calls `isl_union_map_preimage_domain_multi_pw_aff`. Consumes `self` and `mpa`. Fails if the objects belong to different contexts, `mpa` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_union_map_preimage_domain_multi_pw_aff")]
     #[inline]
@@ -1024,6 +1396,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_preimage_domain_multi_pw_aff(call.take(self), call.take(mpa))) }
     }
 
+    /// Substitutes the function `pma` into the domain: `{ z -> y : pma(z) -> y in self }`.
+    ///
     /// Calls `isl_union_map_preimage_domain_pw_multi_aff`. Consumes `self` and `pma`. Fails if the objects belong to different contexts, `pma` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_union_map_preimage_domain_pw_multi_aff")]
     #[inline]
@@ -1035,6 +1409,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_preimage_domain_pw_multi_aff(call.take(self), call.take(pma))) }
     }
 
+    /// Substitutes the function `upma` into the domain: `{ z -> y : upma(z) -> y in self }`.
+    ///
     /// Calls `isl_union_map_preimage_domain_union_pw_multi_aff`. Consumes `self` and `upma`. Fails if the objects belong to different contexts, one of `upma.pw_multi_affs()` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_union_map_preimage_domain_union_pw_multi_aff")]
     #[inline]
@@ -1046,6 +1422,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_preimage_domain_union_pw_multi_aff(call.take(self), call.take(upma))) }
     }
 
+    /// Substitutes the function `ma` into the range: `{ x -> z : x -> ma(z) in self }`.
+    ///
     /// Calls `isl_union_map_preimage_range_multi_aff`. Consumes `self` and `ma`. Fails if the objects belong to different contexts, `ma` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_union_map_preimage_range_multi_aff")]
     #[inline]
@@ -1057,6 +1435,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_preimage_range_multi_aff(call.take(self), call.take(ma))) }
     }
 
+    /// Substitutes the function `pma` into the range: `{ x -> z : x -> pma(z) in self }`.
+    ///
     /// Calls `isl_union_map_preimage_range_pw_multi_aff`. Consumes `self` and `pma`. Fails if the objects belong to different contexts, `pma` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_union_map_preimage_range_pw_multi_aff")]
     #[inline]
@@ -1068,6 +1448,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_preimage_range_pw_multi_aff(call.take(self), call.take(pma))) }
     }
 
+    /// Substitutes the function `upma` into the range: `{ x -> z : x -> upma(z) in self }`.
+    ///
     /// Calls `isl_union_map_preimage_range_union_pw_multi_aff`. Consumes `self` and `upma`. Fails if the objects belong to different contexts, one of `upma.pw_multi_affs()` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_union_map_preimage_range_union_pw_multi_aff")]
     #[inline]
@@ -1079,6 +1461,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_preimage_range_union_pw_multi_aff(call.take(self), call.take(upma))) }
     }
 
+    /// Runs the two side by side: `{ [x -> w] -> [y -> z] : x -> y in self and w -> z in umap2 }`.
+    ///
     /// Calls `isl_union_map_product`. Consumes `self` and `umap2`. Fails if the objects belong to different contexts, a member of `self` is not in the space of a map, a member of `umap2` is not in the space of a map, or ISL reports an error.
     #[doc(alias = "isl_union_map_product")]
     #[inline]
@@ -1091,6 +1475,10 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_product(call.take(self), call.take(umap2))) }
     }
 
+    /// Removes `n` parameters from position `first` on, keeping each pair that is in the relation for some value of them.
+    ///
+    /// `type_` must be `Param`.
+    ///
     /// Calls `isl_union_map_project_out`. Consumes `self`. Fails if `self` has no `n` dimensions from `first` on of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_union_map_project_out")]
     #[inline]
@@ -1101,6 +1489,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_project_out(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// Removes all parameters, keeping each pair that is in the relation for some value of them.
+    ///
     /// Calls `isl_union_map_project_out_all_params`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_project_out_all_params")]
     #[inline]
@@ -1110,6 +1500,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_project_out_all_params(call.take(self))) }
     }
 
+    /// Removes the parameter `id`, if there is one, keeping each pair that is in the relation for some value of it.
+    ///
     /// Calls `isl_union_map_project_out_param_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_map_project_out_param_id")]
     #[inline]
@@ -1120,6 +1512,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_project_out_param_id(call.take(self), call.take(id))) }
     }
 
+    /// Removes the parameters in `list`, keeping each pair that is in the relation for some value of them.
+    ///
     /// Calls `isl_union_map_project_out_param_id_list`. Consumes `self` and `list`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_map_project_out_param_id_list")]
     #[inline]
@@ -1130,7 +1524,16 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_project_out_param_id_list(call.take(self), call.take(list))) }
     }
 
+    /// The elements that something is related to: `{ y : x -> y in self for some x }`.
+    ///
     /// Calls `isl_union_map_range`. Consumes `self`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let writes: UnionMap = "{ S[i] -> A[i] : i > 0; T[] -> A[0] }".parse()?;
+    /// assert_same!(writes.range()?, "{ A[x] : x >= 0 }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_union_map_range")]
     #[inline]
     pub fn range(self) -> Result<UnionSet> {
@@ -1139,6 +1542,10 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_range(call.take(self))) }
     }
 
+    /// Turns each pair `w -> [[x -> y] -> z]` into `w -> [x -> [y -> z]]`.
+    ///
+    /// Members whose space has another shape are dropped.
+    ///
     /// Calls `isl_union_map_range_curry`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_range_curry")]
     #[inline]
@@ -1148,6 +1555,10 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_range_curry(call.take(self))) }
     }
 
+    /// Turns each pair `x -> [y -> z]` into `x -> y`.
+    ///
+    /// Members whose space has another shape are dropped.
+    ///
     /// Calls `isl_union_map_range_factor_domain`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_range_factor_domain")]
     #[inline]
@@ -1157,6 +1568,10 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_range_factor_domain(call.take(self))) }
     }
 
+    /// Turns each pair `x -> [y -> z]` into `x -> z`.
+    ///
+    /// Members whose space has another shape are dropped.
+    ///
     /// Calls `isl_union_map_range_factor_range`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_range_factor_range")]
     #[inline]
@@ -1166,6 +1581,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_range_factor_range(call.take(self))) }
     }
 
+    /// The relation from each pair to its second half, `{ [x -> y] -> y : x -> y in self }`.
+    ///
     /// Calls `isl_union_map_range_map`. Consumes `self`. Fails if a member of `self` is not in the space of a map or ISL reports an error.
     #[doc(alias = "isl_union_map_range_map")]
     #[inline]
@@ -1176,6 +1593,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_range_map(call.take(self))) }
     }
 
+    /// Pairs the images of a common source: `{ x -> [y -> z] : x -> y in self and x -> z in umap2 }`.
+    ///
     /// Calls `isl_union_map_range_product`. Consumes `self` and `umap2`. Fails if the objects belong to different contexts, `self` has parameters alone, `umap2` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_union_map_range_product")]
     #[inline]
@@ -1188,6 +1607,10 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_range_product(call.take(self), call.take(umap2))) }
     }
 
+    /// Turns each pair `x -> [y -> z]` into `x -> [z -> y]`.
+    ///
+    /// Members whose space has another shape are dropped.
+    ///
     /// Calls `isl_union_map_range_reverse`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_range_reverse")]
     #[inline]
@@ -1197,7 +1620,17 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_range_reverse(call.take(self))) }
     }
 
+    /// Reads a relation such as `{ S[i] -> A[i]; T[i] -> B[2i] }` from the text `str`.
+    ///
     /// Calls `isl_union_map_read_from_str`. Consumes nothing. Fails if `str` holds a NUL or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let ctx = Context::for_thread();
+    /// let reads = UnionMap::parse(&ctx, "{ S[i] -> A[i]; S[i] -> B[0] }")?;
+    /// assert_same!(reads.range()?, "{ A[x]; B[0] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_union_map_read_from_str")]
     #[inline]
     pub fn parse(ctx: &Context, str: &str) -> Result<UnionMap> {
@@ -1207,6 +1640,10 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_read_from_str(ctx.as_raw(), str.as_ptr())) }
     }
 
+    /// A superset without local variables, which are eliminated over the rationals.
+    ///
+    /// Strides and remainders are forgotten.
+    ///
     /// Calls `isl_union_map_remove_divs`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_remove_divs")]
     #[inline]
@@ -1216,6 +1653,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_remove_divs(call.take(self))) }
     }
 
+    /// Drops each member for which `f` returns `true`.
+    ///
     /// Calls `isl_union_map_remove_map_if`. Consumes `self`. Fails if `f` fails or ISL reports an error.
     #[doc(alias = "isl_union_map_remove_map_if")]
     #[inline]
@@ -1234,6 +1673,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_remove_map_if(call.take(self), Some(run_f), f.user())) }
     }
 
+    /// The same pairs, without the constraints that the others of their disjunct imply.
+    ///
     /// Calls `isl_union_map_remove_redundancies`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_remove_redundancies")]
     #[inline]
@@ -1243,6 +1684,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_remove_redundancies(call.take(self))) }
     }
 
+    /// Replaces the ids of the parameters and tuples by ids of the same names that carry no data.
+    ///
     /// Calls `isl_union_map_reset_user`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_reset_user")]
     #[inline]
@@ -1252,7 +1695,16 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_reset_user(call.take(self))) }
     }
 
+    /// The inverse relation, `{ y -> x : x -> y in self }`.
+    ///
     /// Calls `isl_union_map_reverse`. Consumes `self`. Fails if a member of `self` is not in the space of a map or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let writes: UnionMap = "{ S[i] -> A[i + 1]; T[] -> B[] }".parse()?;
+    /// assert_same!(writes.reverse()?, "{ A[x] -> S[x - 1]; B[] -> T[] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_union_map_reverse")]
     #[inline]
     pub fn reverse(self) -> Result<UnionMap> {
@@ -1262,6 +1714,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_reverse(call.take(self))) }
     }
 
+    /// A [`BasicMap`] of one pair of `self`, at one value of the parameters, or an empty one if there is none.
+    ///
     /// Calls `isl_union_map_sample`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_sample")]
     #[inline]
@@ -1271,6 +1725,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_sample(call.take(self))) }
     }
 
+    /// Replaces each member by one conjunction around it, made of its own constraints with the constants loosened as needed.
+    ///
     /// Calls `isl_union_map_simple_hull`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_simple_hull")]
     #[inline]
@@ -1280,6 +1736,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_simple_hull(call.take(self))) }
     }
 
+    /// The pairs of `self` that are not in `umap2`.
+    ///
     /// Calls `isl_union_map_subtract`. Consumes `self` and `umap2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_map_subtract")]
     #[inline]
@@ -1290,7 +1748,16 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_subtract(call.take(self), call.take(umap2))) }
     }
 
+    /// The pairs `{ x -> y in self : x not in dom }`.
+    ///
     /// Calls `isl_union_map_subtract_domain`. Consumes `self` and `dom`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let writes: UnionMap = "{ S[i] -> A[i]; T[i] -> B[i] }".parse()?;
+    /// assert_same!(writes.subtract_domain("{ S[i] }".parse()?)?, "{ T[i] -> B[i] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_union_map_subtract_domain")]
     #[inline]
     pub fn subtract_domain(self, dom: UnionSet) -> Result<UnionMap> {
@@ -1300,6 +1767,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_subtract_domain(call.take(self), call.take(dom))) }
     }
 
+    /// The pairs `{ x -> y in self : y not in dom }`.
+    ///
     /// Calls `isl_union_map_subtract_range`. Consumes `self` and `dom`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_map_subtract_range")]
     #[inline]
@@ -1310,6 +1779,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_subtract_range(call.take(self), call.take(dom))) }
     }
 
+    /// A list whose only element is `self`.
+    ///
     /// Calls `isl_union_map_to_list`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_to_list")]
     #[inline]
@@ -1319,6 +1790,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_to_list(call.take(self))) }
     }
 
+    /// The text that `Display` writes, in ISL's notation.
+    ///
     /// Calls `isl_union_map_to_str`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_to_str")]
     #[inline]
@@ -1328,6 +1801,10 @@ impl UnionMap {
         unsafe { call.text(sys::isl_union_map_to_str(self.as_raw())) }
     }
 
+    /// The pairs that a chain of one or more steps of the relation joins, or a superset of them.
+    ///
+    /// A flag of `true` guarantees that nothing was added.
+    ///
     /// Calls `isl_union_map_transitive_closure`. Consumes `self`. Fails if ISL reports an error.
     ///
     /// Returns the result and `exact`.
@@ -1343,6 +1820,10 @@ impl UnionMap {
         }
     }
 
+    /// Turns each pair `x -> [y -> z]` into `[x -> y] -> z`.
+    ///
+    /// Members whose space has another shape are dropped.
+    ///
     /// Calls `isl_union_map_uncurry`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_uncurry")]
     #[inline]
@@ -1352,7 +1833,17 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_uncurry(call.take(self))) }
     }
 
+    /// The pairs that are in `self`, in `umap2`, or in both.
+    ///
     /// Calls `isl_union_map_union`. Consumes `self` and `umap2`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let reads: UnionMap = "{ S[i] -> A[i] }".parse()?;
+    /// let writes: UnionMap = "{ S[i] -> B[i] }".parse()?;
+    /// assert_same!(reads.union(writes)?, "{ S[i] -> A[i]; S[i] -> B[i] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_union_map_union")]
     #[inline]
     pub fn union(self, umap2: UnionMap) -> Result<UnionMap> {
@@ -1362,6 +1853,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_union(call.take(self), call.take(umap2))) }
     }
 
+    /// Drops all constraints, which leaves the whole of each space that has a member.
+    ///
     /// Calls `isl_union_map_universe`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_universe")]
     #[inline]
@@ -1371,6 +1864,8 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_universe(call.take(self))) }
     }
 
+    /// The pairs as the elements of a set: `{ [x -> y] : x -> y in self }`.
+    ///
     /// Calls `isl_union_map_wrap`. Consumes `self`. Fails if a member of `self` is not in the space of a map or ISL reports an error.
     #[doc(alias = "isl_union_map_wrap")]
     #[inline]
@@ -1381,6 +1876,10 @@ impl UnionMap {
         unsafe { call.object(sys::isl_union_map_wrap(call.take(self))) }
     }
 
+    /// Turns each pair `[w -> x] -> [y -> z]` into `[w -> y] -> [x -> z]`.
+    ///
+    /// Members whose space has another shape are dropped.
+    ///
     /// Calls `isl_union_map_zip`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_map_zip")]
     #[inline]

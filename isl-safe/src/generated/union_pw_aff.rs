@@ -15,6 +15,8 @@ display!(UnionPwAff, UnionPwAff::to_str);
 from_str!(UnionPwAff);
 
 impl UnionPwAff {
+    /// The sum `self(x) + upa2(x)`, defined where both are.
+    ///
     /// Calls `isl_union_pw_aff_add`. Consumes `self` and `upa2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_add")]
     #[inline]
@@ -25,6 +27,8 @@ impl UnionPwAff {
         unsafe { call.object(sys::isl_union_pw_aff_add(call.take(self), call.take(upa2))) }
     }
 
+    /// Extends the function by `pa`, on a domain space that must not have a member yet.
+    ///
     /// Calls `isl_union_pw_aff_add_pw_aff`. Consumes `self` and `pa`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_add_pw_aff")]
     #[inline]
@@ -35,6 +39,8 @@ impl UnionPwAff {
         unsafe { call.object(sys::isl_union_pw_aff_add_pw_aff(call.take(self), call.take(pa))) }
     }
 
+    /// The function whose value, on all of `domain`, is that of `aff`, a function of the parameters alone.
+    ///
     /// Calls `isl_union_pw_aff_aff_on_domain`. Consumes `domain` and `aff`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_aff_on_domain")]
     #[inline]
@@ -45,6 +51,10 @@ impl UnionPwAff {
         unsafe { call.object(sys::isl_union_pw_aff_aff_on_domain(call.take(domain), call.take(aff))) }
     }
 
+    /// Reorders the parameters so that those of `model` come first and in its order, adding any that are missing.
+    ///
+    /// The others follow, and all of them must have names.
+    ///
     /// Calls `isl_union_pw_aff_align_params`. Consumes `self` and `model`. Fails if the objects belong to different contexts, `self` has an unnamed parameter, `model` has an unnamed parameter, or ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_align_params")]
     #[inline]
@@ -57,6 +67,10 @@ impl UnionPwAff {
         unsafe { call.object(sys::isl_union_pw_aff_align_params(call.take(self), call.take(model))) }
     }
 
+    /// The arguments at which the function equals `id`, read as parameters.
+    ///
+    /// They are added to the space if it lacks them.
+    ///
     /// Calls `isl_union_pw_aff_bind_id`. Consumes `self` and `id`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_bind_id")]
     #[inline]
@@ -67,6 +81,8 @@ impl UnionPwAff {
         unsafe { call.object(sys::isl_union_pw_aff_bind_id(call.take(self), call.take(id))) }
     }
 
+    /// The same function in fewer pieces: those that have the same expression are joined, and their domains coalesced.
+    ///
     /// Calls `isl_union_pw_aff_coalesce`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_coalesce")]
     #[inline]
@@ -76,6 +92,10 @@ impl UnionPwAff {
         unsafe { call.object(sys::isl_union_pw_aff_coalesce(call.take(self))) }
     }
 
+    /// The number of parameters.
+    ///
+    /// `type_` must be `Param`, since the members differ in their tuples.
+    ///
     /// Calls `isl_union_pw_aff_dim`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_dim")]
     #[inline]
@@ -85,6 +105,8 @@ impl UnionPwAff {
         unsafe { call.size(sys::isl_union_pw_aff_dim(self.as_raw(), type_ as _)) }
     }
 
+    /// The arguments at which the function is defined.
+    ///
     /// Calls `isl_union_pw_aff_domain`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_domain")]
     #[inline]
@@ -94,6 +116,10 @@ impl UnionPwAff {
         unsafe { call.object(sys::isl_union_pw_aff_domain(call.take(self))) }
     }
 
+    /// Removes `n` parameters from position `first` on, together with every term in them.
+    ///
+    /// `type_` must be `Param`, and the function should not depend on them.
+    ///
     /// Calls `isl_union_pw_aff_drop_dims`. Consumes `self`. Fails if `self` has no `n` dimensions from `first` on of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_drop_dims")]
     #[inline]
@@ -104,6 +130,8 @@ impl UnionPwAff {
         unsafe { call.object(sys::isl_union_pw_aff_drop_dims(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// Removes from the space each parameter that the function does not mention.
+    ///
     /// Calls `isl_union_pw_aff_drop_unused_params`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_drop_unused_params")]
     #[inline]
@@ -113,6 +141,8 @@ impl UnionPwAff {
         unsafe { call.object(sys::isl_union_pw_aff_drop_unused_params(call.take(self))) }
     }
 
+    /// The function that is defined nowhere, over the parameters of `space`.
+    ///
     /// Calls `isl_union_pw_aff_empty`. Consumes `space`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_empty")]
     #[inline]
@@ -122,6 +152,8 @@ impl UnionPwAff {
         unsafe { call.object(sys::isl_union_pw_aff_empty(call.take(space))) }
     }
 
+    /// The function that is defined nowhere, without parameters.
+    ///
     /// Calls `isl_union_pw_aff_empty_ctx`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_empty_ctx")]
     #[inline]
@@ -131,6 +163,8 @@ impl UnionPwAff {
         unsafe { call.object(sys::isl_union_pw_aff_empty_ctx(ctx.as_raw())) }
     }
 
+    /// The function that is defined nowhere, over the parameters of `space`.
+    ///
     /// Calls `isl_union_pw_aff_empty_space`. Consumes `space`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_empty_space")]
     #[inline]
@@ -140,6 +174,10 @@ impl UnionPwAff {
         unsafe { call.object(sys::isl_union_pw_aff_empty_space(call.take(space))) }
     }
 
+    /// Whether `test` holds for each member, one piecewise function for each space.
+    ///
+    /// It stops at the first that fails.
+    ///
     /// Does what `isl_union_pw_aff_every_pw_aff` does, collecting the items before the first call. Consumes nothing. Fails if `test` fails or ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_every_pw_aff")]
     #[inline]
@@ -147,6 +185,10 @@ impl UnionPwAff {
         self.pw_affs()?.every(|a0| test(&a0))
     }
 
+    /// The member in `space`, or a function that is undefined everywhere if there is none.
+    ///
+    /// The space is that of the function, outputs included, not that of its domain.
+    ///
     /// Calls `isl_union_pw_aff_extract_pw_aff`. Consumes `space`. Fails if the objects belong to different contexts, `space` does not have exactly one output, without a name, or ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_extract_pw_aff")]
     #[inline]
@@ -158,6 +200,10 @@ impl UnionPwAff {
         unsafe { call.object(sys::isl_union_pw_aff_extract_pw_aff(self.as_raw(), call.take(space))) }
     }
 
+    /// The position of the parameter that is named `name`.
+    ///
+    /// `type_` must be `Param`.
+    ///
     /// Calls `isl_union_pw_aff_find_dim_by_name`. Consumes nothing. Fails if `self` has no dimensions of kind `type_`, `name` holds a NUL, or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -171,6 +217,8 @@ impl UnionPwAff {
         unsafe { call.index(sys::isl_union_pw_aff_find_dim_by_name(self.as_raw(), type_ as _, name.as_ptr())) }
     }
 
+    /// Rounds every value down to an integer.
+    ///
     /// Calls `isl_union_pw_aff_floor`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_floor")]
     #[inline]
@@ -180,6 +228,8 @@ impl UnionPwAff {
         unsafe { call.object(sys::isl_union_pw_aff_floor(call.take(self))) }
     }
 
+    /// Calls `f` on each member, one piecewise function for each space, in no particular order.
+    ///
     /// Does what `isl_union_pw_aff_foreach_pw_aff` does, collecting the items before the first call. Consumes nothing. Fails if `f` fails or ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_foreach_pw_aff")]
     #[inline]
@@ -187,7 +237,9 @@ impl UnionPwAff {
         self.pw_affs()?.try_for_each(|a0| f(a0))
     }
 
-    /// The items that `isl_union_pw_aff_foreach_pw_aff` visits. Consumes nothing. Fails if ISL reports an error.
+    /// The members, one piecewise function for each space, in no particular order.
+    ///
+    /// Collects what `isl_union_pw_aff_foreach_pw_aff` visits. Consumes nothing. Fails if ISL reports an error.
     #[inline]
     pub fn pw_affs(&self) -> Result<Items<PwAff>> {
         let mut items = Vec::new();
@@ -207,6 +259,8 @@ impl UnionPwAff {
         Ok(Items::new(items))
     }
 
+    /// The same function as a [`UnionPwAff`].
+    ///
     /// Calls `isl_union_pw_aff_from_aff`. Consumes `aff`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_from_aff")]
     #[inline]
@@ -216,6 +270,8 @@ impl UnionPwAff {
         unsafe { call.object(sys::isl_union_pw_aff_from_aff(call.take(aff))) }
     }
 
+    /// The same function as a [`UnionPwAff`].
+    ///
     /// Calls `isl_union_pw_aff_from_pw_aff`. Consumes `pa`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_from_pw_aff")]
     #[inline]
@@ -225,6 +281,8 @@ impl UnionPwAff {
         unsafe { call.object(sys::isl_union_pw_aff_from_pw_aff(call.take(pa))) }
     }
 
+    /// The members as a list, one piecewise function for each space, in no particular order.
+    ///
     /// Calls `isl_union_pw_aff_get_pw_aff_list`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_get_pw_aff_list")]
     #[inline]
@@ -234,6 +292,8 @@ impl UnionPwAff {
         unsafe { call.object(sys::isl_union_pw_aff_get_pw_aff_list(self.as_raw())) }
     }
 
+    /// A space of just the parameters, which all members share.
+    ///
     /// Calls `isl_union_pw_aff_get_space`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_get_space")]
     #[inline]
@@ -243,6 +303,10 @@ impl UnionPwAff {
         unsafe { call.object(sys::isl_union_pw_aff_get_space(self.as_raw())) }
     }
 
+    /// Simplifies the function on the assumption that its argument is in `context`.
+    ///
+    /// The result agrees with `self` there, and elsewhere may have other values or be defined differently.
+    ///
     /// Calls `isl_union_pw_aff_gist`. Consumes `self` and `context`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_gist")]
     #[inline]
@@ -253,6 +317,10 @@ impl UnionPwAff {
         unsafe { call.object(sys::isl_union_pw_aff_gist(call.take(self), call.take(context))) }
     }
 
+    /// Simplifies the function on the assumption that the parameters are in `context`.
+    ///
+    /// The result agrees with `self` there, and may differ elsewhere.
+    ///
     /// Calls `isl_union_pw_aff_gist_params`. Consumes `self` and `context`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_gist_params")]
     #[inline]
@@ -263,6 +331,8 @@ impl UnionPwAff {
         unsafe { call.object(sys::isl_union_pw_aff_gist_params(call.take(self), call.take(context))) }
     }
 
+    /// Restricts the function to the arguments in `uset`, and leaves it undefined at the others.
+    ///
     /// Calls `isl_union_pw_aff_intersect_domain`. Consumes `self` and `uset`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_intersect_domain")]
     #[inline]
@@ -273,6 +343,8 @@ impl UnionPwAff {
         unsafe { call.object(sys::isl_union_pw_aff_intersect_domain(call.take(self), call.take(uset))) }
     }
 
+    /// Keeps only what is defined on the domain space `space`.
+    ///
     /// Calls `isl_union_pw_aff_intersect_domain_space`. Consumes `self` and `space`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_intersect_domain_space")]
     #[inline]
@@ -283,6 +355,8 @@ impl UnionPwAff {
         unsafe { call.object(sys::isl_union_pw_aff_intersect_domain_space(call.take(self), call.take(space))) }
     }
 
+    /// Restricts the function to the arguments in `uset`, and leaves it undefined at the others.
+    ///
     /// Calls `isl_union_pw_aff_intersect_domain_union_set`. Consumes `self` and `uset`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_intersect_domain_union_set")]
     #[inline]
@@ -293,6 +367,8 @@ impl UnionPwAff {
         unsafe { call.object(sys::isl_union_pw_aff_intersect_domain_union_set(call.take(self), call.take(uset))) }
     }
 
+    /// Restricts a function of wrapped pairs to the arguments `{ [x -> y] : x in uset }`.
+    ///
     /// Calls `isl_union_pw_aff_intersect_domain_wrapped_domain`. Consumes `self` and `uset`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_intersect_domain_wrapped_domain")]
     #[inline]
@@ -303,6 +379,8 @@ impl UnionPwAff {
         unsafe { call.object(sys::isl_union_pw_aff_intersect_domain_wrapped_domain(call.take(self), call.take(uset))) }
     }
 
+    /// Restricts a function of wrapped pairs to the arguments `{ [x -> y] : y in uset }`.
+    ///
     /// Calls `isl_union_pw_aff_intersect_domain_wrapped_range`. Consumes `self` and `uset`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_intersect_domain_wrapped_range")]
     #[inline]
@@ -313,6 +391,8 @@ impl UnionPwAff {
         unsafe { call.object(sys::isl_union_pw_aff_intersect_domain_wrapped_range(call.take(self), call.take(uset))) }
     }
 
+    /// Restricts the function to the values of the parameters in `set`, and leaves it undefined for the others.
+    ///
     /// Calls `isl_union_pw_aff_intersect_params`. Consumes `self` and `set`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_intersect_params")]
     #[inline]
@@ -323,6 +403,8 @@ impl UnionPwAff {
         unsafe { call.object(sys::isl_union_pw_aff_intersect_params(call.take(self), call.take(set))) }
     }
 
+    /// Whether NaN is the value of any output, on any part of the domain.
+    ///
     /// Calls `isl_union_pw_aff_involves_nan`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_involves_nan")]
     #[inline]
@@ -332,6 +414,10 @@ impl UnionPwAff {
         unsafe { call.flag(sys::isl_union_pw_aff_involves_nan(self.as_raw())) }
     }
 
+    /// The greatest value over the whole domain and all values of the parameters.
+    ///
+    /// It is infinity if there is no bound, and NaN if the domain is empty. The coefficients must be integers.
+    ///
     /// Calls `isl_union_pw_aff_max_val`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_max_val")]
     #[inline]
@@ -341,6 +427,10 @@ impl UnionPwAff {
         unsafe { call.object(sys::isl_union_pw_aff_max_val(call.take(self))) }
     }
 
+    /// The least value over the whole domain and all values of the parameters.
+    ///
+    /// It is minus infinity if there is no bound, and NaN if the domain is empty. The coefficients must be integers.
+    ///
     /// Calls `isl_union_pw_aff_min_val`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_min_val")]
     #[inline]
@@ -350,6 +440,8 @@ impl UnionPwAff {
         unsafe { call.object(sys::isl_union_pw_aff_min_val(call.take(self))) }
     }
 
+    /// The remainder `self(x) - f * floor(self(x) / f)` by a positive integer, which is never negative.
+    ///
     /// Calls `isl_union_pw_aff_mod_val`. Consumes `self` and `f`. Fails if the objects belong to different contexts, `f` is zero, or ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_mod_val")]
     #[inline]
@@ -361,6 +453,8 @@ impl UnionPwAff {
         unsafe { call.object(sys::isl_union_pw_aff_mod_val(call.take(self), call.take(f))) }
     }
 
+    /// The number of members: one piecewise function for each space.
+    ///
     /// Calls `isl_union_pw_aff_n_pw_aff`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_n_pw_aff")]
     #[inline]
@@ -370,6 +464,8 @@ impl UnionPwAff {
         unsafe { call.size(sys::isl_union_pw_aff_n_pw_aff(self.as_raw())) }
     }
 
+    /// The function with the sign of every value flipped.
+    ///
     /// Calls `isl_union_pw_aff_neg`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_neg")]
     #[inline]
@@ -379,6 +475,8 @@ impl UnionPwAff {
         unsafe { call.object(sys::isl_union_pw_aff_neg(call.take(self))) }
     }
 
+    /// The function whose value, on all of `domain`, is the parameter `id`.
+    ///
     /// Calls `isl_union_pw_aff_param_on_domain_id`. Consumes `domain` and `id`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_param_on_domain_id")]
     #[inline]
@@ -389,6 +487,10 @@ impl UnionPwAff {
         unsafe { call.object(sys::isl_union_pw_aff_param_on_domain_id(call.take(domain), call.take(id))) }
     }
 
+    /// Whether the two are written alike, up to some normalisation.
+    ///
+    /// `true` proves them equal, while `false` proves nothing.
+    ///
     /// Calls `isl_union_pw_aff_plain_is_equal`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_plain_is_equal")]
     #[inline]
@@ -399,6 +501,8 @@ impl UnionPwAff {
         unsafe { call.flag(sys::isl_union_pw_aff_plain_is_equal(self.as_raw(), upa2.as_raw())) }
     }
 
+    /// The composition that takes `upma` first: `{ x -> self(upma(x)) }`.
+    ///
     /// Calls `isl_union_pw_aff_pullback_union_pw_multi_aff`. Consumes `self` and `upma`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_pullback_union_pw_multi_aff")]
     #[inline]
@@ -409,6 +513,8 @@ impl UnionPwAff {
         unsafe { call.object(sys::isl_union_pw_aff_pullback_union_pw_multi_aff(call.take(self), call.take(upma))) }
     }
 
+    /// The function whose value, on all of `domain`, is that of `pa`, a function of the parameters alone.
+    ///
     /// Calls `isl_union_pw_aff_pw_aff_on_domain`. Consumes `domain` and `pa`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_pw_aff_on_domain")]
     #[inline]
@@ -419,6 +525,8 @@ impl UnionPwAff {
         unsafe { call.object(sys::isl_union_pw_aff_pw_aff_on_domain(call.take(domain), call.take(pa))) }
     }
 
+    /// Reads a function such as `{ S[i] -> [i]; T[i, j] -> [j] }` from the text `str`.
+    ///
     /// Calls `isl_union_pw_aff_read_from_str`. Consumes nothing. Fails if `str` holds a NUL or ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_read_from_str")]
     #[inline]
@@ -429,6 +537,8 @@ impl UnionPwAff {
         unsafe { call.object(sys::isl_union_pw_aff_read_from_str(ctx.as_raw(), str.as_ptr())) }
     }
 
+    /// Replaces the ids of the parameters and tuples by ids of the same names that carry no data.
+    ///
     /// Calls `isl_union_pw_aff_reset_user`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_reset_user")]
     #[inline]
@@ -438,6 +548,8 @@ impl UnionPwAff {
         unsafe { call.object(sys::isl_union_pw_aff_reset_user(call.take(self))) }
     }
 
+    /// Divides every value by the positive rational `v`, without rounding.
+    ///
     /// Calls `isl_union_pw_aff_scale_down_val`. Consumes `self` and `v`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_scale_down_val")]
     #[inline]
@@ -448,6 +560,8 @@ impl UnionPwAff {
         unsafe { call.object(sys::isl_union_pw_aff_scale_down_val(call.take(self), call.take(v))) }
     }
 
+    /// Multiplies every value by the rational `v`.
+    ///
     /// Calls `isl_union_pw_aff_scale_val`. Consumes `self` and `v`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_scale_val")]
     #[inline]
@@ -458,6 +572,10 @@ impl UnionPwAff {
         unsafe { call.object(sys::isl_union_pw_aff_scale_val(call.take(self), call.take(v))) }
     }
 
+    /// Renames parameter `pos` to `s` in every member.
+    ///
+    /// `type_` must be `Param`.
+    ///
     /// Calls `isl_union_pw_aff_set_dim_name`. Consumes `self`. Fails if `self` has no dimension `pos` of kind `type_`, `s` holds a NUL, or ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_set_dim_name")]
     #[inline]
@@ -469,6 +587,8 @@ impl UnionPwAff {
         unsafe { call.object(sys::isl_union_pw_aff_set_dim_name(call.take(self), type_ as _, pos as _, s.as_ptr())) }
     }
 
+    /// The difference `self(x) - upa2(x)`, defined where both are.
+    ///
     /// Calls `isl_union_pw_aff_sub`. Consumes `self` and `upa2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_sub")]
     #[inline]
@@ -479,6 +599,8 @@ impl UnionPwAff {
         unsafe { call.object(sys::isl_union_pw_aff_sub(call.take(self), call.take(upa2))) }
     }
 
+    /// Restricts the function to the arguments outside `uset`, and leaves it undefined at those inside.
+    ///
     /// Calls `isl_union_pw_aff_subtract_domain`. Consumes `self` and `uset`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_subtract_domain")]
     #[inline]
@@ -489,6 +611,8 @@ impl UnionPwAff {
         unsafe { call.object(sys::isl_union_pw_aff_subtract_domain(call.take(self), call.take(uset))) }
     }
 
+    /// Drops whatever is defined on the domain space `space`.
+    ///
     /// Calls `isl_union_pw_aff_subtract_domain_space`. Consumes `self` and `space`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_subtract_domain_space")]
     #[inline]
@@ -499,6 +623,8 @@ impl UnionPwAff {
         unsafe { call.object(sys::isl_union_pw_aff_subtract_domain_space(call.take(self), call.take(space))) }
     }
 
+    /// Restricts the function to the arguments outside `uset`, and leaves it undefined at those inside.
+    ///
     /// Calls `isl_union_pw_aff_subtract_domain_union_set`. Consumes `self` and `uset`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_subtract_domain_union_set")]
     #[inline]
@@ -509,6 +635,8 @@ impl UnionPwAff {
         unsafe { call.object(sys::isl_union_pw_aff_subtract_domain_union_set(call.take(self), call.take(uset))) }
     }
 
+    /// A list whose only element is `self`.
+    ///
     /// Calls `isl_union_pw_aff_to_list`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_to_list")]
     #[inline]
@@ -518,6 +646,8 @@ impl UnionPwAff {
         unsafe { call.object(sys::isl_union_pw_aff_to_list(call.take(self))) }
     }
 
+    /// The text that `Display` writes, in ISL's notation.
+    ///
     /// Calls `isl_union_pw_aff_to_str`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_to_str")]
     #[inline]
@@ -527,6 +657,8 @@ impl UnionPwAff {
         unsafe { call.text(sys::isl_union_pw_aff_to_str(self.as_raw())) }
     }
 
+    /// The sum where both functions are defined, and the value of either one where only that is.
+    ///
     /// Calls `isl_union_pw_aff_union_add`. Consumes `self` and `upa2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_union_add")]
     #[inline]
@@ -537,6 +669,8 @@ impl UnionPwAff {
         unsafe { call.object(sys::isl_union_pw_aff_union_add(call.take(self), call.take(upa2))) }
     }
 
+    /// The function that is the constant `v` on all of `domain`.
+    ///
     /// Calls `isl_union_pw_aff_val_on_domain`. Consumes `domain` and `v`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_val_on_domain")]
     #[inline]
@@ -547,6 +681,8 @@ impl UnionPwAff {
         unsafe { call.object(sys::isl_union_pw_aff_val_on_domain(call.take(domain), call.take(v))) }
     }
 
+    /// The arguments at which every output is zero.
+    ///
     /// Calls `isl_union_pw_aff_zero_union_set`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_aff_zero_union_set")]
     #[inline]

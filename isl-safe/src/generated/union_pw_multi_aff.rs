@@ -15,6 +15,8 @@ display!(UnionPwMultiAff, UnionPwMultiAff::to_str);
 from_str!(UnionPwMultiAff);
 
 impl UnionPwMultiAff {
+    /// The sum `self(x) + upma2(x)`, defined where both are.
+    ///
     /// Calls `isl_union_pw_multi_aff_add`. Consumes `self` and `upma2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_add")]
     #[inline]
@@ -25,6 +27,8 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_add(call.take(self), call.take(upma2))) }
     }
 
+    /// Extends the function by `pma`, whose domain must not overlap the one that it already has.
+    ///
     /// Calls `isl_union_pw_multi_aff_add_pw_multi_aff`. Consumes `self` and `pma`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_add_pw_multi_aff")]
     #[inline]
@@ -35,6 +39,10 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_add_pw_multi_aff(call.take(self), call.take(pma))) }
     }
 
+    /// Reorders the parameters so that those of `model` come first and in its order, adding any that are missing.
+    ///
+    /// The others follow, and all of them must have names.
+    ///
     /// Calls `isl_union_pw_multi_aff_align_params`. Consumes `self` and `model`. Fails if the objects belong to different contexts, `self` has an unnamed parameter, `model` has an unnamed parameter, or ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_align_params")]
     #[inline]
@@ -47,6 +55,8 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_align_params(call.take(self), call.take(model))) }
     }
 
+    /// The composition that takes `self` first: `{ x -> upma2(self(x)) }`.
+    ///
     /// Calls `isl_union_pw_multi_aff_apply_union_pw_multi_aff`. Consumes `self` and `upma2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_apply_union_pw_multi_aff")]
     #[inline]
@@ -57,6 +67,10 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_apply_union_pw_multi_aff(call.take(self), call.take(upma2))) }
     }
 
+    /// The same function with each output on its own.
+    ///
+    /// It must have a member, and all its values must be in one space.
+    ///
     /// Calls `isl_union_pw_multi_aff_as_multi_union_pw_aff`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_as_multi_union_pw_aff")]
     #[inline]
@@ -66,6 +80,8 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_as_multi_union_pw_aff(call.take(self))) }
     }
 
+    /// The only member of the union, which must have exactly one.
+    ///
     /// Calls `isl_union_pw_multi_aff_as_pw_multi_aff`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_as_pw_multi_aff")]
     #[inline]
@@ -75,6 +91,8 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_as_pw_multi_aff(call.take(self))) }
     }
 
+    /// The graph `{ x -> self(x) }`, as a relation.
+    ///
     /// Calls `isl_union_pw_multi_aff_as_union_map`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_as_union_map")]
     #[inline]
@@ -84,6 +102,8 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_as_union_map(call.take(self))) }
     }
 
+    /// The same function in fewer pieces: those that have the same expression are joined, and their domains coalesced.
+    ///
     /// Calls `isl_union_pw_multi_aff_coalesce`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_coalesce")]
     #[inline]
@@ -93,6 +113,10 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_coalesce(call.take(self))) }
     }
 
+    /// The number of parameters.
+    ///
+    /// `type_` must be `Param`, since the members differ in their tuples.
+    ///
     /// Calls `isl_union_pw_multi_aff_dim`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_dim")]
     #[inline]
@@ -102,6 +126,8 @@ impl UnionPwMultiAff {
         unsafe { call.size(sys::isl_union_pw_multi_aff_dim(self.as_raw(), type_ as _)) }
     }
 
+    /// The arguments at which the function is defined.
+    ///
     /// Calls `isl_union_pw_multi_aff_domain`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_domain")]
     #[inline]
@@ -111,6 +137,10 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_domain(call.take(self))) }
     }
 
+    /// Removes `n` parameters from position `first` on, together with every term in them.
+    ///
+    /// `type_` must be `Param`, and the function should not depend on them.
+    ///
     /// Calls `isl_union_pw_multi_aff_drop_dims`. Consumes `self`. Fails if `self` has no `n` dimensions from `first` on of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_drop_dims")]
     #[inline]
@@ -121,6 +151,8 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_drop_dims(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// Removes from the space each parameter that the function does not mention.
+    ///
     /// Calls `isl_union_pw_multi_aff_drop_unused_params`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_drop_unused_params")]
     #[inline]
@@ -130,6 +162,8 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_drop_unused_params(call.take(self))) }
     }
 
+    /// The function that is defined nowhere, over the parameters of `space`.
+    ///
     /// Calls `isl_union_pw_multi_aff_empty`. Consumes `space`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_empty")]
     #[inline]
@@ -139,6 +173,8 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_empty(call.take(space))) }
     }
 
+    /// The function that is defined nowhere, without parameters.
+    ///
     /// Calls `isl_union_pw_multi_aff_empty_ctx`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_empty_ctx")]
     #[inline]
@@ -148,6 +184,8 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_empty_ctx(ctx.as_raw())) }
     }
 
+    /// The function that is defined nowhere, over the parameters of `space`.
+    ///
     /// Calls `isl_union_pw_multi_aff_empty_space`. Consumes `space`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_empty_space")]
     #[inline]
@@ -157,6 +195,10 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_empty_space(call.take(space))) }
     }
 
+    /// Whether `test` holds for each member, one piecewise function for each space.
+    ///
+    /// It stops at the first that fails.
+    ///
     /// Does what `isl_union_pw_multi_aff_every_pw_multi_aff` does, collecting the items before the first call. Consumes nothing. Fails if `test` fails or ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_every_pw_multi_aff")]
     #[inline]
@@ -164,6 +206,10 @@ impl UnionPwMultiAff {
         self.pw_multi_affs()?.every(|a0| test(&a0))
     }
 
+    /// The member in `space`, or a function that is undefined everywhere if there is none.
+    ///
+    /// The space is that of the function, outputs included, not that of its domain.
+    ///
     /// Calls `isl_union_pw_multi_aff_extract_pw_multi_aff`. Consumes `space`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_extract_pw_multi_aff")]
     #[inline]
@@ -174,6 +220,10 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_extract_pw_multi_aff(self.as_raw(), call.take(space))) }
     }
 
+    /// The position of the parameter that is named `name`.
+    ///
+    /// `type_` must be `Param`.
+    ///
     /// Calls `isl_union_pw_multi_aff_find_dim_by_name`. Consumes nothing. Fails if `self` has no dimensions of kind `type_`, `name` holds a NUL, or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -187,6 +237,8 @@ impl UnionPwMultiAff {
         unsafe { call.index(sys::isl_union_pw_multi_aff_find_dim_by_name(self.as_raw(), type_ as _, name.as_ptr())) }
     }
 
+    /// The output expressions of `self` followed by those of `upma2`, in one anonymous tuple.
+    ///
     /// Calls `isl_union_pw_multi_aff_flat_range_product`. Consumes `self` and `upma2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_flat_range_product")]
     #[inline]
@@ -197,6 +249,8 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_flat_range_product(call.take(self), call.take(upma2))) }
     }
 
+    /// Calls `f` on each member, one piecewise function for each space, in no particular order.
+    ///
     /// Does what `isl_union_pw_multi_aff_foreach_pw_multi_aff` does, collecting the items before the first call. Consumes nothing. Fails if `f` fails or ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_foreach_pw_multi_aff")]
     #[inline]
@@ -204,7 +258,9 @@ impl UnionPwMultiAff {
         self.pw_multi_affs()?.try_for_each(|a0| f(a0))
     }
 
-    /// The items that `isl_union_pw_multi_aff_foreach_pw_multi_aff` visits. Consumes nothing. Fails if ISL reports an error.
+    /// The members, one piecewise function for each space, in no particular order.
+    ///
+    /// Collects what `isl_union_pw_multi_aff_foreach_pw_multi_aff` visits. Consumes nothing. Fails if ISL reports an error.
     #[inline]
     pub fn pw_multi_affs(&self) -> Result<Items<PwMultiAff>> {
         let mut items = Vec::new();
@@ -224,6 +280,8 @@ impl UnionPwMultiAff {
         Ok(Items::new(items))
     }
 
+    /// The same function as a [`UnionPwMultiAff`].
+    ///
     /// Calls `isl_union_pw_multi_aff_from_aff`. Consumes `aff`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_from_aff")]
     #[inline]
@@ -233,6 +291,8 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_from_aff(call.take(aff))) }
     }
 
+    /// The function that is defined on `uset` and has no outputs: `{ x -> [] : x in uset }`.
+    ///
     /// Calls `isl_union_pw_multi_aff_from_domain`. Consumes `uset`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_from_domain")]
     #[inline]
@@ -242,6 +302,8 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_from_domain(call.take(uset))) }
     }
 
+    /// The same function as a [`UnionPwMultiAff`].
+    ///
     /// Calls `isl_union_pw_multi_aff_from_multi_aff`. Consumes `ma`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_from_multi_aff")]
     #[inline]
@@ -251,6 +313,8 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_from_multi_aff(call.take(ma))) }
     }
 
+    /// The same function with one set of pieces for all outputs, defined where all of them are.
+    ///
     /// Calls `isl_union_pw_multi_aff_from_multi_union_pw_aff`. Consumes `mupa`. Fails if `mupa` has parameters alone or ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_from_multi_union_pw_aff")]
     #[inline]
@@ -261,6 +325,8 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_from_multi_union_pw_aff(call.take(mupa))) }
     }
 
+    /// The same function as a [`UnionPwMultiAff`].
+    ///
     /// Calls `isl_union_pw_multi_aff_from_pw_multi_aff`. Consumes `pma`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_from_pw_multi_aff")]
     #[inline]
@@ -270,6 +336,8 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_from_pw_multi_aff(call.take(pma))) }
     }
 
+    /// The explicit function whose graph is `umap`, which must be single-valued.
+    ///
     /// Calls `isl_union_pw_multi_aff_from_union_map`. Consumes `umap`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_from_union_map")]
     #[inline]
@@ -279,6 +347,8 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_from_union_map(call.take(umap))) }
     }
 
+    /// The same function as a [`UnionPwMultiAff`].
+    ///
     /// Calls `isl_union_pw_multi_aff_from_union_pw_aff`. Consumes `upa`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_from_union_pw_aff")]
     #[inline]
@@ -288,6 +358,10 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_from_union_pw_aff(call.take(upa))) }
     }
 
+    /// The function of the parameters whose value is the one element of `uset`.
+    ///
+    /// A space must have at most one element for each of their values.
+    ///
     /// Calls `isl_union_pw_multi_aff_from_union_set`. Consumes `uset`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_from_union_set")]
     #[inline]
@@ -297,6 +371,8 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_from_union_set(call.take(uset))) }
     }
 
+    /// The members as a list, one piecewise function for each space, in no particular order.
+    ///
     /// Calls `isl_union_pw_multi_aff_get_pw_multi_aff_list`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_get_pw_multi_aff_list")]
     #[inline]
@@ -306,6 +382,8 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_get_pw_multi_aff_list(self.as_raw())) }
     }
 
+    /// A space of just the parameters, which all members share.
+    ///
     /// Calls `isl_union_pw_multi_aff_get_space`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_get_space")]
     #[inline]
@@ -315,6 +393,8 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_get_space(self.as_raw())) }
     }
 
+    /// Output `pos` of every member that has so many, as one function.
+    ///
     /// Calls `isl_union_pw_multi_aff_get_union_pw_aff`. Consumes nothing. Fails if `pos` is past [`MAX_DIMS`](crate::limits::MAX_DIMS) or ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_get_union_pw_aff")]
     #[inline]
@@ -325,6 +405,10 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_get_union_pw_aff(self.as_raw(), pos as _)) }
     }
 
+    /// Simplifies the function on the assumption that its argument is in `context`.
+    ///
+    /// The result agrees with `self` there, and elsewhere may have other values or be defined differently.
+    ///
     /// Calls `isl_union_pw_multi_aff_gist`. Consumes `self` and `context`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_gist")]
     #[inline]
@@ -335,6 +419,10 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_gist(call.take(self), call.take(context))) }
     }
 
+    /// Simplifies the function on the assumption that the parameters are in `context`.
+    ///
+    /// The result agrees with `self` there, and may differ elsewhere.
+    ///
     /// Calls `isl_union_pw_multi_aff_gist_params`. Consumes `self` and `context`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_gist_params")]
     #[inline]
@@ -345,6 +433,8 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_gist_params(call.take(self), call.take(context))) }
     }
 
+    /// Restricts the function to the arguments in `uset`, and leaves it undefined at the others.
+    ///
     /// Calls `isl_union_pw_multi_aff_intersect_domain`. Consumes `self` and `uset`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_intersect_domain")]
     #[inline]
@@ -355,6 +445,8 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_intersect_domain(call.take(self), call.take(uset))) }
     }
 
+    /// Keeps only what is defined on the domain space `space`.
+    ///
     /// Calls `isl_union_pw_multi_aff_intersect_domain_space`. Consumes `self` and `space`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_intersect_domain_space")]
     #[inline]
@@ -365,6 +457,8 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_intersect_domain_space(call.take(self), call.take(space))) }
     }
 
+    /// Restricts the function to the arguments in `uset`, and leaves it undefined at the others.
+    ///
     /// Calls `isl_union_pw_multi_aff_intersect_domain_union_set`. Consumes `self` and `uset`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_intersect_domain_union_set")]
     #[inline]
@@ -375,6 +469,8 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_intersect_domain_union_set(call.take(self), call.take(uset))) }
     }
 
+    /// Restricts a function of wrapped pairs to the arguments `{ [x -> y] : x in uset }`.
+    ///
     /// Calls `isl_union_pw_multi_aff_intersect_domain_wrapped_domain`. Consumes `self` and `uset`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_intersect_domain_wrapped_domain")]
     #[inline]
@@ -385,6 +481,8 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_intersect_domain_wrapped_domain(call.take(self), call.take(uset))) }
     }
 
+    /// Restricts a function of wrapped pairs to the arguments `{ [x -> y] : y in uset }`.
+    ///
     /// Calls `isl_union_pw_multi_aff_intersect_domain_wrapped_range`. Consumes `self` and `uset`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_intersect_domain_wrapped_range")]
     #[inline]
@@ -395,6 +493,8 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_intersect_domain_wrapped_range(call.take(self), call.take(uset))) }
     }
 
+    /// Restricts the function to the values of the parameters in `set`, and leaves it undefined for the others.
+    ///
     /// Calls `isl_union_pw_multi_aff_intersect_params`. Consumes `self` and `set`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_intersect_params")]
     #[inline]
@@ -405,6 +505,8 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_intersect_params(call.take(self), call.take(set))) }
     }
 
+    /// Whether the function is written with any local variable, such as a floor.
+    ///
     /// Calls `isl_union_pw_multi_aff_involves_locals`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_involves_locals")]
     #[inline]
@@ -414,6 +516,8 @@ impl UnionPwMultiAff {
         unsafe { call.flag(sys::isl_union_pw_multi_aff_involves_locals(self.as_raw())) }
     }
 
+    /// Whether NaN is the value of any output, on any part of the domain.
+    ///
     /// Calls `isl_union_pw_multi_aff_involves_nan`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_involves_nan")]
     #[inline]
@@ -423,6 +527,8 @@ impl UnionPwMultiAff {
         unsafe { call.flag(sys::isl_union_pw_multi_aff_involves_nan(self.as_raw())) }
     }
 
+    /// Whether there is exactly one member, so that the function lies in one space.
+    ///
     /// Calls `isl_union_pw_multi_aff_isa_pw_multi_aff`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_isa_pw_multi_aff")]
     #[inline]
@@ -432,6 +538,8 @@ impl UnionPwMultiAff {
         unsafe { call.flag(sys::isl_union_pw_multi_aff_isa_pw_multi_aff(self.as_raw())) }
     }
 
+    /// The function that is the constant `mv` on all of `domain`.
+    ///
     /// Calls `isl_union_pw_multi_aff_multi_val_on_domain`. Consumes `domain` and `mv`. Fails if the objects belong to different contexts, `mv` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_multi_val_on_domain")]
     #[inline]
@@ -443,6 +551,8 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_multi_val_on_domain(call.take(domain), call.take(mv))) }
     }
 
+    /// The number of members: one piecewise function for each space.
+    ///
     /// Calls `isl_union_pw_multi_aff_n_pw_multi_aff`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_n_pw_multi_aff")]
     #[inline]
@@ -452,6 +562,8 @@ impl UnionPwMultiAff {
         unsafe { call.size(sys::isl_union_pw_multi_aff_n_pw_multi_aff(self.as_raw())) }
     }
 
+    /// The function with the sign of every value flipped.
+    ///
     /// Calls `isl_union_pw_multi_aff_neg`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_neg")]
     #[inline]
@@ -461,6 +573,8 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_neg(call.take(self))) }
     }
 
+    /// Whether there is no member, so that the function is known to be defined nowhere.
+    ///
     /// Calls `isl_union_pw_multi_aff_plain_is_empty`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_plain_is_empty")]
     #[inline]
@@ -470,6 +584,10 @@ impl UnionPwMultiAff {
         unsafe { call.flag(sys::isl_union_pw_multi_aff_plain_is_empty(self.as_raw())) }
     }
 
+    /// Whether the two are written alike, up to some normalisation.
+    ///
+    /// `true` proves them equal, while `false` proves nothing.
+    ///
     /// Calls `isl_union_pw_multi_aff_plain_is_equal`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_plain_is_equal")]
     #[inline]
@@ -480,6 +598,8 @@ impl UnionPwMultiAff {
         unsafe { call.flag(sys::isl_union_pw_multi_aff_plain_is_equal(self.as_raw(), upma2.as_raw())) }
     }
 
+    /// Substitutes `upma2` into the first half of a wrapped argument: `{ [z -> y] -> self([upma2(z) -> y]) }`.
+    ///
     /// Calls `isl_union_pw_multi_aff_preimage_domain_wrapped_domain_union_pw_multi_aff`. Consumes `self` and `upma2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_preimage_domain_wrapped_domain_union_pw_multi_aff")]
     #[inline]
@@ -490,6 +610,8 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_preimage_domain_wrapped_domain_union_pw_multi_aff(call.take(self), call.take(upma2))) }
     }
 
+    /// The composition that takes `upma2` first: `{ x -> self(upma2(x)) }`.
+    ///
     /// Calls `isl_union_pw_multi_aff_pullback_union_pw_multi_aff`. Consumes `self` and `upma2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_pullback_union_pw_multi_aff")]
     #[inline]
@@ -500,6 +622,10 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_pullback_union_pw_multi_aff(call.take(self), call.take(upma2))) }
     }
 
+    /// Keeps the output expressions of `B` from a range `[B -> C]`.
+    ///
+    /// Members whose space has another shape are dropped.
+    ///
     /// Calls `isl_union_pw_multi_aff_range_factor_domain`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_range_factor_domain")]
     #[inline]
@@ -509,6 +635,10 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_range_factor_domain(call.take(self))) }
     }
 
+    /// Keeps the output expressions of `C` from a range `[B -> C]`.
+    ///
+    /// Members whose space has another shape are dropped.
+    ///
     /// Calls `isl_union_pw_multi_aff_range_factor_range`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_range_factor_range")]
     #[inline]
@@ -518,6 +648,8 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_range_factor_range(call.take(self))) }
     }
 
+    /// Pairs the output expressions of the two in a wrapped tuple, so that the ranges `B` and `C` give `[B -> C]`.
+    ///
     /// Calls `isl_union_pw_multi_aff_range_product`. Consumes `self` and `upma2`. Fails if the objects belong to different contexts, `self` has parameters alone, `upma2` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_range_product")]
     #[inline]
@@ -530,6 +662,8 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_range_product(call.take(self), call.take(upma2))) }
     }
 
+    /// Reads a function such as `{ S[i] -> A[i]; T[i] -> B[i, 0] }` from the text `str`.
+    ///
     /// Calls `isl_union_pw_multi_aff_read_from_str`. Consumes nothing. Fails if `str` holds a NUL or ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_read_from_str")]
     #[inline]
@@ -540,6 +674,8 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_read_from_str(ctx.as_raw(), str.as_ptr())) }
     }
 
+    /// Replaces the ids of the parameters and tuples by ids of the same names that carry no data.
+    ///
     /// Calls `isl_union_pw_multi_aff_reset_user`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_reset_user")]
     #[inline]
@@ -549,6 +685,8 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_reset_user(call.take(self))) }
     }
 
+    /// Divides every value by the positive rational `val`, without rounding.
+    ///
     /// Calls `isl_union_pw_multi_aff_scale_down_val`. Consumes `self` and `val`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_scale_down_val")]
     #[inline]
@@ -559,6 +697,10 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_scale_down_val(call.take(self), call.take(val))) }
     }
 
+    /// Multiplies each output by the matching value of `mv`.
+    ///
+    /// Members whose range is in another space are dropped.
+    ///
     /// Calls `isl_union_pw_multi_aff_scale_multi_val`. Consumes `self` and `mv`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_scale_multi_val")]
     #[inline]
@@ -569,6 +711,8 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_scale_multi_val(call.take(self), call.take(mv))) }
     }
 
+    /// Multiplies every value by the rational `val`.
+    ///
     /// Calls `isl_union_pw_multi_aff_scale_val`. Consumes `self` and `val`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_scale_val")]
     #[inline]
@@ -579,6 +723,10 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_scale_val(call.take(self), call.take(val))) }
     }
 
+    /// Renames parameter `pos` to `s` in every member.
+    ///
+    /// `type_` must be `Param`.
+    ///
     /// Calls `isl_union_pw_multi_aff_set_dim_name`. Consumes `self`. Fails if `self` has no dimension `pos` of kind `type_`, `s` holds a NUL, or ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_set_dim_name")]
     #[inline]
@@ -590,6 +738,8 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_set_dim_name(call.take(self), type_ as _, pos as _, s.as_ptr())) }
     }
 
+    /// The difference `self(x) - upma2(x)`, defined where both are.
+    ///
     /// Calls `isl_union_pw_multi_aff_sub`. Consumes `self` and `upma2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_sub")]
     #[inline]
@@ -600,6 +750,8 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_sub(call.take(self), call.take(upma2))) }
     }
 
+    /// Restricts the function to the arguments outside `uset`, and leaves it undefined at those inside.
+    ///
     /// Calls `isl_union_pw_multi_aff_subtract_domain`. Consumes `self` and `uset`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_subtract_domain")]
     #[inline]
@@ -610,6 +762,8 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_subtract_domain(call.take(self), call.take(uset))) }
     }
 
+    /// Drops whatever is defined on the domain space `space`.
+    ///
     /// Calls `isl_union_pw_multi_aff_subtract_domain_space`. Consumes `self` and `space`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_subtract_domain_space")]
     #[inline]
@@ -620,6 +774,8 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_subtract_domain_space(call.take(self), call.take(space))) }
     }
 
+    /// Restricts the function to the arguments outside `uset`, and leaves it undefined at those inside.
+    ///
     /// Calls `isl_union_pw_multi_aff_subtract_domain_union_set`. Consumes `self` and `uset`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_subtract_domain_union_set")]
     #[inline]
@@ -630,6 +786,8 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_subtract_domain_union_set(call.take(self), call.take(uset))) }
     }
 
+    /// A list whose only element is `self`.
+    ///
     /// Calls `isl_union_pw_multi_aff_to_list`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_to_list")]
     #[inline]
@@ -639,6 +797,8 @@ impl UnionPwMultiAff {
         unsafe { call.object(sys::isl_union_pw_multi_aff_to_list(call.take(self))) }
     }
 
+    /// The text that `Display` writes, in ISL's notation.
+    ///
     /// Calls `isl_union_pw_multi_aff_to_str`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_to_str")]
     #[inline]
@@ -648,6 +808,8 @@ impl UnionPwMultiAff {
         unsafe { call.text(sys::isl_union_pw_multi_aff_to_str(self.as_raw())) }
     }
 
+    /// The sum where both functions are defined, and the value of either one where only that is.
+    ///
     /// Calls `isl_union_pw_multi_aff_union_add`. Consumes `self` and `upma2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_multi_aff_union_add")]
     #[inline]

@@ -15,6 +15,8 @@ display!(UnionPwQPolynomial, UnionPwQPolynomial::to_str);
 from_str!(UnionPwQPolynomial);
 
 impl UnionPwQPolynomial {
+    /// The function `self(x) + upwqp2(x)`, where each counts as zero outside its pieces.
+    ///
     /// Calls `isl_union_pw_qpolynomial_add`. Consumes `self` and `upwqp2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_add")]
     #[inline]
@@ -25,6 +27,8 @@ impl UnionPwQPolynomial {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_add(call.take(self), call.take(upwqp2))) }
     }
 
+    /// Extends the function by `pwqp`, on a domain space that must not have a member yet.
+    ///
     /// Calls `isl_union_pw_qpolynomial_add_pw_qpolynomial`. Consumes `self` and `pwqp`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_add_pw_qpolynomial")]
     #[inline]
@@ -35,6 +39,10 @@ impl UnionPwQPolynomial {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_add_pw_qpolynomial(call.take(self), call.take(pwqp))) }
     }
 
+    /// Reorders the parameters so that those of `model` come first and in its order, adding any that are missing.
+    ///
+    /// The others follow, and all of them must have names.
+    ///
     /// Calls `isl_union_pw_qpolynomial_align_params`. Consumes `self` and `model`. Fails if the objects belong to different contexts, `self` has an unnamed parameter, `model` has an unnamed parameter, or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_align_params")]
     #[inline]
@@ -47,6 +55,10 @@ impl UnionPwQPolynomial {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_align_params(call.take(self), call.take(model))) }
     }
 
+    /// A lower bound for `Min` or an upper bound for `Max` on the values over the domain, as a function of the parameters.
+    ///
+    /// On a domain of wrapped pairs `[x -> y]` it is over `y`, as a function of `x`, and the flag is `true` if the bound is known to be attained.
+    ///
     /// Calls `isl_union_pw_qpolynomial_bound`. Consumes `self`. Fails if ISL reports an error.
     ///
     /// Returns the result and `tight`.
@@ -62,6 +74,8 @@ impl UnionPwQPolynomial {
         }
     }
 
+    /// The same function in fewer pieces: those that have the same expression are joined, and their domains coalesced.
+    ///
     /// Calls `isl_union_pw_qpolynomial_coalesce`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_coalesce")]
     #[inline]
@@ -71,6 +85,10 @@ impl UnionPwQPolynomial {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_coalesce(call.take(self))) }
     }
 
+    /// The number of parameters.
+    ///
+    /// `type_` must be `Param`, since the members differ in their tuples.
+    ///
     /// Calls `isl_union_pw_qpolynomial_dim`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_dim")]
     #[inline]
@@ -80,6 +98,10 @@ impl UnionPwQPolynomial {
         unsafe { call.size(sys::isl_union_pw_qpolynomial_dim(self.as_raw(), type_ as _)) }
     }
 
+    /// The arguments that lie in some piece.
+    ///
+    /// Elsewhere the function is zero.
+    ///
     /// Calls `isl_union_pw_qpolynomial_domain`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_domain")]
     #[inline]
@@ -89,6 +111,10 @@ impl UnionPwQPolynomial {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_domain(call.take(self))) }
     }
 
+    /// Swaps the halves of a wrapped argument: the result at `[y -> x]` is the value of `self` at `[x -> y]`.
+    ///
+    /// Members whose space has another shape are dropped.
+    ///
     /// Calls `isl_union_pw_qpolynomial_domain_reverse`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_domain_reverse")]
     #[inline]
@@ -98,6 +124,10 @@ impl UnionPwQPolynomial {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_domain_reverse(call.take(self))) }
     }
 
+    /// Removes `n` parameters from position `first` on, together with every term in them.
+    ///
+    /// `type_` must be `Param`, and the function should not depend on them.
+    ///
     /// Calls `isl_union_pw_qpolynomial_drop_dims`. Consumes `self`. Fails if `self` has no `n` dimensions from `first` on of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_drop_dims")]
     #[inline]
@@ -108,6 +138,8 @@ impl UnionPwQPolynomial {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_drop_dims(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// Removes from the space each parameter that the function does not mention.
+    ///
     /// Calls `isl_union_pw_qpolynomial_drop_unused_params`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_drop_unused_params")]
     #[inline]
@@ -117,6 +149,8 @@ impl UnionPwQPolynomial {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_drop_unused_params(call.take(self))) }
     }
 
+    /// The value at the point `pnt`, which is zero outside all pieces.
+    ///
     /// Calls `isl_union_pw_qpolynomial_eval`. Consumes `self` and `pnt`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_eval")]
     #[inline]
@@ -127,6 +161,10 @@ impl UnionPwQPolynomial {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_eval(call.take(self), call.take(pnt))) }
     }
 
+    /// Whether `test` holds for each member, one piecewise function for each space.
+    ///
+    /// It stops at the first that fails.
+    ///
     /// Does what `isl_union_pw_qpolynomial_every_pw_qpolynomial` does, collecting the items before the first call. Consumes nothing. Fails if `test` fails or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_every_pw_qpolynomial")]
     #[inline]
@@ -134,6 +172,10 @@ impl UnionPwQPolynomial {
         self.pw_qpolynomials()?.every(|a0| test(&a0))
     }
 
+    /// The member in `space`, or a function that is zero everywhere if there is none.
+    ///
+    /// The space is that of the function, outputs included, not that of its domain.
+    ///
     /// Calls `isl_union_pw_qpolynomial_extract_pw_qpolynomial`. Consumes `space`. Fails if the objects belong to different contexts, `space` does not have exactly one output, without a name, or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_extract_pw_qpolynomial")]
     #[inline]
@@ -145,6 +187,10 @@ impl UnionPwQPolynomial {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_extract_pw_qpolynomial(self.as_raw(), call.take(space))) }
     }
 
+    /// The position of the parameter that is named `name`.
+    ///
+    /// `type_` must be `Param`.
+    ///
     /// Calls `isl_union_pw_qpolynomial_find_dim_by_name`. Consumes nothing. Fails if `self` has no dimensions of kind `type_`, `name` holds a NUL, or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -158,6 +204,8 @@ impl UnionPwQPolynomial {
         unsafe { call.index(sys::isl_union_pw_qpolynomial_find_dim_by_name(self.as_raw(), type_ as _, name.as_ptr())) }
     }
 
+    /// Calls `f` on each member, one piecewise function for each space, in no particular order.
+    ///
     /// Does what `isl_union_pw_qpolynomial_foreach_pw_qpolynomial` does, collecting the items before the first call. Consumes nothing. Fails if `f` fails or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_foreach_pw_qpolynomial")]
     #[inline]
@@ -165,7 +213,9 @@ impl UnionPwQPolynomial {
         self.pw_qpolynomials()?.try_for_each(|a0| f(a0))
     }
 
-    /// The items that `isl_union_pw_qpolynomial_foreach_pw_qpolynomial` visits. Consumes nothing. Fails if ISL reports an error.
+    /// The members, one piecewise function for each space, in no particular order.
+    ///
+    /// Collects what `isl_union_pw_qpolynomial_foreach_pw_qpolynomial` visits. Consumes nothing. Fails if ISL reports an error.
     #[inline]
     pub fn pw_qpolynomials(&self) -> Result<Items<PwQPolynomial>> {
         let mut items = Vec::new();
@@ -185,6 +235,8 @@ impl UnionPwQPolynomial {
         Ok(Items::new(items))
     }
 
+    /// The same function as a [`UnionPwQPolynomial`].
+    ///
     /// Calls `isl_union_pw_qpolynomial_from_pw_qpolynomial`. Consumes `pwqp`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_from_pw_qpolynomial")]
     #[inline]
@@ -194,6 +246,8 @@ impl UnionPwQPolynomial {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_from_pw_qpolynomial(call.take(pwqp))) }
     }
 
+    /// The members as a list, one piecewise function for each space, in no particular order.
+    ///
     /// Calls `isl_union_pw_qpolynomial_get_pw_qpolynomial_list`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_get_pw_qpolynomial_list")]
     #[inline]
@@ -203,6 +257,8 @@ impl UnionPwQPolynomial {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_get_pw_qpolynomial_list(self.as_raw())) }
     }
 
+    /// A space of just the parameters, which all members share.
+    ///
     /// Calls `isl_union_pw_qpolynomial_get_space`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_get_space")]
     #[inline]
@@ -212,6 +268,10 @@ impl UnionPwQPolynomial {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_get_space(self.as_raw())) }
     }
 
+    /// Simplifies the function on the assumption that its argument is in `context`.
+    ///
+    /// The result agrees with `self` there, and elsewhere may have other values or be defined differently.
+    ///
     /// Calls `isl_union_pw_qpolynomial_gist`. Consumes `self` and `context`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_gist")]
     #[inline]
@@ -222,6 +282,10 @@ impl UnionPwQPolynomial {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_gist(call.take(self), call.take(context))) }
     }
 
+    /// Simplifies the function on the assumption that the parameters are in `context`.
+    ///
+    /// The result agrees with `self` there, and may differ elsewhere.
+    ///
     /// Calls `isl_union_pw_qpolynomial_gist_params`. Consumes `self` and `context`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_gist_params")]
     #[inline]
@@ -232,6 +296,8 @@ impl UnionPwQPolynomial {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_gist_params(call.take(self), call.take(context))) }
     }
 
+    /// Restricts the function to the arguments in `uset`, and leaves it zero at the others.
+    ///
     /// Calls `isl_union_pw_qpolynomial_intersect_domain`. Consumes `self` and `uset`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_intersect_domain")]
     #[inline]
@@ -242,6 +308,8 @@ impl UnionPwQPolynomial {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_intersect_domain(call.take(self), call.take(uset))) }
     }
 
+    /// Keeps only what is defined on the domain space `space`.
+    ///
     /// Calls `isl_union_pw_qpolynomial_intersect_domain_space`. Consumes `self` and `space`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_intersect_domain_space")]
     #[inline]
@@ -252,6 +320,8 @@ impl UnionPwQPolynomial {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_intersect_domain_space(call.take(self), call.take(space))) }
     }
 
+    /// Restricts the function to the arguments in `uset`, and leaves it zero at the others.
+    ///
     /// Calls `isl_union_pw_qpolynomial_intersect_domain_union_set`. Consumes `self` and `uset`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_intersect_domain_union_set")]
     #[inline]
@@ -262,6 +332,8 @@ impl UnionPwQPolynomial {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_intersect_domain_union_set(call.take(self), call.take(uset))) }
     }
 
+    /// Restricts a function of wrapped pairs to the arguments `{ [x -> y] : x in uset }`.
+    ///
     /// Calls `isl_union_pw_qpolynomial_intersect_domain_wrapped_domain`. Consumes `self` and `uset`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_intersect_domain_wrapped_domain")]
     #[inline]
@@ -272,6 +344,8 @@ impl UnionPwQPolynomial {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_intersect_domain_wrapped_domain(call.take(self), call.take(uset))) }
     }
 
+    /// Restricts a function of wrapped pairs to the arguments `{ [x -> y] : y in uset }`.
+    ///
     /// Calls `isl_union_pw_qpolynomial_intersect_domain_wrapped_range`. Consumes `self` and `uset`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_intersect_domain_wrapped_range")]
     #[inline]
@@ -282,6 +356,8 @@ impl UnionPwQPolynomial {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_intersect_domain_wrapped_range(call.take(self), call.take(uset))) }
     }
 
+    /// Restricts the function to the values of the parameters in `set`, and leaves it zero for the others.
+    ///
     /// Calls `isl_union_pw_qpolynomial_intersect_params`. Consumes `self` and `set`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_intersect_params")]
     #[inline]
@@ -292,6 +368,8 @@ impl UnionPwQPolynomial {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_intersect_params(call.take(self), call.take(set))) }
     }
 
+    /// Whether NaN is the value of any output, on any part of the domain.
+    ///
     /// Calls `isl_union_pw_qpolynomial_involves_nan`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_involves_nan")]
     #[inline]
@@ -301,6 +379,8 @@ impl UnionPwQPolynomial {
         unsafe { call.flag(sys::isl_union_pw_qpolynomial_involves_nan(self.as_raw())) }
     }
 
+    /// The function `self(x) * upwqp2(x)`, where each counts as zero outside its pieces.
+    ///
     /// Calls `isl_union_pw_qpolynomial_mul`. Consumes `self` and `upwqp2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_mul")]
     #[inline]
@@ -311,6 +391,8 @@ impl UnionPwQPolynomial {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_mul(call.take(self), call.take(upwqp2))) }
     }
 
+    /// The number of members: one piecewise function for each space.
+    ///
     /// Calls `isl_union_pw_qpolynomial_n_pw_qpolynomial`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_n_pw_qpolynomial")]
     #[inline]
@@ -320,6 +402,8 @@ impl UnionPwQPolynomial {
         unsafe { call.size(sys::isl_union_pw_qpolynomial_n_pw_qpolynomial(self.as_raw())) }
     }
 
+    /// The function with the sign of every value flipped.
+    ///
     /// Calls `isl_union_pw_qpolynomial_neg`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_neg")]
     #[inline]
@@ -329,6 +413,10 @@ impl UnionPwQPolynomial {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_neg(call.take(self))) }
     }
 
+    /// Whether the two are written alike, up to some normalisation.
+    ///
+    /// `true` proves them equal, while `false` proves nothing.
+    ///
     /// Calls `isl_union_pw_qpolynomial_plain_is_equal`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_plain_is_equal")]
     #[inline]
@@ -339,6 +427,8 @@ impl UnionPwQPolynomial {
         unsafe { call.flag(sys::isl_union_pw_qpolynomial_plain_is_equal(self.as_raw(), upwqp2.as_raw())) }
     }
 
+    /// Reads a function such as `{ S[i] -> i^2; T[i, j] -> i * j }` from the text `str`.
+    ///
     /// Calls `isl_union_pw_qpolynomial_read_from_str`. Consumes nothing. Fails if `str` holds a NUL or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_read_from_str")]
     #[inline]
@@ -349,6 +439,8 @@ impl UnionPwQPolynomial {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_read_from_str(ctx.as_raw(), str.as_ptr())) }
     }
 
+    /// Replaces the ids of the parameters and tuples by ids of the same names that carry no data.
+    ///
     /// Calls `isl_union_pw_qpolynomial_reset_user`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_reset_user")]
     #[inline]
@@ -358,6 +450,8 @@ impl UnionPwQPolynomial {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_reset_user(call.take(self))) }
     }
 
+    /// Divides every value by the rational `v`, which must not be zero, without rounding.
+    ///
     /// Calls `isl_union_pw_qpolynomial_scale_down_val`. Consumes `self` and `v`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_scale_down_val")]
     #[inline]
@@ -368,6 +462,8 @@ impl UnionPwQPolynomial {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_scale_down_val(call.take(self), call.take(v))) }
     }
 
+    /// Multiplies every value by the rational `v`.
+    ///
     /// Calls `isl_union_pw_qpolynomial_scale_val`. Consumes `self` and `v`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_scale_val")]
     #[inline]
@@ -378,6 +474,10 @@ impl UnionPwQPolynomial {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_scale_val(call.take(self), call.take(v))) }
     }
 
+    /// Renames parameter `pos` to `s` in every member.
+    ///
+    /// `type_` must be `Param`.
+    ///
     /// Calls `isl_union_pw_qpolynomial_set_dim_name`. Consumes `self`. Fails if `self` has no dimension `pos` of kind `type_`, `s` holds a NUL, or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_set_dim_name")]
     #[inline]
@@ -389,6 +489,8 @@ impl UnionPwQPolynomial {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_set_dim_name(call.take(self), type_ as _, pos as _, s.as_ptr())) }
     }
 
+    /// The function `self(x) - upwqp2(x)`, where each counts as zero outside its pieces.
+    ///
     /// Calls `isl_union_pw_qpolynomial_sub`. Consumes `self` and `upwqp2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_sub")]
     #[inline]
@@ -399,6 +501,8 @@ impl UnionPwQPolynomial {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_sub(call.take(self), call.take(upwqp2))) }
     }
 
+    /// Restricts the function to the arguments outside `uset`, and leaves it zero at those inside.
+    ///
     /// Calls `isl_union_pw_qpolynomial_subtract_domain`. Consumes `self` and `uset`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_subtract_domain")]
     #[inline]
@@ -409,6 +513,8 @@ impl UnionPwQPolynomial {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_subtract_domain(call.take(self), call.take(uset))) }
     }
 
+    /// Drops whatever is defined on the domain space `space`.
+    ///
     /// Calls `isl_union_pw_qpolynomial_subtract_domain_space`. Consumes `self` and `space`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_subtract_domain_space")]
     #[inline]
@@ -419,6 +525,8 @@ impl UnionPwQPolynomial {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_subtract_domain_space(call.take(self), call.take(space))) }
     }
 
+    /// Restricts the function to the arguments outside `uset`, and leaves it zero at those inside.
+    ///
     /// Calls `isl_union_pw_qpolynomial_subtract_domain_union_set`. Consumes `self` and `uset`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_subtract_domain_union_set")]
     #[inline]
@@ -429,6 +537,8 @@ impl UnionPwQPolynomial {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_subtract_domain_union_set(call.take(self), call.take(uset))) }
     }
 
+    /// An approximation without floors: from above if `sign` is positive, from below if it is negative, and with each floor simply left unrounded if it is zero.
+    ///
     /// Calls `isl_union_pw_qpolynomial_to_polynomial`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_to_polynomial")]
     #[inline]
@@ -438,6 +548,8 @@ impl UnionPwQPolynomial {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_to_polynomial(call.take(self), sign)) }
     }
 
+    /// The text that `Display` writes, in ISL's notation.
+    ///
     /// Calls `isl_union_pw_qpolynomial_to_str`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_to_str")]
     #[inline]
@@ -447,6 +559,8 @@ impl UnionPwQPolynomial {
         unsafe { call.text(sys::isl_union_pw_qpolynomial_to_str(self.as_raw())) }
     }
 
+    /// The function without members, which is zero everywhere, over the parameters of `space`.
+    ///
     /// Calls `isl_union_pw_qpolynomial_zero`. Consumes `space`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_zero")]
     #[inline]
@@ -456,6 +570,8 @@ impl UnionPwQPolynomial {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_zero(call.take(space))) }
     }
 
+    /// The function without members or parameters, which is zero everywhere.
+    ///
     /// Calls `isl_union_pw_qpolynomial_zero_ctx`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_zero_ctx")]
     #[inline]
@@ -465,6 +581,8 @@ impl UnionPwQPolynomial {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_zero_ctx(ctx.as_raw())) }
     }
 
+    /// The function without members, which is zero everywhere, over the parameters of `space`.
+    ///
     /// Calls `isl_union_pw_qpolynomial_zero_space`. Consumes `space`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_zero_space")]
     #[inline]

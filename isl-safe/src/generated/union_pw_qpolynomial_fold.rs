@@ -14,6 +14,8 @@ counted!(UnionPwQPolynomialFold, isl_union_pw_qpolynomial_fold_copy);
 display!(UnionPwQPolynomialFold, |it| printed(&it.ctx(), |p| p.print_union_pw_qpolynomial_fold(it)));
 
 impl UnionPwQPolynomialFold {
+    /// Adds `upwqp` to the function pointwise, by adding it to each polynomial of the folds.
+    ///
     /// Calls `isl_union_pw_qpolynomial_fold_add_union_pw_qpolynomial`. Consumes `self` and `upwqp`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_fold_add_union_pw_qpolynomial")]
     #[inline]
@@ -24,6 +26,10 @@ impl UnionPwQPolynomialFold {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_fold_add_union_pw_qpolynomial(call.take(self), call.take(upwqp))) }
     }
 
+    /// Reorders the parameters so that those of `model` come first and in its order, adding any that are missing.
+    ///
+    /// The others follow, and all of them must have names.
+    ///
     /// Calls `isl_union_pw_qpolynomial_fold_align_params`. Consumes `self` and `model`. Fails if the objects belong to different contexts, `self` has an unnamed parameter, `model` has an unnamed parameter, or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_fold_align_params")]
     #[inline]
@@ -36,6 +42,8 @@ impl UnionPwQPolynomialFold {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_fold_align_params(call.take(self), call.take(model))) }
     }
 
+    /// The same function in fewer pieces: those that have the same expression are joined, and their domains coalesced.
+    ///
     /// Calls `isl_union_pw_qpolynomial_fold_coalesce`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_fold_coalesce")]
     #[inline]
@@ -45,6 +53,10 @@ impl UnionPwQPolynomialFold {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_fold_coalesce(call.take(self))) }
     }
 
+    /// The number of parameters.
+    ///
+    /// `type_` must be `Param`, since the members differ in their tuples.
+    ///
     /// Calls `isl_union_pw_qpolynomial_fold_dim`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_fold_dim")]
     #[inline]
@@ -54,6 +66,10 @@ impl UnionPwQPolynomialFold {
         unsafe { call.size(sys::isl_union_pw_qpolynomial_fold_dim(self.as_raw(), type_ as _)) }
     }
 
+    /// The arguments that lie in some piece.
+    ///
+    /// Elsewhere the function is zero.
+    ///
     /// Calls `isl_union_pw_qpolynomial_fold_domain`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_fold_domain")]
     #[inline]
@@ -63,6 +79,10 @@ impl UnionPwQPolynomialFold {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_fold_domain(call.take(self))) }
     }
 
+    /// Removes `n` parameters from position `first` on, together with every term in them.
+    ///
+    /// `type_` must be `Param`, and the function should not depend on them.
+    ///
     /// Calls `isl_union_pw_qpolynomial_fold_drop_dims`. Consumes `self`. Fails if `self` has no `n` dimensions from `first` on of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_fold_drop_dims")]
     #[inline]
@@ -73,6 +93,8 @@ impl UnionPwQPolynomialFold {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_fold_drop_dims(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// Removes from the space each parameter that the function does not mention.
+    ///
     /// Calls `isl_union_pw_qpolynomial_fold_drop_unused_params`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_fold_drop_unused_params")]
     #[inline]
@@ -82,6 +104,8 @@ impl UnionPwQPolynomialFold {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_fold_drop_unused_params(call.take(self))) }
     }
 
+    /// The value at the point `pnt`, which is zero outside all pieces.
+    ///
     /// Calls `isl_union_pw_qpolynomial_fold_eval`. Consumes `self` and `pnt`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_fold_eval")]
     #[inline]
@@ -92,6 +116,10 @@ impl UnionPwQPolynomialFold {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_fold_eval(call.take(self), call.take(pnt))) }
     }
 
+    /// Whether `test` holds for each member, one piecewise function for each space.
+    ///
+    /// It stops at the first that fails.
+    ///
     /// Does what `isl_union_pw_qpolynomial_fold_every_pw_qpolynomial_fold` does, collecting the items before the first call. Consumes nothing. Fails if `test` fails or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_fold_every_pw_qpolynomial_fold")]
     #[inline]
@@ -99,6 +127,10 @@ impl UnionPwQPolynomialFold {
         self.pw_qpolynomial_folds()?.every(|a0| test(&a0))
     }
 
+    /// The member in `space`, or a function that is zero everywhere if there is none.
+    ///
+    /// The space is that of the function, outputs included, not that of its domain.
+    ///
     /// Calls `isl_union_pw_qpolynomial_fold_extract_pw_qpolynomial_fold`. Consumes `space`. Fails if the objects belong to different contexts, `space` does not have exactly one output, without a name, or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_fold_extract_pw_qpolynomial_fold")]
     #[inline]
@@ -110,6 +142,10 @@ impl UnionPwQPolynomialFold {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_fold_extract_pw_qpolynomial_fold(self.as_raw(), call.take(space))) }
     }
 
+    /// The position of the parameter that is named `name`.
+    ///
+    /// `type_` must be `Param`.
+    ///
     /// Calls `isl_union_pw_qpolynomial_fold_find_dim_by_name`. Consumes nothing. Fails if `self` has no dimensions of kind `type_`, `name` holds a NUL, or ISL reports an error.
     ///
     /// Returns `None` if there is none.
@@ -123,6 +159,10 @@ impl UnionPwQPolynomialFold {
         unsafe { call.index(sys::isl_union_pw_qpolynomial_fold_find_dim_by_name(self.as_raw(), type_ as _, name.as_ptr())) }
     }
 
+    /// The pointwise minimum of two minima, or maximum of two maxima.
+    ///
+    /// Where only one of the two has a piece, the result is that one.
+    ///
     /// Calls `isl_union_pw_qpolynomial_fold_fold`. Consumes `self` and `upwf2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_fold_fold")]
     #[inline]
@@ -133,6 +173,8 @@ impl UnionPwQPolynomialFold {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_fold_fold(call.take(self), call.take(upwf2))) }
     }
 
+    /// Combines `pwqp` with the member in its space by their pointwise minimum or maximum, or adds it as a new member.
+    ///
     /// Calls `isl_union_pw_qpolynomial_fold_fold_pw_qpolynomial_fold`. Consumes `self` and `pwqp`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_fold_fold_pw_qpolynomial_fold")]
     #[inline]
@@ -143,6 +185,8 @@ impl UnionPwQPolynomialFold {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_fold_fold_pw_qpolynomial_fold(call.take(self), call.take(pwqp))) }
     }
 
+    /// Calls `f` on each member, one piecewise function for each space, in no particular order.
+    ///
     /// Does what `isl_union_pw_qpolynomial_fold_foreach_pw_qpolynomial_fold` does, collecting the items before the first call. Consumes nothing. Fails if `f` fails or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_fold_foreach_pw_qpolynomial_fold")]
     #[inline]
@@ -150,7 +194,9 @@ impl UnionPwQPolynomialFold {
         self.pw_qpolynomial_folds()?.try_for_each(|a0| f(a0))
     }
 
-    /// The items that `isl_union_pw_qpolynomial_fold_foreach_pw_qpolynomial_fold` visits. Consumes nothing. Fails if ISL reports an error.
+    /// The members, one piecewise function for each space, in no particular order.
+    ///
+    /// Collects what `isl_union_pw_qpolynomial_fold_foreach_pw_qpolynomial_fold` visits. Consumes nothing. Fails if ISL reports an error.
     #[inline]
     pub fn pw_qpolynomial_folds(&self) -> Result<Items<PwQPolynomialFold>> {
         let mut items = Vec::new();
@@ -170,6 +216,8 @@ impl UnionPwQPolynomialFold {
         Ok(Items::new(items))
     }
 
+    /// The same function as a [`UnionPwQPolynomialFold`].
+    ///
     /// Calls `isl_union_pw_qpolynomial_fold_from_pw_qpolynomial_fold`. Consumes `pwf`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_fold_from_pw_qpolynomial_fold")]
     #[inline]
@@ -179,6 +227,8 @@ impl UnionPwQPolynomialFold {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_fold_from_pw_qpolynomial_fold(call.take(pwf))) }
     }
 
+    /// The members as a list, one piecewise function for each space, in no particular order.
+    ///
     /// Calls `isl_union_pw_qpolynomial_fold_get_pw_qpolynomial_fold_list`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_fold_get_pw_qpolynomial_fold_list")]
     #[inline]
@@ -188,6 +238,8 @@ impl UnionPwQPolynomialFold {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_fold_get_pw_qpolynomial_fold_list(self.as_raw())) }
     }
 
+    /// A space of just the parameters, which all members share.
+    ///
     /// Calls `isl_union_pw_qpolynomial_fold_get_space`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_fold_get_space")]
     #[inline]
@@ -197,6 +249,8 @@ impl UnionPwQPolynomialFold {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_fold_get_space(self.as_raw())) }
     }
 
+    /// Whether the least or the greatest of the polynomials is taken.
+    ///
     /// Calls `isl_union_pw_qpolynomial_fold_get_type`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_fold_get_type")]
     #[inline]
@@ -206,6 +260,10 @@ impl UnionPwQPolynomialFold {
         unsafe { call.choice(sys::isl_union_pw_qpolynomial_fold_get_type(self.as_raw())) }
     }
 
+    /// Simplifies the function on the assumption that its argument is in `context`.
+    ///
+    /// The result agrees with `self` there, and elsewhere may have other values or be defined differently.
+    ///
     /// Calls `isl_union_pw_qpolynomial_fold_gist`. Consumes `self` and `context`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_fold_gist")]
     #[inline]
@@ -216,6 +274,10 @@ impl UnionPwQPolynomialFold {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_fold_gist(call.take(self), call.take(context))) }
     }
 
+    /// Simplifies the function on the assumption that the parameters are in `context`.
+    ///
+    /// The result agrees with `self` there, and may differ elsewhere.
+    ///
     /// Calls `isl_union_pw_qpolynomial_fold_gist_params`. Consumes `self` and `context`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_fold_gist_params")]
     #[inline]
@@ -226,6 +288,8 @@ impl UnionPwQPolynomialFold {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_fold_gist_params(call.take(self), call.take(context))) }
     }
 
+    /// Restricts the function to the arguments in `uset`, and leaves it zero at the others.
+    ///
     /// Calls `isl_union_pw_qpolynomial_fold_intersect_domain`. Consumes `self` and `uset`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_fold_intersect_domain")]
     #[inline]
@@ -236,6 +300,8 @@ impl UnionPwQPolynomialFold {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_fold_intersect_domain(call.take(self), call.take(uset))) }
     }
 
+    /// Keeps only what is defined on the domain space `space`.
+    ///
     /// Calls `isl_union_pw_qpolynomial_fold_intersect_domain_space`. Consumes `self` and `space`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_fold_intersect_domain_space")]
     #[inline]
@@ -246,6 +312,8 @@ impl UnionPwQPolynomialFold {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_fold_intersect_domain_space(call.take(self), call.take(space))) }
     }
 
+    /// Restricts the function to the arguments in `uset`, and leaves it zero at the others.
+    ///
     /// Calls `isl_union_pw_qpolynomial_fold_intersect_domain_union_set`. Consumes `self` and `uset`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_fold_intersect_domain_union_set")]
     #[inline]
@@ -256,6 +324,8 @@ impl UnionPwQPolynomialFold {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_fold_intersect_domain_union_set(call.take(self), call.take(uset))) }
     }
 
+    /// Restricts a function of wrapped pairs to the arguments `{ [x -> y] : x in uset }`.
+    ///
     /// Calls `isl_union_pw_qpolynomial_fold_intersect_domain_wrapped_domain`. Consumes `self` and `uset`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_fold_intersect_domain_wrapped_domain")]
     #[inline]
@@ -266,6 +336,8 @@ impl UnionPwQPolynomialFold {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_fold_intersect_domain_wrapped_domain(call.take(self), call.take(uset))) }
     }
 
+    /// Restricts a function of wrapped pairs to the arguments `{ [x -> y] : y in uset }`.
+    ///
     /// Calls `isl_union_pw_qpolynomial_fold_intersect_domain_wrapped_range`. Consumes `self` and `uset`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_fold_intersect_domain_wrapped_range")]
     #[inline]
@@ -276,6 +348,8 @@ impl UnionPwQPolynomialFold {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_fold_intersect_domain_wrapped_range(call.take(self), call.take(uset))) }
     }
 
+    /// Restricts the function to the values of the parameters in `set`, and leaves it zero for the others.
+    ///
     /// Calls `isl_union_pw_qpolynomial_fold_intersect_params`. Consumes `self` and `set`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_fold_intersect_params")]
     #[inline]
@@ -286,6 +360,8 @@ impl UnionPwQPolynomialFold {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_fold_intersect_params(call.take(self), call.take(set))) }
     }
 
+    /// Whether NaN is the value of any output, on any part of the domain.
+    ///
     /// Calls `isl_union_pw_qpolynomial_fold_involves_nan`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_fold_involves_nan")]
     #[inline]
@@ -295,6 +371,8 @@ impl UnionPwQPolynomialFold {
         unsafe { call.flag(sys::isl_union_pw_qpolynomial_fold_involves_nan(self.as_raw())) }
     }
 
+    /// The number of members: one piecewise function for each space.
+    ///
     /// Calls `isl_union_pw_qpolynomial_fold_n_pw_qpolynomial_fold`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_fold_n_pw_qpolynomial_fold")]
     #[inline]
@@ -304,6 +382,10 @@ impl UnionPwQPolynomialFold {
         unsafe { call.size(sys::isl_union_pw_qpolynomial_fold_n_pw_qpolynomial_fold(self.as_raw())) }
     }
 
+    /// Whether the two are written alike, up to some normalisation.
+    ///
+    /// `true` proves them equal, while `false` proves nothing.
+    ///
     /// Calls `isl_union_pw_qpolynomial_fold_plain_is_equal`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_fold_plain_is_equal")]
     #[inline]
@@ -314,6 +396,8 @@ impl UnionPwQPolynomialFold {
         unsafe { call.flag(sys::isl_union_pw_qpolynomial_fold_plain_is_equal(self.as_raw(), upwf2.as_raw())) }
     }
 
+    /// Replaces the ids of the parameters and tuples by ids of the same names that carry no data.
+    ///
     /// Calls `isl_union_pw_qpolynomial_fold_reset_user`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_fold_reset_user")]
     #[inline]
@@ -323,6 +407,10 @@ impl UnionPwQPolynomialFold {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_fold_reset_user(call.take(self))) }
     }
 
+    /// Divides every value by the rational `v`, which must not be zero.
+    ///
+    /// A negative divisor turns a minimum into a maximum, and the reverse.
+    ///
     /// Calls `isl_union_pw_qpolynomial_fold_scale_down_val`. Consumes `self` and `v`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_fold_scale_down_val")]
     #[inline]
@@ -333,6 +421,10 @@ impl UnionPwQPolynomialFold {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_fold_scale_down_val(call.take(self), call.take(v))) }
     }
 
+    /// Multiplies every value by the rational `v`.
+    ///
+    /// A negative factor turns a minimum into a maximum, and the reverse.
+    ///
     /// Calls `isl_union_pw_qpolynomial_fold_scale_val`. Consumes `self` and `v`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_fold_scale_val")]
     #[inline]
@@ -343,6 +435,10 @@ impl UnionPwQPolynomialFold {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_fold_scale_val(call.take(self), call.take(v))) }
     }
 
+    /// Renames parameter `pos` to `s` in every member.
+    ///
+    /// `type_` must be `Param`.
+    ///
     /// Calls `isl_union_pw_qpolynomial_fold_set_dim_name`. Consumes `self`. Fails if `self` has no dimension `pos` of kind `type_`, `s` holds a NUL, or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_fold_set_dim_name")]
     #[inline]
@@ -354,6 +450,8 @@ impl UnionPwQPolynomialFold {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_fold_set_dim_name(call.take(self), type_ as _, pos as _, s.as_ptr())) }
     }
 
+    /// Restricts the function to the arguments outside `uset`, and leaves it zero at those inside.
+    ///
     /// Calls `isl_union_pw_qpolynomial_fold_subtract_domain`. Consumes `self` and `uset`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_fold_subtract_domain")]
     #[inline]
@@ -364,6 +462,8 @@ impl UnionPwQPolynomialFold {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_fold_subtract_domain(call.take(self), call.take(uset))) }
     }
 
+    /// Drops whatever is defined on the domain space `space`.
+    ///
     /// Calls `isl_union_pw_qpolynomial_fold_subtract_domain_space`. Consumes `self` and `space`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_fold_subtract_domain_space")]
     #[inline]
@@ -374,6 +474,8 @@ impl UnionPwQPolynomialFold {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_fold_subtract_domain_space(call.take(self), call.take(space))) }
     }
 
+    /// Restricts the function to the arguments outside `uset`, and leaves it zero at those inside.
+    ///
     /// Calls `isl_union_pw_qpolynomial_fold_subtract_domain_union_set`. Consumes `self` and `uset`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_fold_subtract_domain_union_set")]
     #[inline]
@@ -384,6 +486,8 @@ impl UnionPwQPolynomialFold {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_fold_subtract_domain_union_set(call.take(self), call.take(uset))) }
     }
 
+    /// The function without members, which is zero everywhere, over the parameters of `space`.
+    ///
     /// Calls `isl_union_pw_qpolynomial_fold_zero`. Consumes `space`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_fold_zero")]
     #[inline]
@@ -393,6 +497,8 @@ impl UnionPwQPolynomialFold {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_fold_zero(call.take(space), type_ as _)) }
     }
 
+    /// The function without members or parameters, which is zero everywhere.
+    ///
     /// Calls `isl_union_pw_qpolynomial_fold_zero_ctx`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_fold_zero_ctx")]
     #[inline]
@@ -402,6 +508,8 @@ impl UnionPwQPolynomialFold {
         unsafe { call.object(sys::isl_union_pw_qpolynomial_fold_zero_ctx(ctx.as_raw(), type_ as _)) }
     }
 
+    /// The function without members, which is zero everywhere, over the parameters of `space`.
+    ///
     /// Calls `isl_union_pw_qpolynomial_fold_zero_space`. Consumes `space`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_pw_qpolynomial_fold_zero_space")]
     #[inline]

@@ -15,6 +15,8 @@ display!(UnionSet, UnionSet::to_str);
 from_str!(UnionSet);
 
 impl UnionSet {
+    /// Adds the elements of `set`, to the member in its space if there already is one.
+    ///
     /// Calls `isl_union_set_add_set`. Consumes `self` and `set`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_set_add_set")]
     #[inline]
@@ -25,6 +27,10 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_add_set(call.take(self), call.take(set))) }
     }
 
+    /// Replaces each member by the smallest affine subspace around it: its equalities, and no inequality.
+    ///
+    /// A stride that the constraints state can survive.
+    ///
     /// Calls `isl_union_set_affine_hull`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_set_affine_hull")]
     #[inline]
@@ -34,6 +40,10 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_affine_hull(call.take(self))) }
     }
 
+    /// Reorders the parameters so that those of `model` come first and in its order, adding any that are missing.
+    ///
+    /// The others follow, and all of them must have names.
+    ///
     /// Calls `isl_union_set_align_params`. Consumes `self` and `model`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_set_align_params")]
     #[inline]
@@ -44,7 +54,17 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_align_params(call.take(self), call.take(model))) }
     }
 
+    /// The image of the set under `umap`: `{ y : x in self and x -> y in umap for some x }`.
+    ///
     /// Calls `isl_union_set_apply`. Consumes `self` and `umap`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let domain: UnionSet = "{ S[i] : 0 <= i < 2; T[] }".parse()?;
+    /// let writes: UnionMap = "{ S[i] -> A[i + 1]; T[] -> B[0] }".parse()?;
+    /// assert_same!(domain.apply(writes)?, "{ A[1]; A[2]; B[0] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_union_set_apply")]
     #[inline]
     pub fn apply(self, umap: UnionMap) -> Result<UnionSet> {
@@ -54,6 +74,10 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_apply(call.take(self), call.take(umap))) }
     }
 
+    /// A bound on `upwf` over the set, as a function of the parameters: from below for a minimum and from above for a maximum.
+    ///
+    /// The flag is `true` if the bound is known to be attained.
+    ///
     /// Calls `isl_union_set_apply_union_pw_qpolynomial_fold`. Consumes `self` and `upwf`. Fails if the objects belong to different contexts or ISL reports an error.
     ///
     /// Returns the result and `tight`.
@@ -70,6 +94,8 @@ impl UnionSet {
         }
     }
 
+    /// The only member of the union, which must have exactly one.
+    ///
     /// Calls `isl_union_set_as_set`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_set_as_set")]
     #[inline]
@@ -79,6 +105,10 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_as_set(call.take(self))) }
     }
 
+    /// The same elements in fewer disjuncts, where two can be merged into one conjunction.
+    ///
+    /// It is a heuristic, so the result need not be the shortest.
+    ///
     /// Calls `isl_union_set_coalesce`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_set_coalesce")]
     #[inline]
@@ -88,6 +118,10 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_coalesce(call.take(self))) }
     }
 
+    /// The rational set of the coefficients of all affine inequalities that hold on the whole set, by Farkas' lemma.
+    ///
+    /// The order is constant, parameters, dimensions, and the set must have no local variables.
+    ///
     /// Calls `isl_union_set_coefficients`. Consumes `self`. Fails if `self` has parameters alone or ISL reports an error.
     #[doc(alias = "isl_union_set_coefficients")]
     #[inline]
@@ -98,6 +132,10 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_coefficients(call.take(self))) }
     }
 
+    /// The same elements, with every existential variable defined as the floor of an affine expression.
+    ///
+    /// That can split disjuncts, and can be expensive.
+    ///
     /// Calls `isl_union_set_compute_divs`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_set_compute_divs")]
     #[inline]
@@ -107,6 +145,10 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_compute_divs(call.take(self))) }
     }
 
+    /// Searches for a schedule tree for these instances that respects the dependences `validity` and keeps the distances of `proximity` short.
+    ///
+    /// [`ScheduleConstraints`] offers more.
+    ///
     /// Calls `isl_union_set_compute_schedule`. Consumes `self`, `validity`, and `proximity`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_set_compute_schedule")]
     #[inline]
@@ -118,6 +160,8 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_compute_schedule(call.take(self), call.take(validity), call.take(proximity))) }
     }
 
+    /// Whether there is a member with the tuples of `space`, whatever its parameters.
+    ///
     /// Calls `isl_union_set_contains`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_set_contains")]
     #[inline]
@@ -128,6 +172,8 @@ impl UnionSet {
         unsafe { call.flag(sys::isl_union_set_contains(self.as_raw(), space.as_raw())) }
     }
 
+    /// The same elements, with the equalities that the constraints of each disjunct imply written out.
+    ///
     /// Calls `isl_union_set_detect_equalities`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_set_detect_equalities")]
     #[inline]
@@ -137,6 +183,10 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_detect_equalities(call.take(self))) }
     }
 
+    /// The number of parameters.
+    ///
+    /// `type_` must be `Param`, since the members differ in their tuples.
+    ///
     /// Calls `isl_union_set_dim`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_set_dim")]
     #[inline]
@@ -146,6 +196,8 @@ impl UnionSet {
         unsafe { call.size(sys::isl_union_set_dim(self.as_raw(), type_ as _)) }
     }
 
+    /// Removes from the space each parameter that the set does not mention.
+    ///
     /// Calls `isl_union_set_drop_unused_params`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_set_drop_unused_params")]
     #[inline]
@@ -155,6 +207,8 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_drop_unused_params(call.take(self))) }
     }
 
+    /// The union without members, over the parameters of `space`.
+    ///
     /// Calls `isl_union_set_empty`. Consumes `space`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_set_empty")]
     #[inline]
@@ -164,6 +218,8 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_empty(call.take(space))) }
     }
 
+    /// The union without members or parameters.
+    ///
     /// Calls `isl_union_set_empty_ctx`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_set_empty_ctx")]
     #[inline]
@@ -173,6 +229,8 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_empty_ctx(ctx.as_raw())) }
     }
 
+    /// The union without members, over the parameters of `space`.
+    ///
     /// Calls `isl_union_set_empty_space`. Consumes `space`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_set_empty_space")]
     #[inline]
@@ -182,6 +240,10 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_empty_space(call.take(space))) }
     }
 
+    /// Whether `test` holds for each member, one set for each space.
+    ///
+    /// It stops at the first that fails.
+    ///
     /// Does what `isl_union_set_every_set` does, collecting the items before the first call. Consumes nothing. Fails if `test` fails or ISL reports an error.
     #[doc(alias = "isl_union_set_every_set")]
     #[inline]
@@ -189,7 +251,17 @@ impl UnionSet {
         self.sets()?.every(|a0| test(&a0))
     }
 
+    /// The member with the tuples of `space`, or an empty set in that space if there is none.
+    ///
     /// Calls `isl_union_set_extract_set`. Consumes `space`. Fails if the objects belong to different contexts, `space` is in the space of a map, or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let domain: UnionSet = "{ S[i] : i >= 0; T[3] }".parse()?;
+    /// assert_same!(domain.extract_set("{ T[i] }".parse()?)?, "{ T[3] }");
+    /// assert!(domain.extract_set("{ U[i] }".parse()?)?.is_empty()?);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_union_set_extract_set")]
     #[inline]
     pub fn extract_set(&self, space: Space) -> Result<Set> {
@@ -200,6 +272,8 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_extract_set(self.as_raw(), call.take(space))) }
     }
 
+    /// Calls `f` on each member, one set for each space, in no particular order.
+    ///
     /// Does what `isl_union_set_foreach_set` does, collecting the items before the first call. Consumes nothing. Fails if `f` fails or ISL reports an error.
     #[doc(alias = "isl_union_set_foreach_set")]
     #[inline]
@@ -207,7 +281,18 @@ impl UnionSet {
         self.sets()?.try_for_each(|a0| f(a0))
     }
 
-    /// The items that `isl_union_set_foreach_set` visits. Consumes nothing. Fails if ISL reports an error.
+    /// The members, one set for each space, in no particular order.
+    ///
+    /// Collects what `isl_union_set_foreach_set` visits. Consumes nothing. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let domain: UnionSet = "{ S[0]; T[0]; S[5] }".parse()?;
+    /// let members: Vec<Set> = domain.sets()?.collect();
+    /// assert_eq!(members.len(), 2);
+    /// assert!(members.contains(&"{ S[0]; S[5] }".parse()?));
+    /// # Ok::<(), Error>(())
+    /// ```
     #[inline]
     pub fn sets(&self) -> Result<Items<Set>> {
         let mut items = Vec::new();
@@ -227,6 +312,8 @@ impl UnionSet {
         Ok(Items::new(items))
     }
 
+    /// The same elements as a [`UnionSet`].
+    ///
     /// Calls `isl_union_set_from_basic_set`. Consumes `bset`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_set_from_basic_set")]
     #[inline]
@@ -236,6 +323,10 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_from_basic_set(call.take(bset))) }
     }
 
+    /// The set whose only element is `pnt`, at the point's values of the parameters.
+    ///
+    /// A void point gives the empty set.
+    ///
     /// Calls `isl_union_set_from_point`. Consumes `pnt`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_set_from_point")]
     #[inline]
@@ -245,6 +336,8 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_from_point(call.take(pnt))) }
     }
 
+    /// The same elements as a [`UnionSet`].
+    ///
     /// Calls `isl_union_set_from_set`. Consumes `set`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_set_from_set")]
     #[inline]
@@ -254,6 +347,8 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_from_set(call.take(set))) }
     }
 
+    /// The disjuncts of all members, in one list.
+    ///
     /// Calls `isl_union_set_get_basic_set_list`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_set_get_basic_set_list")]
     #[inline]
@@ -263,6 +358,8 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_get_basic_set_list(self.as_raw())) }
     }
 
+    /// A 32-bit hash of the way the set is written.
+    ///
     /// Calls `isl_union_set_get_hash`. Consumes nothing. Fails if ISL reports an error.
     ///
     /// Equal objects can have different hashes.
@@ -274,6 +371,8 @@ impl UnionSet {
         unsafe { call.value(sys::isl_union_set_get_hash(self.as_raw())) }
     }
 
+    /// The members as a list, one set for each space, in no particular order.
+    ///
     /// Calls `isl_union_set_get_set_list`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_set_get_set_list")]
     #[inline]
@@ -283,6 +382,8 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_get_set_list(self.as_raw())) }
     }
 
+    /// A space of just the parameters, which all members share.
+    ///
     /// Calls `isl_union_set_get_space`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_set_get_space")]
     #[inline]
@@ -292,6 +393,10 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_get_space(self.as_raw())) }
     }
 
+    /// Simplifies the set on the assumption that `context` holds, by dropping the constraints that it implies.
+    ///
+    /// The result has the same elements as `self` inside `context`, and may have any others outside.
+    ///
     /// Calls `isl_union_set_gist`. Consumes `self` and `context`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_set_gist")]
     #[inline]
@@ -302,6 +407,10 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_gist(call.take(self), call.take(context))) }
     }
 
+    /// Simplifies the set on the assumption that the parameters are in `set`.
+    ///
+    /// For their other values, the result may hold anything.
+    ///
     /// Calls `isl_union_set_gist_params`. Consumes `self` and `set`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_set_gist_params")]
     #[inline]
@@ -312,6 +421,8 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_gist_params(call.take(self), call.take(set))) }
     }
 
+    /// The relation `{ x -> x : x in self }`.
+    ///
     /// Calls `isl_union_set_identity`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_set_identity")]
     #[inline]
@@ -321,6 +432,8 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_identity(call.take(self))) }
     }
 
+    /// The function `{ x -> x : x in self }`.
+    ///
     /// Calls `isl_union_set_identity_union_pw_multi_aff`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_set_identity_union_pw_multi_aff")]
     #[inline]
@@ -330,7 +443,16 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_identity_union_pw_multi_aff(call.take(self))) }
     }
 
+    /// The elements that are in both `self` and `uset2`.
+    ///
     /// Calls `isl_union_set_intersect`. Consumes `self` and `uset2`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let domain: UnionSet = "{ S[i] : 0 <= i < 9; T[i] : 0 <= i < 9 }".parse()?;
+    /// assert_same!(domain.intersect("{ S[i] : i > 7 }".parse()?)?, "{ S[8] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_union_set_intersect")]
     #[inline]
     pub fn intersect(self, uset2: UnionSet) -> Result<UnionSet> {
@@ -340,6 +462,8 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_intersect(call.take(self), call.take(uset2))) }
     }
 
+    /// Keeps the elements only for the values of the parameters that are in `set`.
+    ///
     /// Calls `isl_union_set_intersect_params`. Consumes `self` and `set`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_set_intersect_params")]
     #[inline]
@@ -350,6 +474,8 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_intersect_params(call.take(self), call.take(set))) }
     }
 
+    /// Whether the two have no element in common, for any value of the parameters.
+    ///
     /// Calls `isl_union_set_is_disjoint`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_set_is_disjoint")]
     #[inline]
@@ -360,6 +486,8 @@ impl UnionSet {
         unsafe { call.flag(sys::isl_union_set_is_disjoint(self.as_raw(), uset2.as_raw())) }
     }
 
+    /// Whether there is no integer element for any value of the parameters.
+    ///
     /// Calls `isl_union_set_is_empty`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_set_is_empty")]
     #[inline]
@@ -369,6 +497,8 @@ impl UnionSet {
         unsafe { call.flag(sys::isl_union_set_is_empty(self.as_raw())) }
     }
 
+    /// Whether the two have the same elements for all values of the parameters, however they are written.
+    ///
     /// Calls `isl_union_set_is_equal`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_set_is_equal")]
     #[inline]
@@ -379,6 +509,8 @@ impl UnionSet {
         unsafe { call.flag(sys::isl_union_set_is_equal(self.as_raw(), uset2.as_raw())) }
     }
 
+    /// Whether this is a set of values of the parameters, with no tuple.
+    ///
     /// Calls `isl_union_set_is_params`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_set_is_params")]
     #[inline]
@@ -388,6 +520,8 @@ impl UnionSet {
         unsafe { call.flag(sys::isl_union_set_is_params(self.as_raw())) }
     }
 
+    /// Whether every element of `self` is in `uset2`, and `uset2` has one more for some value of the parameters.
+    ///
     /// Calls `isl_union_set_is_strict_subset`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_set_is_strict_subset")]
     #[inline]
@@ -398,6 +532,8 @@ impl UnionSet {
         unsafe { call.flag(sys::isl_union_set_is_strict_subset(self.as_raw(), uset2.as_raw())) }
     }
 
+    /// Whether every element of `self` is in `uset2`, for all values of the parameters.
+    ///
     /// Calls `isl_union_set_is_subset`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_set_is_subset")]
     #[inline]
@@ -408,6 +544,8 @@ impl UnionSet {
         unsafe { call.flag(sys::isl_union_set_is_subset(self.as_raw(), uset2.as_raw())) }
     }
 
+    /// Whether there is exactly one member, so that the union lies in one space.
+    ///
     /// Calls `isl_union_set_isa_set`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_set_isa_set")]
     #[inline]
@@ -417,6 +555,8 @@ impl UnionSet {
         unsafe { call.flag(sys::isl_union_set_isa_set(self.as_raw())) }
     }
 
+    /// The relation from each element `x` of `self` to each element `y` of `uset2` in the same space, as `x -> y`, where `x` is lexicographically after or equal to `y`.
+    ///
     /// Calls `isl_union_set_lex_ge_union_set`. Consumes `self` and `uset2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_set_lex_ge_union_set")]
     #[inline]
@@ -427,6 +567,8 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_lex_ge_union_set(call.take(self), call.take(uset2))) }
     }
 
+    /// The relation from each element `x` of `self` to each element `y` of `uset2` in the same space, as `x -> y`, where `x` is lexicographically after `y`.
+    ///
     /// Calls `isl_union_set_lex_gt_union_set`. Consumes `self` and `uset2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_set_lex_gt_union_set")]
     #[inline]
@@ -437,6 +579,8 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_lex_gt_union_set(call.take(self), call.take(uset2))) }
     }
 
+    /// The relation from each element `x` of `self` to each element `y` of `uset2` in the same space, as `x -> y`, where `x` is lexicographically before or equal to `y`.
+    ///
     /// Calls `isl_union_set_lex_le_union_set`. Consumes `self` and `uset2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_set_lex_le_union_set")]
     #[inline]
@@ -447,6 +591,8 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_lex_le_union_set(call.take(self), call.take(uset2))) }
     }
 
+    /// The relation from each element `x` of `self` to each element `y` of `uset2` in the same space, as `x -> y`, where `x` is lexicographically before `y`.
+    ///
     /// Calls `isl_union_set_lex_lt_union_set`. Consumes `self` and `uset2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_set_lex_lt_union_set")]
     #[inline]
@@ -457,6 +603,8 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_lex_lt_union_set(call.take(self), call.take(uset2))) }
     }
 
+    /// The lexicographically greatest element of each space, for each value of the parameters.
+    ///
     /// Calls `isl_union_set_lexmax`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_set_lexmax")]
     #[inline]
@@ -466,6 +614,8 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_lexmax(call.take(self))) }
     }
 
+    /// The lexicographically least element of each space, for each value of the parameters.
+    ///
     /// Calls `isl_union_set_lexmin`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_set_lexmin")]
     #[inline]
@@ -475,6 +625,8 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_lexmin(call.take(self))) }
     }
 
+    /// Makes the local variables `l` dimensions of their own, as in `{ [x -> l] }`, so that the result has none.
+    ///
     /// Calls `isl_union_set_lift`. Consumes `self`. Fails if `self` has parameters alone or ISL reports an error.
     #[doc(alias = "isl_union_set_lift")]
     #[inline]
@@ -485,6 +637,10 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_lift(call.take(self))) }
     }
 
+    /// The least value over the set of each output of `obj` on its own.
+    ///
+    /// It is minus infinity if there is no bound, and NaN if the output is defined nowhere on the set.
+    ///
     /// Calls `isl_union_set_min_multi_union_pw_aff`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_set_min_multi_union_pw_aff")]
     #[inline]
@@ -495,6 +651,8 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_min_multi_union_pw_aff(self.as_raw(), obj.as_raw())) }
     }
 
+    /// The number of members: one set for each space.
+    ///
     /// Calls `isl_union_set_n_set`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_set_n_set")]
     #[inline]
@@ -504,6 +662,8 @@ impl UnionSet {
         unsafe { call.size(sys::isl_union_set_n_set(self.as_raw())) }
     }
 
+    /// The values of the parameters for which the set is not empty.
+    ///
     /// Calls `isl_union_set_params`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_set_params")]
     #[inline]
@@ -513,6 +673,8 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_params(call.take(self))) }
     }
 
+    /// Replaces each member by a convex superset without local variables.
+    ///
     /// Calls `isl_union_set_polyhedral_hull`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_set_polyhedral_hull")]
     #[inline]
@@ -522,6 +684,8 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_polyhedral_hull(call.take(self))) }
     }
 
+    /// The points that the function `ma` takes into the set: `{ x : ma(x) in self }`.
+    ///
     /// Calls `isl_union_set_preimage_multi_aff`. Consumes `self` and `ma`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_set_preimage_multi_aff")]
     #[inline]
@@ -532,6 +696,8 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_preimage_multi_aff(call.take(self), call.take(ma))) }
     }
 
+    /// The points that the function `pma` takes into the set: `{ x : pma(x) in self }`.
+    ///
     /// Calls `isl_union_set_preimage_pw_multi_aff`. Consumes `self` and `pma`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_set_preimage_pw_multi_aff")]
     #[inline]
@@ -542,6 +708,8 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_preimage_pw_multi_aff(call.take(self), call.take(pma))) }
     }
 
+    /// The points that the function `upma` takes into the set: `{ x : upma(x) in self }`.
+    ///
     /// Calls `isl_union_set_preimage_union_pw_multi_aff`. Consumes `self` and `upma`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_union_set_preimage_union_pw_multi_aff")]
     #[inline]
@@ -552,6 +720,8 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_preimage_union_pw_multi_aff(call.take(self), call.take(upma))) }
     }
 
+    /// The wrapped pairs `{ [x -> y] : x in self and y in uset2 }`.
+    ///
     /// Calls `isl_union_set_product`. Consumes `self` and `uset2`. Fails if the objects belong to different contexts, `self` has parameters alone, `uset2` has parameters alone, or ISL reports an error.
     #[doc(alias = "isl_union_set_product")]
     #[inline]
@@ -564,6 +734,10 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_product(call.take(self), call.take(uset2))) }
     }
 
+    /// Removes `n` parameters from position `first` on, keeping each element that is in the set for some value of them.
+    ///
+    /// `type_` must be `Param`.
+    ///
     /// Calls `isl_union_set_project_out`. Consumes `self`. Fails if `self` has no `n` dimensions from `first` on of kind `type_` or ISL reports an error.
     #[doc(alias = "isl_union_set_project_out")]
     #[inline]
@@ -574,6 +748,8 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_project_out(call.take(self), type_ as _, first as _, n as _)) }
     }
 
+    /// Removes all parameters, keeping each element that is in the set for some value of them.
+    ///
     /// Calls `isl_union_set_project_out_all_params`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_set_project_out_all_params")]
     #[inline]
@@ -583,7 +759,17 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_project_out_all_params(call.take(self))) }
     }
 
+    /// Reads a set such as `{ S[i] : i >= 0; T[0, 0] }` from the text `str`.
+    ///
     /// Calls `isl_union_set_read_from_str`. Consumes nothing. Fails if `str` holds a NUL or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let ctx = Context::for_thread();
+    /// let domain = UnionSet::parse(&ctx, "{ S[i] : 0 <= i < 2; T[] }")?;
+    /// assert_same!(domain, "{ S[0]; S[1]; T[] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_union_set_read_from_str")]
     #[inline]
     pub fn parse(ctx: &Context, str: &str) -> Result<UnionSet> {
@@ -593,6 +779,10 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_read_from_str(ctx.as_raw(), str.as_ptr())) }
     }
 
+    /// A superset without local variables, which are eliminated over the rationals.
+    ///
+    /// Strides and remainders are forgotten.
+    ///
     /// Calls `isl_union_set_remove_divs`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_set_remove_divs")]
     #[inline]
@@ -602,6 +792,8 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_remove_divs(call.take(self))) }
     }
 
+    /// The same elements, without the constraints that the others of their disjunct imply.
+    ///
     /// Calls `isl_union_set_remove_redundancies`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_set_remove_redundancies")]
     #[inline]
@@ -611,6 +803,8 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_remove_redundancies(call.take(self))) }
     }
 
+    /// Replaces the ids of the parameters and tuples by ids of the same names that carry no data.
+    ///
     /// Calls `isl_union_set_reset_user`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_set_reset_user")]
     #[inline]
@@ -620,6 +814,8 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_reset_user(call.take(self))) }
     }
 
+    /// A [`BasicSet`] of one element of `self`, at one value of the parameters, or an empty one if there is none.
+    ///
     /// Calls `isl_union_set_sample`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_set_sample")]
     #[inline]
@@ -629,6 +825,8 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_sample(call.take(self))) }
     }
 
+    /// One element together with values of the parameters for which it is one, or the void point if the set is empty.
+    ///
     /// Calls `isl_union_set_sample_point`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_set_sample_point")]
     #[inline]
@@ -638,6 +836,8 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_sample_point(call.take(self))) }
     }
 
+    /// Replaces each member by one conjunction around it, made of its own constraints with the constants loosened as needed.
+    ///
     /// Calls `isl_union_set_simple_hull`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_set_simple_hull")]
     #[inline]
@@ -647,6 +847,8 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_simple_hull(call.take(self))) }
     }
 
+    /// The rational points that satisfy every affine inequality whose coefficients are in `self`, which undoes [`coefficients`](Self::coefficients).
+    ///
     /// Calls `isl_union_set_solutions`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_set_solutions")]
     #[inline]
@@ -656,7 +858,16 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_solutions(call.take(self))) }
     }
 
+    /// The elements of `self` that are not in `uset2`.
+    ///
     /// Calls `isl_union_set_subtract`. Consumes `self` and `uset2`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let domain: UnionSet = "{ S[0]; S[1]; T[0] }".parse()?;
+    /// assert_same!(domain.subtract("{ S[i] }".parse()?)?, "{ T[0] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_union_set_subtract")]
     #[inline]
     pub fn subtract(self, uset2: UnionSet) -> Result<UnionSet> {
@@ -666,6 +877,8 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_subtract(call.take(self), call.take(uset2))) }
     }
 
+    /// A list whose only element is `self`.
+    ///
     /// Calls `isl_union_set_to_list`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_set_to_list")]
     #[inline]
@@ -675,6 +888,8 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_to_list(call.take(self))) }
     }
 
+    /// The text that `Display` writes, in ISL's notation.
+    ///
     /// Calls `isl_union_set_to_str`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_union_set_to_str")]
     #[inline]
@@ -684,7 +899,16 @@ impl UnionSet {
         unsafe { call.text(sys::isl_union_set_to_str(self.as_raw())) }
     }
 
+    /// The elements that are in `self`, in `uset2`, or in both.
+    ///
     /// Calls `isl_union_set_union`. Consumes `self` and `uset2`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let first: UnionSet = "{ S[0]; T[0] }".parse()?;
+    /// assert_same!(first.union("{ S[1]; U[] }".parse()?)?, "{ S[0]; S[1]; T[0]; U[] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_union_set_union")]
     #[inline]
     pub fn union(self, uset2: UnionSet) -> Result<UnionSet> {
@@ -694,7 +918,16 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_union(call.take(self), call.take(uset2))) }
     }
 
+    /// Drops all constraints, which leaves the whole of each space that has a member.
+    ///
     /// Calls `isl_union_set_universe`. Consumes `self`. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let domain: UnionSet = "{ S[i] : 0 <= i < 9; T[3, 4] }".parse()?;
+    /// assert_same!(domain.universe()?, "{ S[i]; T[i, j] }");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_union_set_universe")]
     #[inline]
     pub fn universe(self) -> Result<UnionSet> {
@@ -703,6 +936,10 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_universe(call.take(self))) }
     }
 
+    /// Turns a set of wrapped pairs into the relation `{ x -> y : [x -> y] in self }`.
+    ///
+    /// Members whose space has another shape are dropped.
+    ///
     /// Calls `isl_union_set_unwrap`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_set_unwrap")]
     #[inline]
@@ -712,6 +949,10 @@ impl UnionSet {
         unsafe { call.object(sys::isl_union_set_unwrap(call.take(self))) }
     }
 
+    /// The relation `{ [x -> y] -> x : [x -> y] in self }`.
+    ///
+    /// Members whose space has another shape are dropped.
+    ///
     /// Calls `isl_union_set_wrapped_domain_map`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_union_set_wrapped_domain_map")]
     #[inline]

@@ -15,6 +15,8 @@ display!(Val, Val::to_str);
 from_str!(Val);
 
 impl Val {
+    /// Two to the power of the integer `self`, which is a fraction if that is negative.
+    ///
     /// Calls `isl_val_2exp`. Consumes `self`. Fails if `self` is past [`MAX_EXPONENT`](crate::limits::MAX_EXPONENT) or ISL reports an error.
     #[doc(alias = "isl_val_2exp")]
     #[inline]
@@ -25,6 +27,8 @@ impl Val {
         unsafe { call.object(sys::isl_val_2exp(call.take(self))) }
     }
 
+    /// The value without its sign, infinities included.
+    ///
     /// Calls `isl_val_abs`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_val_abs")]
     #[inline]
@@ -34,6 +38,8 @@ impl Val {
         unsafe { call.object(sys::isl_val_abs(call.take(self))) }
     }
 
+    /// Whether the two have the same absolute value, which is `false` if either is NaN.
+    ///
     /// Calls `isl_val_abs_eq`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_val_abs_eq")]
     #[inline]
@@ -44,6 +50,8 @@ impl Val {
         unsafe { call.flag(sys::isl_val_abs_eq(self.as_raw(), v2.as_raw())) }
     }
 
+    /// The exact value of `self + v2`, or NaN where infinities leave it undefined.
+    ///
     /// Calls `isl_val_add`. Consumes `self` and `v2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_val_add")]
     #[inline]
@@ -54,6 +62,8 @@ impl Val {
         unsafe { call.object(sys::isl_val_add(call.take(self), call.take(v2))) }
     }
 
+    /// The exact value of `self + v2`, or NaN where infinities leave it undefined.
+    ///
     /// Calls `isl_val_add_ui`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_val_add_ui")]
     #[inline]
@@ -64,6 +74,8 @@ impl Val {
         unsafe { call.object(sys::isl_val_add_ui(call.take(self), v2)) }
     }
 
+    /// Rounds a fraction up to an integer, and leaves infinities and NaN as they are.
+    ///
     /// Calls `isl_val_ceil`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_val_ceil")]
     #[inline]
@@ -73,6 +85,10 @@ impl Val {
         unsafe { call.object(sys::isl_val_ceil(call.take(self))) }
     }
 
+    /// A number with the sign of `self - i`.
+    ///
+    /// It means nothing for NaN.
+    ///
     /// Calls `isl_val_cmp_si`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_val_cmp_si")]
     #[inline]
@@ -83,7 +99,17 @@ impl Val {
         unsafe { call.value(sys::isl_val_cmp_si(self.as_raw(), i)) }
     }
 
+    /// The exact quotient `self / v2`, which can be a fraction, or NaN if `v2` is zero.
+    ///
     /// Calls `isl_val_div`. Consumes `self` and `v2`. Fails if the objects belong to different contexts or ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let quotient = Val::from(-7).div(Val::from(2))?;
+    /// assert_eq!(quotient, "-7/2".parse::<Val>()?);
+    /// assert_eq!(quotient.floor()?, Val::from(-4));
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_val_div")]
     #[inline]
     pub fn div(self, v2: Val) -> Result<Val> {
@@ -93,6 +119,8 @@ impl Val {
         unsafe { call.object(sys::isl_val_div(call.take(self), call.take(v2))) }
     }
 
+    /// The exact quotient `self / v2`, which can be a fraction, or NaN if `v2` is zero.
+    ///
     /// Calls `isl_val_div_ui`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_val_div_ui")]
     #[inline]
@@ -103,6 +131,8 @@ impl Val {
         unsafe { call.object(sys::isl_val_div_ui(call.take(self), v2)) }
     }
 
+    /// Whether `self = v2`, which is `false` if NaN is involved.
+    ///
     /// Calls `isl_val_eq`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_val_eq")]
     #[inline]
@@ -113,6 +143,8 @@ impl Val {
         unsafe { call.flag(sys::isl_val_eq(self.as_raw(), v2.as_raw())) }
     }
 
+    /// Whether `self = i`, which is `false` if NaN is involved.
+    ///
     /// Calls `isl_val_eq_si`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_val_eq_si")]
     #[inline]
@@ -123,6 +155,8 @@ impl Val {
         unsafe { call.flag(sys::isl_val_eq_si(self.as_raw(), i)) }
     }
 
+    /// Rounds a fraction down to an integer, and leaves infinities and NaN as they are.
+    ///
     /// Calls `isl_val_floor`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_val_floor")]
     #[inline]
@@ -132,6 +166,8 @@ impl Val {
         unsafe { call.object(sys::isl_val_floor(call.take(self))) }
     }
 
+    /// The greatest common divisor of two integers.
+    ///
     /// Calls `isl_val_gcd`. Consumes `self` and `v2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_val_gcd")]
     #[inline]
@@ -142,6 +178,8 @@ impl Val {
         unsafe { call.object(sys::isl_val_gcd(call.take(self), call.take(v2))) }
     }
 
+    /// The greatest common divisor `g` of two integers, and Bézout's coefficients: `x * self + y * v2 = g`.
+    ///
     /// Calls `isl_val_gcdext`. Consumes `self` and `v2`. Fails if the objects belong to different contexts or ISL reports an error.
     ///
     /// Returns the result, `x`, and `y`.
@@ -161,6 +199,8 @@ impl Val {
         }
     }
 
+    /// Whether `self >= v2`, which is `false` if NaN is involved.
+    ///
     /// Calls `isl_val_ge`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_val_ge")]
     #[inline]
@@ -171,6 +211,8 @@ impl Val {
         unsafe { call.flag(sys::isl_val_ge(self.as_raw(), v2.as_raw())) }
     }
 
+    /// A finite value as an `f64`, which may round it.
+    ///
     /// Calls `isl_val_get_d`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_val_get_d")]
     #[inline]
@@ -180,6 +222,8 @@ impl Val {
         unsafe { call.value(sys::isl_val_get_d(self.as_raw())) }
     }
 
+    /// The positive denominator of a finite value in lowest terms, which has to fit a C `long`.
+    ///
     /// Calls `isl_val_get_den_si`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_val_get_den_si")]
     #[inline]
@@ -189,6 +233,8 @@ impl Val {
         unsafe { call.long(sys::isl_val_get_den_si(self.as_raw())) }
     }
 
+    /// The positive denominator of a finite value in lowest terms.
+    ///
     /// Calls `isl_val_get_den_val`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_val_get_den_val")]
     #[inline]
@@ -198,6 +244,8 @@ impl Val {
         unsafe { call.object(sys::isl_val_get_den_val(self.as_raw())) }
     }
 
+    /// A 32-bit hash of the way the value is written.
+    ///
     /// Calls `isl_val_get_hash`. Consumes nothing. Fails if ISL reports an error.
     ///
     /// Equal objects can have different hashes.
@@ -209,6 +257,8 @@ impl Val {
         unsafe { call.value(sys::isl_val_get_hash(self.as_raw())) }
     }
 
+    /// The numerator of a finite value in lowest terms, which has to fit a C `long`.
+    ///
     /// Calls `isl_val_get_num_si`. Consumes nothing. Fails if ISL reports an error.
     ///
     /// This is the numerator alone. [`Val::to_i64`] also checks that the value is an integer.
@@ -220,6 +270,8 @@ impl Val {
         unsafe { call.long(sys::isl_val_get_num_si(self.as_raw())) }
     }
 
+    /// Whether `self > v2`, which is `false` if NaN is involved.
+    ///
     /// Calls `isl_val_gt`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_val_gt")]
     #[inline]
@@ -230,6 +282,8 @@ impl Val {
         unsafe { call.flag(sys::isl_val_gt(self.as_raw(), v2.as_raw())) }
     }
 
+    /// Whether `self > i`, which is `false` if NaN is involved.
+    ///
     /// Calls `isl_val_gt_si`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_val_gt_si")]
     #[inline]
@@ -240,6 +294,8 @@ impl Val {
         unsafe { call.flag(sys::isl_val_gt_si(self.as_raw(), i)) }
     }
 
+    /// The value plus infinity.
+    ///
     /// Calls `isl_val_infty`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_val_infty")]
     #[inline]
@@ -249,7 +305,17 @@ impl Val {
         unsafe { call.object(sys::isl_val_infty(ctx.as_raw())) }
     }
 
+    /// The integer `i`.
+    ///
     /// Calls `isl_val_int_from_si`. Consumes nothing. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let ctx = Context::for_thread();
+    /// let big = Val::int_from_si(&ctx, 1 << 30)?;
+    /// assert_eq!(big.clone().mul(big.clone())?.mul(big)?, Val::from(1_i128 << 90));
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_val_int_from_si")]
     #[inline]
     pub fn int_from_si(ctx: &Context, i: i64) -> Result<Val> {
@@ -259,6 +325,8 @@ impl Val {
         unsafe { call.object(sys::isl_val_int_from_si(ctx.as_raw(), i)) }
     }
 
+    /// The integer `u`.
+    ///
     /// Calls `isl_val_int_from_ui`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_val_int_from_ui")]
     #[inline]
@@ -269,6 +337,8 @@ impl Val {
         unsafe { call.object(sys::isl_val_int_from_ui(ctx.as_raw(), u)) }
     }
 
+    /// The reciprocal `1 / self`, which is NaN for zero and zero for an infinity.
+    ///
     /// Calls `isl_val_inv`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_val_inv")]
     #[inline]
@@ -278,6 +348,8 @@ impl Val {
         unsafe { call.object(sys::isl_val_inv(call.take(self))) }
     }
 
+    /// Whether the integer `self` is a multiple of the integer `v2`.
+    ///
     /// Calls `isl_val_is_divisible_by`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_val_is_divisible_by")]
     #[inline]
@@ -288,7 +360,17 @@ impl Val {
         unsafe { call.flag(sys::isl_val_is_divisible_by(self.as_raw(), v2.as_raw())) }
     }
 
+    /// Whether the value is plus infinity.
+    ///
     /// Calls `isl_val_is_infty`. Consumes nothing. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let ray: Set = "{ [i] : i >= 0 }".parse()?;
+    /// assert!(ray.clone().dim_max_val(0)?.is_infty()?);
+    /// assert!(!ray.dim_min_val(0)?.is_infty()?);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_val_is_infty")]
     #[inline]
     pub fn is_infty(&self) -> Result<bool> {
@@ -297,7 +379,16 @@ impl Val {
         unsafe { call.flag(sys::isl_val_is_infty(self.as_raw())) }
     }
 
+    /// Whether the value is an integer, and so neither a proper fraction, an infinity nor NaN.
+    ///
     /// Calls `isl_val_is_int`. Consumes nothing. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// assert!("6/3".parse::<Val>()?.is_int()?);
+    /// assert!(!"7/3".parse::<Val>()?.is_int()?);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_val_is_int")]
     #[inline]
     pub fn is_int(&self) -> Result<bool> {
@@ -306,6 +397,8 @@ impl Val {
         unsafe { call.flag(sys::isl_val_is_int(self.as_raw())) }
     }
 
+    /// Whether the value is NaN.
+    ///
     /// Calls `isl_val_is_nan`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_val_is_nan")]
     #[inline]
@@ -315,6 +408,8 @@ impl Val {
         unsafe { call.flag(sys::isl_val_is_nan(self.as_raw())) }
     }
 
+    /// Whether the value is negative, which NaN is not.
+    ///
     /// Calls `isl_val_is_neg`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_val_is_neg")]
     #[inline]
@@ -324,6 +419,8 @@ impl Val {
         unsafe { call.flag(sys::isl_val_is_neg(self.as_raw())) }
     }
 
+    /// Whether the value is minus infinity.
+    ///
     /// Calls `isl_val_is_neginfty`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_val_is_neginfty")]
     #[inline]
@@ -333,6 +430,8 @@ impl Val {
         unsafe { call.flag(sys::isl_val_is_neginfty(self.as_raw())) }
     }
 
+    /// Whether the value is -1.
+    ///
     /// Calls `isl_val_is_negone`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_val_is_negone")]
     #[inline]
@@ -342,6 +441,8 @@ impl Val {
         unsafe { call.flag(sys::isl_val_is_negone(self.as_raw())) }
     }
 
+    /// Whether the value is zero or positive, which NaN is not.
+    ///
     /// Calls `isl_val_is_nonneg`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_val_is_nonneg")]
     #[inline]
@@ -351,6 +452,8 @@ impl Val {
         unsafe { call.flag(sys::isl_val_is_nonneg(self.as_raw())) }
     }
 
+    /// Whether the value is zero or negative, which NaN is not.
+    ///
     /// Calls `isl_val_is_nonpos`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_val_is_nonpos")]
     #[inline]
@@ -360,6 +463,8 @@ impl Val {
         unsafe { call.flag(sys::isl_val_is_nonpos(self.as_raw())) }
     }
 
+    /// Whether the value is 1.
+    ///
     /// Calls `isl_val_is_one`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_val_is_one")]
     #[inline]
@@ -369,6 +474,8 @@ impl Val {
         unsafe { call.flag(sys::isl_val_is_one(self.as_raw())) }
     }
 
+    /// Whether the value is positive, which NaN is not.
+    ///
     /// Calls `isl_val_is_pos`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_val_is_pos")]
     #[inline]
@@ -378,6 +485,8 @@ impl Val {
         unsafe { call.flag(sys::isl_val_is_pos(self.as_raw())) }
     }
 
+    /// Whether the value is finite: an integer or a fraction.
+    ///
     /// Calls `isl_val_is_rat`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_val_is_rat")]
     #[inline]
@@ -387,7 +496,17 @@ impl Val {
         unsafe { call.flag(sys::isl_val_is_rat(self.as_raw())) }
     }
 
+    /// Whether the value is 0.
+    ///
     /// Calls `isl_val_is_zero`. Consumes nothing. Fails if ISL reports an error.
+    ///
+    /// ```
+    /// # use isl_safe::*;
+    /// let ctx = Context::for_thread();
+    /// assert!(Val::from(6).mod_(Val::from(3))?.is_zero()?);
+    /// assert!(!Val::nan(&ctx)?.is_zero()?);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "isl_val_is_zero")]
     #[inline]
     pub fn is_zero(&self) -> Result<bool> {
@@ -396,6 +515,8 @@ impl Val {
         unsafe { call.flag(sys::isl_val_is_zero(self.as_raw())) }
     }
 
+    /// Whether `self <= v2`, which is `false` if NaN is involved.
+    ///
     /// Calls `isl_val_le`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_val_le")]
     #[inline]
@@ -406,6 +527,8 @@ impl Val {
         unsafe { call.flag(sys::isl_val_le(self.as_raw(), v2.as_raw())) }
     }
 
+    /// Whether `self < v2`, which is `false` if NaN is involved.
+    ///
     /// Calls `isl_val_lt`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_val_lt")]
     #[inline]
@@ -416,6 +539,8 @@ impl Val {
         unsafe { call.flag(sys::isl_val_lt(self.as_raw(), v2.as_raw())) }
     }
 
+    /// The greater of the two, or NaN if either is.
+    ///
     /// Calls `isl_val_max`. Consumes `self` and `v2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_val_max")]
     #[inline]
@@ -426,6 +551,8 @@ impl Val {
         unsafe { call.object(sys::isl_val_max(call.take(self), call.take(v2))) }
     }
 
+    /// The lesser of the two, or NaN if either is.
+    ///
     /// Calls `isl_val_min`. Consumes `self` and `v2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_val_min")]
     #[inline]
@@ -436,6 +563,8 @@ impl Val {
         unsafe { call.object(sys::isl_val_min(call.take(self), call.take(v2))) }
     }
 
+    /// The remainder `self - v2 * floor(self / v2)` of two integers, which has the sign of `v2` unless it is zero.
+    ///
     /// Calls `isl_val_mod`. Consumes `self` and `v2`. Fails if the objects belong to different contexts, `v2` is zero, or ISL reports an error.
     #[doc(alias = "isl_val_mod")]
     #[inline]
@@ -447,6 +576,8 @@ impl Val {
         unsafe { call.object(sys::isl_val_mod(call.take(self), call.take(v2))) }
     }
 
+    /// The exact value of `self * v2`, or NaN where infinities leave it undefined.
+    ///
     /// Calls `isl_val_mul`. Consumes `self` and `v2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_val_mul")]
     #[inline]
@@ -457,6 +588,8 @@ impl Val {
         unsafe { call.object(sys::isl_val_mul(call.take(self), call.take(v2))) }
     }
 
+    /// The exact value of `self * v2`, or NaN where infinities leave it undefined.
+    ///
     /// Calls `isl_val_mul_ui`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_val_mul_ui")]
     #[inline]
@@ -467,6 +600,8 @@ impl Val {
         unsafe { call.object(sys::isl_val_mul_ui(call.take(self), v2)) }
     }
 
+    /// The value NaN.
+    ///
     /// Calls `isl_val_nan`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_val_nan")]
     #[inline]
@@ -476,6 +611,8 @@ impl Val {
         unsafe { call.object(sys::isl_val_nan(ctx.as_raw())) }
     }
 
+    /// Whether `self != v2`, which is `false` if NaN is involved.
+    ///
     /// Calls `isl_val_ne`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_val_ne")]
     #[inline]
@@ -486,6 +623,8 @@ impl Val {
         unsafe { call.flag(sys::isl_val_ne(self.as_raw(), v2.as_raw())) }
     }
 
+    /// The value with its sign flipped, infinities included.
+    ///
     /// Calls `isl_val_neg`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_val_neg")]
     #[inline]
@@ -495,6 +634,8 @@ impl Val {
         unsafe { call.object(sys::isl_val_neg(call.take(self))) }
     }
 
+    /// The value minus infinity.
+    ///
     /// Calls `isl_val_neginfty`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_val_neginfty")]
     #[inline]
@@ -504,6 +645,8 @@ impl Val {
         unsafe { call.object(sys::isl_val_neginfty(ctx.as_raw())) }
     }
 
+    /// The value -1.
+    ///
     /// Calls `isl_val_negone`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_val_negone")]
     #[inline]
@@ -513,6 +656,8 @@ impl Val {
         unsafe { call.object(sys::isl_val_negone(ctx.as_raw())) }
     }
 
+    /// The value 1.
+    ///
     /// Calls `isl_val_one`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_val_one")]
     #[inline]
@@ -522,6 +667,8 @@ impl Val {
         unsafe { call.object(sys::isl_val_one(ctx.as_raw())) }
     }
 
+    /// Two to the power of the integer `self`, which is a fraction if that is negative.
+    ///
     /// Calls `isl_val_pow2`. Consumes `self`. Fails if `self` is past [`MAX_EXPONENT`](crate::limits::MAX_EXPONENT) or ISL reports an error.
     #[doc(alias = "isl_val_pow2")]
     #[inline]
@@ -532,6 +679,8 @@ impl Val {
         unsafe { call.object(sys::isl_val_pow2(call.take(self))) }
     }
 
+    /// Reads an integer, a fraction such as `-2/3`, an infinity or NaN from `str`.
+    ///
     /// Calls `isl_val_read_from_str`. Consumes nothing. Fails if `str` holds a NUL or ISL reports an error.
     #[doc(alias = "isl_val_read_from_str")]
     #[inline]
@@ -542,6 +691,8 @@ impl Val {
         unsafe { call.object(sys::isl_val_read_from_str(ctx.as_raw(), str.as_ptr())) }
     }
 
+    /// The integer `i`, in the context of `self`.
+    ///
     /// Calls `isl_val_set_si`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_val_set_si")]
     #[inline]
@@ -552,6 +703,8 @@ impl Val {
         unsafe { call.object(sys::isl_val_set_si(call.take(self), i)) }
     }
 
+    /// The sign as -1, 0 or 1, and 0 for NaN.
+    ///
     /// Calls `isl_val_sgn`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_val_sgn")]
     #[inline]
@@ -561,6 +714,8 @@ impl Val {
         unsafe { call.value(sys::isl_val_sgn(self.as_raw())) }
     }
 
+    /// The exact value of `self - v2`, or NaN where infinities leave it undefined.
+    ///
     /// Calls `isl_val_sub`. Consumes `self` and `v2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_val_sub")]
     #[inline]
@@ -571,6 +726,8 @@ impl Val {
         unsafe { call.object(sys::isl_val_sub(call.take(self), call.take(v2))) }
     }
 
+    /// The exact value of `self - v2`, or NaN where infinities leave it undefined.
+    ///
     /// Calls `isl_val_sub_ui`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_val_sub_ui")]
     #[inline]
@@ -581,6 +738,8 @@ impl Val {
         unsafe { call.object(sys::isl_val_sub_ui(call.take(self), v2)) }
     }
 
+    /// A list whose only element is `self`.
+    ///
     /// Calls `isl_val_to_list`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_val_to_list")]
     #[inline]
@@ -590,6 +749,8 @@ impl Val {
         unsafe { call.object(sys::isl_val_to_list(call.take(self))) }
     }
 
+    /// The text that `Display` writes, in ISL's notation.
+    ///
     /// Calls `isl_val_to_str`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_val_to_str")]
     #[inline]
@@ -599,6 +760,8 @@ impl Val {
         unsafe { call.text(sys::isl_val_to_str(self.as_raw())) }
     }
 
+    /// Rounds a fraction towards zero to an integer, and leaves infinities and NaN as they are.
+    ///
     /// Calls `isl_val_trunc`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_val_trunc")]
     #[inline]
@@ -608,6 +771,8 @@ impl Val {
         unsafe { call.object(sys::isl_val_trunc(call.take(self))) }
     }
 
+    /// The value 0.
+    ///
     /// Calls `isl_val_zero`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_val_zero")]
     #[inline]

@@ -14,6 +14,8 @@ counted!(Vector, isl_vec_copy);
 display!(Vector, |it| printed(&it.ctx(), |p| p.print_vec(it)));
 
 impl Vector {
+    /// The entry-by-entry sum of two vectors of one size.
+    ///
     /// Calls `isl_vec_add`. Consumes `self` and `vec2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_vec_add")]
     #[inline]
@@ -24,6 +26,8 @@ impl Vector {
         unsafe { call.object(sys::isl_vec_add(call.take(self), call.take(vec2))) }
     }
 
+    /// Appends `n` entries.
+    ///
     /// Calls `isl_vec_add_els`. Consumes `self`. Fails if the result would be past [`MAX_ENTRIES`](crate::limits::MAX_ENTRIES) or ISL reports an error.
     ///
     /// The new entries hold arbitrary numbers until they are set.
@@ -36,6 +40,8 @@ impl Vector {
         unsafe { call.object(sys::isl_vec_add_els(call.take(self), n as _)) }
     }
 
+    /// A vector of `size` entries that are yet to be set.
+    ///
     /// Calls `isl_vec_alloc`. Consumes nothing. Fails if `size` is past [`MAX_ENTRIES`](crate::limits::MAX_ENTRIES) or ISL reports an error.
     ///
     /// The new entries hold arbitrary numbers until they are set.
@@ -48,6 +54,8 @@ impl Vector {
         unsafe { call.object(sys::isl_vec_alloc(ctx.as_raw(), size as _)) }
     }
 
+    /// Reads the first entry as the denominator of the others, rounds those fractions up, and makes the first entry 1.
+    ///
     /// Calls `isl_vec_ceil`. Consumes `self`. Fails if `self` does not start with a positive denominator or ISL reports an error.
     #[doc(alias = "isl_vec_ceil")]
     #[inline]
@@ -58,6 +66,8 @@ impl Vector {
         unsafe { call.object(sys::isl_vec_ceil(call.take(self))) }
     }
 
+    /// Replaces every entry by zero.
+    ///
     /// Calls `isl_vec_clr`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_vec_clr")]
     #[inline]
@@ -67,6 +77,8 @@ impl Vector {
         unsafe { call.object(sys::isl_vec_clr(call.take(self))) }
     }
 
+    /// A number with the sign of `self[pos] - vec2[pos]`.
+    ///
     /// Calls `isl_vec_cmp_element`. Consumes nothing. Fails if the objects belong to different contexts, `pos` is not below `self.size()`, `pos` is not below `vec2.size()`, or ISL reports an error.
     #[doc(alias = "isl_vec_cmp_element")]
     #[inline]
@@ -79,6 +91,8 @@ impl Vector {
         unsafe { call.value(sys::isl_vec_cmp_element(self.as_raw(), vec2.as_raw(), pos as _)) }
     }
 
+    /// The entries of `self` followed by those of `vec2`.
+    ///
     /// Calls `isl_vec_concat`. Consumes `self` and `vec2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_vec_concat")]
     #[inline]
@@ -89,6 +103,8 @@ impl Vector {
         unsafe { call.object(sys::isl_vec_concat(call.take(self), call.take(vec2))) }
     }
 
+    /// Removes `n` entries from position `pos` on.
+    ///
     /// Calls `isl_vec_drop_els`. Consumes `self`. Fails if `pos` plus `n` is above `self.size()` or ISL reports an error.
     #[doc(alias = "isl_vec_drop_els")]
     #[inline]
@@ -99,6 +115,8 @@ impl Vector {
         unsafe { call.object(sys::isl_vec_drop_els(call.take(self), pos as _, n as _)) }
     }
 
+    /// Grows the vector to `size` entries, unless it already has that many.
+    ///
     /// Calls `isl_vec_extend`. Consumes `self`. Fails if `size` is past [`MAX_ENTRIES`](crate::limits::MAX_ENTRIES) or ISL reports an error.
     ///
     /// The new entries hold arbitrary numbers until they are set.
@@ -111,6 +129,8 @@ impl Vector {
         unsafe { call.object(sys::isl_vec_extend(call.take(self), size as _)) }
     }
 
+    /// The entry at position `pos`.
+    ///
     /// Calls `isl_vec_get_element_val`. Consumes nothing. Fails if `pos` is not below `self.size()` or ISL reports an error.
     #[doc(alias = "isl_vec_get_element_val")]
     #[inline]
@@ -121,6 +141,8 @@ impl Vector {
         unsafe { call.object(sys::isl_vec_get_element_val(self.as_raw(), pos as _)) }
     }
 
+    /// Inserts `n` entries before position `pos`.
+    ///
     /// Calls `isl_vec_insert_els`. Consumes `self`. Fails if `pos` is above `self.size()`, the result would be past [`MAX_ENTRIES`](crate::limits::MAX_ENTRIES), or ISL reports an error.
     ///
     /// The new entries hold arbitrary numbers until they are set.
@@ -134,6 +156,8 @@ impl Vector {
         unsafe { call.object(sys::isl_vec_insert_els(call.take(self), pos as _, n as _)) }
     }
 
+    /// Inserts `n` zeros before position `pos`.
+    ///
     /// Calls `isl_vec_insert_zero_els`. Consumes `self`. Fails if `pos` is above `self.size()`, the result would be past [`MAX_ENTRIES`](crate::limits::MAX_ENTRIES), or ISL reports an error.
     #[doc(alias = "isl_vec_insert_zero_els")]
     #[inline]
@@ -145,6 +169,8 @@ impl Vector {
         unsafe { call.object(sys::isl_vec_insert_zero_els(call.take(self), pos as _, n as _)) }
     }
 
+    /// Whether the two have the same size and the same entries.
+    ///
     /// Calls `isl_vec_is_equal`. Consumes nothing. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_vec_is_equal")]
     #[inline]
@@ -155,6 +181,8 @@ impl Vector {
         unsafe { call.flag(sys::isl_vec_is_equal(self.as_raw(), vec2.as_raw())) }
     }
 
+    /// The product `self * mat` of the vector, as a row, and the matrix.
+    ///
     /// Calls `isl_vec_mat_product`. Consumes `self` and `mat`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_vec_mat_product")]
     #[inline]
@@ -165,6 +193,8 @@ impl Vector {
         unsafe { call.object(sys::isl_vec_mat_product(call.take(self), call.take(mat))) }
     }
 
+    /// Moves the `n` entries from position `src_col` on, so that they start at position `dst_col` of the result.
+    ///
     /// Calls `isl_vec_move_els`. Consumes `self`. Fails if `dst_col` plus `n` is above `self.size()`, `src_col` plus `n` is above `self.size()`, or ISL reports an error.
     #[doc(alias = "isl_vec_move_els")]
     #[inline]
@@ -176,6 +206,8 @@ impl Vector {
         unsafe { call.object(sys::isl_vec_move_els(call.take(self), dst_col as _, src_col as _, n as _)) }
     }
 
+    /// The vector with the sign of every entry flipped.
+    ///
     /// Calls `isl_vec_neg`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_vec_neg")]
     #[inline]
@@ -185,6 +217,8 @@ impl Vector {
         unsafe { call.object(sys::isl_vec_neg(call.take(self))) }
     }
 
+    /// Divides the entries by their greatest common divisor.
+    ///
     /// Calls `isl_vec_normalize`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_vec_normalize")]
     #[inline]
@@ -194,6 +228,8 @@ impl Vector {
         unsafe { call.object(sys::isl_vec_normalize(call.take(self))) }
     }
 
+    /// Replaces the entry at position `pos` by the integer `v`.
+    ///
     /// Calls `isl_vec_set_element_si`. Consumes `self`. Fails if `pos` is not below `self.size()` or ISL reports an error.
     #[doc(alias = "isl_vec_set_element_si")]
     #[inline]
@@ -204,6 +240,8 @@ impl Vector {
         unsafe { call.object(sys::isl_vec_set_element_si(call.take(self), pos as _, v)) }
     }
 
+    /// Replaces the entry at position `pos` by the integer `v`.
+    ///
     /// Calls `isl_vec_set_element_val`. Consumes `self` and `v`. Fails if the objects belong to different contexts, `pos` is not below `self.size()`, or ISL reports an error.
     #[doc(alias = "isl_vec_set_element_val")]
     #[inline]
@@ -215,6 +253,8 @@ impl Vector {
         unsafe { call.object(sys::isl_vec_set_element_val(call.take(self), pos as _, call.take(v))) }
     }
 
+    /// Replaces every entry by the integer `v`.
+    ///
     /// Calls `isl_vec_set_si`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_vec_set_si")]
     #[inline]
@@ -224,6 +264,8 @@ impl Vector {
         unsafe { call.object(sys::isl_vec_set_si(call.take(self), v)) }
     }
 
+    /// Replaces every entry by the integer `v`.
+    ///
     /// Calls `isl_vec_set_val`. Consumes `self` and `v`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_vec_set_val")]
     #[inline]
@@ -234,6 +276,8 @@ impl Vector {
         unsafe { call.object(sys::isl_vec_set_val(call.take(self), call.take(v))) }
     }
 
+    /// The number of entries.
+    ///
     /// Calls `isl_vec_size`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_vec_size")]
     #[inline]
@@ -243,6 +287,8 @@ impl Vector {
         unsafe { call.size(sys::isl_vec_size(self.as_raw())) }
     }
 
+    /// Puts the entries in ascending order.
+    ///
     /// Calls `isl_vec_sort`. Consumes `self`. Fails if ISL reports an error.
     #[doc(alias = "isl_vec_sort")]
     #[inline]
@@ -252,6 +298,8 @@ impl Vector {
         unsafe { call.object(sys::isl_vec_sort(call.take(self))) }
     }
 
+    /// A vector of `size` zeros.
+    ///
     /// Calls `isl_vec_zero`. Consumes nothing. Fails if `size` is past [`MAX_ENTRIES`](crate::limits::MAX_ENTRIES) or ISL reports an error.
     #[doc(alias = "isl_vec_zero")]
     #[inline]
@@ -262,6 +310,8 @@ impl Vector {
         unsafe { call.object(sys::isl_vec_zero(ctx.as_raw(), size as _)) }
     }
 
+    /// Pads the vector with zeros to `size` entries, unless it already has that many.
+    ///
     /// Calls `isl_vec_zero_extend`. Consumes `self`. Fails if `size` is past [`MAX_ENTRIES`](crate::limits::MAX_ENTRIES) or ISL reports an error.
     #[doc(alias = "isl_vec_zero_extend")]
     #[inline]

@@ -12,6 +12,8 @@ handle!(Vertex, isl_vertex, isl_vertex_get_ctx, isl_vertex_free);
 opaque!(Vertex);
 
 impl Vertex {
+    /// The values of the parameters for which this is a vertex of the polytope.
+    ///
     /// Calls `isl_vertex_get_domain`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_vertex_get_domain")]
     #[inline]
@@ -21,6 +23,8 @@ impl Vertex {
         unsafe { call.object(sys::isl_vertex_get_domain(self.as_raw())) }
     }
 
+    /// The coordinates, as rational affine functions of the parameters.
+    ///
     /// Calls `isl_vertex_get_expr`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_vertex_get_expr")]
     #[inline]
@@ -30,6 +34,8 @@ impl Vertex {
         unsafe { call.object(sys::isl_vertex_get_expr(self.as_raw())) }
     }
 
+    /// The vertex's index among all those of its polytope, which is the same in every chamber.
+    ///
     /// Calls `isl_vertex_get_id`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_vertex_get_id")]
     #[inline]

@@ -12,6 +12,10 @@ handle!(Vertices, isl_vertices, isl_vertices_get_ctx, isl_vertices_free);
 opaque!(Vertices);
 
 impl Vertices {
+    /// Calls `f` on each chamber: a region of the parameters in which the same vertices are active.
+    ///
+    /// Neighbours can share a boundary.
+    ///
     /// Does what `isl_vertices_foreach_cell` does, collecting the items before the first call. Consumes nothing. Fails if `f` fails or ISL reports an error.
     #[doc(alias = "isl_vertices_foreach_cell")]
     #[inline]
@@ -19,7 +23,11 @@ impl Vertices {
         self.cells()?.try_for_each(|a0| f(a0))
     }
 
-    /// The items that `isl_vertices_foreach_cell` visits. Consumes nothing. Fails if ISL reports an error.
+    /// The chambers: regions of the parameters in each of which the same vertices are active.
+    ///
+    /// Neighbours can share a boundary.
+    ///
+    /// Collects what `isl_vertices_foreach_cell` visits. Consumes nothing. Fails if ISL reports an error.
     #[inline]
     pub fn cells(&self) -> Result<Items<Cell>> {
         let mut items = Vec::new();
@@ -39,6 +47,8 @@ impl Vertices {
         Ok(Items::new(items))
     }
 
+    /// Calls `f` on every vertex, whichever values of the parameters it is one for.
+    ///
     /// Does what `isl_vertices_foreach_vertex` does, collecting the items before the first call. Consumes nothing. Fails if `f` fails or ISL reports an error.
     #[doc(alias = "isl_vertices_foreach_vertex")]
     #[inline]
@@ -46,7 +56,9 @@ impl Vertices {
         self.vertices()?.try_for_each(|a0| f(a0))
     }
 
-    /// The items that `isl_vertices_foreach_vertex` visits. Consumes nothing. Fails if ISL reports an error.
+    /// Every vertex, whichever values of the parameters it is one for.
+    ///
+    /// Collects what `isl_vertices_foreach_vertex` visits. Consumes nothing. Fails if ISL reports an error.
     #[inline]
     pub fn vertices(&self) -> Result<Items<Vertex>> {
         let mut items = Vec::new();
@@ -66,6 +78,8 @@ impl Vertices {
         Ok(Items::new(items))
     }
 
+    /// The number of vertices over all chambers together.
+    ///
     /// Calls `isl_vertices_get_n_vertices`. Consumes nothing. Fails if ISL reports an error.
     #[doc(alias = "isl_vertices_get_n_vertices")]
     #[inline]
