@@ -75,6 +75,16 @@ mod tuned {
     }
 
     #[test]
+    fn matrices_agree_with_their_definitions() {
+        run(&ours("matrices.c"), true);
+    }
+
+    #[test]
+    fn constraints_are_copied_joined_and_searched_right() {
+        run(&ours("constraints.c"), true);
+    }
+
+    #[test]
     fn spaces_agree_with_their_description() {
         run(&ours("spaces.c"), true);
     }

@@ -1,5 +1,7 @@
 /* Every operation of tuned/int.h and tuned/wide.c against ISL's own. */
 #include "check.h"
+#include "extra/work.h"
+#include "tuned/decimal.h"
 
 static isl_int a, b, found, expected;
 
@@ -109,8 +111,10 @@ static void check_form(void)
 {
 	static const unsigned long words[] = { 0, 1, INT32_MAX, 1UL << 31, UINT32_MAX, ULONG_MAX };
 	unsigned long word = words[below(COUNT(words))];
-	char *text = isl_int_get_str(a);
+	char *text = isl_int_get_str(a), buffer[ISLSYS_DECIMAL_BYTES];
+	const char *quick = islsys_word_in_decimal(buffer, *a);
 
+	CHECK(quick ? !strcmp(quick, text) : islsys_length(a) > 64);
 	KEEPS_FORM(isl_int_read(found, text));
 	isl_int_free_str(text);
 	KEEPS_FORM(isl_int_mul_2exp(found, a, below(70)));

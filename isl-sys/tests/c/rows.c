@@ -1,59 +1,9 @@
-/* tuned/rows.c and tuned/blocks.h against their definitions, computed one element at a time. */
-#include "check.h"
-#include "tuned/blocks.h"
-#include "tuned/rows.h"
+/* tuned/rows.c and tuned/pivot.c against their definitions, computed one element at a time. */
+#include "random_rows.h"
+#include "tuned/pivot.h"
 
 static isl_ctx *ctx;
 static isl_int x, y, found, expected;
-
-static isl_int *new_row(unsigned len)
-{
-	isl_int *row = malloc((len + 1) * sizeof(isl_int));
-
-	for (unsigned i = 0; i < len; ++i)
-		isl_sioimath_init(row[i]);
-	return row;
-}
-
-static void free_row(isl_int *row, unsigned len)
-{
-	for (unsigned i = 0; i < len; ++i)
-		isl_sioimath_clear(row[i]);
-	free(row);
-}
-
-static isl_int *copy_row(isl_int *row, unsigned len)
-{
-	isl_int *copy = new_row(len);
-
-	for (unsigned i = 0; i < len; ++i)
-		isl_sioimath_set(copy[i], *row[i]);
-	return copy;
-}
-
-/* A row with some zeros, and often with a common factor. */
-static isl_int *random_row(unsigned len, int bits, unsigned zeros_in_8)
-{
-	isl_int *row = new_row(len);
-
-	isl_sioimath_set_si(x, 1);
-	if (below(2))
-		set_random(x, bits);
-	for (unsigned i = 0; i < len; ++i) {
-		if (below(8) >= zeros_in_8)
-			set_random(row[i], bits);
-		isl_sioimath_mul(row[i], *row[i], *x);
-	}
-	return row;
-}
-
-static int same_row(isl_int *a, isl_int *b, unsigned len)
-{
-	for (unsigned i = 0; i < len; ++i)
-		if (!same(a[i], b[i]))
-			return 0;
-	return 1;
-}
 
 /* Leaves the gcd in "expected". */
 static void plain_normalize(isl_int *row, unsigned len)
@@ -97,6 +47,32 @@ static void check_combine(isl_int *a, isl_int *b, unsigned len, int bits)
 	free_row(plain, len);
 	free_row(ours, len);
 	free_row(in_place, len);
+}
+
+static void check_inner_product(isl_int *a, isl_int *b, unsigned len)
+{
+	isl_sioimath_set_si(expected, 0);
+	for (unsigned i = 0; i < len; ++i)
+		isl_sioimath_addmul(expected, *a[i], *b[i]);
+	isl_seq_inner_product(a, b, len, &found);
+	CHECK(same(found, expected));
+}
+
+/* With a coefficient of 1 or -1 in "b", an elimination subtracts a multiple of that row. */
+static void check_unit_elimination(isl_int *a, isl_int *b, unsigned len)
+{
+	isl_int *ours = copy_row(a, len), *plain = copy_row(a, len), *unit = copy_row(b, len);
+	unsigned pos = below(len);
+
+	isl_sioimath_set_si(unit[pos], below(2) ? 1 : -1);
+	isl_sioimath_mul(x, *a[pos], *unit[pos]);
+	for (unsigned i = 0; i < len; ++i)
+		isl_sioimath_submul(plain[i], *x, *unit[i]);
+	isl_seq_elim(ours, unit, pos, len, NULL);
+	CHECK(same_row(ours, plain, len));
+	free_row(ours, len);
+	free_row(plain, len);
+	free_row(unit, len);
 }
 
 static void check_is_neg(isl_int *row, unsigned len, int bits)
@@ -143,6 +119,17 @@ static void check_each(isl_int *row, unsigned len)
 		CHECK(isl_sioimath_sgn(*row[next]) != sign);
 }
 
+/* d y = a x + rest becomes a x = d y - rest, with a positive denominator and in lowest terms. */
+static void plain_solve(isl_int *row, unsigned len, unsigned column)
+{
+	int sign = isl_sioimath_sgn(*row[column]);
+
+	isl_sioimath_swap(row[0], row[column]);
+	for (unsigned j = 0; j < len; ++j)
+		isl_sioimath_mul_si(row[j], *row[j], j == 0 || j == column ? sign : -sign);
+	plain_normalize(row, len);
+}
+
 /* row = (d row + row[column] source), without d row in "column", in lowest terms. */
 static void plain_substitute(isl_int *row, isl_int *source, unsigned len, unsigned column)
 {
@@ -168,9 +155,13 @@ static void check_pivot(unsigned n_row, unsigned len, int bits)
 		isl_sioimath_abs(ours[i][0], *ours[i][0]);
 		if (below(2) || isl_sioimath_sgn(*ours[i][0]) == 0)
 			isl_sioimath_set_si(ours[i][0], 1);
+		if (i == pivot && isl_sioimath_sgn(*ours[i][column]) == 0)
+			isl_sioimath_set_si(ours[i][column], below(2) ? 1 : -6);
 		plain[i] = copy_row(ours[i], len);
 	}
-	islsys_eliminate_column(ctx, ours, n_row, len, pivot, column);
+	CHECK(islsys_pivot(ctx, ours, n_row, len, pivot, column) ==
+		isl_sioimath_sgn(*plain[pivot][column]));
+	plain_solve(plain[pivot], len, column);
 	for (unsigned i = 0; i < n_row; ++i) {
 		if (i != pivot)
 			plain_substitute(plain[i], plain[pivot], len, column);
@@ -182,46 +173,29 @@ static void check_pivot(unsigned n_row, unsigned len, int bits)
 	}
 }
 
-static void check_best_block(size_t unit)
-{
-	struct isl_blk cache[ISL_BLK_CACHE_SIZE];
-	int n = 1 + below(ISL_BLK_CACHE_SIZE), fitting = -1, largest = 0;
-	size_t wanted = unit * (1 + below(14));
-
-	for (int i = 0; i < n; ++i) {
-		size_t size = cache[i].size = unit * (1 + below(12));
-
-		if (size >= wanted && (fitting < 0 || size < cache[fitting].size))
-			fitting = i;
-		if (size > cache[largest].size)
-			largest = i;
-	}
-	CHECK(islsys_best_block(cache, n, wanted) == (fitting >= 0 ? fitting : largest));
-}
-
 int main(void)
 {
-	/* A row is a product of two such values, so it reaches twice as far. */
-	static const int sizes[] = { 2, 5, 9, 15, 17, 31, 33, 65, 130 };
-
 	ctx = isl_ctx_alloc();
 	isl_int_init(x);
 	isl_int_init(y);
 	isl_int_init(found);
 	isl_int_init(expected);
 
-	for (int round = 0; round < 9000; ++round) {
-		int bits = sizes[round % COUNT(sizes)], is_large = round % 100 == 0;
-		unsigned len = is_large ? 250 + below(50) : below(9);
+	for (int round = 0; round < 18000; ++round) {
+		int bits = sizes[round % COUNT(sizes)], is_large = round % 251 == 0;
+		/* A pivot lists at most 1024 elements. */
+		unsigned len = is_large ? 1000 + below(40) : below(9);
 		isl_int *a = random_row(len, bits, below(8)), *b = random_row(len, bits, 2);
 
 		check_gcd(a, len);
 		check_combine(a, b, len, bits);
+		check_inner_product(a, b, len);
+		if (len)
+			check_unit_elimination(a, b, len);
 		check_is_neg(a, len, bits);
 		check_hash(a, len);
 		check_each(a, len);
-		check_pivot(round % 100 == 1 ? 60 + below(80) : 2 + below(3), 2 + len, bits);
-		check_best_block(round % 2 ? 1 : SIZE_MAX >> 12);
+		check_pivot(round % 251 == 1 ? 60 + below(80) : 2 + below(3), 2 + len, bits);
 		free_row(a, len);
 		free_row(b, len);
 	}

@@ -1,6 +1,6 @@
 /* The direct routes of tuned/spaces.h against a plain description of each space. */
 #include <isl/id.h>
-#include <isl/space.h>
+#include <isl_space_private.h>
 
 #include "check.h"
 
@@ -85,6 +85,57 @@ static void check_pair(isl_ctx *ctx)
 	isl_space_free(second);
 }
 
+/* The names of one tuple, across the length at which they stop fitting into the space. */
+struct names {
+	unsigned count, name[3 * ISLSYS_FEW_NAMES];
+};
+
+static void check_edits(isl_ctx *ctx)
+{
+	isl_space *space = isl_space_alloc(ctx, 0, 0, 0);
+	struct names tuple[3] = { 0 };
+
+	for (int step = 0; step < 30; ++step) {
+		int k = below(3);
+		struct names *names = &tuple[k], other = tuple[2];
+		unsigned at = below(names->count + 1), rest = names->count - at, n;
+		isl_space *shared = below(2) ? isl_space_copy(space) : NULL;
+
+		switch (below(4)) {
+		case 0:
+			n = below(COUNT(names->name) - names->count + 1) / 4;
+			space = isl_space_insert_dims(space, kinds[k], at, n);
+			memmove(names->name + at + n, names->name + at, rest * sizeof(unsigned));
+			memset(names->name + at, 0, n * sizeof(unsigned));
+			names->count += n;
+			break;
+		case 1:
+			n = below(rest + 1);
+			space = isl_space_drop_dims(space, kinds[k], at, n);
+			memmove(names->name + at, names->name + at + n, (rest - n) * sizeof(unsigned));
+			names->count -= n;
+			break;
+		case 2:
+			for (; at < names->count; at += 1 + below(4))
+				space = isl_space_set_dim_id(space, kinds[k], at,
+					isl_id_copy(ids[names->name[at] = 1 + below(2)]));
+			break;
+		default:
+			space = isl_space_reverse(space);
+			tuple[2] = tuple[1];
+			tuple[1] = other;
+		}
+		isl_space_free(shared);
+		for (k = 0; k < 3; ++k) {
+			CHECK(isl_space_dim(space, kinds[k]) == (int) tuple[k].count);
+			for (unsigned i = 0; i < tuple[k].count; ++i)
+				CHECK(isl_space_get_dim_name(space, kinds[k], i) ==
+					isl_id_get_name(ids[tuple[k].name[i]]));
+		}
+	}
+	isl_space_free(space);
+}
+
 int main(void)
 {
 	isl_ctx *ctx = isl_ctx_alloc();
@@ -93,6 +144,8 @@ int main(void)
 	ids[2] = isl_id_alloc(ctx, "b", NULL);
 	for (int round = 0; round < 20000; ++round)
 		check_pair(ctx);
+	for (int round = 0; round < 2000; ++round)
+		check_edits(ctx);
 	isl_id_free(ids[1]);
 	isl_id_free(ids[2]);
 	CHECK(ctx->ref == 0 && isl_ctx_last_error(ctx) == isl_error_none);
