@@ -229,9 +229,7 @@ impl Call {
             sys::isl_error_alloc => ErrorKind::OutOfMemory,
             sys::isl_error_internal => ErrorKind::Internal,
             _ if self.function.ends_with("_read_from_str") => ErrorKind::Syntax,
-            _ if message.as_ref().is_some_and(|it| it.contains("past the limit")) => {
-                ErrorKind::TooLarge
-            }
+            _ if message.as_deref().is_some_and(is_about_a_limit) => ErrorKind::TooLarge,
             sys::isl_error_invalid => ErrorKind::Invalid,
             sys::isl_error_unsupported => ErrorKind::Unsupported,
             _ => ErrorKind::Unknown,
@@ -249,6 +247,11 @@ impl Call {
         details.function = Some(self.function);
         details.finish()
     }
+}
+
+/// Our patches say so in these words. Spaces may follow a colon, and their names can be any text.
+fn is_about_a_limit(message: &str) -> bool {
+    message.split(": ").next().is_some_and(|cause| cause.contains("past the limit"))
 }
 
 /// Our patch to the parser starts a message with `line:column: `.

@@ -6,6 +6,7 @@ mod closures;
 mod counting;
 mod hazards;
 mod idioms;
+mod mismatches;
 mod parser;
 mod portable;
 #[cfg(feature = "vendored")]

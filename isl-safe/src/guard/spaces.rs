@@ -64,6 +64,11 @@ impl Call {
         }
     }
 
+    #[inline]
+    fn matching(&self, holds: bool, cause: &str, a: &Space, b: &Space) -> Result<()> {
+        self.require(holds, ErrorKind::Invalid, || format!("{cause}: {a} and {b}"))
+    }
+
     /// The space of a set, or of parameters alone.
     #[inline]
     pub(crate) fn set_space(&self, of: &impl Spaced) -> Result<()> {
@@ -106,8 +111,8 @@ impl Call {
 
     #[inline]
     pub(crate) fn same_tuples(&self, a: &impl Spaced, b: &impl Spaced) -> Result<()> {
-        let same = a.its_space()?.has_equal_tuples(&b.its_space()?)?;
-        self.expect(same, "the spaces do not match")
+        let (a, b) = (a.its_space()?, b.its_space()?);
+        self.matching(a.has_equal_tuples(&b)?, "the spaces do not match", &a, &b)
     }
 
     /// ISL takes any tuple of no dimensions for parameters alone, and then compares no names.
@@ -115,7 +120,7 @@ impl Call {
     pub(crate) fn can_meet(&self, a: &impl Spaced, b: &impl Spaced) -> Result<()> {
         let (a, b) = (a.its_space()?, b.its_space()?);
         let fits = a.has_equal_tuples(&b)? || a.is_params()? || b.is_params()?;
-        self.expect(fits, "the spaces do not match")
+        self.matching(fits, "the spaces do not match", &a, &b)
     }
 
     #[inline]
@@ -124,18 +129,24 @@ impl Call {
     }
 
     #[inline]
-    pub(crate) fn same_sizes(&self, a: &impl Dims, b: &impl Dims) -> Result<()> {
+    pub(crate) fn same_sizes<A, B>(&self, a: &A, b: &B) -> Result<()>
+    where
+        A: Spaced + Dims,
+        B: Spaced + Dims,
+    {
         for kind in [Param, In, Out] {
-            let same = a.count(kind)? == b.count(kind)?;
-            self.expect(same, "the numbers of dimensions differ")?;
+            if a.count(kind)? != b.count(kind)? {
+                let cause = "the numbers of dimensions differ";
+                return self.matching(false, cause, &a.its_space()?, &b.its_space()?);
+            }
         }
         Ok(())
     }
 
     #[inline]
     pub(crate) fn same_params(&self, a: &impl Spaced, b: &impl Spaced) -> Result<()> {
-        let same = a.its_space()?.has_equal_params(&b.its_space()?)?;
-        self.expect(same, "the parameters do not match")
+        let (a, b) = (a.its_space()?, b.its_space()?);
+        self.matching(a.has_equal_params(&b)?, "the parameters do not match", &a, &b)
     }
 
     pub(crate) fn all_in_space<T: Spaced>(&self, of: &T, mut items: Items<T>) -> Result<()> {
@@ -158,8 +169,12 @@ impl Call {
     /// A set, or a function on one, with a dimension for each loop around `build`.
     pub(crate) fn in_build<T: Spaced + Dims>(&self, build: &AstBuild, of: &T) -> Result<()> {
         let kind = if T::KINDS.contains(&In) { In } else { Out };
-        let fits = of.count(kind)? == build.schedule_space()?.dim(Out)?;
-        self.expect(fits, "the space is not that of the build's schedule")
+        let loops = build.schedule_space()?;
+        if of.count(kind)? == loops.dim(Out)? {
+            return Ok(());
+        }
+        let cause = "the space is not that of the build's schedule";
+        self.matching(false, cause, &of.its_space()?, &loops)
     }
 
     pub(crate) fn named_params(&self, of: &impl Spaced) -> Result<()> {
