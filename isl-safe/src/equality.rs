@@ -1,4 +1,4 @@
-//! `PartialEq` as mathematical equality, and `Hash` where that agrees with it.
+//! `PartialEq` as mathematical equality, and `PartialOrd` and `Hash` where they agree with it.
 //!
 //! A comparison ignores budgets and cancellation. Objects that cannot be compared, such as those
 //! of two contexts, are unequal.
@@ -113,6 +113,49 @@ impl PartialOrd for Val {
         }
     }
 }
+
+/// `&value == 0`. It is on the reference so that `Val` itself compares with nothing but `Val`, from
+/// which `value == text.parse()?` infers its type.
+impl PartialEq<i64> for &Val {
+    fn eq(&self, number: &i64) -> bool {
+        self.partial_cmp(number) == Some(Ordering::Equal)
+    }
+}
+
+/// `&value < 3`. NaN is unordered.
+impl PartialOrd<i64> for &Val {
+    fn partial_cmp(&self, number: &i64) -> Option<Ordering> {
+        let ctx = self.ctx();
+        ctx.unmetered(|| Val::partial_cmp(self, &Val::from_i64(&ctx, *number).ok()?))
+    }
+}
+
+macro_rules! inclusion {
+    ($($name:ident)+) => {$(
+        /// Inclusion: `a <= b` if each element of `a` is in `b`. Many pairs are unordered, so
+        /// `!(a <= b)` does not mean `a > b`.
+        impl PartialOrd for $name {
+            fn partial_cmp(&self, other: &$name) -> Option<Ordering> {
+                match (self <= other, other <= self) {
+                    (true, true) => Some(Ordering::Equal),
+                    (true, false) => Some(Ordering::Less),
+                    (false, true) => Some(Ordering::Greater),
+                    (false, false) => None,
+                }
+            }
+
+            fn le(&self, other: &$name) -> bool {
+                self.ctx().unmetered(|| self.is_subset(other)).unwrap_or(false)
+            }
+
+            fn ge(&self, other: &$name) -> bool {
+                other <= self
+            }
+        }
+    )+};
+}
+
+inclusion!(BasicSet Set UnionSet BasicMap Map UnionMap);
 
 impl Hash for Id {
     fn hash<H: Hasher>(&self, state: &mut H) {

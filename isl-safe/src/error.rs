@@ -33,8 +33,11 @@ pub enum ErrorKind {
     Internal,
     /// ISL failed and did not say whose fault that is. Its assertions on arguments end up here.
     Unknown,
-    /// The error was made by [`Error::custom`].
+    /// The error was made by [`Error::custom`], or stands for one that an
+    /// [`ErrorRelay`](crate::ErrorRelay) holds.
     Custom,
+    /// An [`AffExpr`](crate::AffExpr) multiplies two variables, or divides by one.
+    NotAffine,
 }
 
 /// A failure of ISL, of a guard in front of it, or of a closure that it called.
@@ -147,6 +150,11 @@ impl Error {
     pub fn origin(&self) -> Option<(&str, usize)> {
         let (file, line) = self.0.origin.as_ref()?;
         Some((file, *line))
+    }
+
+    /// Whether the two are clones of one error.
+    pub(crate) fn is(&self, other: &Error) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
 
     #[cold]

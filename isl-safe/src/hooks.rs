@@ -7,6 +7,7 @@ use std::cell::RefCell;
 use std::fmt;
 
 use crate::internal::*;
+use crate::parallel::OpenLoops;
 
 type NodeHook<'a> = dyn FnMut(AstNode, &AstBuild) -> Result<AstNode> + 'a;
 type ForHook<'a> = dyn FnMut(&AstBuild) -> Result<Id> + 'a;
@@ -46,6 +47,7 @@ struct Hooks<'a> {
     before_each_mark: Option<Box<MarkHook<'a>>>,
     after_each_mark: Option<Box<NodeHook<'a>>>,
     create_leaf: Option<Box<LeafHook<'a>>>,
+    records_loops: bool,
 }
 
 impl AstBuild {
@@ -55,6 +57,24 @@ impl AstBuild {
         let call = Call::new(ctx, "isl_ast_build_alloc");
         // SAFETY: the context is live, and the result is ours.
         ctx.infallibly(|| unsafe { call.object(sys::isl_ast_build_alloc(ctx.as_raw())) })
+    }
+
+    /// Has each loop remember which instances it runs, for [`AstNode::for_is_parallel`] and
+    /// [`AstNode::for_carried`]. Those work on the finished AST, and in `set_after_each_for`.
+    ///
+    /// The record is the loop's annotation, so generation fails if `set_before_each_for` is also
+    /// used. Consumes `self`.
+    pub fn record_loops<'a>(self) -> HookedBuild<'a> {
+        HookedBuild::from(self).record_loops()
+    }
+}
+
+impl HookedBuild<'_> {
+    /// See [`AstBuild::record_loops`].
+    #[must_use]
+    pub fn record_loops(mut self) -> Self {
+        self.hooks.get_mut().records_loops = true;
+        self
     }
 }
 
@@ -154,6 +174,32 @@ type RawBuild = *mut sys::isl_ast_build;
 type RawNode = *mut sys::isl_ast_node;
 
 impl Hooks<'_> {
+    /// These hooks, each after the step that keeps `loops` up to date.
+    fn recording<'b>(&'b mut self, loops: &'b OpenLoops) -> Result<Hooks<'b>> {
+        if self.before_each_for.is_some() {
+            let message = "both `record_loops` and `set_before_each_for` would annotate the loops";
+            return Err(Error::new(ErrorKind::Invalid, message));
+        }
+        let Hooks { at_each_domain, after_each_for, .. } = self;
+        Ok(Hooks {
+            before_each_for: Some(Box::new(|build| loops.enter(build))),
+            at_each_domain: Some(Box::new(|node, build| {
+                loops.add_statement(build)?;
+                at_each_domain.iter_mut().try_fold(node, |node, hook| hook(node, build))
+            })),
+            create_leaf: self.create_leaf.as_mut().map(|hook| {
+                Box::new(|build| loops.add_statement(&build).and_then(|()| hook(build))) as _
+            }),
+            after_each_for: Some(Box::new(|node, build| {
+                loops.leave();
+                after_each_for.iter_mut().try_fold(node, |node, hook| hook(node, build))
+            })),
+            before_each_mark: self.before_each_mark.as_mut().map(|hook| Box::new(hook) as _),
+            after_each_mark: self.after_each_mark.as_mut().map(|hook| Box::new(hook) as _),
+            records_loops: false,
+        })
+    }
+
     fn generate<T: Handle>(
         &mut self,
         build: &AstBuild,
@@ -161,6 +207,10 @@ impl Hooks<'_> {
         function: unsafe extern "C" fn(RawBuild, *mut T::Raw) -> RawNode,
         name: &'static str,
     ) -> Result<AstNode> {
+        if self.records_loops {
+            let loops = OpenLoops::default();
+            return self.recording(&loops)?.generate(build, schedule, function, name);
+        }
         let call = Call::on(build, name);
         call.owns(&schedule)?;
         let mut build = call.take(build.clone());

@@ -86,6 +86,24 @@ macro_rules! list {
             }
         }
 
+        impl IntoIterator for &$name {
+            type Item = $element;
+            type IntoIter = Items<$element>;
+
+            fn into_iter(self) -> Items<$element> {
+                self.ctx().infallibly(|| self.iter())
+            }
+        }
+
+        impl IntoIterator for $name {
+            type Item = $element;
+            type IntoIter = Items<$element>;
+
+            fn into_iter(self) -> Items<$element> {
+                (&self).into_iter()
+            }
+        }
+
         /// An empty list belongs to [this thread's default context](Context::for_thread).
         impl FromIterator<$element> for Result<$name> {
             fn from_iter<I: IntoIterator<Item = $element>>(items: I) -> Self {

@@ -13,6 +13,8 @@ mod count;
 mod enums;
 mod equality;
 mod error;
+mod expr;
+mod graph;
 mod guard;
 mod handle;
 mod hooks;
@@ -20,13 +22,18 @@ mod id;
 mod items;
 mod key;
 pub mod limits;
-mod named;
+mod marks;
+mod names;
 mod operators;
+mod parallel;
 mod points;
 mod portable;
 mod printing;
+mod relay;
 mod same;
 mod text;
+mod tiling;
+mod unions;
 mod val;
 mod view;
 mod widen;
@@ -50,15 +57,19 @@ pub use enums::{
     ScheduleAlgorithm, ScheduleNodeType, SeparationBounds, YamlStyle,
 };
 pub use error::{Error, ErrorKind, Result};
+pub use expr::{AffCond, AffExpr, AffTuple, Subscripts};
 pub use generated::*;
 pub use hooks::HookedBuild;
 pub use isl_sys::PATCHED;
 pub use items::Items;
 pub use key::Key;
+pub use names::{Alignable, NamedDims, align_two};
 pub use portable::{Portable, ToPortable};
 pub use printing::AstPrintOptions;
+pub use relay::ErrorRelay;
 #[doc(hidden)]
 pub use same::difference;
+pub use unions::UnionPart;
 pub use view::{AstExprView, AstNodeView, ScheduleNodeView};
 
 /// What the generated files, and others that touch many types, import.

@@ -59,3 +59,22 @@ widen! {
     Id => AstExpr by AstExpr::from_id;
     AstExpr => AstNode by AstNode::user_from_expr;
 }
+
+/// So that `(&map).into()` suits a method of `UnionMap`, and leaves the map usable.
+macro_rules! borrowed {
+    ($($to:ident: $($from:ident)+;)+) => {$($(
+        impl From<&$from> for $to {
+            #[inline]
+            fn from(narrow: &$from) -> $to {
+                narrow.clone().into()
+            }
+        }
+    )+)+};
+}
+
+borrowed! {
+    Set: BasicSet;
+    Map: BasicMap;
+    UnionSet: BasicSet Set;
+    UnionMap: BasicMap Map;
+}

@@ -136,3 +136,49 @@ fn an_error_of_the_callers_stays_in_the_chain() {
     let boxed: Box<dyn std::error::Error> = walk.unwrap_err().into();
     assert!(boxed.source().is_some_and(|source| source.is::<std::fmt::Error>()));
 }
+
+/// Borrows, holds an object, and is no `std::error::Error`.
+#[derive(Debug, PartialEq)]
+enum Own<'a> {
+    At(&'a str, Point),
+    Isl(ErrorKind),
+}
+
+impl From<Error> for Own<'_> {
+    fn from(error: Error) -> Self {
+        Own::Isl(error.kind())
+    }
+}
+
+#[test]
+fn an_error_of_the_callers_type_comes_back_as_it_was() -> Result<()> {
+    let (set, why): (Set, _) = (of("{ [3] }"), String::from("odd"));
+    let stop = |point| Err(Own::At(&why, point));
+    let expected = Err(Own::At(&why, set.clone().sample_point()?));
+    assert_eq!(set.try_foreach_point(stop), expected);
+    assert_eq!(of::<Set>("{ [i] }").try_foreach_point(stop), Err(Own::Isl(ErrorKind::Invalid)));
+
+    let list = set.clone().to_list()?.add(set.clone())?;
+    let sorted = ErrorRelay::scope(|relay| {
+        list.sort(|a, _| {
+            relay.run(|| stop(a.clone().sample_point()?).map(|()| std::cmp::Ordering::Less))
+        })
+    });
+    assert_eq!(sorted.map(drop), expected);
+
+    let schedule = Schedule::from_domain(set.into())?;
+    let same = schedule.clone().try_map_schedule_node_bottom_up(Ok::<_, Own>).unwrap();
+    assert!(same.plain_is_equal(&schedule)?);
+    Ok(())
+}
+
+#[test]
+fn a_relay_does_not_confuse_errors() {
+    let set: Set = of("{ [3] }");
+    let result: Result<Set, Own> = ErrorRelay::scope(|relay| {
+        let ignored = set.foreach_point(|point| relay.run(|| Err(Own::At("ignored", point))));
+        assert_eq!(ignored.unwrap_err().kind(), ErrorKind::Custom);
+        "{".parse()
+    });
+    assert_eq!(result, Err(Own::Isl(ErrorKind::Syntax)));
+}

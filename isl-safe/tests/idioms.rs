@@ -5,6 +5,7 @@ use std::panic::catch_unwind;
 
 use isl_safe::*;
 
+use crate::interpreter::trace;
 use crate::{kind, of};
 
 /// Compiles only if the type does not have the trait: otherwise two impls would apply.
@@ -116,45 +117,11 @@ fn a_failed_assertion_shows_a_point() {
     assert!(message.contains("only in left: { S[5] }"), "{message}");
 }
 
-/// Runs `node` with the counters in `values`, and notes each statement's arguments.
-fn run(node: &AstNode, values: &mut Vec<(Id, i64)>, seen: &mut Vec<Vec<i64>>) -> Result<()> {
-    match node.view()? {
-        AstNodeView::For { iterator, init, cond, inc, body, .. } => {
-            values.push((iterator, value(&init, values)?));
-            while value(&cond, values)? != 0 {
-                run(&body, values, seen)?;
-                let step = value(&inc, values)?;
-                values.last_mut().unwrap().1 += step;
-            }
-            values.pop();
-        }
-        AstNodeView::User(call) => seen
-            .push(call.children()?.skip(1).map(|arg| value(&arg, values)).collect::<Result<_>>()?),
-        other => panic!("{other:?}"),
-    }
-    Ok(())
-}
-
-fn value(expr: &AstExpr, values: &[(Id, i64)]) -> Result<i64> {
-    Ok(match expr.view()? {
-        AstExprView::Int(number) => number.to_i64()?,
-        AstExprView::Id(id) => values.iter().find(|(name, _)| *name == id).unwrap().1,
-        AstExprView::Op(AstOp::Le, args) => {
-            (value(&args[0], values)? <= value(&args[1], values)?).into()
-        }
-        other => panic!("{other:?}"),
-    })
-}
-
 #[test]
 fn an_ast_can_be_run_by_matching() -> Result<()> {
     let order = of("{ S[i, j] -> [j, i] : 0 <= j <= i <= 2 and j mod 2 = 0 }");
-    let mut seen = Vec::new();
-    run(
-        &AstBuild::new(&Context::for_thread()).node_from_schedule_map(order)?,
-        &mut Vec::new(),
-        &mut seen,
-    )?;
+    let ast = AstBuild::new(&Context::for_thread()).node_from_schedule_map(order)?;
+    let seen: Vec<_> = trace(&ast, &[])?.into_iter().map(|step| step.instance.1).collect();
     assert_eq!(seen, [[0, 0], [1, 0], [2, 0], [2, 2]]);
     Ok(())
 }

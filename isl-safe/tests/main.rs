@@ -4,9 +4,15 @@ mod algebra;
 mod budgets;
 mod closures;
 mod counting;
+mod everyday;
+mod expressions;
 mod hazards;
 mod idioms;
+mod interpreter;
 mod mismatches;
+mod names;
+mod operators;
+mod parallel;
 mod parser;
 mod portable;
 #[cfg(feature = "vendored")]

@@ -64,6 +64,36 @@ fn flow(t: &Trial, sink: Map, sources: [(Map, bool); 2], shared: usize) -> Resul
     Ok(format!("{:?}", info.set_restrict(restrict).compute_flow()?))
 }
 
+/// What each loop of `ast` carries.
+fn carried(ast: &AstNode, dependences: &UnionMap) -> Result<Vec<UnionMap>> {
+    let mut carried = Vec::new();
+    ast.foreach_descendant_top_down(|node| {
+        if node.type_()? == AstNodeType::For {
+            carried.push(node.for_carried(dependences)?);
+        }
+        Ok(true)
+    })?;
+    // Also for an AST without loops, so that dependences of another context are refused.
+    carried.push(UnionMap::union_all(&ast.ctx(), [dependences])?);
+    Ok(carried)
+}
+
+fn aligned<T: Sample + Alignable + std::fmt::Debug + 'static>(t: &Trial) -> Result<()> {
+    let (object, other) = (t.draw::<T>()?, t.draw::<Set>()?);
+    t.run(|| align_two(other, object).map(|(_, object)| object))
+}
+
+fn ordered<T: Sample + PartialOrd>(t: &Trial) -> Result<()> {
+    let (a, ctx) = (t.draw::<T>()?, t.draw()?);
+    let b = T::make(&ctx, t.draw()?)?;
+    t.run(|| Ok(a.partial_cmp(&b)))
+}
+
+fn graph<T: Sample + Into<Map>>(t: &Trial) -> Result<()> {
+    let function = t.draw::<T>()?;
+    t.run(|| Ok(function.into()))
+}
+
 calls! {
     "isl_ast_build_node_from_schedule" t(b: AstBuild, s: Schedule) => b.node_from_schedule(s);
     "isl_ast_build_node_from_schedule_map" t(b: AstBuild, s: UnionMap) => b.node_from_schedule_map(s);
@@ -118,6 +148,33 @@ calls! {
     "named variable" t(s: Space, name: String) => s.var(&name);
     "named constant" t(s: Space, value: i64) => s.constant(value);
     "named map" t(c: Context, p: String, a: String, b: String) => Space::named_map(&c, &[&p], &[&a], &[&b]);
+    "named parameters" t(s: Space, a: String, b: String) => s.with_params([a, b]);
+    "named tuple" t(s: Space, tuple: String, a: String) => s.with_tuple(&tuple, [a]);
+    "named variables" t(s: Space) => s.expr_dict();
+    "named projection of a set" t(s: Set, name: String, k: DimType) => s.project_out_except([name], &[k]);
+    "named projection of a map" t(m: BasicMap, name: String) => m.project_out_named([name]);
+    "named elimination in a set" t(s: BasicSet, name: String, k: DimType) => s.eliminate_except([name], &[k]);
+    "named elimination in a map" t(m: Map, name: String) => m.eliminate_named([name]);
+    "named alignment of a map" t(m: Map, s: Space) => m.align_to_extended(&s);
+    "named alignment of a function" t(f: MultiPwAff, s: Space) => f.align_to(&s);
+    "expression of a sum" t(a: PwAff, b: Aff, c: i64) => (c - AffExpr::from(a) + b).abs().to_pw_aff();
+    "expression of a product" t(a: PwAff, b: PwAff) => (AffExpr::from(a) * b).to_aff();
+    "expression of a quotient" t(a: PwAff, b: PwAff) => (AffExpr::from(a) / b).to_pw_aff();
+    "expression of a remainder" t(a: Aff, b: Val) => a % b;
+    "expression of a choice" t(s: Set, a: PwAff, b: i64) => AffCond::from(s).select(a, b).to_pw_aff();
+    "expression of a condition" t(a: PwAff, b: Val, s: Set) => cond!(0 <= a < b || !s).to_set();
+    "expression of a map" t(m: Map, s: Space) => AffCond::from(m).on(&s).to_map();
+    "expression of a tuple" t(s: Set, a: PwAff, name: String) => s.maps_to((a, 1)).named(&name).to_map();
+    "expression of a band" t(s: Space) => s.maps_to(()).to_multi_union_pw_aff();
+    "operator on functions" t(a: Aff, b: Aff) => a + b;
+    "operator on basic sets" t(a: BasicSet, b: BasicSet) => a & b;
+    "operator on basic maps" t(a: BasicMap, b: BasicMap) => a & b;
+    "operator on polynomials" t(a: QPolynomial, b: QPolynomial) => a * b;
+    "operator on pieces of polynomials" t(a: PwQPolynomial, b: PwQPolynomial) => a * b;
+    "tiles by numbers" t(n: ScheduleNode, a: i64) => n.band_tile_by([a]);
+    "marks by name" t(n: ScheduleNode, name: String) => n.insert_mark_named(&name)?.marks_named(&name);
+    "recorded loops of a tree" t(b: AstBuild, s: Schedule, d: UnionMap) => carried(&b.record_loops().node_from_schedule(s)?, &d);
+    "recorded loops of a map" t(b: AstBuild, s: UnionMap, d: UnionMap) => carried(&b.record_loops().node_from_schedule_map(s)?, &d);
     "widen a constraint" t(c: Constraint) => Ok(UnionMap::from(BasicMap::from(c)));
     "widen a point" t(p: Point) => Ok(UnionSet::from(p));
     "widen a function" t(f: Aff) => Ok((
@@ -136,5 +193,8 @@ calls! {
     portable: Val Id Space Point BasicSet Set BasicMap Map UnionSet UnionMap Aff PwAff MultiAff PwMultiAff
         MultiPwAff UnionPwAff UnionPwMultiAff MultiUnionPwAff MultiVal MultiId QPolynomial PwQPolynomial
         UnionPwQPolynomial QPolynomialFold PwQPolynomialFold UnionPwQPolynomialFold Schedule ScheduleConstraints;
+    aligned: BasicSet Set BasicMap Map Aff PwAff MultiAff PwMultiAff MultiPwAff;
+    ordered: BasicSet BasicMap Set UnionMap;
+    graph: Aff PwAff MultiAff PwMultiAff;
     equal: Point Aff PwAff MultiAff PwMultiAff MultiPwAff UnionPwAff UnionPwMultiAff MultiUnionPwAff;
 }

@@ -1,5 +1,7 @@
 //! Building sets and maps from named dimensions, without ISL's notation.
 
+use super::lookup::variable;
+use super::{dims, find};
 use crate::internal::*;
 
 impl Space {
@@ -20,7 +22,7 @@ impl Space {
     /// ```
     pub fn named_set(ctx: &Context, params: &[&str], dims: &[&str]) -> Result<Space> {
         let space = Space::set_alloc(ctx, params.len(), dims.len())?;
-        space.name_dims(DimType::Param, params)?.name_dims(DimType::Set, dims)
+        space.name_dims(DimType::Param, 0, params)?.name_dims(DimType::Set, 0, dims)
     }
 
     /// The space of a map with these parameters and dimensions. Fails as [`Space::named_set`] does.
@@ -38,26 +40,51 @@ impl Space {
     /// ```
     pub fn named_map(ctx: &Context, params: &[&str], from: &[&str], to: &[&str]) -> Result<Space> {
         let space = Space::new(ctx, params.len(), from.len(), to.len())?;
-        let space = space.name_dims(DimType::Param, params)?;
-        space.name_dims(DimType::In, from)?.name_dims(DimType::Out, to)
+        let space = space.name_dims(DimType::Param, 0, params)?;
+        space.name_dims(DimType::In, 0, from)?.name_dims(DimType::Out, 0, to)
+    }
+
+    /// Adds parameters called `names`, which can come from any iterator of strings.
+    ///
+    /// Consumes `self`. Fails as [`Space::named_set`] does.
+    ///
+    /// ```
+    /// use isl_safe::{Context, Space};
+    ///
+    /// let counters = (0..2).map(|depth| format!("i{depth}"));
+    /// let space = Space::unit(&Context::for_thread())?.with_params(["n"])?;
+    /// let access = space.with_tuple("S", counters)?.with_dims(["x"])?;
+    /// assert_eq!(access, "[n] -> { S[i0, i1] -> [x] }".parse()?);
+    /// # Ok::<(), isl_safe::Error>(())
+    /// ```
+    pub fn with_params(self, names: impl IntoIterator<Item: AsRef<str>>) -> Result<Space> {
+        let (first, names) = (self.dim(DimType::Param)?, bounded(names));
+        self.add_dims(DimType::Param, names.len())?.name_dims(DimType::Param, first, &names)
+    }
+
+    /// Adds a tuple with dimensions called `names`. That turns a space of parameters into that of
+    /// a set, and that of a set into that of a map from it.
+    ///
+    /// Consumes `self`. Fails if it is the space of a map, or as [`Space::named_set`] does.
+    pub fn with_dims(self, names: impl IntoIterator<Item: AsRef<str>>) -> Result<Space> {
+        let names = bounded(names);
+        self.add_unnamed_tuple_ui(names.len())?.name_dims(DimType::Out, 0, &names)
+    }
+
+    /// [`with_dims`](Self::with_dims) for a tuple called `tuple`, such as a statement or an array.
+    pub fn with_tuple(
+        self,
+        tuple: &str,
+        names: impl IntoIterator<Item: AsRef<str>>,
+    ) -> Result<Space> {
+        let id = Id::new(&self.ctx(), tuple)?;
+        self.with_dims(names)?.set_tuple_id(DimType::Out, id)
     }
 
     /// The function that gives the parameter or dimension `name`. Fails unless exactly one has it.
     pub fn var(&self, name: &str) -> Result<Aff> {
         let domain = self.as_domain()?;
-        let mut found = Vec::new();
-        for kind in [DimType::Param, DimType::Set] {
-            for pos in 0..domain.dim(kind)? {
-                if domain.dim_name(kind, pos)?.as_deref() == Some(name) {
-                    found.push((kind, pos));
-                }
-            }
-        }
-        let [(kind, pos)] = found[..] else {
-            let message = format!("{} dimensions are called {name:?}", found.len());
-            return Err(Error::new(ErrorKind::Invalid, message));
-        };
-        Aff::var_on_domain(LocalSpace::from_space(domain)?, kind, pos)
+        variable(&domain, find(&dims(&domain)?, name, self)?)
     }
 
     /// [`var`](Self::var) for several names.
@@ -71,12 +98,18 @@ impl Space {
         Aff::val_on_domain_space(self.as_domain()?, Val::from_i64(&self.ctx(), value)?)
     }
 
-    fn as_domain(&self) -> Result<Space> {
+    /// The space on which this one's variables are functions.
+    pub(crate) fn as_domain(&self) -> Result<Space> {
         if self.is_map()? { self.clone().wrap() } else { Ok(self.clone()) }
     }
 
-    fn name_dims(mut self, kind: DimType, names: &[&str]) -> Result<Space> {
-        for (pos, name) in names.iter().enumerate() {
+    fn name_dims(
+        mut self,
+        kind: DimType,
+        first: usize,
+        names: &[impl AsRef<str>],
+    ) -> Result<Space> {
+        for (pos, name) in (first..).zip(names.iter().map(AsRef::as_ref)) {
             for other in [DimType::Param, DimType::In, DimType::Out] {
                 if self.find_dim_by_name(other, name)?.is_some() {
                     let message = format!("two dimensions are called {name:?}");
@@ -88,4 +121,9 @@ impl Space {
         }
         Ok(self)
     }
+}
+
+/// Stops at one more than is allowed, so that an endless iterator is an error too.
+fn bounded<T>(names: impl IntoIterator<Item = T>) -> Vec<T> {
+    names.into_iter().take(crate::limits::MAX_DIMS + 1).collect()
 }
