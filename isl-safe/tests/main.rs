@@ -18,6 +18,7 @@ mod portable;
 #[cfg(feature = "vendored")]
 mod reset_user;
 mod stencil;
+mod tutorial;
 mod upstream;
 #[cfg(feature = "vendored")]
 mod work;
