@@ -12,7 +12,7 @@ fn a_function_converts_to_its_graph() {
     assert_same!(Map::from(of::<Aff>("{ [i] -> [i/2] }")), "{ [i] -> [j] : i = 2j }");
     assert_same!(Map::from(of::<MultiAff>("[n] -> { A[n + 1] }")), "[n] -> { [] -> A[n + 1] }");
     assert_same!(Map::from(of::<PwAff>("[n] -> { [n] : n > 0 }")), "[n] -> { [] -> [n] : n > 0 }");
-    assert_same!(Map::from(of::<PwMultiAff>("[n] -> { : n > 0 }")), "[n] -> { [] -> [] : n > 0 }");
+    assert_same!(Map::from(MultiAff::zero(of("[n] -> { : }")).unwrap()), "{ [] -> [] }");
     let partly: PwAff = of("{ [i] -> [NaN] : i < 0; [i] -> [i] : i >= 0 }");
     assert_same!(Map::from(partly), "{ [i] -> [i] : i >= 0 }");
 }
