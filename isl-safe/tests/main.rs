@@ -4,13 +4,21 @@ mod algebra;
 mod budgets;
 mod closures;
 mod counting;
+mod everyday;
+mod expressions;
 mod hazards;
 mod idioms;
+mod interpreter;
+mod mismatches;
+mod names;
+mod operators;
+mod parallel;
 mod parser;
 mod portable;
 #[cfg(feature = "vendored")]
 mod reset_user;
 mod stencil;
+mod tutorial;
 mod upstream;
 #[cfg(feature = "vendored")]
 mod work;
