@@ -160,6 +160,17 @@ macro_rules! generators {
 
 generators! {
     /// Code that runs the instances of a schedule tree in its order.
+    ///
+    /// ```
+    /// use isl_safe::{AstBuild, Context, Schedule, UnionSet};
+    ///
+    /// let ctx = Context::new();
+    /// let domain = UnionSet::parse(&ctx, "[n] -> { S[i] : 0 <= i < n }")?;
+    /// let schedule = Schedule::from_domain(domain)?;
+    /// let code = AstBuild::new(&ctx).node_from_schedule(schedule)?.to_c_str()?;
+    /// assert_eq!(code, "for (int c0 = 0; c0 < n; c0 += 1)\n  S(c0);\n");
+    /// # Ok::<(), isl_safe::Error>(())
+    /// ```
     #[doc(alias = "isl_ast_build_node_from_schedule")]
     node_from_schedule(Schedule) = isl_ast_build_node_from_schedule;
     /// Code that runs the instances in the domain of `schedule` in the order of their images.

@@ -339,3 +339,12 @@ fn a_floor_of_two_floors_keeps_its_values_as_a_polynomial() -> Result<()> {
     }
     Ok(())
 }
+
+#[cfg(feature = "vendored")]
+#[test]
+fn a_negative_constant_divided_by_its_own_clone_is_one() -> Result<()> {
+    let constant: PwAff = of("{ [i] -> [-2] }");
+    assert_eq!(constant.clone().tdiv_q(constant.clone())?, of("{ [i] -> [1] }"));
+    assert_eq!(constant.clone().tdiv_r(constant)?, of("{ [i] -> [0] }"));
+    Ok(())
+}

@@ -126,8 +126,27 @@ fn operands_are_still_inferred() -> Result<()> {
     assert_eq!((&set & "{ [0] }".parse())?, ("{ [0] }".parse() & set)?);
     assert_eq!((&of("{ [0] -> [1] }") | map.clone())?, ("{ [0] -> [1] }".parse() | map)?);
     assert_eq!((&union | &of("{}"))?, (&union - "{}".parse())?);
+    assert!((&of("{ [0] }") - Set::from(of::<BasicSet>("{ [i] }")))?.is_empty()?);
+    assert!((&of("{ [0] -> [1] }") - &union)?.is_empty()?);
     assert_eq!((&aff * &of("{ [2] }"))?, (&of("{ [4] }") / of::<Aff>("{ [1] }"))?);
     assert_eq!((&of("8") / val.clone())?, of("4"));
     assert!(val < of("3") && Some(&val) == Some(&of("2")));
+    Ok(())
+}
+
+#[test]
+fn a_truncating_division_agrees_with_rust_for_either_sign() -> Result<()> {
+    for (scale, offset, divisor) in [(1, 0, -2), (-3, 1, -4), (0, -7, -2), (2, 5, 3), (1, 0, -1)] {
+        let dividend: PwAff = of(&format!("{{ [i] -> [{scale} * i + {offset}] }}"));
+        let by: PwAff = of(&format!("{{ [i] -> [{divisor}] }}"));
+        let results = [dividend.clone().tdiv_q(by.clone())?, dividend.tdiv_r(by)?];
+        for i in -9..=9 {
+            let point = of::<Set>(&format!("{{ [{i}] }}")).sample_point()?;
+            let value: i64 = scale * i + offset;
+            for (result, expected) in results.iter().zip([value / divisor, value % divisor]) {
+                assert_eq!(result.clone().eval(point.clone())?.to_i64()?, expected);
+            }
+        }
+    }
     Ok(())
 }

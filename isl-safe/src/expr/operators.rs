@@ -2,7 +2,7 @@
 //!
 //! `aff + &text.parse()?` and `&text.parse()? / aff` compile because only `&Aff` fits. So no
 //! borrowed expression or condition stands beside one of ISL's types, except on the left of `+`,
-//! `-` and `*`. There, references to types of the crate `num-modular` already fit anything.
+//! `-` and `*`, where variables that are references would be of little use without it.
 
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Rem, Sub};
 

@@ -1298,7 +1298,7 @@ impl PwAff {
 
     /// The quotient by `pa2` rounded towards zero, like `/` in C.
     ///
-    /// The divisor must be a constant on each piece, and a negative one gives a wrong result without an error.
+    /// The divisor must be a constant on each piece.
     ///
     /// Calls `isl_pw_aff_tdiv_q`. Consumes `self` and `pa2`. Fails if the objects belong to different contexts or ISL reports an error.
     ///
@@ -1319,7 +1319,7 @@ impl PwAff {
 
     /// The remainder by `pa2` with the sign of `self`, like `%` in C.
     ///
-    /// The divisor must be a constant on each piece, and a negative one gives a wrong result without an error.
+    /// The divisor must be a constant on each piece.
     ///
     /// Calls `isl_pw_aff_tdiv_r`. Consumes `self` and `pa2`. Fails if the objects belong to different contexts or ISL reports an error.
     #[doc(alias = "isl_pw_aff_tdiv_r")]

@@ -4,7 +4,8 @@
 //!
 //! Operands of two different types of ISL are both owned. Callers rely on there being only one
 //! reference and one `Result` that fits beside each type: `set | &text.parse()?` infers `Set`.
-//! The left of `+`, `-` and `*` is exempt, as the crate `num-modular` has references that fit there.
+//! The left of `+`, `-` and `*` beside an `Aff`, a `PwAff` or a `Val` is exempt, since `&aff * val`
+//! and `&expr + aff` are everyday forms.
 
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Rem, Sub};
 

@@ -4,8 +4,7 @@ use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::ops::{Add, Mul, Neg, Sub};
 
-use dashu_int::ops::{DivEuclid, Gcd};
-use dashu_int::{IBig, UBig};
+use num_bigint::{BigInt, BigUint, Sign};
 
 use crate::count::meter::owe;
 
@@ -13,7 +12,7 @@ use crate::count::meter::owe;
 pub enum Int {
     Small(i64),
     /// Never a value of `i64`, so that equal numbers have the same form.
-    Long(Box<IBig>),
+    Long(Box<BigInt>),
 }
 
 use Int::{Long, Small};
@@ -25,15 +24,12 @@ impl Int {
 
     /// The natural number with these digits in base 2^32, least significant first.
     pub fn from_chunks(digits: &[u32]) -> Int {
-        let bytes = Vec::from_iter(digits.iter().flat_map(|digit| digit.to_le_bytes()));
-        IBig::from(UBig::from_le_bytes(&bytes)).into()
+        BigInt::from_slice(Sign::Plus, digits).into()
     }
 
     /// The digits of the magnitude, as [`Int::from_chunks`] takes them.
     pub fn chunks(&self) -> Vec<u32> {
-        let bytes = self.long().into_owned().into_parts().1.to_le_bytes();
-        let digit = |bytes: &[u8]| bytes.iter().rfold(0, |high, &low| high << 8 | u32::from(low));
-        bytes.chunks(4).map(digit).collect()
+        self.long().magnitude().to_u32_digits()
     }
 
     #[inline]
@@ -61,7 +57,7 @@ impl Int {
     pub fn sign(&self) -> Ordering {
         match self {
             Small(value) => value.cmp(&0),
-            Long(value) => (**value).cmp(&IBig::ZERO),
+            Long(value) => (**value).cmp(&BigInt::ZERO),
         }
     }
 
@@ -92,7 +88,9 @@ impl Int {
         match (self, divisor) {
             (Small(a), Small(1)) => Small(*a),
             (Small(a), Small(b)) => Small(a.div_euclid(*b)),
-            _ => slowly(self, divisor, PRODUCT, |a, b| a.div_euclid(b)),
+            _ => slowly(self, divisor, PRODUCT, |a, b| {
+                if a.sign() == Sign::Minus { (a + 1) / b - 1 } else { a / b }
+            }),
         }
     }
 
@@ -113,7 +111,7 @@ impl Int {
         match (self, other) {
             (Small(1 | -1), _) | (_, Small(1 | -1)) => Int::ONE,
             (Small(a), Small(b)) => i128::from(gcd(a.unsigned_abs(), b.unsigned_abs())).into(),
-            _ => slowly(self, other, GCD, |a, b| a.gcd(b).into()),
+            _ => slowly(self, other, GCD, |a, b| long_gcd(a.magnitude(), b.magnitude()).into()),
         }
     }
 
@@ -156,7 +154,7 @@ impl Int {
         left.iter().zip(right).fold(Int::ZERO, |sum, (a, b)| &sum + &(a * b))
     }
 
-    fn long(&self) -> Cow<'_, IBig> {
+    fn long(&self) -> Cow<'_, BigInt> {
         match self {
             Small(value) => Cow::Owned((*value).into()),
             Long(value) => Cow::Borrowed(value),
@@ -183,22 +181,38 @@ fn gcd(a: u64, b: u64) -> u64 {
     a << twos
 }
 
+/// Euclid's algorithm, whose steps allocate only while a number has more than 128 bits.
+fn long_gcd(a: &BigUint, b: &BigUint) -> BigUint {
+    let (mut a, mut b) = (Cow::Borrowed(a), Cow::Borrowed(b));
+    while *b != BigUint::ZERO {
+        if let (Ok(mut a), Ok(mut b)) = (u128::try_from(&*a), u128::try_from(&*b)) {
+            while b != 0 {
+                (a, b) = (b, a % b);
+            }
+            return a.into();
+        }
+        let rest = &*a % &*b;
+        (a, b) = (b, Cow::Owned(rest));
+    }
+    a.into_owned()
+}
+
 /// The price of an operation on numbers of `m` and `n` times 64 bits.
 type Price = fn(u64, u64) -> u64;
 const SUM: Price = |m, n| 40 + m + n;
 const PRODUCT: Price = |m, n| 50 + 2 * m * n;
-const GCD: Price = |m, n| 100 + 300 * m.min(n) + 6 * m * n;
+const GCD: Price = |m, n| 100 + if m.min(n) <= 2 { 300 } else { 2000 } * m.min(n) + 20 * m * n;
 
 #[inline(never)]
-fn slowly(a: &Int, b: &Int, price: Price, operation: fn(&IBig, &IBig) -> IBig) -> Int {
+fn slowly(a: &Int, b: &Int, price: Price, operation: fn(&BigInt, &BigInt) -> BigInt) -> Int {
     let (a, b) = (a.long(), b.long());
-    let length = |number: &IBig| size_of_val(number.as_sign_words().1).div_ceil(8) as u64;
+    let length = |number: &BigInt| number.bits().div_ceil(64);
     owe(price(length(&a), length(&b)));
     operation(&a, &b).into()
 }
 
-impl From<IBig> for Int {
-    fn from(value: IBig) -> Int {
+impl From<BigInt> for Int {
+    fn from(value: BigInt) -> Int {
         i64::try_from(&value).map_or_else(|_| Long(Box::new(value)), Small)
     }
 }
@@ -206,7 +220,7 @@ impl From<IBig> for Int {
 impl From<i128> for Int {
     #[inline]
     fn from(value: i128) -> Int {
-        i64::try_from(value).map_or_else(|_| IBig::from(value).into(), Small)
+        i64::try_from(value).map_or_else(|_| BigInt::from(value).into(), Small)
     }
 }
 
@@ -272,6 +286,16 @@ impl PartialOrd for Int {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_gcd_is_found_past_128_bits() {
+        let power = |base: usize, n| (0..n).fold(Int::ONE, |all, _| &all * &base.into());
+        for n in [0, 30, 100, 300] {
+            let common = power(7, n);
+            assert_eq!((&power(3, 200) * &common).gcd(&-&(&power(10, 90) * &common)), common);
+            assert_eq!(common.gcd(&Int::ZERO), common);
+        }
+    }
 
     #[test]
     fn arithmetic_is_right_on_both_sides_of_a_word() {
