@@ -2,6 +2,7 @@
 
 mod coverage;
 mod measure;
+mod polly;
 mod reach;
 mod shapes;
 
@@ -33,6 +34,8 @@ enum Task {
     Reader { files: Vec<PathBuf> },
     /// The CPU time of `scop analyze --json` and of Polly on each file
     Polly { files: Vec<PathBuf> },
+    /// The same for `scop deps --json` and Polly's dependences, without the model and with it
+    Dependences { files: Vec<PathBuf> },
     /// What ten times the input costs, and a nest 16 deep
     Scaling,
     /// The loops that scop and ScalarEvolution count, why scop rejects the rest, and its slowest
@@ -54,7 +57,8 @@ fn main() -> Result<()> {
     let cli = Cli::parse();
     match &cli.task {
         Task::Reader { files } => reader(files, cli.rounds),
-        Task::Polly { files } => polly(files, &cli.opt, cli.rounds),
+        Task::Polly { files } => polly::model(files, &cli.opt, cli.rounds),
+        Task::Dependences { files } => polly::dependences(files, &cli.opt, cli.rounds),
         Task::Scaling => scaling(cli.rounds),
         Task::Coverage { files, missed } => coverage::run(files, &cli.opt, *missed),
         Task::Reach(arguments) => reach::run(arguments),
@@ -67,17 +71,17 @@ fn read(file: &Path) -> Result<scop::llvm::Module> {
     read().with_context(|| file.display().to_string())
 }
 
-/// `scop analyze` on one thread, from the same build as this program.
-fn analyze(file: &Path) -> Result<Command> {
+/// A subcommand of `scop` on one thread, from the same build as this program.
+fn scop(subcommand: &str, file: &Path) -> Result<Command> {
     let scop = env::current_exe()?.with_file_name("scop");
     ensure!(scop.exists(), "build the command first: cargo build --release -p scop-cli");
     let mut command = Command::new(scop);
-    command.args(["analyze", "--jobs=1"]).arg(file);
+    command.args([subcommand, "--jobs=1"]).arg(file);
     Ok(command)
 }
 
 fn analyze_to_json(file: &Path) -> Result<Command> {
-    let mut command = analyze(file)?;
+    let mut command = scop("analyze", file)?;
     command.arg("--json");
     Ok(command)
 }
@@ -100,32 +104,6 @@ fn reader(files: &[PathBuf], rounds: u32) -> Result<()> {
         let (size, memory) = (bytes / 1e6, net.bytes / bytes);
         println!("{:32} {size:8.1} {:8.0} {memory:12.1}", short_name(file), size / net.seconds);
     }
-    Ok(())
-}
-
-fn polly(files: &[PathBuf], opt: &Path, rounds: u32) -> Result<()> {
-    let empty = NamedTempFile::new()?;
-    let polly = |file: &Path| {
-        let mut command = Command::new(opt);
-        command.args(["-passes=polly-custom<scops>", "-polly-print-scops", "-disable-output"]);
-        command.args(["-polly-process-unprofitable", "-polly-stmt-granularity=bb"]);
-        command.arg("-polly-use-llvm-names").arg(file);
-        command
-    };
-    let row = |name: &str, ours: f64, theirs: f64| {
-        println!("{name:32} {:8.1} {:8.1} {:8.1}", ours * 1e3, theirs * 1e3, theirs / ours);
-    };
-    println!("{:32} {:>8} {:>8} {:>8}", "file", "scop ms", "Polly ms", "ratio");
-    let mut totals = [0.0; 2];
-    for file in files {
-        let empty = empty.path();
-        let commands = [analyze_to_json(empty)?, analyze_to_json(file)?, polly(empty), polly(file)];
-        let [our_start, ours, their_start, theirs] = least_usage(commands, rounds)?;
-        let (ours, theirs) = ((ours - our_start).seconds, (theirs - their_start).seconds);
-        row(&short_name(file), ours, theirs);
-        totals = [totals[0] + ours, totals[1] + theirs];
-    }
-    row("total", totals[0], totals[1]);
     Ok(())
 }
 
@@ -164,7 +142,7 @@ fn scaling(rounds: u32) -> Result<()> {
 
 /// What the command says it found, since giving up early would look fast too.
 fn totals(file: &Path) -> Result<String> {
-    let (mut command, printed) = (analyze(file)?, NamedTempFile::new()?);
+    let (mut command, printed) = (scop("analyze", file)?, NamedTempFile::new()?);
     command.stdout(printed.reopen()?).status()?;
     // Reading it whole would raise this process's peak of memory, which its children inherit.
     let last = std::io::BufRead::lines(std::io::BufReader::new(printed)).last();
