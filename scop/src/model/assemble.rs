@@ -1,12 +1,13 @@
 //! Turns the domains and counts of a walked node into statements and loops.
 
-use isl_safe::Set;
+use isl_safe::{PwAff, Set};
 use rustc_hash::FxHashMap;
 
 use super::polish::{Effort, Polisher};
 use super::{Loop, Statement};
 use crate::ir::Block;
 use crate::presburger::Names;
+use crate::presburger::small::Polyhedron;
 use crate::rejection::{Cause, Reason};
 use crate::scev::{DomainId, Evaluator, Last, Outcome, TripCount, inductions};
 
@@ -76,7 +77,8 @@ impl Assembler<'_> {
             parts.statements.push(Statement {
                 block,
                 tag: f.block_tag(block),
-                domain: domain.set_tuple_name(&name)?,
+                domain: domain.clone().set_tuple_name(&name)?,
+                points: domain,
                 name,
                 exact: inexact.is_none(),
                 loops,
@@ -102,12 +104,14 @@ impl Assembler<'_> {
         let rotated = info.back_edges(header).iter().all(|edge| leaves(edge.source()));
         let entered = self.points(count.entry, effort)?;
         let nowhere = Set::empty(entered.space()?)?;
+        let plain = self.plain_count(count, depth)?;
         let unbounded = match count.endless {
             Some(endless) if sure => Some(self.points(endless, effort)?),
             _ => sure.then(|| nowhere.clone()),
         };
         let domains = &mut self.ev.domains;
         let mut bound = match count.last.clone() {
+            _ if plain.is_some() => None,
             Some(Last::Expr(last)) => Some(
                 domains.isl().function(&(last + 1), depth)?.intersect_domain(entered.clone())?,
             ),
@@ -125,6 +129,7 @@ impl Assembler<'_> {
             let endless = domains.points(endless)?;
             bound = bound.map(|bound| bound.subtract_domain(endless)).transpose()?;
         }
+        let polished = bound.map(|bound| self.polisher.function(domains, bound, effort));
         Ok(Loop {
             header,
             tag: info.function.block_tag(header),
@@ -134,7 +139,7 @@ impl Assembler<'_> {
             counted,
             rotated,
             never_valid: false,
-            bound: bound.map(|bound| self.polisher.function(domains, bound, effort)).transpose()?,
+            bound: plain.or(polished.transpose()?),
             // The region's own takes its place once all parameters are known.
             context: entered.clone(),
             entered,
@@ -143,6 +148,36 @@ impl Assembler<'_> {
             inductions: inductions(info, self.ev.invariance, header),
             closed_forms: Vec::new(),
         })
+    }
+
+    /// The final form of a count that is a plain sum on a polyhedron. There is nothing to simplify in it
+    /// without equalities or the bounds of types.
+    fn plain_count(&mut self, count: &TripCount, depth: usize) -> Outcome<Option<PwAff>> {
+        let (Some(Last::Expr(last)), None) = (&count.last, count.endless) else { return Ok(None) };
+        let Some(entered) = self.simplified(count.entry)? else { return Ok(None) };
+        if entered.is_void() || entered.has_equalities() {
+            return Ok(None);
+        }
+        let trips = self.ev.domains.isl().function_on(&(last.clone() + 1), entered, depth)?;
+        let Some(trips) = trips.filter(|_| !self.ev.domains.has_large_constants()) else {
+            return Ok(None);
+        };
+        self.polisher.note_parameters(trips.space()?)?;
+        Ok(Some(trips))
+    }
+
+    /// A domain's points in their final form, if they are a polyhedron in which the context has
+    /// nothing to remove.
+    fn simplified(&mut self, at: DomainId) -> Outcome<Option<Polyhedron>> {
+        let domains = &mut self.ev.domains;
+        let Some(points) = domains.polyhedron(at)? else { return Ok(None) };
+        if domains[at].is_known_empty() {
+            return Ok(Some(Polyhedron::void()));
+        }
+        if !domains[at].plain && domains.has_large_constants() {
+            return Ok(None);
+        }
+        Ok(Polyhedron::clone(&points).simplified().ok())
     }
 
     /// Notes the exits of each loop that are never taken. An inexact domain is too large, so it proves
@@ -161,6 +196,13 @@ impl Assembler<'_> {
     fn points(&mut self, at: DomainId, effort: Effort) -> Outcome<Set> {
         if let Some(set) = self.polished.get(&at) {
             return Ok(set.clone());
+        }
+        if let Some(points) = self.simplified(at)? {
+            let dims = self.ev.domains[at].dims;
+            let set = self.ev.domains.set_of(points, dims)?;
+            self.polisher.note_parameters(set.space()?)?;
+            self.polished.insert(at, set.clone());
+            return Ok(set);
         }
         let domains = &mut self.ev.domains;
         let mut points = domains.points(at)?;

@@ -84,7 +84,10 @@ impl<'a> Region<'a> {
                 true => ev.domains.entry()?,
                 false => arrive(&mut ev, node, self.level, None)?,
             };
-            let disjuncts = ev.domains.points(at)?.n_basic_set()?;
+            let disjuncts = match ev.domains.polyhedron(at)? {
+                Some(_) => 1,
+                None => ev.domains.points(at)?.n_basic_set()?,
+            };
             Ok((at, disjuncts, ev.domains[at].inexact))
         })?;
         drop(ev);

@@ -202,6 +202,8 @@ pub struct Statement {
     pub(crate) tag: u64,
     pub(crate) name: String,
     pub(crate) domain: Set,
+    /// The same without its name. Most blocks of a loop, and the loops' entries, share one object.
+    pub(crate) points: Set,
     pub(crate) exact: bool,
     pub(crate) loops: Vec<Block>,
     pub(crate) accesses: Vec<Access>,

@@ -116,8 +116,8 @@ impl Guards {
         let (mut idle, mut entered) = (Vec::new(), FxHashSet::default());
         for &header in headers.iter().rev() {
             if !entered.contains(&header) {
-                let entry = ev.domains.points(ev.control.finished(header)?.entry)?;
-                if ev.domains.is_impossible(entry.intersect_params(reached.clone())?)? {
+                let entry = ev.control.finished(header)?.entry;
+                if !ev.domains.is_reached_for(entry, &reached)? {
                     idle.insert(0, header);
                     continue;
                 }

@@ -10,7 +10,8 @@ use dashu_int::ops::BitTest;
 use isl_safe::{BasicSet, DimType, Id, Result, Set, Space};
 use rustc_hash::FxHashMap;
 
-use super::{Int, Symbols, power};
+use super::small::{Polyhedron, Quick, Row, Undecided, columns_in};
+use super::{Definition, Int, Symbols, power};
 
 /// Which bounds a question gets, as `(bits of its largest constant, bits of the largest bound)`.
 ///
@@ -26,6 +27,8 @@ const MIN_WIDE_BITS: u32 = 24;
 #[derive(Default)]
 pub(crate) struct ParameterContext {
     assumed: Option<Set>,
+    /// The same, if it is a small polyhedron.
+    assumed_polyhedron: Option<Polyhedron>,
     /// The set for each list of parameters and width of bounds that has been asked for.
     cache: RefCell<FxHashMap<(Vec<Id>, usize), Set>>,
 }
@@ -56,9 +59,7 @@ impl ParameterContext {
 
     /// As much of the context as is likely to bear on `part`.
     fn near(&self, symbols: &Symbols, part: &BasicSet) -> Result<Set> {
-        let bits = constant_bits(part)?;
-        let relevant = RELEVANT_BOUNDS.iter().find(|(constants, _)| bits <= *constants);
-        self.up_to(symbols, part.space()?, relevant.map_or(usize::MAX, |(_, bounds)| *bounds))
+        self.up_to(symbols, part.space()?, relevant_bits(constant_bits(part)?))
     }
 
     /// The context without parameter values that no defined execution has, if that is convex.
@@ -69,8 +70,9 @@ impl ParameterContext {
             return Ok(None);
         }
         let types = symbols.bounded(Set::universe(rest.space()?)?, usize::MAX)?;
-        let assumed = Some(rest.gist(types)?.drop_unused_params()?);
-        Ok(Some(Self { assumed, ..Self::default() }))
+        let assumed = rest.gist(types)?.drop_unused_params()?;
+        let assumed_polyhedron = symbols.sole_polyhedron(&assumed)?;
+        Ok(Some(Self { assumed: Some(assumed), assumed_polyhedron, ..Self::default() }))
     }
 
     /// Whether `set` is seen to have no point for any parameters in the context.
@@ -85,6 +87,29 @@ impl ParameterContext {
             }
         }
         Ok(true)
+    }
+
+    /// The same for a polyhedron.
+    pub fn excludes_polyhedron(&self, symbols: &Symbols, points: &Polyhedron) -> Quick<bool> {
+        let (bits, mut within) = (relevant_bits(points.constant_bits()), points.clone());
+        let mut parameters = points.parameters();
+        if self.assumed.is_some() {
+            let assumed = self.assumed_polyhedron.as_ref().ok_or(Undecided)?;
+            within.intersect(assumed)?;
+            parameters |= assumed.parameters();
+        }
+        for column in columns_in(parameters) {
+            let parameter = &symbols.parameters()[column];
+            let Definition::Input(_) = parameter.definition else { continue };
+            let (least, most) = &symbols.vars[parameter.var].interval;
+            for (end, sign) in [(least, 1), (most, -1)] {
+                let Some(end) = end.as_ref().filter(|end| end.bit_len() <= bits) else { continue };
+                let mut above = Row::number(i128::try_from(end).map_err(|_| Undecided)?)?.negated();
+                above.set(column, 1)?;
+                within.require(if sign > 0 { above } else { above.negated() })?;
+            }
+        }
+        within.is_empty()
     }
 
     /// `set` without the constraints and disjuncts that make no difference within the context.
@@ -145,6 +170,12 @@ impl Symbols {
         }
         Ok(set)
     }
+}
+
+/// The bits of the largest bound that a set gets whose largest constant has `constant_bits`.
+fn relevant_bits(constant_bits: u32) -> usize {
+    let relevant = RELEVANT_BOUNDS.iter().find(|(constants, _)| constant_bits <= *constants);
+    relevant.map_or(usize::MAX, |(_, bounds)| *bounds)
 }
 
 /// The number of bits in the largest constant term of a set's constraints.

@@ -1,5 +1,6 @@
 //! An affine bound on a polynomial: its value in the corner of the domain where it is least.
 
+use super::vars::Factors;
 use super::{Int, LinExpr, Simplifier, Var, VarKind, Vars, gcd};
 
 /// At most so many counters are replaced.
@@ -11,7 +12,7 @@ impl Vars {
     pub fn strides(&mut self, expr: &LinExpr) -> Vec<(Var, LinExpr)> {
         let mut strides: Vec<(Var, LinExpr)> = Vec::new();
         for (var, coefficient) in expr.terms() {
-            let (varying, fixed): (Vec<_>, _) =
+            let (varying, fixed): (Factors, _) =
                 self.factors(*var).into_iter().partition(|&f| self[f].level > 0);
             if let [varying] = varying[..]
                 && (self[varying].height == 0 || !fixed.is_empty())

@@ -1,9 +1,11 @@
 //! Linear expressions with integer coefficients of any size.
 
 use std::ops::{Add, Mul, Neg, Sub};
+use std::rc::Rc;
 
 use dashu_int::IBig;
 use dashu_int::ops::{Abs, BitTest, DivEuclid, RemEuclid};
+use smallvec::SmallVec;
 
 /// An integer of any size. Small ones need no allocation.
 pub(crate) type Int = IBig;
@@ -62,25 +64,35 @@ pub(crate) fn gcd(a: &Int, b: &Int) -> Int {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct LinExpr {
     pub constant: Int,
-    /// Sorted by variable, without zero coefficients.
-    terms: Vec<(Var, Int)>,
+    /// Sorted by variable, without zero coefficients; `None` if there are none. Most new expressions
+    /// are copies, or differ only in the constant, and share them.
+    terms: Option<Rc<[(Var, Int)]>>,
+}
+
+/// Terms that are being collected. Few expressions have more than fit on the stack here.
+type Terms = SmallVec<[(Var, Int); 6]>;
+
+/// `terms` in one allocation.
+fn shared(terms: &mut Terms) -> Option<Rc<[(Var, Int)]>> {
+    let taken = terms.iter_mut().map(|(var, coefficient)| (*var, std::mem::take(coefficient)));
+    (taken.len() > 0).then(|| taken.collect())
 }
 
 impl LinExpr {
     pub fn number(constant: impl Into<Int>) -> Self {
-        Self { constant: constant.into(), terms: Vec::new() }
+        Self { constant: constant.into(), terms: None }
     }
 
     pub fn terms(&self) -> &[(Var, Int)] {
-        &self.terms
+        self.terms.as_deref().unwrap_or_default()
     }
 
     pub fn vars(&self) -> impl Iterator<Item = Var> {
-        self.terms.iter().map(|term| term.0)
+        self.terms().iter().map(|term| term.0)
     }
 
     pub fn as_constant(&self) -> Option<&Int> {
-        self.terms.is_empty().then_some(&self.constant)
+        self.terms.is_none().then_some(&self.constant)
     }
 
     pub fn is_zero(&self) -> bool {
@@ -88,12 +100,15 @@ impl LinExpr {
     }
 
     pub fn coefficient(&self, var: Var) -> Option<&Int> {
-        self.terms.iter().find(|term| term.0 == var).map(|term| &term.1)
+        self.terms().iter().find(|term| term.0 == var).map(|term| &term.1)
     }
 
     /// The terms whose variables `keep` accepts, without the constant.
     pub fn part(&self, mut keep: impl FnMut(Var) -> bool) -> Self {
-        let terms = self.terms.iter().filter(|term| keep(term.0)).cloned().collect();
+        let mut terms = Terms::new();
+        terms.extend(self.terms().iter().filter(|term| keep(term.0)).cloned());
+        let is_all = terms.len() == self.terms().len();
+        let terms = if is_all { self.terms.clone() } else { shared(&mut terms) };
         Self { constant: Int::ZERO, terms }
     }
 
@@ -112,9 +127,18 @@ impl LinExpr {
 
     /// [`plus`](Self::plus), without the own term of `dropped`. It merges the two sorted lists.
     fn plus_without(&self, dropped: Option<Var>, other: &Self, factor: &Int) -> Self {
-        let mut terms = Vec::with_capacity(self.terms.len() + other.terms.len());
-        let mut own = self.terms.iter().filter(|term| Some(term.0) != dropped).peekable();
-        for (var, coefficient) in &other.terms {
+        let constant = match other.constant.is_zero() {
+            true => self.constant.clone(),
+            false => times(&other.constant, factor) + &self.constant,
+        };
+        match (&self.terms, &other.terms) {
+            (terms, None) if dropped.is_none() => return Self { constant, terms: terms.clone() },
+            (None, terms) if factor.is_one() => return Self { constant, terms: terms.clone() },
+            _ => {}
+        }
+        let mut terms = Terms::new();
+        let mut own = self.terms().iter().filter(|term| Some(term.0) != dropped).peekable();
+        for (var, coefficient) in other.terms() {
             while let Some(term) = own.next_if(|term| term.0 < *var) {
                 terms.push(term.clone());
             }
@@ -126,29 +150,30 @@ impl LinExpr {
                 terms.push((*var, sum));
             }
         }
-        terms.extend(own.cloned());
-        let constant = match other.constant.is_zero() {
-            true => self.constant.clone(),
-            false => times(&other.constant, factor) + &self.constant,
-        };
-        Self { constant, terms }
+        own.for_each(|term| terms.push(term.clone()));
+        Self { constant, terms: shared(&mut terms) }
     }
 
     /// Applies `change` to the constant and to each coefficient.
     pub fn map(&self, change: impl Fn(&Int) -> Int) -> Self {
-        let terms = self.terms.iter().map(|(var, coefficient)| (*var, change(coefficient)));
-        let terms = terms.filter(|term| !term.1.is_zero()).collect();
-        Self { constant: change(&self.constant), terms }
+        let mut terms = Terms::new();
+        for (var, coefficient) in self.terms() {
+            let changed = change(coefficient);
+            if !changed.is_zero() {
+                terms.push((*var, changed));
+            }
+        }
+        Self { constant: change(&self.constant), terms: shared(&mut terms) }
     }
 
     /// The greatest common divisor of the coefficients.
     pub fn content(&self) -> Int {
-        self.terms.iter().fold(Int::ZERO, |all, term| gcd(&all, &term.1))
+        self.terms().iter().fold(Int::ZERO, |all, term| gcd(&all, &term.1))
     }
 
     /// The number of bits in the largest coefficient.
     pub fn coefficient_bits(&self) -> usize {
-        self.terms.iter().map(|term| term.1.bit_len()).max().unwrap_or(0)
+        self.terms().iter().map(|term| term.1.bit_len()).max().unwrap_or(0)
     }
 
     /// `-self - 1`, which is non-negative exactly where `self` is negative.
@@ -159,7 +184,7 @@ impl LinExpr {
 
 impl From<Var> for LinExpr {
     fn from(var: Var) -> Self {
-        Self { constant: Int::ZERO, terms: vec![(var, Int::ONE)] }
+        Self { constant: Int::ZERO, terms: Some(Rc::new([(var, Int::ONE)])) }
     }
 }
 
@@ -191,7 +216,7 @@ impl Mul<&Int> for &LinExpr {
     type Output = LinExpr;
 
     fn mul(self, factor: &Int) -> LinExpr {
-        self.map(|number| times(number, factor))
+        if factor.is_one() { self.clone() } else { self.map(|number| times(number, factor)) }
     }
 }
 

@@ -30,14 +30,14 @@ impl<'a> IslBuilder<'a> {
     }
 
     /// Whether `var` is a counter or a parameter to ISL, rather than a function of those.
-    fn is_dimension(&self, var: Var) -> bool {
+    pub(super) fn is_dimension(&self, var: Var) -> bool {
         use VarKind::{Counter, Factored, Input, Product, Quotient};
         let kind = &self.symbols.vars[var].kind;
         matches!(kind, Input(_) | Counter(_) | Product(_) | Factored(..) | Quotient(..))
     }
 
     /// Gives each parameter of `expr` a position, and notes the size of its constant.
-    fn register(&mut self, expr: &LinExpr) -> Result<()> {
+    pub(super) fn register(&mut self, expr: &LinExpr) -> Result<()> {
         if !self.symbols.vars.is_affine(expr) {
             return Err(Error::NotAffine);
         }
@@ -48,7 +48,7 @@ impl<'a> IslBuilder<'a> {
             let definition = match self.symbols.vars[var].kind.clone() {
                 VarKind::Input(input) => Definition::Input(input),
                 VarKind::Product(factors) => {
-                    let rest = self.symbols.vars.monomial(factors[1..].to_vec());
+                    let rest = self.symbols.vars.monomial(factors[1..].into());
                     let first = self.of_parameters(&factors[0].into())?;
                     Definition::Product(first, self.of_parameters(&rest)?)
                 }

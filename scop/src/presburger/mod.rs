@@ -3,10 +3,11 @@
 //! A [`LinExpr`] is a sum of multiples of [`Var`]s. A variable is an input, a loop counter, or an
 //! operation on other expressions that is not linear, such as a floor or a minimum. Most values of
 //! real programs are plain sums, and most questions about them are settled by a [`Simplifier`] from
-//! a list of [`Facts`]. Only the rest is turned into ISL's sets and functions, by an
-//! [`IslBuilder`].
+//! a list of [`Facts`], or exactly on a [`small`] polyhedron. Only the rest is turned into ISL's sets
+//! and functions, by an [`IslBuilder`].
 
 mod context;
+mod convex;
 mod corner;
 mod facts;
 mod linear;
@@ -16,6 +17,7 @@ mod products;
 mod prove;
 mod sets;
 mod simplify;
+pub(crate) mod small;
 mod stride;
 mod substitute;
 mod symbols;
@@ -24,6 +26,7 @@ pub(crate) mod tests;
 mod vars;
 
 pub(crate) use context::ParameterContext;
+pub(crate) use convex::FIRST_COUNTER;
 pub(crate) use facts::Facts;
 pub(crate) use linear::{Int, LinExpr, Var, floor_div, gcd, power, reduce, type_range};
 pub(crate) use lower::IslBuilder;

@@ -1,7 +1,9 @@
 //! Products of variables, and quotients and remainders of parameters.
 
+use smallvec::smallvec;
+
 use super::linear::{Int, LinExpr, Var};
-use super::vars::{VarKind, Vars};
+use super::vars::{Factors, VarKind, Vars};
 
 /// A product is multiplied out to at most this many terms. Each may become a derived parameter.
 const MAX_TERMS: usize = 32;
@@ -62,20 +64,24 @@ impl Vars {
     }
 
     /// The factors of a product; any other variable is its own.
-    pub fn factors(&self, var: Var) -> Vec<Var> {
+    pub fn factors(&self, var: Var) -> Factors {
         match &self[var].kind {
-            VarKind::Product(factors) => factors.clone(),
-            _ => vec![var],
+            VarKind::Product(factors) => Factors::from_slice(factors),
+            _ => smallvec![var],
         }
     }
 
     /// The product of variables that are not products.
-    pub fn monomial(&mut self, mut factors: Vec<Var>) -> LinExpr {
-        factors.sort_unstable();
-        let parts: Vec<LinExpr> = factors.iter().map(|&factor| factor.into()).collect();
-        if parts.len() < 2 {
-            return parts.into_iter().next().unwrap_or(LinExpr::number(1));
+    pub fn monomial(&mut self, mut factors: Factors) -> LinExpr {
+        match factors[..] {
+            [] => return LinExpr::number(1),
+            [only] => return only.into(),
+            _ => factors.sort_unstable(),
         }
+        if let Some(known) = self.find(&VarKind::Product(factors.clone())) {
+            return known.into();
+        }
+        let parts: Vec<LinExpr> = factors.iter().map(|&factor| factor.into()).collect();
         let ends = factors.iter().try_fold((Int::ONE, Int::ONE), |(a, b), &factor| {
             let (c, d) = self[factor].interval.clone();
             let (c, d) = c.zip(d)?;
@@ -93,7 +99,8 @@ impl Vars {
         let mut sum = (a * &b.constant).plus(&b.part(|_| true), &a.constant);
         for (x, c) in a.terms() {
             for (y, d) in b.terms() {
-                let factors = [self.factors(*x), self.factors(*y)].concat();
+                let factors =
+                    Factors::from_iter([*x, *y].into_iter().flat_map(|var| self.factors(var)));
                 if factors.len() > MAX_DEGREE {
                     return None;
                 }

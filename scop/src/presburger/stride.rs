@@ -47,7 +47,7 @@ impl Simplifier<'_> {
                 return None;
             }
             let (varying, fixed): (Vec<_>, _) = factors.iter().partition(|&&f| vars[f].level > 0);
-            let part = &vars.monomial(fixed) * coefficient;
+            let part = &vars.monomial(fixed.into()) * coefficient;
             match varying[..] {
                 [] => start = &start + &part,
                 [var] => match strides.iter_mut().find(|known| known.0 == var) {

@@ -3,6 +3,7 @@
 use isl_safe::{Context, DimType, Id, LocalSpace, PwAff, Set, Space, Val};
 use rustc_hash::FxHashMap;
 
+use super::small::Polyhedron;
 use super::{Input, Int, Names, Var, VarKind, Vars};
 
 /// A variable that has become a parameter of ISL.
@@ -43,6 +44,10 @@ pub(crate) struct Symbols {
     local_spaces: FxHashMap<usize, LocalSpace>,
     /// The function of each floor, minimum and choice that has been lowered.
     pub(super) lowered: FxHashMap<Var, PwAff>,
+    /// The sets that were made from polyhedra, and their spaces: by the parameters that they have,
+    /// as bits, and their number of counters.
+    pub(super) sets: FxHashMap<(Polyhedron, u32, Option<usize>), Set>,
+    pub(super) narrow_spaces: FxHashMap<(u32, Option<usize>), Space>,
 }
 
 impl Symbols {
@@ -57,6 +62,8 @@ impl Symbols {
             space: Space::params_alloc(ctx, 0)?,
             local_spaces: FxHashMap::default(),
             lowered: FxHashMap::default(),
+            sets: FxHashMap::default(),
+            narrow_spaces: FxHashMap::default(),
         })
     }
 
@@ -80,7 +87,7 @@ impl Symbols {
 
     /// The parameter for `input`, if that has reached ISL.
     pub fn id_of(&self, input: Input) -> Option<&Id> {
-        Some(&self.parameters[self.position(self.vars.find_input(input)?)?].id)
+        Some(&self.parameters[self.position(self.vars.find(&VarKind::Input(input))?)?].id)
     }
 
     /// Whether some parameter is never negative. Cases for its negative values then need removing.
@@ -129,6 +136,10 @@ impl Symbols {
 
     pub(super) fn position(&self, var: Var) -> Option<usize> {
         self.by_var.get(&var).copied()
+    }
+
+    pub(super) fn position_of(&self, id: &Id) -> Option<usize> {
+        self.by_id.get(id).copied()
     }
 
     /// Where a counter or a parameter stands; `counters` is the counters' kind of dimension.

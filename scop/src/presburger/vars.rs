@@ -4,6 +4,7 @@
 use dashu_int::ops::BitTest;
 use isl_safe::PwAff;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::linear::{Int, LinExpr, Var, floor_div, gcd};
 
@@ -19,6 +20,9 @@ pub(crate) struct Input {
     pub id: u32,
     pub signed: bool,
 }
+
+/// The variables of a product. Most have one or two.
+pub(crate) type Factors = SmallVec<[Var; 4]>;
 
 /// What a variable stands for. Equal kinds share one variable, so that they cancel.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -36,7 +40,7 @@ pub(crate) enum VarKind {
     /// `x` where `guard >= 0`, and otherwise 0.
     When { guard: LinExpr, x: LinExpr },
     /// The product of two or more variables, sorted, none of them a product.
-    Product(Vec<Var>),
+    Product(Factors),
     /// `a * b` of two functions of the parameters, which is not multiplied out.
     Factored(LinExpr, LinExpr),
     /// `floor(a / b)` of two functions of the parameters.
@@ -148,8 +152,9 @@ impl Vars {
         var
     }
 
-    pub(super) fn find_input(&self, input: Input) -> Option<Var> {
-        self.known.get(&VarKind::Input(input)).copied()
+    /// The variable of this kind, if there is one yet.
+    pub(super) fn find(&self, kind: &VarKind) -> Option<Var> {
+        self.known.get(kind).copied()
     }
 
     /// The name that an input was given.
@@ -183,7 +188,8 @@ impl Vars {
 
     /// The counter of the loop that has `depth` others around it. It runs from 0.
     pub fn counter(&mut self, depth: usize) -> Var {
-        self.leaf(VarKind::Counter(depth), depth + 1, (Some(Int::ZERO), None))
+        let kind = VarKind::Counter(depth);
+        self.find(&kind).unwrap_or_else(|| self.leaf(kind, depth + 1, (Some(Int::ZERO), None)))
     }
 
     /// An unknown function of the outermost `level` counters.

@@ -2,6 +2,7 @@
 
 use isl_safe::{PwAff, Result, Set};
 
+use super::printed::Printed;
 use super::{
     Access, AccessKind, Array, Function, Loop, Operation, Parameter, Rejection, Scop, Source,
     Statement,
@@ -46,6 +47,7 @@ fn rejection(f: &ir::Function, rejection: &crate::Rejection) -> Result<Rejection
 }
 
 fn scop(f: &ir::Function, scop: &crate::Scop) -> Result<Scop> {
+    let printed = &mut Printed::default();
     let arrays = || each(scop.arrays(), |found| array(f, scop, found));
     Ok(Scop {
         entry: f.block_name(scop.entry()).to_owned(),
@@ -63,8 +65,8 @@ fn scop(f: &ir::Function, scop: &crate::Scop) -> Result<Scop> {
             .iter()
             .map(|&block| f.block_name(block).to_owned())
             .collect(),
-        loops: each(scop.loops(), |found| counted_loop(f, found))?,
-        statements: each(scop.statements(), |found| statement(f, scop, found))?,
+        loops: each(scop.loops(), |found| counted_loop(f, found, printed))?,
+        statements: each(scop.statements(), |found| statement(f, scop, found, printed))?,
         arrays: scop.accesses_valid().map(|_| arrays()).transpose()?,
         accesses_valid: scop.accesses_valid().map(Set::to_str).transpose()?,
         at: None,
@@ -88,7 +90,7 @@ fn parameter(f: &ir::Function, parameter: &crate::Parameter) -> Result<Parameter
     Ok(Parameter { name: parameter.name().to_owned(), source })
 }
 
-fn counted_loop(f: &ir::Function, found: &crate::Loop) -> Result<Loop> {
+fn counted_loop(f: &ir::Function, found: &crate::Loop, printed: &mut Printed) -> Result<Loop> {
     let location = f.block_location(found.header());
     let max_trip_count = found.max_trip_count().map(PwAff::to_str).transpose()?;
     let never_ends = match found.never_ends() {
@@ -103,7 +105,7 @@ fn counted_loop(f: &ir::Function, found: &crate::Loop) -> Result<Loop> {
         position: None,
         exact: found.is_exact(),
         rotated: found.is_rotated(),
-        entry_condition: Some(found.entry_condition().to_str()?),
+        entry_condition: Some(printed.text(found.entry_condition())?.to_owned()),
         trip_count: found.trip_count().and_then(|_| max_trip_count.clone()),
         backedge_count: found.backedge_count()?.as_ref().map(PwAff::to_str).transpose()?,
         max_trip_count,
@@ -114,7 +116,12 @@ fn counted_loop(f: &ir::Function, found: &crate::Loop) -> Result<Loop> {
     })
 }
 
-fn statement(f: &ir::Function, scop: &crate::Scop, found: &crate::Statement) -> Result<Statement> {
+fn statement(
+    f: &ir::Function,
+    scop: &crate::Scop,
+    found: &crate::Statement,
+    printed: &mut Printed,
+) -> Result<Statement> {
     let location = f.block_location(found.block());
     let all = each(found.accesses(), |found| access(f, scop, found))?;
     let (accesses, effects) = all.into_iter().partition(|access| access.index.is_some());
@@ -122,7 +129,7 @@ fn statement(f: &ir::Function, scop: &crate::Scop, found: &crate::Statement) -> 
         block: f.block_name(found.block()).to_owned(),
         line: location.line(),
         source_line: location.source_line(),
-        domain: found.domain().to_str()?,
+        domain: printed.named(&found.points, found.name())?,
         exact: found.is_exact(),
         accesses,
         effects,

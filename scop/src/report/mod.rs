@@ -25,6 +25,8 @@ pub mod optimize;
 #[cfg(feature = "serde")]
 mod position;
 #[cfg(feature = "serde")]
+mod printed;
+#[cfg(feature = "serde")]
 pub mod program;
 pub(crate) mod svg;
 

@@ -193,6 +193,6 @@ impl Evaluator<'_> {
         if check.bits.is_none_or(|bits| self.policy.assumes_no_wrap(bits)) {
             return self.domains.invalid_context(check.at, &goals);
         }
-        Ok(self.domains.counterexamples(check.at, &check.goal)?.is_none().then(Vec::new))
+        Ok((!self.domains.has_counterexample(check.at, &check.goal)?).then(Vec::new))
     }
 }

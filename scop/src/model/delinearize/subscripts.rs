@@ -47,6 +47,13 @@ pub(in crate::model) fn relation(
     rank: usize,
     subscripts: Option<Subscripts>,
 ) -> Outcome<Map> {
+    if let Some(Subscripts { first, extent, choices }) = &subscripts
+        && choices.is_empty()
+        && extent.as_constant().is_some_and(Int::is_one)
+        && let Some(relation) = domains.isl().relation(first, own_dims)?
+    {
+        return Ok(relation);
+    }
     let mut relation = Map::from_domain(domains.universe(own_dims)?)?;
     let Some(Subscripts { first: subscripts, extent, choices }) = subscripts else {
         return Ok(relation.add_dims(DimType::Out, rank)?.drop_unused_params()?);

@@ -2,10 +2,14 @@
 //! safe, and often leaves a far simpler set.
 
 use isl_safe::{BasicSet, DimType, Set, Space, Val};
+use rustc_hash::FxHashSet;
 
 use super::{DomainId, Domains, convex_valid};
 use crate::limits::MEMORY_BITS;
-use crate::presburger::{LinExpr, MAX_COALESCED, VarKind, power, shared_constraints, tidy};
+use crate::presburger::small::Polyhedron;
+use crate::presburger::{
+    FIRST_COUNTER, LinExpr, MAX_COALESCED, VarKind, power, shared_constraints, tidy,
+};
 use crate::scev::Outcome;
 
 /// The counterexamples to a goal keep the guards of their domain while their disjuncts times their
@@ -28,16 +32,33 @@ impl Domains<'_> {
         at: DomainId,
         goals: &[LinExpr],
     ) -> Outcome<Option<Vec<Set>>> {
-        let mut sets = Vec::new();
+        let (mut sets, mut polyhedra) = (Vec::new(), Vec::new());
         for goal in goals {
-            if !self.on(&at).is_known_nonneg(goal)
-                && let Some(points) = self.counterexamples(at, goal)?
+            if self.on(&at).is_known_nonneg(goal) {
+                continue;
+            }
+            let convex = self.convex_counterexamples(at, goal)?;
+            if let Some((_, false)) = convex {
+                continue;
+            }
+            if let Some((points, _)) = convex
+                && points.parameters().count_ones() as usize <= MAX_EXACT_SIZE
+                && let Ok(values) = points.below(FIRST_COUNTER).and_then(Polyhedron::simplified)
             {
+                sets.push(self.symbols.set(values.clone(), points.parameters(), None)?);
+                polyhedra.push(values);
+            } else if let Some(points) = self.counterexamples(at, goal)? {
                 sets.push(self.covering(at, goal, points)?);
             }
         }
         if sets.is_empty() {
             return Ok(Some(sets));
+        }
+        if polyhedra.len() == sets.len()
+            && let Some(points) = self.polyhedron(at)?
+            && let Ok(is_spared) = self.is_spared(&points, &polyhedra)
+        {
+            return Ok(is_spared.then_some(sets));
         }
         let reached = self.points(at)?.params()?.remove_unknown_divs()?;
         let spared = sets.iter().cloned().try_fold(reached, Set::subtract)?;
@@ -127,15 +148,20 @@ impl Domains<'_> {
         if invalid.is_empty() {
             return Ok(valid);
         }
-        let mut parts = Vec::new();
-        for set in invalid {
+        // Accesses with one subscript have one set, and its repeats add nothing to the union.
+        let (mut parts, mut distinct, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
+        for set in &invalid {
+            let first = parts.len();
             parts.extend(set.basic_sets()?);
+            if seen.insert(set.as_raw()) {
+                distinct.extend_from_slice(&parts[first..]);
+            }
         }
         if parts.len() > MAX_COALESCED {
             return self.convex_context(parts);
         }
         let many = parts.len() > MAX_GUARDED_DISJUNCTS;
-        let all = parts.iter().cloned().try_fold(Set::empty(valid.space()?)?, |all, part| {
+        let all = distinct.into_iter().try_fold(Set::empty(valid.space()?)?, |all, part| {
             tidy(all.union(if many { unguarded(part)? } else { part }.into())?)
         })?;
         for part in tidy(self.gist_context(all)?)?.basic_sets()? {

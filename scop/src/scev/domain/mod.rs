@@ -1,10 +1,11 @@
 //! Domains: the iterations in which a block runs or an edge is taken, and what is known there.
 //!
-//! A domain has two descriptions. Its *facts* are inequalities that hold on it, for the quick
-//! prover. Its *points* are an ISL set, which is built only when it is asked for.
+//! A domain's *facts* are inequalities that hold on it, for the quick prover. Its *points* are an ISL
+//! set, and mostly also a [small polyhedron](convex). Each is built only when it is asked for.
 
 mod arms;
 mod at;
+mod convex;
 mod convex_valid;
 mod extremes;
 mod invalid_context;
@@ -22,6 +23,7 @@ pub(crate) use logic::{Condition, Constraints};
 use super::Outcome;
 use crate::ir::Block;
 use crate::ir::cfg::LoopForest;
+use crate::presburger::small::Polyhedron;
 use crate::presburger::{
     Facts, IslBuilder, LinExpr, ParameterContext, Simplifier, Symbols, Var, Vars, tidy, widen,
 };
@@ -47,6 +49,8 @@ pub(crate) struct Domain {
     /// The domain that it is a part of, and which part; `None` if it was given as a set.
     definition: Option<(DomainId, Constraints)>,
     points: OnceCell<Set>,
+    /// The same, if they are a small polyhedron.
+    polyhedron: OnceCell<Option<Rc<Polyhedron>>>,
     empty: Cell<bool>,
     facts: Facts,
     is_arm: bool,
@@ -69,7 +73,8 @@ impl Domain {
     /// One of which as much is known, and whose points are yet to be defined.
     fn like(&self) -> Self {
         let (empty, facts) = (self.empty.clone(), self.facts.clone());
-        Self { definition: None, points: OnceCell::new(), empty, facts, is_arm: false, ..*self }
+        let (points, polyhedron) = Default::default();
+        Self { definition: None, points, polyhedron, empty, facts, is_arm: false, ..*self }
     }
 }
 
@@ -255,6 +260,7 @@ impl Domains<'_> {
         Ok(self.new.push(Domain {
             definition: None,
             points,
+            polyhedron: Some(Rc::default()).into(),
             empty: Cell::new(false),
             facts: Facts::default(),
             is_arm: false,
@@ -355,11 +361,19 @@ impl Domains<'_> {
         any_iteration: DomainId,
         reached: &Set,
     ) -> Outcome<()> {
+        // A polyhedron is narrowed as a set, and read again if it is asked for.
+        for index in any_iteration.index..self.new.first + self.new.domains.len() as u32 {
+            let id = DomainId { index, ..any_iteration };
+            if self[id].polyhedron.get().is_some() {
+                self.points(id)?;
+            }
+        }
         // Many domains share one set, as both edges of a branch on data do. The table keeps each old
         // set alive, so that no other gets its address.
         let mut narrowed = FxHashMap::<_, (Set, Set)>::default();
         for domain in self.in_loop(forest, any_iteration) {
             domain.plain = false;
+            domain.polyhedron.take();
             if let Some(set) = domain.points.get_mut() {
                 if let Some((_, new)) = narrowed.get(&set.as_raw()) {
                     *set = new.clone();
@@ -448,8 +462,12 @@ impl Domains<'_> {
     /// Whether a domain has no points for any parameters in the context.
     pub fn is_empty(&mut self, id: DomainId) -> Outcome<bool> {
         if !self[id].is_known_empty() {
-            let set = self.points(id)?;
-            self[id].empty.set(self.is_impossible(set)?);
+            let quick = self.polyhedron(id)?.and_then(|points| self.excludes(&points).ok());
+            let is_empty = match quick {
+                Some(is_empty) => is_empty,
+                None => self.points(id).and_then(|set| Ok(self.is_impossible(set)?))?,
+            };
+            self[id].empty.set(is_empty);
         }
         Ok(self[id].is_known_empty())
     }
@@ -464,12 +482,20 @@ impl Domains<'_> {
         }
         let (id, vars) = (at.at().rely(), self.vars());
         let settled = self[id].plain && vars.is_plain(goal);
-        Ok(!settled && vars.is_affine(goal) && self.counterexamples(id, goal)?.is_none())
+        Ok(!settled && vars.is_affine(goal) && !self.has_counterexample(id, goal)?)
+    }
+
+    /// Whether there are [`counterexamples`](Self::counterexamples).
+    pub(super) fn has_counterexample(&mut self, id: DomainId, goal: &LinExpr) -> Outcome<bool> {
+        match self.convex_counterexamples(id, goal)? {
+            Some((_, is_possible)) => Ok(is_possible),
+            None => Ok(self.counterexamples(id, goal)?.is_some()),
+        }
     }
 
     /// `{ x in domain : goal(x) < 0 }` for an affine `goal`, unless the context leaves that no
     /// point.
-    pub(super) fn counterexamples(&mut self, id: DomainId, goal: &LinExpr) -> Outcome<Option<Set>> {
+    fn counterexamples(&mut self, id: DomainId, goal: &LinExpr) -> Outcome<Option<Set>> {
         let (points, dims) = (self.points(id)?, self[id].dims);
         let set = self.isl_for_query().constrain(points, &[goal.complement()], dims)?;
         Ok((!self.is_impossible(set.clone())?).then_some(set))

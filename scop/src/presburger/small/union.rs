@@ -1,0 +1,93 @@
+//! Differences and unions of polyhedra.
+
+use super::{Polyhedron, Quick, Undecided};
+
+/// Pieces are compared in pairs, so a union of more than this is left to ISL and its budget.
+pub(crate) const MAX_PIECES: usize = 48;
+
+impl Polyhedron {
+    /// Appends disjoint pieces, none of them empty, that make up its points outside `other`.
+    pub fn subtract(&self, other: &Self, pieces: &mut Vec<Self>) -> Quick<()> {
+        if other.is_void {
+            pieces.extend((!self.is_empty()?).then(|| self.clone()));
+            return Ok(());
+        }
+        let mut inside = self.clone();
+        for row in other.half_spaces() {
+            if inside.admits(row.complement())? {
+                pieces.push(inside.and(row.complement())?);
+                inside.require(row)?;
+            }
+        }
+        if pieces.len() > MAX_PIECES { Err(Undecided) } else { Ok(()) }
+    }
+
+    /// The constraints of either that hold on both, if those admit no other point. For `0 <= i < n`
+    /// and `i = n >= 0` that is `0 <= i <= n`.
+    fn fused(&self, other: &Self) -> Quick<Option<Self>> {
+        let (mut hull, mut cuts) = (Self::default(), [Vec::new(), Vec::new()]);
+        for (cuts, (own, other)) in cuts.iter_mut().zip([(self, other), (other, self)]) {
+            for row in own.half_spaces() {
+                match other.implies(&row)? {
+                    true => hull.require(row)?,
+                    false => cuts.push(row),
+                }
+            }
+            if cuts.is_empty() {
+                return Ok(Some(own.clone()));
+            }
+        }
+        for first in &cuts[0] {
+            let outside = hull.and(first.complement())?;
+            for second in &cuts[1] {
+                if outside.admits(second.complement())? {
+                    return Ok(None);
+                }
+            }
+        }
+        hull.remove_redundancies()?;
+        Ok(Some(hull))
+    }
+
+    /// Whether the two come within one step of each other in every constraint.
+    fn touches(&self, other: &Self) -> Quick<bool> {
+        let mut near = self.clone();
+        other.half_spaces().try_for_each(|row| near.require(row.plus(1)))?;
+        Ok(!near.is_empty()?)
+    }
+}
+
+/// Those constraints of the pieces that hold on all of them.
+pub(crate) fn shared_hull(pieces: &[Polyhedron]) -> Quick<Polyhedron> {
+    let mut hull = Polyhedron::default();
+    'rows: for row in pieces.iter().flat_map(Polyhedron::half_spaces) {
+        for piece in pieces {
+            if !piece.implies(&row)? {
+                continue 'rows;
+            }
+        }
+        hull.require(row)?;
+    }
+    Ok(hull)
+}
+
+/// The same union, in which no two pieces can be [fused](Polyhedron::fused) or have a redundant
+/// constraint. Each piece must have a point.
+pub(crate) fn merge(pieces: Vec<Polyhedron>) -> Quick<Vec<Polyhedron>> {
+    let mut merged = Vec::<Polyhedron>::with_capacity(pieces.len());
+    for piece in pieces {
+        let mut piece = piece.simplified()?;
+        let (mut at, mut place) = (0, merged.len());
+        while let Some(old) = merged.get(at) {
+            match if old.touches(&piece)? { old.fused(&piece)? } else { None } {
+                Some(both) => {
+                    merged.remove(at);
+                    (piece, place, at) = (both, place.min(at), 0);
+                }
+                None => at += 1,
+            }
+        }
+        merged.insert(place.min(merged.len()), piece);
+    }
+    Ok(merged)
+}
