@@ -91,7 +91,8 @@ pub fn dependences(files: &[PathBuf], opt: &Path, rounds: u32) -> Result<()> {
 fn check_both_finish(opt: &Path, file: &Path) -> Result<()> {
     let theirs = String::from_utf8(polly_dependences(opt, file).output()?.stdout)?;
     let ours = String::from_utf8(deps_to_json(file)?.output()?.stdout)?;
-    let (name, mut relations) = (file.display(), theirs.split("RAW dependences:").skip(1).peekable());
+    let (name, mut relations) =
+        (file.display(), theirs.split("RAW dependences:").skip(1).peekable());
     ensure!(relations.peek().is_some(), "{name}: Polly printed no dependences");
     ensure!(relations.all(|rest| !rest.trim_start().starts_with("n/a")), "{name}: Polly gave up");
     ensure!(ours.contains("\"dependences\":"), "{name}: scop printed no dependences");

@@ -1,17 +1,21 @@
 //! The dependences between a SCoP's blocks, for each pair of instructions.
 
+use std::cell::OnceCell;
 use std::collections::hash_map::Entry;
 
 use isl_safe::{DimType, Map, Result, Set};
 use rustc_hash::FxHashMap;
 
 use super::dataflow::{Link, Tagged, direct};
+use super::frame::Frame;
 use super::known::Known;
+use super::nearest::{self, Links};
 use super::neighbours::Neighbours;
 use super::ordered::Ordered;
 use super::pairs::{Dependence, Pairs};
 use super::recomputable::recomputable_phis;
 use crate::ir::{Block, Value};
+use crate::presburger::small::{Polyhedron, Quick, Row};
 use crate::program::access::{Location, MemoryAccess};
 use crate::program::errno::may_be_errno;
 use crate::program::reduction::commutation;
@@ -20,30 +24,37 @@ use crate::program::rematerialize::Rematerializable;
 use crate::program::tree::{LoopTree, Path};
 use crate::program::{Cell, Kind, Proviso, Reduction, Site};
 
-/// The pairs from each write of a variable to each read, by their positions, and whether all are exact.
-type VariableFlow = (Vec<(usize, usize, Pairs)>, bool);
+/// The pairs from one access of a cell to another, by their positions, and whether all are exact.
+type CellFlow = (Vec<(usize, usize, Pairs)>, bool);
 
 pub(super) struct Flow<'a> {
     region: &'a Region<'a>,
     known: &'a Known,
+    /// Whatever it can express is tried without ISL first.
+    frame: Option<&'a Frame<'a>>,
     ordered: Ordered<'a>,
     /// Where each statement stands in the original order.
-    paths: FxHashMap<Block, Path>,
+    paths: OnceCell<FxHashMap<Block, Path>>,
     /// What the dataflow analysis of one array or one value may take.
     budget: u64,
     /// By each access's block, and whether it writes and is an edge. A block's phis share an entry.
-    variables: FxHashMap<Vec<(Block, bool, bool)>, VariableFlow>,
+    variables: FxHashMap<Vec<(Block, bool, bool)>, CellFlow>,
     pub found: Vec<Dependence>,
 }
 
 impl<'a> Flow<'a> {
-    pub fn new(region: &'a Region, known: &'a Known, budget: u64) -> Self {
-        let paths = LoopTree::new(region, region.scop.blocks()).paths();
+    pub fn new(
+        region: &'a Region,
+        known: &'a Known,
+        frame: Option<&'a Frame<'a>>,
+        budget: u64,
+    ) -> Self {
         Self {
             region,
             known,
-            ordered: Ordered::new(region, known),
-            paths,
+            frame,
+            ordered: Ordered::new(region, known, frame),
+            paths: OnceCell::new(),
             budget,
             variables: FxHashMap::default(),
             found: Vec::new(),
@@ -63,26 +74,46 @@ impl<'a> Flow<'a> {
                 own.iter().any(|access| stray.meets(access, region) == Some(Cell::Memory))
             };
             let elsewhere = strays.iter().any(disturbs);
-            let kinds = [Kind::Flow, Kind::Anti, Kind::Output];
-            let (links, exact) = self.links(&own, &kinds, Cell::Array(array))?;
+            let (links, exact) = self.through_array(&own, array, elsewhere)?;
             for (source, sink, pairs) in links {
                 let (source, sink) = (own[source], own[sink]);
-                let mut pairs = pairs.intersect(region.before(source.block, sink.block)?)?;
-                if let (Some(from), Some(to)) = (&source.flat, &sink.flat) {
-                    pairs = pairs.intersect(from.clone().apply_range(to.clone().reverse()?)?)?;
-                }
-                let common = region.common(source.block, sink.block);
-                let exact = exact && !elsewhere;
-                if let Some(pairs) = self.pairs(pairs, common, exact)? {
-                    self.found.push(Dependence {
-                        exact,
-                        reduction: commutation(reductions, source, sink),
-                        ..Dependence::new(source, sink, Cell::Array(array), pairs)
-                    });
-                }
+                self.found.push(Dependence {
+                    exact,
+                    reduction: commutation(reductions, source, sink),
+                    ..Dependence::new(source, sink, Cell::Array(array), pairs)
+                });
             }
         }
         Ok(())
+    }
+
+    /// The pairs among the accesses of an array. None is exact if it may be written `elsewhere`.
+    fn through_array(
+        &self,
+        own: &[&MemoryAccess],
+        array: usize,
+        elsewhere: bool,
+    ) -> Result<CellFlow> {
+        let (region, kinds) = (self.region, [Kind::Flow, Kind::Anti, Kind::Output]);
+        if own.iter().all(|access| !access.writes) {
+            return Ok((Vec::new(), true));
+        }
+        if let Some((frame, links)) = self.small_links(own, &kinds)? {
+            let exact = !elsewhere && own.iter().all(|access| self.is_certain(access));
+            return Ok((self.summaries(frame, own, links, exact)?, exact));
+        }
+        let (links, exact) = self.links(own, &kinds, Cell::Array(array))?;
+        let (exact, mut found) = (exact && !elsewhere, Vec::new());
+        for (from, to, pairs) in links {
+            let (source, sink) = (own[from], own[to]);
+            let mut pairs = pairs.intersect(region.before(source.block, sink.block)?)?;
+            if let (Some(from), Some(to)) = (&source.flat, &sink.flat) {
+                pairs = pairs.intersect(from.clone().apply_range(to.clone().reverse()?)?)?;
+            }
+            let pairs = self.pairs(pairs, region.common(source.block, sink.block), exact)?;
+            found.extend(pairs.map(|pairs| (from, to, pairs)));
+        }
+        Ok((found, exact))
     }
 
     /// Adds the dependences for which nothing is known but the order of their ends.
@@ -208,7 +239,13 @@ impl<'a> Flow<'a> {
         Ok(())
     }
 
-    fn through_variable(&self, own: &[&MemoryAccess], cell: Cell) -> Result<VariableFlow> {
+    fn through_variable(&self, own: &[&MemoryAccess], cell: Cell) -> Result<CellFlow> {
+        if let Some((frame, mut links)) = self.small_links(own, &[Kind::Flow])?
+            && self.keep_in_step(frame, own, &mut links).is_ok()
+        {
+            let exact = own.iter().all(|access| self.is_certain(access));
+            return Ok((self.summaries(frame, own, links, exact)?, exact));
+        }
         let (links, exact) = self.links(own, &[Kind::Flow], cell)?;
         let mut found = Vec::new();
         for (from, to, pairs) in links {
@@ -219,6 +256,62 @@ impl<'a> Flow<'a> {
             found.extend(pairs.map(|pairs| (from, to, pairs)));
         }
         Ok((found, exact))
+    }
+
+    /// Whether each instance in its domain touches all of its elements.
+    fn is_certain(&self, access: &MemoryAccess) -> bool {
+        access.exact && self.region.statement(access.block).is_exact()
+    }
+
+    /// As [`links`](Self::links), if that needs no ISL.
+    fn small_links(
+        &self,
+        accesses: &[&MemoryAccess],
+        kinds: &[Kind],
+    ) -> Result<Option<(&'a Frame<'a>, Links)>> {
+        let has_flat = accesses.iter().any(|access| access.flat.is_some());
+        let Some(frame) = self.frame.filter(|_| !has_flat) else { return Ok(None) };
+        let is_certain = |access: &MemoryAccess| self.is_certain(access);
+        let links = nearest::direct(frame, accesses, is_certain, kinds, self.budget)?;
+        Ok(links.map(|links| (frame, links)))
+    }
+
+    /// Those of the links that have a pair for the known parameters.
+    fn summaries(
+        &self,
+        frame: &Frame,
+        accesses: &[&MemoryAccess],
+        links: Links,
+        exact: bool,
+    ) -> Result<Vec<(usize, usize, Pairs)>> {
+        let mut found = Vec::new();
+        for ((from, to), pieces) in links {
+            let ends = [from, to].map(|at| accesses[at].block);
+            let pairs = Pairs::of_pieces(frame, self.known, ends, pieces, exact)?;
+            found.extend(pairs.map(|pairs| (from, to, pairs)));
+        }
+        Ok(found)
+    }
+
+    /// As [`in_step`](Self::in_step), for each of the links of a variable.
+    fn keep_in_step(&self, frame: &Frame, own: &[&MemoryAccess], links: &mut Links) -> Quick<()> {
+        for (&(from, to), pieces) in links {
+            let (source, sink) = (own[from], own[to]);
+            let common = self.region.common(source.block, sink.block);
+            let keep = |pairs: &mut Polyhedron| {
+                if source.instruction.is_some() || !self.region.is_header(sink.block) {
+                    return frame.same_iteration(pairs, common);
+                }
+                let depth = self.region.loops(sink.block).len() - 1;
+                frame.same_iteration(pairs, depth)?;
+                pairs.require_zero(match common == depth {
+                    true => Row::column(frame.second(depth).end)?,
+                    false => frame.distance(depth).plus(-1),
+                })
+            };
+            pieces.iter_mut().try_for_each(keep)?;
+        }
+        Ok(())
     }
 
     fn pairs(&self, relation: Map, common: usize, exact: bool) -> Result<Option<Pairs>> {
@@ -260,15 +353,16 @@ impl<'a> Flow<'a> {
         }
         let neighbours = Neighbours::new(accesses.iter().map(|access| &access.relation))?;
         candidates.retain(|&((a, _), (b, _))| neighbours.may_meet(a, b));
-        let is_certain =
-            |access: &MemoryAccess| access.exact && self.region.statement(access.block).is_exact();
+        let is_certain = |access: &MemoryAccess| self.is_certain(access);
         if accesses.iter().any(|access| access.writes && is_certain(access)) {
             let depth =
                 accesses.iter().map(|a| self.region.loops(a.block).len()).max().unwrap_or(0);
+            let all_paths = || LoopTree::new(self.region, self.region.scop.blocks()).paths();
+            let paths = self.paths.get_or_init(all_paths);
             let tagged = |access: &&MemoryAccess| {
                 let relation = access.relation.clone().drop_unused_params()?;
                 let instances = Set::universe(relation.space()?.domain()?)?;
-                let time = self.paths[&access.block].time(&instances, depth)?;
+                let time = paths[&access.block].time(&instances, depth)?;
                 Ok(Tagged { relation, time, writes: access.writes, must: is_certain(access) })
             };
             let tagged: Vec<_> = accesses.iter().map(tagged).collect::<Result<_>>()?;

@@ -21,6 +21,10 @@ impl Known {
         Self { all, projections: RefCell::default() }
     }
 
+    pub fn set(&self) -> &Set {
+        &self.all
+    }
+
     /// The space of all the parameters.
     pub fn space(&self) -> Result<Space> {
         self.all.space()

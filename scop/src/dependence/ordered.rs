@@ -5,14 +5,14 @@
 //! so the pairs are found once for each two distinct domains, and then renamed. The same serves for
 //! the flow from a value to its uses.
 
-use std::collections::hash_map::Entry;
-
 use isl_safe::{DimType, Map, Result, Set};
 use rustc_hash::FxHashMap;
 
+use super::frame::Frame;
 use super::known::Known;
 use super::pairs::Pairs;
 use crate::ir::Block;
+use crate::presburger::small::{MAX_PIECES, Polyhedron, Quick, Undecided};
 use crate::program::region::{Region, lexicographic, same_iteration};
 
 /// All that the pairs of two blocks depend on.
@@ -36,17 +36,19 @@ enum Order {
 pub(super) struct Ordered<'a> {
     region: &'a Region<'a>,
     known: &'a Known,
-    /// The distinct domains without their names: as the model has them, and less what is known.
-    distinct: Vec<[Set; 2]>,
+    frame: Option<&'a Frame<'a>>,
+    /// The distinct domains without their names: as the model has them, and once ISL has needed it,
+    /// less what is known.
+    distinct: Vec<(Set, Option<Set>)>,
     domains: FxHashMap<Block, usize>,
     by_shape: FxHashMap<Shape, Option<Pairs>>,
     by_blocks: FxHashMap<(Block, Block, Order), Option<Pairs>>,
 }
 
 impl<'a> Ordered<'a> {
-    pub fn new(region: &'a Region, known: &'a Known) -> Self {
+    pub fn new(region: &'a Region, known: &'a Known, frame: Option<&'a Frame<'a>>) -> Self {
         let (distinct, domains, by_shape, by_blocks) = Default::default();
-        Self { region, known, distinct, domains, by_shape, by_blocks }
+        Self { region, known, frame, distinct, domains, by_shape, by_blocks }
     }
 
     /// `{ A[i] -> B[j] : A[i] runs before B[j] }` on both domains, unless that is empty.
@@ -69,7 +71,7 @@ impl<'a> Ordered<'a> {
         let mut pairs = None;
         if common > 0 || order != Order::Less {
             let domains = [self.domain(a)?, self.domain(b)?];
-            pairs = self.of_shape(Shape { domains, common, order })?;
+            pairs = self.of_shape(Shape { domains, common, order }, [a, b])?;
         }
         if let Some(Pairs { relation, .. }) = &mut pairs {
             for (side, block) in [(DimType::In, a), (DimType::Out, b)] {
@@ -82,37 +84,87 @@ impl<'a> Ordered<'a> {
         Ok(pairs)
     }
 
-    fn of_shape(&mut self, shape: Shape) -> Result<Option<Pairs>> {
-        let new = match self.by_shape.entry(shape) {
-            Entry::Occupied(old) => return Ok(old.get().clone()),
-            Entry::Vacant(new) => new,
+    /// The pairs of `shape`, which is that of the blocks `ends`.
+    fn of_shape(&mut self, shape: Shape, ends: [Block; 2]) -> Result<Option<Pairs>> {
+        if let Some(pairs) = self.by_shape.get(&shape) {
+            return Ok(pairs.clone());
+        }
+        let pairs = if let Some(frame) = self.frame
+            && let Some((from, to)) = frame.domain(ends[0])?.zip(frame.domain(ends[1])?)
+            && let Ok(pieces) = pieces(frame, &from, &to, shape)
+        {
+            Pairs::of_pieces(frame, self.known, ends, pieces, false)?
+        } else {
+            let [from, to] = shape.domains;
+            let all = Map::from_domain_and_range(self.simple(from)?, self.simple(to)?)?;
+            let pairs = match shape.order {
+                Order::Equal => same_iteration(all, shape.common)?,
+                order => lexicographic(all.space()?, shape.common, order != Order::Less)?
+                    .intersect(all)?,
+            };
+            Pairs::without_gist(pairs, self.known, shape.common)?
         };
-        let [from, to] = shape.domains.map(|at| self.distinct[at][1].clone());
-        let all = Map::from_domain_and_range(from, to)?;
-        let pairs = match shape.order {
-            Order::Equal => same_iteration(all, shape.common)?,
-            order => {
-                lexicographic(all.space()?, shape.common, order != Order::Less)?.intersect(all)?
-            }
-        };
-        let pairs = Pairs::without_gist(pairs, self.known, shape.common)?;
-        Ok(new.insert(pairs).clone())
+        self.by_shape.insert(shape, pairs.clone());
+        Ok(pairs)
     }
 
     fn domain(&mut self, block: Block) -> Result<usize> {
         if let Some(&at) = self.domains.get(&block) {
             return Ok(at);
         }
-        let (domain, mut at) = (self.region.statement(block).domain().clone().reset_tuple_id()?, 0);
-        while at < self.distinct.len() && !self.distinct[at][0].plain_is_equal(&domain)? {
+        let (domain, mut at) = (&self.region.statement(block).points, 0);
+        while at < self.distinct.len() && !self.distinct[at].0.plain_is_equal(domain)? {
             at += 1;
         }
         if at == self.distinct.len() {
-            let (narrow, known) = self.known.narrow(Map::from_range(domain.clone())?)?;
-            let simple = narrow.range()?.gist_params(known)?.drop_unused_params()?;
-            self.distinct.push([domain, simple]);
+            self.distinct.push((domain.clone(), None));
         }
         self.domains.insert(block, at);
         Ok(at)
     }
+
+    /// One of the distinct domains, less what is known.
+    fn simple(&mut self, at: usize) -> Result<Set> {
+        let (domain, simple) = &mut self.distinct[at];
+        if let Some(simple) = simple {
+            return Ok(simple.clone());
+        }
+        let (narrow, known) = self.known.narrow(Map::from_range(domain.clone())?)?;
+        Ok(simple.insert(narrow.range()?.gist_params(known)?.drop_unused_params()?).clone())
+    }
+}
+
+/// The pairs of `shape` between two domains, each less what is known.
+fn pieces(
+    frame: &Frame,
+    from: &[Polyhedron],
+    to: &[Polyhedron],
+    shape: Shape,
+) -> Quick<Vec<Polyhedron>> {
+    let simple = |domain: &[Polyhedron]| {
+        let mut kept = Vec::new();
+        for mut piece in domain.iter().cloned() {
+            if frame.admits(&piece)? {
+                frame.gist(&mut piece)?;
+                kept.push(piece);
+            }
+        }
+        Ok(kept)
+    };
+    let (from, to, mut pieces) = (simple(from)?, simple(to)?, Vec::new());
+    for (source, sink) in from.iter().flat_map(|a| to.iter().map(move |b| (a, b))) {
+        let mut all = source.clone();
+        all.intersect_moved(sink, |row| frame.exchanged(row))?;
+        for depth in (0..shape.common).filter(|_| shape.order != Order::Equal) {
+            pieces.push(frame.carried(all.clone(), depth)?);
+        }
+        if shape.order != Order::Less {
+            frame.same_iteration(&mut all, shape.common)?;
+            pieces.push(all);
+        }
+        if pieces.len() > MAX_PIECES {
+            return Err(Undecided);
+        }
+    }
+    Ok(pieces)
 }

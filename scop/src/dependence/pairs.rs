@@ -4,9 +4,11 @@ use std::fmt;
 
 use isl_safe::{Aff, DimType, LocalSpace, Map, Result, Set};
 
+use super::frame::Frame;
 use super::known::{Known, has_pair};
 use crate::Scop;
-use crate::ir::Function;
+use crate::ir::{Block, Function};
+use crate::presburger::small::{Polyhedron, Quick, merge};
 use crate::program::access::MemoryAccess;
 use crate::program::region::carried;
 use crate::program::{Cell, Kind, Proviso, Site};
@@ -180,6 +182,31 @@ impl Pairs {
         Ok(Some(pairs))
     }
 
+    /// As [`new`](Self::new) or else [`without_gist`](Self::without_gist), for the union of `pieces`
+    /// from the first of `ends` to the second.
+    pub fn of_pieces(
+        frame: &Frame,
+        known: &Known,
+        ends: [Block; 2],
+        pieces: Vec<Polyhedron>,
+        with_gist: bool,
+    ) -> Result<Option<Self>> {
+        let common = frame.region.common(ends[0], ends[1]);
+        let summary = simplify(frame, &pieces, with_gist).and_then(|simple| {
+            let distances = (0..common).map(|at| distance(frame, &simple, at));
+            let distances = distances.collect::<Quick<Vec<_>>>()?;
+            Ok((carriers(frame, &simple, &distances)?, distances, simple))
+        });
+        match summary {
+            Ok((_, _, simple)) if simple.is_empty() => Ok(None),
+            Ok((carriers, distances, simple)) => {
+                Ok(Some(Self { relation: frame.relation(ends, &simple)?, distances, carriers }))
+            }
+            Err(_) if with_gist => Self::new(frame.relation(ends, &pieces)?, known, common),
+            Err(_) => Self::without_gist(frame.relation(ends, &pieces)?, known, common),
+        }
+    }
+
     /// The same for a relation that has such pairs.
     pub fn of(relation: Map, known: &Set, common: usize) -> Result<Self> {
         Self::measured(relation.gist_params(known.clone())?, common)
@@ -199,4 +226,40 @@ impl Pairs {
         let distances = (0..common).map(distance).collect::<Result<_>>()?;
         Ok(Self { relation, distances, carriers: Vec::new() })
     }
+}
+
+/// The pieces that have a pair for the known parameters, merged.
+fn simplify(frame: &Frame, pieces: &[Polyhedron], with_gist: bool) -> Quick<Vec<Polyhedron>> {
+    let mut kept = Vec::new();
+    for piece in pieces {
+        kept.extend(frame.admits(piece)?.then(|| piece.clone()));
+    }
+    let mut merged = merge(kept)?;
+    if with_gist {
+        merged.iter_mut().try_for_each(|piece| frame.gist(piece))?;
+    }
+    Ok(merged)
+}
+
+/// The bounds on the distance in the loop at `depth`, over pieces that each have a pair.
+fn distance(frame: &Frame, pieces: &[Polyhedron], depth: usize) -> Quick<Distance> {
+    let least = |row| {
+        let lower = |all: Option<i128>, piece: &Polyhedron| Ok(all.min(piece.least(row)?));
+        pieces.iter().try_fold(Some(i128::MAX), lower)
+    };
+    let (min, max) = (least(frame.distance(depth))?, least(frame.distance(depth).negated())?);
+    Ok(Distance { min, max: max.map(|negated| -negated) })
+}
+
+fn carriers(frame: &Frame, pieces: &[Polyhedron], distances: &[Distance]) -> Quick<Vec<usize>> {
+    let mut carriers = Vec::new();
+    for depth in (0..distances.len()).filter(|&depth| distances[depth].constant() != Some(0)) {
+        for piece in pieces {
+            if frame.admits(&frame.carried(piece.clone(), depth)?)? {
+                carriers.push(depth);
+                break;
+            }
+        }
+    }
+    Ok(carriers)
 }

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::accumulators::in_registers;
 use super::flow::Flow;
+use super::frame::Frame;
 use super::known::Known;
 use super::pairs::Dependence;
 use super::private::is_private;
@@ -96,6 +97,16 @@ impl Dependences {
     ///
     /// If the region is too large, or the budget runs out.
     pub fn new(f: &Function, scop: &Scop, options: &Options) -> Result<Self, Refusal> {
+        Self::by(f, scop, options, true)
+    }
+
+    /// Without `polyhedra` it leaves everything to ISL, as it does what is no small polyhedron.
+    pub(super) fn by(
+        f: &Function,
+        scop: &Scop,
+        options: &Options,
+        polyhedra: bool,
+    ) -> Result<Self, Refusal> {
         if scop.statements().len() > MAX_BLOCKS {
             return Err(Refusal::TooLarge);
         }
@@ -113,7 +124,8 @@ impl Dependences {
             let mut reductions = reduction::in_memory(region, &mut accesses)?;
             let (in_registers, accumulators) = in_registers(region);
 
-            let mut flow = Flow::new(region, &known, options.budget());
+            let frame = if polyhedra { Frame::new(region, known.set())? } else { None };
+            let mut flow = Flow::new(region, &known, frame.as_ref(), options.budget());
             flow.arrays(&accesses, &reductions)?;
             flow.scalars(&accumulators, &accesses)?;
             flow.unknowns(&accesses)?;
