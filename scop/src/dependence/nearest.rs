@@ -15,7 +15,7 @@ use smallvec::SmallVec;
 
 use super::frame::{Frame, Part};
 use crate::ir::Block;
-use crate::presburger::small::{MAX_PIECES, Polyhedron, Quick, Row, Undecided};
+use crate::presburger::small::{MAX_PIECES, Polyhedron, Quick, Row, Undecided, subtract};
 use crate::program::Kind;
 use crate::program::access::MemoryAccess;
 
@@ -229,9 +229,7 @@ impl Search<'_> {
                 let counters = unknowns.clone().map(|column| won.value_of(column));
                 let nearest = Some(Nearest { write, counters: counters.collect::<Quick<_>>()? });
                 let instances = won.below(unknowns.start)?;
-                for piece in std::mem::take(&mut rest) {
-                    piece.subtract(&instances, &mut rest)?;
-                }
+                rest = subtract(rest, &instances)?;
                 cells.push(Cell { instances, nearest });
             }
         }

@@ -3,11 +3,11 @@
 use isl_safe::{PwAff, Set};
 use rustc_hash::FxHashMap;
 
-use super::polish::{Effort, Polisher};
+use super::polish::{Effort, Polisher, needs_context};
 use super::{Loop, Statement};
 use crate::ir::Block;
 use crate::presburger::Names;
-use crate::presburger::small::Polyhedron;
+use crate::presburger::small::{Polyhedron, merge};
 use crate::rejection::{Cause, Reason};
 use crate::scev::{DomainId, Evaluator, Last, Outcome, TripCount, inductions};
 
@@ -154,11 +154,13 @@ impl Assembler<'_> {
     /// without equalities or the bounds of types.
     fn plain_count(&mut self, count: &TripCount, depth: usize) -> Outcome<Option<PwAff>> {
         let (Some(Last::Expr(last)), None) = (&count.last, count.endless) else { return Ok(None) };
-        let Some(entered) = self.simplified(count.entry)? else { return Ok(None) };
-        if entered.is_void() || entered.has_equalities() {
+        let Some(Ok([entered])) = self.simplified(count.entry)?.map(<[_; 1]>::try_from) else {
+            return Ok(None);
+        };
+        if entered.has_equalities() {
             return Ok(None);
         }
-        let trips = self.ev.domains.isl().function_on(&(last.clone() + 1), entered, depth)?;
+        let trips = self.ev.domains.isl().function_on(&(last.clone() + 1), entered, Some(depth))?;
         let Some(trips) = trips.filter(|_| !self.ev.domains.has_large_constants()) else {
             return Ok(None);
         };
@@ -166,18 +168,17 @@ impl Assembler<'_> {
         Ok(Some(trips))
     }
 
-    /// A domain's points in their final form, if they are a polyhedron in which the context has
-    /// nothing to remove.
-    fn simplified(&mut self, at: DomainId) -> Outcome<Option<Polyhedron>> {
+    /// A domain's points in their final form, if they are polyhedra in which the context has nothing
+    /// to remove.
+    fn simplified(&mut self, at: DomainId) -> Outcome<Option<Vec<Polyhedron>>> {
         let domains = &mut self.ev.domains;
-        let Some(points) = domains.polyhedron(at)? else { return Ok(None) };
-        if domains[at].is_known_empty() {
-            return Ok(Some(Polyhedron::void()));
-        }
-        if !domains[at].plain && domains.has_large_constants() {
-            return Ok(None);
-        }
-        Ok(Polyhedron::clone(&points).simplified().ok())
+        let Some(pieces) = domains.pieces(at)? else { return Ok(None) };
+        Ok(match &pieces[..] {
+            _ if domains[at].is_known_empty() => Some(Vec::new()),
+            _ if needs_context(domains, domains[at].plain, pieces.len()) => None,
+            [only] => merge(vec![only.clone()]).ok(),
+            merged => Some(merged.to_vec()),
+        })
     }
 
     /// Notes the exits of each loop that are never taken. An inexact domain is too large, so it proves
@@ -199,7 +200,7 @@ impl Assembler<'_> {
         }
         if let Some(points) = self.simplified(at)? {
             let dims = self.ev.domains[at].dims;
-            let set = self.ev.domains.set_of(points, dims)?;
+            let set = self.ev.domains.set_of(points, Some(dims))?;
             self.polisher.note_parameters(set.space()?)?;
             self.polished.insert(at, set.clone());
             return Ok(set);

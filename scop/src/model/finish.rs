@@ -76,6 +76,7 @@ impl Finisher<'_> {
         let ev = self.state.evaluator(&mut attempt);
         let (assumed_loads, assumed_apart) = rows.with_loads(&ev, self.entry);
         let assumed_checks = ev.control.assumed_checks();
+        drop(ev);
 
         let Parts { statements, mut loops, inexact } = self.parts;
         for found in &mut loops {
@@ -98,6 +99,7 @@ impl Finisher<'_> {
             assumed_checks,
             assumed_loads,
             compared,
+            forms: self.state.into_symbols().into_forms().into(),
         });
         Ok(())
     }
@@ -274,7 +276,7 @@ impl Finisher<'_> {
     fn parameters(&mut self) -> Result<(Vec<Parameter>, Set), Error> {
         let (f, symbols) = (self.session.info.function, self.state.symbols());
         let mut used = Vec::new();
-        for parameter in symbols.parameters().iter().rev() {
+        for (position, parameter) in symbols.parameters().iter().enumerate().rev() {
             if !self.polisher.mentions(&parameter.id) {
                 continue;
             }
@@ -282,11 +284,11 @@ impl Finisher<'_> {
                 self.polisher.note_parameters(a.space()?)?;
                 self.polisher.note_parameters(b.space()?)?;
             }
-            used.push(parameter);
+            used.push((position, parameter));
         }
-        let (mut parameters, mut space) = (Vec::new(), Space::params_alloc(self.session.ctx, 0)?);
-        for parameter in used.into_iter().rev() {
-            space = space.add_param_id(parameter.id.clone())?;
+        let (mut parameters, mut positions) = (Vec::new(), Vec::new());
+        for (position, parameter) in used.into_iter().rev() {
+            positions.push(position);
             let source = match parameter.definition.clone() {
                 Definition::Input(input) => {
                     let value = value_of(input);
@@ -297,9 +299,20 @@ impl Finisher<'_> {
             };
             parameters.push(Parameter { name: parameter.name.clone(), source });
         }
+        Ok((parameters, self.context(&positions)?))
+    }
+
+    /// The values that the parameters at these positions can have.
+    fn context(&mut self, positions: &[usize]) -> Result<Set, Error> {
+        let mut attempt = self.session.query(&mut self.state);
+        if let Some(intervals) = self.state.evaluator(&mut attempt).domains.intervals(positions)? {
+            return Ok(intervals);
+        }
+        let (symbols, none) = (self.state.symbols(), Space::params_alloc(self.session.ctx, 0)?);
+        let mut ids = positions.iter().map(|&at| symbols.parameters()[at].id.clone());
+        let space = ids.try_fold(none, Space::add_param_id)?;
         let context = self.state.context().set(symbols, space.clone())?.align_params(space)?;
-        let others = context.dim(DimType::Param)? - parameters.len();
-        let context = context.project_out(DimType::Param, parameters.len(), others)?;
-        Ok((parameters, context))
+        let others = context.dim(DimType::Param)? - positions.len();
+        Ok(context.project_out(DimType::Param, positions.len(), others)?)
     }
 }

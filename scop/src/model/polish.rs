@@ -13,6 +13,13 @@ pub(super) enum Effort {
     Hasty,
 }
 
+/// Whether the context may have something to remove from a set with so many `disjuncts`. The quick
+/// prover has already seen to it in a `plain` one.
+pub(super) fn needs_context(domains: &Domains<'_>, plain: bool, disjuncts: usize) -> bool {
+    let few = (2..=MAX_COALESCED).contains(&disjuncts);
+    !plain && (domains.has_large_constants() || (few && domains.symbols().has_unsigned()))
+}
+
 /// Brings a region's results into their final form, and notes which parameters they mention.
 #[derive(Default)]
 pub(super) struct Polisher {
@@ -31,8 +38,7 @@ impl Polisher {
         self.mentioned.contains(parameter)
     }
 
-    /// A set without what the context or its other constraints imply. The quick prover has already
-    /// seen to the context in a `plain` one.
+    /// A set without what the context or its other constraints imply.
     pub fn set(
         &mut self,
         domains: &Domains<'_>,
@@ -40,11 +46,8 @@ impl Polisher {
         plain: bool,
         effort: Effort,
     ) -> Outcome<Set> {
-        let few = (2..=MAX_COALESCED).contains(&set.n_basic_set()?);
         if effort == Effort::Thorough {
-            if !plain
-                && (domains.has_large_constants() || (few && domains.symbols().has_unsigned()))
-            {
+            if needs_context(domains, plain, set.n_basic_set()?) {
                 set = tidy(domains.gist_context(set)?)?;
             }
             set = set.remove_redundancies()?;
@@ -86,9 +89,12 @@ impl Polisher {
         limits: &[Limit],
         for_rewriting: bool,
     ) -> Outcome<Set> {
-        let valid = ev.domains.valid_context(invalid)?;
-        let valid = valid.intersect(ev.within_limits(limits, !for_rewriting)?)?;
-        let valid = valid.drop_unused_params()?;
+        let mut valid = ev.domains.valid_context(invalid)?;
+        // A set from polyhedra has only its own parameters, and those in the region's order.
+        if !limits.is_empty() || !ev.domains.symbols().has_made(&valid) {
+            valid = valid.intersect(ev.within_limits(limits, !for_rewriting)?)?;
+            valid = valid.drop_unused_params()?;
+        }
         self.note_parameters(valid.space()?)?;
         Ok(valid)
     }

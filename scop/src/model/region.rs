@@ -84,8 +84,8 @@ impl<'a> Region<'a> {
                 true => ev.domains.entry()?,
                 false => arrive(&mut ev, node, self.level, None)?,
             };
-            let disjuncts = match ev.domains.polyhedron(at)? {
-                Some(_) => 1,
+            let disjuncts = match ev.domains.pieces(at)? {
+                Some(pieces) => pieces.len(),
                 None => ev.domains.points(at)?.n_basic_set()?,
             };
             Ok((at, disjuncts, ev.domains[at].inexact))

@@ -1,11 +1,14 @@
 //! A modelled region: its parameters and statements.
 
+use std::rc::Rc;
+
 use isl_safe::{PwAff, Set};
 use rustc_hash::FxHashMap;
 
 use super::black_box::Precision;
 use super::{Access, Array, Loop, Rejection};
 use crate::ir::{Block, Type, Value};
+use crate::presburger::Forms;
 
 /// What [`analyze`](crate::analyze) found in one function.
 #[derive(Clone, Debug, Default)]
@@ -74,6 +77,8 @@ pub struct Scop {
     pub(crate) assumed_loads: Vec<Value>,
     /// Filled in only for rewriting.
     pub(crate) compared: Compared,
+    #[cfg_attr(not(feature = "serde"), expect(dead_code, reason = "only reports print"))]
+    pub(crate) forms: Rc<Forms>,
 }
 
 /// By the block of an assumed check and an operand of its comparisons: that operand as a function of

@@ -94,7 +94,10 @@ impl Guards {
         if narrower.plain_is_universe()? {
             return Ok(Vec::new());
         }
-        let both = valid.clone().intersect(narrower.clone())?;
+        let both = match valid.plain_is_universe()? {
+            true => narrower.clone(),
+            false => valid.clone().intersect(narrower.clone())?,
+        };
         let mut lost = self.never_valid(session, ev, &both, headers)?;
         if !lost.is_empty()
             && let Ok(idle) =

@@ -5,13 +5,14 @@
 //! of their fast 32-bit form. To leave a bound out is safe, since it only makes less provable.
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use dashu_int::ops::BitTest;
 use isl_safe::{BasicSet, DimType, Id, Result, Set, Space};
 use rustc_hash::FxHashMap;
 
 use super::small::{Polyhedron, Quick, Row, Undecided, columns_in};
-use super::{Definition, Int, Symbols, power};
+use super::{Definition, Int, Symbols, parameters_in, power};
 
 /// Which bounds a question gets, as `(bits of its largest constant, bits of the largest bound)`.
 ///
@@ -28,7 +29,7 @@ const MIN_WIDE_BITS: u32 = 24;
 pub(crate) struct ParameterContext {
     assumed: Option<Set>,
     /// The same, if it is a small polyhedron.
-    assumed_polyhedron: Option<Polyhedron>,
+    assumed_pieces: Option<Rc<[Polyhedron]>>,
     /// The set for each list of parameters and width of bounds that has been asked for.
     cache: RefCell<FxHashMap<(Vec<Id>, usize), Set>>,
 }
@@ -71,8 +72,8 @@ impl ParameterContext {
         }
         let types = symbols.bounded(Set::universe(rest.space()?)?, usize::MAX)?;
         let assumed = rest.gist(types)?.drop_unused_params()?;
-        let assumed_polyhedron = symbols.sole_polyhedron(&assumed)?;
-        Ok(Some(Self { assumed: Some(assumed), assumed_polyhedron, ..Self::default() }))
+        let assumed_pieces = symbols.pieces(&assumed)?;
+        Ok(Some(Self { assumed: Some(assumed), assumed_pieces, ..Self::default() }))
     }
 
     /// Whether `set` is seen to have no point for any parameters in the context.
@@ -91,25 +92,70 @@ impl ParameterContext {
 
     /// The same for a polyhedron.
     pub fn excludes_polyhedron(&self, symbols: &Symbols, points: &Polyhedron) -> Quick<bool> {
-        let (bits, mut within) = (relevant_bits(points.constant_bits()), points.clone());
-        let mut parameters = points.parameters();
+        let mut within = points.clone();
+        self.restrict_near(symbols, &mut within, points)?;
+        within.is_empty()
+    }
+
+    /// As [`gist`](Self::gist), for a polyhedron that has a point.
+    pub fn gist_polyhedron(&self, symbols: &Symbols, points: &Polyhedron) -> Quick<Polyhedron> {
+        let (mut context, mut simple) = (Polyhedron::default(), points.clone());
+        self.restrict_near(symbols, &mut context, points)?;
+        if context.is_universe() {
+            return Ok(simple);
+        }
+        if context.is_empty()? || !points.meets(&context)? {
+            return Ok(Polyhedron::void());
+        }
+        simple.gist(&context).map(|()| simple)
+    }
+
+    /// Intersects `points` with what is [`near`](Self::near) to `part`.
+    fn restrict_near(
+        &self,
+        symbols: &Symbols,
+        points: &mut Polyhedron,
+        part: &Polyhedron,
+    ) -> Quick<()> {
+        let parameters = parameters_in(std::slice::from_ref(part));
+        self.restrict(symbols, points, parameters, relevant_bits(part.constant_bits()))
+    }
+
+    /// Intersects `points` with the context [`up_to`](Self::up_to) `bits`, for the parameters whose
+    /// positions are bits of `parameters`.
+    fn restrict(
+        &self,
+        symbols: &Symbols,
+        points: &mut Polyhedron,
+        mut parameters: u32,
+        bits: usize,
+    ) -> Quick<()> {
         if self.assumed.is_some() {
-            let assumed = self.assumed_polyhedron.as_ref().ok_or(Undecided)?;
-            within.intersect(assumed)?;
-            parameters |= assumed.parameters();
+            let Some(all @ [assumed]) = self.assumed_pieces.as_deref() else {
+                return Err(Undecided);
+            };
+            points.intersect(assumed)?;
+            parameters |= parameters_in(all);
         }
         for column in columns_in(parameters) {
             let parameter = &symbols.parameters()[column];
             let Definition::Input(_) = parameter.definition else { continue };
             let (least, most) = &symbols.vars[parameter.var].interval;
-            for (end, sign) in [(least, 1), (most, -1)] {
+            for (end, is_lower) in [(least, true), (most, false)] {
                 let Some(end) = end.as_ref().filter(|end| end.bit_len() <= bits) else { continue };
                 let mut above = Row::number(i128::try_from(end).map_err(|_| Undecided)?)?.negated();
                 above.set(column, 1)?;
-                within.require(if sign > 0 { above } else { above.negated() })?;
+                points.require(if is_lower { above } else { above.negated() })?;
             }
         }
-        within.is_empty()
+        Ok(())
+    }
+
+    /// The values of the parameters whose positions are bits of `parameters`, if they only have the
+    /// bounds of their types.
+    pub fn intervals(&self, symbols: &Symbols, parameters: u32) -> Option<Polyhedron> {
+        let mut all = self.assumed.is_none().then(Polyhedron::default)?;
+        self.restrict(symbols, &mut all, parameters, usize::MAX).ok().map(|()| all)
     }
 
     /// `set` without the constraints and disjuncts that make no difference within the context.

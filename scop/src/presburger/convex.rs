@@ -1,24 +1,31 @@
-//! A region's convex sets as [small polyhedra](super::small), and those as ISL's sets.
+//! A region's simple sets as unions of [small polyhedra](super::small), and those as ISL's objects.
 //!
 //! Parameter `k` of the region is column `k`, and the counter at depth `d` is column
 //! [`FIRST_COUNTER`]` + d`.
 
-use isl_safe::{Aff, BasicSet, DimType, LocalSpace, PwAff, Set, Space};
+use std::rc::Rc;
+
+use isl_safe::{Aff, BasicMap, BasicSet, DimType, LocalSpace, Map, PwAff, Set, Space};
 use smallvec::SmallVec;
 
-use super::small::{COLUMNS, Polyhedron, Quick, Row, Undecided, columns_in};
+use super::forms::Form;
+use super::small::{COLUMNS, MAX_PIECES, Polyhedron, Quick, Row, Undecided, columns_in, matrix};
 use super::{IslBuilder, LinExpr, Result, Symbols};
 
 /// This leaves room for nine loops. A deeper nest, or a set with a later parameter, is left to ISL.
 pub(crate) const FIRST_COUNTER: usize = 18;
+/// The columns of parameters, as bits.
+const PARAMETERS: u32 = (1 << FIRST_COUNTER) - 1;
 
 type Columns = SmallVec<[usize; 16]>;
 
-impl Polyhedron {
-    /// The positions of the region's parameters that it involves, as bits.
-    pub fn parameters(&self) -> u32 {
-        self.mask() & ((1 << FIRST_COUNTER) - 1)
-    }
+/// The positions of the region's parameters that some of `pieces` involve, as bits.
+pub(crate) fn parameters_in(pieces: &[Polyhedron]) -> u32 {
+    pieces.iter().fold(0, |all, piece| all | piece.mask()) & PARAMETERS
+}
+
+fn columns(parameters: u32, dims: Option<usize>) -> Columns {
+    columns_in(parameters).chain((FIRST_COUNTER..).take(dims.unwrap_or(0))).collect()
 }
 
 impl Symbols {
@@ -37,7 +44,7 @@ impl Symbols {
     }
 
     /// A set over the region's parameters and counters, if it is a small polyhedron.
-    pub fn polyhedron(&self, set: &BasicSet) -> isl_safe::Result<Option<Polyhedron>> {
+    fn polyhedron(&self, set: &BasicSet) -> isl_safe::Result<Option<Polyhedron>> {
         let (space, mut columns) = (set.space()?, Columns::new());
         for at in 0..space.dim(DimType::Param)? {
             let position = space.dim_id(DimType::Param, at)?.and_then(|id| self.position_of(&id));
@@ -47,31 +54,45 @@ impl Symbols {
         Polyhedron::of_set(set, &columns)
     }
 
-    /// The same for a set of at most one disjunct.
-    pub fn sole_polyhedron(&self, set: &Set) -> isl_safe::Result<Option<Polyhedron>> {
-        if set.n_basic_set()? > 1 {
-            return Ok(None);
+    /// The disjuncts of such a set, if all are.
+    pub fn pieces(&self, set: &Set) -> isl_safe::Result<Option<Rc<[Polyhedron]>>> {
+        match self.forms.of_set(set) {
+            Some(form) => Ok(Some(form.pieces.clone())),
+            None if set.n_basic_set()? > MAX_PIECES => Ok(None),
+            None => set.basic_sets()?.map(|part| self.polyhedron(&part)).collect(),
         }
-        set.basic_sets()?.next().map_or(Ok(Some(Polyhedron::void())), |only| self.polyhedron(&only))
     }
 
-    /// `points` with the parameters whose bits are in `parameters`, and `dims` counters; without
-    /// `dims`, as a set of parameters. Equal arguments give one object, so that later steps can tell
-    /// by its address what they have seen.
+    /// Whether `set` comes from [`set`](Self::set).
+    pub fn has_made(&self, set: &Set) -> bool {
+        self.forms.of_set(set).is_some()
+    }
+
+    /// The union of `pieces` with the parameters whose bits are in `parameters`, and `dims` counters;
+    /// without `dims`, as a set of parameters. Equal arguments give one object, so that later steps
+    /// can tell by its address what they have seen.
     pub fn set(
         &mut self,
-        points: Polyhedron,
+        pieces: Vec<Polyhedron>,
         parameters: u32,
         dims: Option<usize>,
     ) -> isl_safe::Result<Set> {
-        let key = (points, parameters, dims);
-        if let Some(set) = self.sets.get(&key) {
+        let form = form(pieces, parameters, dims);
+        self.set_of(&form)
+    }
+
+    fn set_of(&mut self, form: &Form) -> isl_safe::Result<Set> {
+        if let Some(set) = self.sets.get(form) {
             return Ok(set.clone());
         }
-        let counters = (FIRST_COUNTER..).take(dims.unwrap_or(0));
-        let columns = Columns::from_iter(columns_in(parameters).chain(counters));
-        let set = Set::from(key.0.to_set(self.narrow_space(parameters, dims)?, &columns)?);
-        self.sets.insert(key, set.clone());
+        let space = self.narrow_space(form.parameters, form.dims)?;
+        let columns = columns(form.parameters, form.dims);
+        let part = |piece: &Polyhedron| piece.to_set(space.clone(), &columns).map(Set::from);
+        let mut parts = form.pieces.iter().map(part);
+        let first = parts.next().unwrap_or_else(|| Set::empty(space.clone()))?;
+        let set = parts.try_fold(first, |all, next| all.union(next?))?;
+        self.forms.add_set(&set, form.clone());
+        self.sets.insert(form.clone(), set.clone());
         Ok(set)
     }
 
@@ -81,10 +102,10 @@ impl Symbols {
             return Ok(space.clone());
         }
         let space = match (dims, parameters.checked_ilog2()) {
-            (Some(dims), _) => self
-                .narrow_space(parameters, None)?
-                .set_from_params()?
-                .add_dims(DimType::Set, dims)?,
+            (Some(dims), _) => {
+                let space = self.narrow_space(parameters, None)?.set_from_params()?;
+                space.add_dims(DimType::Set, dims)?
+            }
             (None, Some(last)) => {
                 let id = self.parameters()[last as usize].id.clone();
                 self.narrow_space(parameters ^ (1 << last), None)?.add_param_id(id)?
@@ -94,6 +115,11 @@ impl Symbols {
         self.narrow_spaces.insert((parameters, dims), space.clone());
         Ok(space)
     }
+}
+
+fn form(mut pieces: Vec<Polyhedron>, parameters: u32, dims: Option<usize>) -> Form {
+    pieces.iter_mut().for_each(Polyhedron::sort);
+    Form { pieces: pieces.into(), parameters, dims }
 }
 
 /// Each of these gives parameters their positions in the same order as its general form, and is
@@ -107,34 +133,49 @@ impl IslBuilder<'_> {
         Ok(self.symbols.row(expr).ok())
     }
 
-    /// As [`constrain`](Self::constrain).
-    pub fn constrain_polyhedron(
+    /// As [`constrain`](Self::constrain). Some of the pieces that it returns may be empty.
+    pub fn constrain_pieces(
         &mut self,
-        points: &Polyhedron,
+        mut pieces: Vec<Polyhedron>,
         forms: &[LinExpr],
-    ) -> Result<Option<Polyhedron>> {
-        let (mut points, mut expanded) = (points.clone(), Vec::new());
+    ) -> Result<Option<Vec<Polyhedron>>> {
+        let mut expanded = Vec::new();
         for form in forms {
             self.symbols.vars.expand(form.clone(), &mut expanded);
         }
         for expr in &expanded {
-            if self.row(expr)?.is_none_or(|row| points.require(row).is_err()) {
-                return Ok(None);
+            if let Some(row) = self.row(expr)? {
+                if pieces.iter_mut().any(|piece| piece.require(row).is_err()) {
+                    return Ok(None);
+                }
+                continue;
+            }
+            let cases = self.convex_pair(expr).filter(|_| 2 * pieces.len() <= MAX_PIECES);
+            let Some(cases) = cases else { return Ok(None) };
+            let all = std::mem::take(&mut pieces);
+            for case in cases {
+                let Some(own) = self.constrain_pieces(all.clone(), &[case])? else {
+                    return Ok(None);
+                };
+                pieces.extend(own);
             }
         }
-        Ok(Some(points))
+        pieces.retain(|piece| !piece.is_void());
+        Ok(Some(pieces))
     }
 
-    /// As [`function`](Self::function), on `points` alone and without unused parameters.
+    /// As [`function`](Self::function), on `points` alone and without unused parameters. Without
+    /// `dims` it is a function of the parameters.
     pub fn function_on(
         &mut self,
         expr: &LinExpr,
         points: Polyhedron,
-        dims: usize,
+        dims: Option<usize>,
     ) -> Result<Option<PwAff>> {
         let Some(row) = self.row(expr)? else { return Ok(None) };
-        let parameters = points.parameters() | row.mask() & ((1 << FIRST_COUNTER) - 1);
-        let domain = self.symbols.set(points, parameters, Some(dims))?;
+        let parameters = (points.mask() | row.mask()) & PARAMETERS;
+        let form = form(vec![points], parameters, dims);
+        let domain = self.symbols.set_of(&form)?;
         let mut aff = Aff::zero_on_domain(LocalSpace::from_space(domain.space()?)?)?;
         for column in columns_in(row.mask()) {
             let (kind, at) = match column.checked_sub(FIRST_COUNTER) {
@@ -143,37 +184,33 @@ impl IslBuilder<'_> {
             };
             aff = aff.set_coefficient_si(kind, at, row.coefficient(column) as i32)?;
         }
-        let aff = aff.set_constant_val(self.symbols.val(&expr.constant)?)?;
-        Ok(Some(PwAff::new(domain, aff)?))
+        if !expr.constant.is_zero() {
+            aff = aff.set_constant_val(self.symbols.val(&expr.constant)?)?;
+        }
+        let function = PwAff::new(domain, aff)?;
+        self.symbols.forms.add_function(&function, form, row);
+        Ok(Some(function))
     }
 
     /// `{ [i0, .., i(dims - 1)] -> [subscripts] }`, without unused parameters.
-    pub fn relation(
-        &mut self,
-        subscripts: &[LinExpr],
-        dims: usize,
-    ) -> Result<Option<isl_safe::Map>> {
+    pub fn relation(&mut self, subscripts: &[LinExpr], dims: usize) -> Result<Option<Map>> {
         use DimType::{Cst, Div, In, Out, Param};
         let mut rows = SmallVec::<[Row; 4]>::new();
         for subscript in subscripts {
             let Some(row) = self.row(subscript)? else { return Ok(None) };
             rows.push(row);
         }
-        let parameters = rows.iter().fold(0, |all, row| all | row.mask());
-        let parameters = parameters & ((1 << FIRST_COUNTER) - 1);
-        let columns =
-            Columns::from_iter(columns_in(parameters).chain((FIRST_COUNTER..).take(dims)));
-        let ctx = self.symbols.ctx().clone();
-        let mut equalities = super::small::matrix(&ctx, &rows, &columns, rows.len())?;
+        let parameters = rows.iter().fold(0, |all, row| all | row.mask()) & PARAMETERS;
+        let (columns, ctx) = (columns(parameters, Some(dims)), self.symbols.ctx());
+        let mut equalities = matrix(ctx, &rows, &columns, rows.len())?;
         for at in 0..rows.len() {
             equalities = equalities.set_element_si(at, 1 + columns.len() + at, -1)?;
         }
-        let none = super::small::matrix(&ctx, &[], &columns, rows.len())?;
+        let none = matrix(ctx, &[], &columns, rows.len())?;
         let space = self.symbols.narrow_space(parameters, Some(dims))?;
         let space = space.from_domain()?.add_dims(Out, rows.len())?;
-        let map = isl_safe::BasicMap::from_constraint_matrices(
-            space, equalities, none, Cst, Param, In, Out, Div,
-        )?;
+        let map =
+            BasicMap::from_constraint_matrices(space, equalities, none, Cst, Param, In, Out, Div)?;
         Ok(Some(map.into()))
     }
 }

@@ -70,6 +70,9 @@ impl<'a> IslBuilder<'a> {
 
     /// A function of the parameters alone, as one on a parameter domain.
     pub fn of_parameters(&mut self, expr: &LinExpr) -> Result<PwAff> {
+        if let Some(plain) = self.function_on(expr, Default::default(), None)? {
+            return Ok(plain);
+        }
         Ok(self.function(expr, 0)?.project_domain_on_params()?.drop_unused_params()?)
     }
 
@@ -141,22 +144,12 @@ impl<'a> IslBuilder<'a> {
             self.symbols.vars.expand(form.clone(), &mut expanded);
         }
         for expr in &expanded {
-            let minimum = expr.vars().find_map(|var| match &self.symbols.vars[var].kind {
-                VarKind::MinZero(x) if self.symbols.vars[var].splits.len() == 1 => {
-                    Some((var, x.clone()))
-                }
-                _ => None,
-            });
             set = if expr.vars().all(|var| self.is_dimension(var)) {
                 let constraint = self.constraint(expr, dims)?;
                 set.align_params(self.symbols.parameter_space())?.add_constraint(constraint)?
-            } else if let Some((var, x)) = minimum.filter(|_| self.is_convex_pair(expr)) {
-                let first = self.constrain(set.clone(), &[expr.replace(var, &x)], dims)?;
-                first.union(self.constrain(
-                    set,
-                    &[expr.replace(var, &LinExpr::default())],
-                    dims,
-                )?)?
+            } else if let Some([first, second]) = self.convex_pair(expr) {
+                let first = self.constrain(set.clone(), &[first], dims)?;
+                first.union(self.constrain(set, &[second], dims)?)?
             } else {
                 set.intersect(self.function(expr, dims)?.nonneg_set()?)?
             };
@@ -164,11 +157,13 @@ impl<'a> IslBuilder<'a> {
         Ok(set)
     }
 
-    /// Whether the only cases in `expr` come from one maximum, so that `expr >= 0` is a union of
-    /// two.
-    fn is_convex_pair(&self, expr: &LinExpr) -> bool {
-        let splits = self.symbols.vars.splits(&[expr]);
-        matches!(splits[..], [var] if expr.coefficient(var).is_some_and(|c| *c < Int::ZERO))
+    /// If the only cases in `expr` come from one maximum: the two expressions of which one is
+    /// non-negative wherever it is. For `max(n, 0) - i` they are `n - i` and `-i`.
+    pub(super) fn convex_pair(&self, expr: &LinExpr) -> Option<[LinExpr; 2]> {
+        let [var] = self.symbols.vars.splits(&[expr])[..] else { return None };
+        let VarKind::MinZero(x) = &self.symbols.vars[var].kind else { return None };
+        let falls = *expr.coefficient(var)? < Int::ZERO;
+        falls.then(|| [expr.replace(var, x), expr.replace(var, &LinExpr::default())])
     }
 
     fn constraint(&mut self, expr: &LinExpr, dims: usize) -> Result<Constraint> {

@@ -10,6 +10,7 @@ mod context;
 mod convex;
 mod corner;
 mod facts;
+mod forms;
 mod linear;
 mod lower;
 mod names;
@@ -26,8 +27,9 @@ pub(crate) mod tests;
 mod vars;
 
 pub(crate) use context::ParameterContext;
-pub(crate) use convex::FIRST_COUNTER;
+pub(crate) use convex::{FIRST_COUNTER, parameters_in};
 pub(crate) use facts::Facts;
+pub(crate) use forms::Forms;
 pub(crate) use linear::{Int, LinExpr, Var, floor_div, gcd, power, reduce, type_range};
 pub(crate) use lower::IslBuilder;
 pub(crate) use names::Names;

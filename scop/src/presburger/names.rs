@@ -27,13 +27,15 @@ impl Names {
     }
 
     pub fn prefixed(&mut self, prefix: &str, hint: &str) -> String {
-        let letters = hint.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' });
-        let stem: String = prefix.chars().chain(letters).collect();
-        let mut name = stem.clone();
+        let mut name = String::with_capacity(prefix.len() + hint.len());
+        name.push_str(prefix);
+        hint.chars().for_each(|c| name.push(if c.is_ascii_alphanumeric() { c } else { '_' }));
+        let stem = name.len();
         while self.taken.contains_key(&name) {
-            let suffix = self.taken.entry(stem.clone()).or_default();
+            name.truncate(stem);
+            let suffix = self.taken.entry(name.clone()).or_default();
             *suffix += 1;
-            name = format!("{stem}_{suffix}");
+            name = format!("{name}_{suffix}");
         }
         self.taken.insert(name.clone(), 0);
         name

@@ -3,7 +3,7 @@
 use isl_safe::{Context, DimType, Id, LocalSpace, PwAff, Set, Space, Val};
 use rustc_hash::FxHashMap;
 
-use super::small::Polyhedron;
+use super::forms::{Form, Forms};
 use super::{Input, Int, Names, Var, VarKind, Vars};
 
 /// A variable that has become a parameter of ISL.
@@ -44,9 +44,10 @@ pub(crate) struct Symbols {
     local_spaces: FxHashMap<usize, LocalSpace>,
     /// The function of each floor, minimum and choice that has been lowered.
     pub(super) lowered: FxHashMap<Var, PwAff>,
-    /// The sets that were made from polyhedra, and their spaces: by the parameters that they have,
-    /// as bits, and their number of counters.
-    pub(super) sets: FxHashMap<(Polyhedron, u32, Option<usize>), Set>,
+    /// The sets that were made from polyhedra, and the way back.
+    pub(super) sets: FxHashMap<Form, Set>,
+    pub(super) forms: Forms,
+    /// Their spaces, by their parameters and counters as a [`Form`] has them.
     pub(super) narrow_spaces: FxHashMap<(u32, Option<usize>), Space>,
 }
 
@@ -63,6 +64,7 @@ impl Symbols {
             local_spaces: FxHashMap::default(),
             lowered: FxHashMap::default(),
             sets: FxHashMap::default(),
+            forms: Forms::default(),
             narrow_spaces: FxHashMap::default(),
         })
     }
@@ -74,6 +76,11 @@ impl Symbols {
     /// The parameters in their order. A derived one follows those that it uses.
     pub fn parameters(&self) -> &[IslParameter] {
         &self.parameters
+    }
+
+    /// What the region's sets and functions were made from, as far as that was rows.
+    pub fn into_forms(self) -> Forms {
+        self.forms
     }
 
     /// The input that the parameter `id` stands for, if it is not derived.
@@ -109,8 +116,8 @@ impl Symbols {
     }
 
     pub fn val(&self, number: &Int) -> isl_safe::Result<Val> {
-        match i64::try_from(number) {
-            Ok(small) => Val::int_from_si(&self.ctx, small),
+        match i128::try_from(number) {
+            Ok(small) => Val::from_i128(&self.ctx, small),
             Err(_) => Val::parse(&self.ctx, &number.to_string()),
         }
     }
@@ -163,6 +170,7 @@ impl Symbols {
         let id = Id::new(&self.ctx, &name)?;
         self.space = self.parameter_space().add_param_id(id.clone())?;
         self.local_spaces.clear();
+        self.forms.names.push(name.as_str().into());
         self.by_var.insert(var, self.parameters.len());
         self.by_id.insert(id.clone(), self.parameters.len());
         self.parameters.push(IslParameter { var, id, name, definition });

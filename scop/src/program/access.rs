@@ -176,7 +176,8 @@ pub(crate) fn accesses(
     let (mut barriers, mut held) = (Vec::new(), Vec::<(Block, Value, bool)>::new());
     for block in blocks {
         let statement = region.statement(block);
-        if statement.domain().is_empty()? {
+        let has_effects = |&own: &Value| f.op(own).effects() != Effects::NONE;
+        if !f.instructions(block).iter().any(has_effects) || statement.points.is_empty()? {
             continue;
         }
         for &instruction in f.instructions(block) {

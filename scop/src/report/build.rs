@@ -1,8 +1,8 @@
 //! Writing an analysis down.
 
-use isl_safe::{PwAff, Result, Set};
+use isl_safe::{PwAff, Result};
 
-use super::printed::Printed;
+use super::printed::Printer;
 use super::{
     Access, AccessKind, Array, Function, Loop, Operation, Parameter, Rejection, Scop, Source,
     Statement,
@@ -47,14 +47,15 @@ fn rejection(f: &ir::Function, rejection: &crate::Rejection) -> Result<Rejection
 }
 
 fn scop(f: &ir::Function, scop: &crate::Scop) -> Result<Scop> {
-    let printed = &mut Printed::default();
-    let arrays = || each(scop.arrays(), |found| array(f, scop, found));
+    let printer = &mut Printer::new(scop);
+    let arrays = || each(scop.arrays(), |found| array(f, scop, found, printer));
+    let arrays = scop.accesses_valid().map(|_| arrays()).transpose()?;
     Ok(Scop {
         entry: f.block_name(scop.entry()).to_owned(),
         blocks: scop.blocks().map(|block| f.block_name(block).to_owned()).collect(),
-        parameters: each(scop.parameters(), |found| parameter(f, found))?,
-        context: Some(scop.context().to_str()?),
-        valid: scop.valid().to_str()?,
+        parameters: each(scop.parameters(), |found| parameter(f, found, printer))?,
+        context: Some(printer.set(scop.context())?),
+        valid: printer.set(scop.valid())?,
         assumed_apart: scop
             .assumed_apart()
             .iter()
@@ -65,19 +66,23 @@ fn scop(f: &ir::Function, scop: &crate::Scop) -> Result<Scop> {
             .iter()
             .map(|&block| f.block_name(block).to_owned())
             .collect(),
-        loops: each(scop.loops(), |found| counted_loop(f, found, printed))?,
-        statements: each(scop.statements(), |found| statement(f, scop, found, printed))?,
-        arrays: scop.accesses_valid().map(|_| arrays()).transpose()?,
-        accesses_valid: scop.accesses_valid().map(Set::to_str).transpose()?,
+        loops: each(scop.loops(), |found| counted_loop(f, found, printer))?,
+        statements: each(scop.statements(), |found| statement(f, scop, found, printer))?,
+        arrays,
+        accesses_valid: scop.accesses_valid().map(|set| printer.set(set)).transpose()?,
         at: None,
         footprints: Vec::new(),
         dependences: None,
     })
 }
 
-fn parameter(f: &ir::Function, parameter: &crate::Parameter) -> Result<Parameter> {
+fn parameter(
+    f: &ir::Function,
+    parameter: &crate::Parameter,
+    printer: &Printer,
+) -> Result<Parameter> {
     let derived = |op, a: &PwAff, b: &PwAff| -> Result<Source> {
-        Ok(Source::Derived { op, operands: [a.to_str()?, b.to_str()?] })
+        Ok(Source::Derived { op, operands: [printer.function(a)?, printer.function(b)?] })
     };
     let source = match parameter.source() {
         &ParameterSource::Value { value, ty, signed, .. } => {
@@ -90,9 +95,9 @@ fn parameter(f: &ir::Function, parameter: &crate::Parameter) -> Result<Parameter
     Ok(Parameter { name: parameter.name().to_owned(), source })
 }
 
-fn counted_loop(f: &ir::Function, found: &crate::Loop, printed: &mut Printed) -> Result<Loop> {
+fn counted_loop(f: &ir::Function, found: &crate::Loop, printer: &mut Printer) -> Result<Loop> {
     let location = f.block_location(found.header());
-    let max_trip_count = found.max_trip_count().map(PwAff::to_str).transpose()?;
+    let max_trip_count = found.max_trip_count().map(|own| printer.function(own)).transpose()?;
     let never_ends = match found.never_ends() {
         Some(set) if !set.is_empty()? => Some(set.to_str()?),
         _ => None,
@@ -105,9 +110,9 @@ fn counted_loop(f: &ir::Function, found: &crate::Loop, printed: &mut Printed) ->
         position: None,
         exact: found.is_exact(),
         rotated: found.is_rotated(),
-        entry_condition: Some(printed.text(found.entry_condition())?.to_owned()),
+        entry_condition: Some(printer.set(found.entry_condition())?),
         trip_count: found.trip_count().and_then(|_| max_trip_count.clone()),
-        backedge_count: found.backedge_count()?.as_ref().map(PwAff::to_str).transpose()?,
+        backedge_count: printer.backedge_count(found)?,
         max_trip_count,
         never_ends,
         trip_count_at: None,
@@ -120,7 +125,7 @@ fn statement(
     f: &ir::Function,
     scop: &crate::Scop,
     found: &crate::Statement,
-    printed: &mut Printed,
+    printer: &mut Printer,
 ) -> Result<Statement> {
     let location = f.block_location(found.block());
     let all = each(found.accesses(), |found| access(f, scop, found))?;
@@ -129,7 +134,7 @@ fn statement(
         block: f.block_name(found.block()).to_owned(),
         line: location.line(),
         source_line: location.source_line(),
-        domain: printed.named(&found.points, found.name())?,
+        domain: printer.named(&found.points, found.name())?,
         exact: found.is_exact(),
         accesses,
         effects,
@@ -158,13 +163,18 @@ fn access(f: &ir::Function, scop: &crate::Scop, access: &crate::Access) -> Resul
     })
 }
 
-fn array(f: &ir::Function, scop: &crate::Scop, array: &crate::Array) -> Result<Array> {
+fn array(
+    f: &ir::Function,
+    scop: &crate::Scop,
+    array: &crate::Array,
+    printer: &Printer,
+) -> Result<Array> {
     Ok(Array {
         name: array.name().to_owned(),
         base: f.value_label(array.base()),
         element_bytes: array.element_bytes(),
-        inner_sizes: each(array.inner_sizes(), PwAff::to_str)?,
-        strides: each(array.strides(), PwAff::to_str)?,
+        inner_sizes: each(array.inner_sizes(), |own| printer.function(own))?,
+        strides: each(array.strides(), |own| printer.function(own))?,
         swapped_in_memory: array.is_swapped_in_memory(),
         table: array.table().map(|table| scop.arrays()[table].name().to_owned()),
     })

@@ -92,6 +92,10 @@ impl<'a> RegionState<'a> {
         &self.symbols
     }
 
+    pub fn into_symbols(self) -> Symbols {
+        self.symbols
+    }
+
     pub fn context(&self) -> &ParameterContext {
         self.committed.domains.context()
     }

@@ -5,7 +5,7 @@ use isl_safe::Set;
 
 use super::{Delinearizer, Footprint};
 use crate::model::polish::Polisher;
-use crate::presburger::{Int, LinExpr, power, tidy};
+use crate::presburger::{Int, LinExpr, power};
 use crate::scev::{Assumptions, DomainId, Evaluator, Outcome};
 
 /// So many bounds on the first subscript are each given the chance to show that it is small.
@@ -40,8 +40,8 @@ impl InvalidContext {
             return Ok(valid);
         }
         let mut outside = |invalid| polisher.valid(ev, invalid, &[], for_rewriting);
-        let small = outside(self.by_size)?.union(outside(self.by_product)?)?;
-        Ok(tidy(valid.intersect(small)?)?)
+        let (by_size, by_product) = (outside(self.by_size)?, outside(self.by_product)?);
+        ev.domains.within_either(valid, by_size, by_product)
     }
 }
 
@@ -120,8 +120,7 @@ impl Delinearizer<'_, '_> {
                 return Ok(None);
             }
             if beyond.iter().all(|expr| !self.domains.on(&at).is_known_nonneg(&expr.complement())) {
-                let all = self.domains.universe(0)?;
-                outside.push(self.domains.isl_for_query().constrain(all, &beyond, 0)?.params()?);
+                outside.push(self.domains.parameters_with(&beyond)?);
             }
         }
         Ok(Some(outside))

@@ -24,7 +24,7 @@ impl Walker<'_, '_> {
     /// Walks the loop at `header`, which is entered at `entry`, and those inside it.
     pub(super) fn walk_loop(&mut self, header: Block, entry: DomainId) -> Outcome<()> {
         let (f, forest) = (self.ev.f, self.ev.info.forest);
-        self.ev.domains.polyhedron(entry)?;
+        self.ev.domains.pieces(entry)?;
         let (any_iteration, counter) = self.ev.domains.iterate(entry, header);
         let entered = LoopEntry { entry, any_iteration };
         self.ev.control.enter_loop(header, entered);

@@ -28,7 +28,7 @@ impl Walker<'_, '_> {
     /// Records that `block` runs at `at`, and where each of its edges is taken.
     pub(super) fn visit(&mut self, block: Block, mut at: DomainId) -> Outcome<()> {
         let f = self.ev.f;
-        self.ev.domains.polyhedron(at)?;
+        self.ev.domains.pieces(at)?;
         self.ev.control.set_block(block, at);
         let test = self.take_exit_test(block, at);
         for &value in f.instructions(block) {

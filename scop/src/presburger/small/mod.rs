@@ -8,6 +8,7 @@
 mod convert;
 mod extreme;
 mod polyhedron;
+mod print;
 mod row;
 mod shadow;
 mod union;
@@ -16,7 +17,7 @@ pub(super) use convert::matrix;
 pub(crate) use polyhedron::{COLUMNS, Polyhedron};
 pub(crate) use row::Row;
 pub(super) use row::columns_in;
-pub(crate) use union::{MAX_PIECES, merge, shared_hull};
+pub(crate) use union::{MAX_PIECES, merge, shared_hull, subtract};
 
 /// The question is one for ISL.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

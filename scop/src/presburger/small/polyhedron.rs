@@ -1,6 +1,6 @@
 //! The integer points that meet some equalities and inequalities.
 
-use super::row::{Row, WIDTH};
+use super::row::{Row, WIDTH, columns_in};
 use super::{Quick, shadow};
 
 /// A polyhedron has at most so many columns.
@@ -247,6 +247,13 @@ impl Polyhedron {
     /// Drops the constraints that the others imply within `context`, which it must meet.
     pub fn gist(&mut self, context: &Self) -> Quick<()> {
         let shared = context.half_spaces().fold(0, |all, row| all | row.mask());
+        // Where the context has `n >= 0`, `n <= 0` is better said as `n = 0`.
+        for bound in &context.inequalities {
+            let is_tight = |row: &Row| row.is_opposite(bound) && row.constant == -bound.constant;
+            if self.inequalities.iter().any(is_tight) {
+                self.require_zero(*bound)?;
+            }
+        }
         for at in (0..self.inequalities.len()).rev() {
             let row = self.inequalities.remove(at);
             // The only bound on one side of a column is needed.
@@ -272,6 +279,18 @@ impl Polyhedron {
             {
                 self.equalities.remove(at);
             }
+        }
+        Ok(())
+    }
+
+    /// Keeps just the first inequality that fails wherever no column is larger than `size`, if it has one.
+    pub fn keep_far_constraint(&mut self, size: i32) -> Quick<()> {
+        let is_far = |row: &&Row| {
+            let weight: i64 = columns_in(row.mask()).map(|at| row.coefficient(at).abs()).sum();
+            row.constant + i128::from(weight) * i128::from(size) < 0
+        };
+        if let Some(&far) = self.inequalities.iter().find(is_far).filter(|_| !self.is_void) {
+            *self = Self::default().and(far)?;
         }
         Ok(())
     }

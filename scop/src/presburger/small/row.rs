@@ -109,6 +109,14 @@ impl Row {
         Ok(sum)
     }
 
+    /// It without the term of `column`.
+    pub(super) fn without(mut self, column: usize) -> Self {
+        self.coefficients[column] = 0;
+        self.rising &= !(1 << column);
+        self.falling &= !(1 << column);
+        self
+    }
+
     /// The same with each column `x` moved to `to(x)`. No two may meet there.
     pub fn moved(&self, to: impl Fn(usize) -> usize) -> Quick<Self> {
         let mut row = Self::number(self.constant)?;

@@ -6,13 +6,10 @@ use super::{Polyhedron, Quick, Undecided};
 pub(crate) const MAX_PIECES: usize = 48;
 
 impl Polyhedron {
-    /// Appends disjoint pieces, none of them empty, that make up its points outside `other`.
-    pub fn subtract(&self, other: &Self, pieces: &mut Vec<Self>) -> Quick<()> {
-        if other.is_void {
-            pieces.extend((!self.is_empty()?).then(|| self.clone()));
-            return Ok(());
-        }
-        let mut inside = self.clone();
+    /// Appends disjoint pieces, none of them empty, that make up its points outside `other`, which it
+    /// meets.
+    fn subtract(self, other: &Self, pieces: &mut Vec<Self>) -> Quick<()> {
+        let mut inside = self;
         for row in other.half_spaces() {
             if inside.admits(row.complement())? {
                 pieces.push(inside.and(row.complement())?);
@@ -57,6 +54,20 @@ impl Polyhedron {
     }
 }
 
+/// The points of `pieces` outside `other`.
+pub(crate) fn subtract(pieces: Vec<Polyhedron>, other: &Polyhedron) -> Quick<Vec<Polyhedron>> {
+    let mut rest = Vec::new();
+    for piece in pieces {
+        let mut both = piece.clone();
+        both.intersect(other)?;
+        match both.is_empty()? {
+            true => rest.push(piece),
+            false => piece.subtract(other, &mut rest)?,
+        }
+    }
+    Ok(rest)
+}
+
 /// Those constraints of the pieces that hold on all of them.
 pub(crate) fn shared_hull(pieces: &[Polyhedron]) -> Quick<Polyhedron> {
     let mut hull = Polyhedron::default();
@@ -72,11 +83,17 @@ pub(crate) fn shared_hull(pieces: &[Polyhedron]) -> Quick<Polyhedron> {
 }
 
 /// The same union, in which no two pieces can be [fused](Polyhedron::fused) or have a redundant
-/// constraint. Each piece must have a point.
+/// constraint, and none is empty.
 pub(crate) fn merge(pieces: Vec<Polyhedron>) -> Quick<Vec<Polyhedron>> {
+    if pieces.len() > MAX_PIECES {
+        return Err(Undecided);
+    }
     let mut merged = Vec::<Polyhedron>::with_capacity(pieces.len());
     for piece in pieces {
         let mut piece = piece.simplified()?;
+        if piece.is_void {
+            continue;
+        }
         let (mut at, mut place) = (0, merged.len());
         while let Some(old) = merged.get(at) {
             match if old.touches(&piece)? { old.fused(&piece)? } else { None } {

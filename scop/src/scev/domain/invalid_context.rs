@@ -4,11 +4,11 @@
 use isl_safe::{BasicSet, DimType, Set, Space, Val};
 use rustc_hash::FxHashSet;
 
+use super::convex::values_of_parameters;
 use super::{DomainId, Domains, convex_valid};
 use crate::limits::MEMORY_BITS;
-use crate::presburger::small::Polyhedron;
 use crate::presburger::{
-    FIRST_COUNTER, LinExpr, MAX_COALESCED, VarKind, power, shared_constraints, tidy,
+    LinExpr, MAX_COALESCED, VarKind, parameters_in, power, shared_constraints, tidy,
 };
 use crate::scev::Outcome;
 
@@ -19,10 +19,10 @@ const MAX_EXACT_SIZE: usize = 6;
 /// for each way to fail one guard in each disjunct.
 const MAX_GUARDED_DISJUNCTS: usize = 4;
 /// Rather than have more disjuncts than this, `valid` is [one conjunction](convex_valid).
-const MAX_VALID_DISJUNCTS: usize = 24;
+pub(super) const MAX_VALID_DISJUNCTS: usize = 24;
 /// A parameter beyond this is huge: the bound of [`moderate`](crate::presburger::Symbols::moderate)
 /// for an `int`.
-const HUGE: i32 = 1 << 28;
+pub(super) const HUGE: i32 = 1 << 28;
 
 impl Domains<'_> {
     /// Sets of parameters that cover `{ p : exists x in at(p) : goal(p, x) < 0 }` for each of the
@@ -32,31 +32,33 @@ impl Domains<'_> {
         at: DomainId,
         goals: &[LinExpr],
     ) -> Outcome<Option<Vec<Set>>> {
-        let (mut sets, mut polyhedra) = (Vec::new(), Vec::new());
+        let (mut sets, mut small_parts) = (Vec::new(), Some(Vec::new()));
         for goal in goals {
             if self.on(&at).is_known_nonneg(goal) {
                 continue;
             }
-            let convex = self.convex_counterexamples(at, goal)?;
-            if let Some((_, false)) = convex {
+            let small = self.small_counterexamples(at, goal)?;
+            if small.as_ref().is_some_and(Vec::is_empty) {
                 continue;
             }
-            if let Some((points, _)) = convex
-                && points.parameters().count_ones() as usize <= MAX_EXACT_SIZE
-                && let Ok(values) = points.below(FIRST_COUNTER).and_then(Polyhedron::simplified)
+            if let Some(points) = small
+                && let parameters = parameters_in(&points)
+                && points.len() * parameters.count_ones() as usize <= MAX_EXACT_SIZE
+                && let Ok(values) = values_of_parameters(&points)
             {
-                sets.push(self.symbols.set(values.clone(), points.parameters(), None)?);
-                polyhedra.push(values);
+                small_parts.iter_mut().for_each(|all| all.extend_from_slice(&values));
+                sets.push(self.symbols.set(values, parameters, None)?);
             } else if let Some(points) = self.counterexamples(at, goal)? {
+                small_parts = None;
                 sets.push(self.covering(at, goal, points)?);
             }
         }
         if sets.is_empty() {
             return Ok(Some(sets));
         }
-        if polyhedra.len() == sets.len()
-            && let Some(points) = self.polyhedron(at)?
-            && let Ok(is_spared) = self.is_spared(&points, &polyhedra)
+        if let Some(invalid) = small_parts
+            && let Some(points) = self.pieces(at)?
+            && let Ok(is_spared) = self.is_spared(&points, &invalid)
         {
             return Ok(is_spared.then_some(sets));
         }
@@ -143,25 +145,26 @@ impl Domains<'_> {
     }
 
     /// A set of parameters that meets none of `invalid` within the context.
-    pub fn valid_context(&self, invalid: Vec<Set>) -> Outcome<Set> {
-        let mut valid = Set::universe(Space::params_alloc(self.symbols().ctx(), 0)?)?;
-        if invalid.is_empty() {
+    pub fn valid_context(&mut self, invalid: Vec<Set>) -> Outcome<Set> {
+        // Accesses with one subscript have one set, and its repeats add nothing to the union.
+        let mut seen = FxHashSet::default();
+        let distinct = Vec::from_iter(invalid.iter().filter(|set| seen.insert(set.as_raw())));
+        let count = invalid.iter().map(Set::n_basic_set).sum::<isl_safe::Result<usize>>()?;
+        let many = count > MAX_GUARDED_DISJUNCTS;
+        if count <= MAX_COALESCED
+            && let Some(valid) = self.small_valid_context(&distinct, !many)?
+        {
             return Ok(valid);
         }
-        // Accesses with one subscript have one set, and its repeats add nothing to the union.
-        let (mut parts, mut distinct, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
-        for set in &invalid {
-            let first = parts.len();
+        let mut parts = Vec::new();
+        for set in distinct {
             parts.extend(set.basic_sets()?);
-            if seen.insert(set.as_raw()) {
-                distinct.extend_from_slice(&parts[first..]);
-            }
         }
-        if parts.len() > MAX_COALESCED {
+        if count > MAX_COALESCED {
             return self.convex_context(parts);
         }
-        let many = parts.len() > MAX_GUARDED_DISJUNCTS;
-        let all = distinct.into_iter().try_fold(Set::empty(valid.space()?)?, |all, part| {
+        let mut valid = Set::universe(Space::params_alloc(self.symbols().ctx(), 0)?)?;
+        let all = parts.iter().cloned().try_fold(Set::empty(valid.space()?)?, |all, part| {
             tidy(all.union(if many { unguarded(part)? } else { part }.into())?)
         })?;
         for part in tidy(self.gist_context(all)?)?.basic_sets()? {

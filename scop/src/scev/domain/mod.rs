@@ -1,7 +1,7 @@
 //! Domains: the iterations in which a block runs or an edge is taken, and what is known there.
 //!
 //! A domain's *facts* are inequalities that hold on it, for the quick prover. Its *points* are an ISL
-//! set, and mostly also a [small polyhedron](convex). Each is built only when it is asked for.
+//! set, and mostly also a few [small polyhedra](convex). Each is built only when it is asked for.
 
 mod arms;
 mod at;
@@ -10,6 +10,7 @@ mod convex_valid;
 mod extremes;
 mod invalid_context;
 mod logic;
+mod small_valid;
 
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
@@ -20,12 +21,13 @@ use rustc_hash::FxHashMap;
 pub(super) use at::{At, Validity, Where};
 pub(crate) use logic::{Condition, Constraints};
 
+use self::convex::Pieces;
 use super::Outcome;
 use crate::ir::Block;
 use crate::ir::cfg::LoopForest;
-use crate::presburger::small::Polyhedron;
 use crate::presburger::{
-    Facts, IslBuilder, LinExpr, ParameterContext, Simplifier, Symbols, Var, Vars, tidy, widen,
+    FIRST_COUNTER, Facts, IslBuilder, LinExpr, ParameterContext, Simplifier, Symbols, Var, Vars,
+    tidy, widen,
 };
 use crate::rejection::Cause;
 
@@ -49,8 +51,8 @@ pub(crate) struct Domain {
     /// The domain that it is a part of, and which part; `None` if it was given as a set.
     definition: Option<(DomainId, Constraints)>,
     points: OnceCell<Set>,
-    /// The same, if they are a small polyhedron.
-    polyhedron: OnceCell<Option<Rc<Polyhedron>>>,
+    /// The same, if they are a few small polyhedra.
+    pieces: OnceCell<Option<Pieces>>,
     empty: Cell<bool>,
     facts: Facts,
     is_arm: bool,
@@ -73,8 +75,8 @@ impl Domain {
     /// One of which as much is known, and whose points are yet to be defined.
     fn like(&self) -> Self {
         let (empty, facts) = (self.empty.clone(), self.facts.clone());
-        let (points, polyhedron) = Default::default();
-        Self { definition: None, points, polyhedron, empty, facts, is_arm: false, ..*self }
+        let (points, pieces) = Default::default();
+        Self { definition: None, points, pieces, empty, facts, is_arm: false, ..*self }
     }
 }
 
@@ -228,6 +230,14 @@ impl Domains<'_> {
         self.new.context.set(self.symbols, space)
     }
 
+    /// The same for the parameters at these positions, in their order, if that is a box of few.
+    pub fn intervals(&mut self, positions: &[usize]) -> isl_safe::Result<Option<Set>> {
+        let bit = |all: u32, &at: &usize| (at < FIRST_COUNTER).then(|| all | 1 << at);
+        let Some(parameters) = positions.iter().try_fold(0, bit) else { return Ok(None) };
+        let intervals = self.new.context.intervals(self.symbols, parameters);
+        intervals.map(|all| self.symbols.set(vec![all], parameters, None)).transpose()
+    }
+
     /// The same without the bounds of types, but for those at 0.
     pub fn context_of_signs(&self, space: Space) -> isl_safe::Result<Set> {
         self.new.context.up_to(self.symbols, space, 0)
@@ -260,7 +270,7 @@ impl Domains<'_> {
         Ok(self.new.push(Domain {
             definition: None,
             points,
-            polyhedron: Some(Rc::default()).into(),
+            pieces: Some(Pieces::from([Default::default()])).into(),
             empty: Cell::new(false),
             facts: Facts::default(),
             is_arm: false,
@@ -361,10 +371,10 @@ impl Domains<'_> {
         any_iteration: DomainId,
         reached: &Set,
     ) -> Outcome<()> {
-        // A polyhedron is narrowed as a set, and read again if it is asked for.
+        // Polyhedra are narrowed as a set, which is read again if they are asked for.
         for index in any_iteration.index..self.new.first + self.new.domains.len() as u32 {
             let id = DomainId { index, ..any_iteration };
-            if self[id].polyhedron.get().is_some() {
+            if self[id].pieces.get().is_some() {
                 self.points(id)?;
             }
         }
@@ -373,7 +383,7 @@ impl Domains<'_> {
         let mut narrowed = FxHashMap::<_, (Set, Set)>::default();
         for domain in self.in_loop(forest, any_iteration) {
             domain.plain = false;
-            domain.polyhedron.take();
+            domain.pieces.take();
             if let Some(set) = domain.points.get_mut() {
                 if let Some((_, new)) = narrowed.get(&set.as_raw()) {
                     *set = new.clone();
@@ -462,7 +472,7 @@ impl Domains<'_> {
     /// Whether a domain has no points for any parameters in the context.
     pub fn is_empty(&mut self, id: DomainId) -> Outcome<bool> {
         if !self[id].is_known_empty() {
-            let quick = self.polyhedron(id)?.and_then(|points| self.excludes(&points).ok());
+            let quick = self.pieces(id)?.and_then(|points| self.excludes(&points).ok());
             let is_empty = match quick {
                 Some(is_empty) => is_empty,
                 None => self.points(id).and_then(|set| Ok(self.is_impossible(set)?))?,
@@ -487,8 +497,8 @@ impl Domains<'_> {
 
     /// Whether there are [`counterexamples`](Self::counterexamples).
     pub(super) fn has_counterexample(&mut self, id: DomainId, goal: &LinExpr) -> Outcome<bool> {
-        match self.convex_counterexamples(id, goal)? {
-            Some((_, is_possible)) => Ok(is_possible),
+        match self.small_counterexamples(id, goal)? {
+            Some(pieces) => Ok(!pieces.is_empty()),
             None => Ok(self.counterexamples(id, goal)?.is_some()),
         }
     }
