@@ -58,13 +58,17 @@ impl Jobs {
                 done.fetch_add(1, Ordering::Relaxed);
             }
         };
+        // With no bar to draw, this thread is one of the workers. To start another, with a heap of its
+        // own, takes as long as to model a nest.
+        let works_here = progress.is_hidden() && threads > 0;
         let results = thread::scope(|scope| {
             let spawn = |alive| {
                 let builder = thread::Builder::new().stack_size(STACK_BYTES);
-                builder.spawn_scoped(scope, move || worker(alive))
+                builder.spawn_scoped(scope, move || worker(Some(alive)))
             };
-            let workers = std::iter::repeat_n(alive, threads).map(spawn);
+            let workers = std::iter::repeat_n(alive, threads - usize::from(works_here)).map(spawn);
             let workers: Vec<_> = workers.collect::<Result<_, _>>()?;
+            let own = works_here.then(|| stacker::grow(STACK_BYTES, || worker(None)));
             while !progress.is_hidden() {
                 if self.started.elapsed() > QUIET_TIME {
                     progress.set_position(done.load(Ordering::Relaxed) as u64);
@@ -76,7 +80,9 @@ impl Jobs {
             let join = |worker: thread::ScopedJoinHandle<_>| {
                 worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
             };
-            std::io::Result::Ok(workers.into_iter().flat_map(join).collect::<Vec<_>>())
+            std::io::Result::Ok(Vec::from_iter(
+                own.into_iter().chain(workers.into_iter().map(join)).flatten(),
+            ))
         });
         progress.finish_and_clear();
         let mut results = results.context("cannot start a thread")?;

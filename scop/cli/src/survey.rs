@@ -74,6 +74,8 @@ impl Survey {
             serde_json::to_writer_pretty(&mut *out, &report)?;
             writeln!(out)?;
         }
+        // The process is about to end, which frees it faster.
+        std::mem::forget(report);
         Ok(reading.exit_code())
     }
 
