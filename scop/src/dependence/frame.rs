@@ -98,6 +98,15 @@ impl<'a> Frame<'a> {
         Ok(false)
     }
 
+    /// Those of `pieces` that it [admits](Self::admits).
+    pub fn admitted(&self, pieces: &[Polyhedron]) -> Quick<Vec<Polyhedron>> {
+        let mut kept = Vec::new();
+        for piece in pieces {
+            kept.extend(self.admits(piece)?.then(|| piece.clone()));
+        }
+        Ok(kept)
+    }
+
     /// Drops the constraints that follow from what is known, from a polyhedron that it admits.
     pub fn gist(&self, pairs: &mut Polyhedron) -> Quick<()> {
         pairs.gist(&self.hull)

@@ -15,6 +15,8 @@ mod pairs;
 mod parallel;
 mod private;
 mod recomputable;
+#[cfg(all(test, feature = "llvm"))]
+mod tests;
 
 pub use pairs::{Dependence, Distance};
 pub use parallel::{Dependences, LoopDependences, Parallelism};

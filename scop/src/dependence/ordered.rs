@@ -5,6 +5,8 @@
 //! so the pairs are found once for each two distinct domains, and then renamed. The same serves for
 //! the flow from a value to its uses.
 
+use std::rc::Rc;
+
 use isl_safe::{DimType, Map, Result, Set};
 use rustc_hash::FxHashMap;
 
@@ -40,6 +42,8 @@ pub(super) struct Ordered<'a> {
     /// The distinct domains without their names: as the model has them, and once ISL has needed it,
     /// less what is known.
     distinct: Vec<(Set, Option<Set>)>,
+    /// The latter as polyhedra, by the same positions.
+    pieces: FxHashMap<usize, Option<Rc<[Polyhedron]>>>,
     domains: FxHashMap<Block, usize>,
     by_shape: FxHashMap<Shape, Option<Pairs>>,
     by_blocks: FxHashMap<(Block, Block, Order), Option<Pairs>>,
@@ -47,8 +51,8 @@ pub(super) struct Ordered<'a> {
 
 impl<'a> Ordered<'a> {
     pub fn new(region: &'a Region, known: &'a Known, frame: Option<&'a Frame<'a>>) -> Self {
-        let (distinct, domains, by_shape, by_blocks) = Default::default();
-        Self { region, known, frame, distinct, domains, by_shape, by_blocks }
+        let (distinct, pieces, domains, by_shape, by_blocks) = Default::default();
+        Self { region, known, frame, distinct, pieces, domains, by_shape, by_blocks }
     }
 
     /// `{ A[i] -> B[j] : A[i] runs before B[j] }` on both domains, unless that is empty.
@@ -90,7 +94,8 @@ impl<'a> Ordered<'a> {
             return Ok(pairs.clone());
         }
         let pairs = if let Some(frame) = self.frame
-            && let Some((from, to)) = frame.domain(ends[0])?.zip(frame.domain(ends[1])?)
+            && let Some(from) = self.simple_pieces(frame, ends[0])?
+            && let Some(to) = self.simple_pieces(frame, ends[1])?
             && let Ok(pieces) = pieces(frame, &from, &to, shape)
         {
             Pairs::of_pieces(frame, self.known, ends, pieces, false)?
@@ -123,6 +128,21 @@ impl<'a> Ordered<'a> {
         Ok(at)
     }
 
+    /// A block's domain as polyhedra, less what is known.
+    fn simple_pieces(&mut self, frame: &Frame, block: Block) -> Result<Option<Rc<[Polyhedron]>>> {
+        let at = self.domain(block)?;
+        if let Some(known) = self.pieces.get(&at) {
+            return Ok(known.clone());
+        }
+        let simplify = |domain: Rc<[Polyhedron]>| {
+            let mut kept = frame.admitted(&domain).ok()?;
+            kept.iter_mut().try_for_each(|piece| frame.gist(piece)).ok().map(|()| kept.into())
+        };
+        let simple = frame.domain(block)?.and_then(simplify);
+        self.pieces.insert(at, simple.clone());
+        Ok(simple)
+    }
+
     /// One of the distinct domains, less what is known.
     fn simple(&mut self, at: usize) -> Result<Set> {
         let (domain, simple) = &mut self.distinct[at];
@@ -134,24 +154,14 @@ impl<'a> Ordered<'a> {
     }
 }
 
-/// The pairs of `shape` between two domains, each less what is known.
+/// The pairs of `shape` between two domains.
 fn pieces(
     frame: &Frame,
     from: &[Polyhedron],
     to: &[Polyhedron],
     shape: Shape,
 ) -> Quick<Vec<Polyhedron>> {
-    let simple = |domain: &[Polyhedron]| {
-        let mut kept = Vec::new();
-        for mut piece in domain.iter().cloned() {
-            if frame.admits(&piece)? {
-                frame.gist(&mut piece)?;
-                kept.push(piece);
-            }
-        }
-        Ok(kept)
-    };
-    let (from, to, mut pieces) = (simple(from)?, simple(to)?, Vec::new());
+    let mut pieces = Vec::new();
     for (source, sink) in from.iter().flat_map(|a| to.iter().map(move |b| (a, b))) {
         let mut all = source.clone();
         all.intersect_moved(sink, |row| frame.exchanged(row))?;

@@ -129,7 +129,7 @@ impl Dependence {
 #[derive(Clone, Debug)]
 pub(super) struct Pairs {
     pub relation: Map,
-    distances: Vec<Distance>,
+    pub distances: Vec<Distance>,
     /// The depths of the loops that carry some pair. [`Pairs::of`] leaves them out.
     pub carriers: Vec<usize>,
 }
@@ -212,7 +212,7 @@ impl Pairs {
         Self::measured(relation.gist_params(known.clone())?, common)
     }
 
-    fn measured(relation: Map, common: usize) -> Result<Self> {
+    pub fn measured(relation: Map, common: usize) -> Result<Self> {
         // Optimising over the pairs themselves spares projecting them onto their differences, which
         // in a deep nest can take exponential time.
         let (pairs, sink) = (relation.clone().wrap()?, relation.dim(DimType::In)?);
@@ -230,11 +230,7 @@ impl Pairs {
 
 /// The pieces that have a pair for the known parameters, merged.
 fn simplify(frame: &Frame, pieces: &[Polyhedron], with_gist: bool) -> Quick<Vec<Polyhedron>> {
-    let mut kept = Vec::new();
-    for piece in pieces {
-        kept.extend(frame.admits(piece)?.then(|| piece.clone()));
-    }
-    let mut merged = merge(kept)?;
+    let mut merged = merge(frame.admitted(pieces)?)?;
     if with_gist {
         merged.iter_mut().try_for_each(|piece| frame.gist(piece))?;
     }

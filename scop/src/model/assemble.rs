@@ -104,7 +104,7 @@ impl Assembler<'_> {
         let rotated = info.back_edges(header).iter().all(|edge| leaves(edge.source()));
         let entered = self.points(count.entry, effort)?;
         let nowhere = Set::empty(entered.space()?)?;
-        let plain = self.plain_count(count, depth)?;
+        let plain = self.plain_count(count, depth, effort)?;
         let unbounded = match count.endless {
             Some(endless) if sure => Some(self.points(endless, effort)?),
             _ => sure.then(|| nowhere.clone()),
@@ -150,22 +150,29 @@ impl Assembler<'_> {
         })
     }
 
-    /// The final form of a count that is a plain sum on a polyhedron. There is nothing to simplify in it
-    /// without equalities or the bounds of types.
-    fn plain_count(&mut self, count: &TripCount, depth: usize) -> Outcome<Option<PwAff>> {
+    /// The final form of a count on a polyhedron, if it is a plain sum or has one minimum. There is nothing
+    /// to simplify in a sum without equalities or the bounds of types.
+    fn plain_count(
+        &mut self,
+        count: &TripCount,
+        depth: usize,
+        effort: Effort,
+    ) -> Outcome<Option<PwAff>> {
         let (Some(Last::Expr(last)), None) = (&count.last, count.endless) else { return Ok(None) };
         let Some(Ok([entered])) = self.simplified(count.entry)?.map(<[_; 1]>::try_from) else {
             return Ok(None);
         };
+        let (domains, trips) = (&mut self.ev.domains, last.clone() + 1);
         if entered.has_equalities() {
             return Ok(None);
         }
-        let trips = self.ev.domains.isl().function_on(&(last.clone() + 1), entered, Some(depth))?;
-        let Some(trips) = trips.filter(|_| !self.ev.domains.has_large_constants()) else {
-            return Ok(None);
-        };
-        self.polisher.note_parameters(trips.space()?)?;
-        Ok(Some(trips))
+        if let Some(cases) = domains.isl().cases_on(&trips, &entered, depth)? {
+            return self.polisher.function(domains, cases, effort).map(Some);
+        }
+        let sum = domains.isl().function_on(&trips, entered, Some(depth))?;
+        let Some(sum) = sum.filter(|_| !domains.has_large_constants()) else { return Ok(None) };
+        self.polisher.note_parameters(sum.space()?)?;
+        Ok(Some(sum))
     }
 
     /// A domain's points in their final form, if they are polyhedra in which the context has nothing

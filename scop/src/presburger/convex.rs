@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use super::forms::Form;
 use super::small::{COLUMNS, MAX_PIECES, Polyhedron, Quick, Row, Undecided, columns_in, matrix};
-use super::{IslBuilder, LinExpr, Result, Symbols};
+use super::{IslBuilder, LinExpr, Result, Symbols, VarKind};
 
 /// This leaves room for nine loops. A deeper nest, or a set with a later parameter, is left to ISL.
 pub(crate) const FIRST_COUNTER: usize = 18;
@@ -172,8 +172,19 @@ impl IslBuilder<'_> {
         points: Polyhedron,
         dims: Option<usize>,
     ) -> Result<Option<PwAff>> {
+        self.piece(expr, points, 0, dims)
+    }
+
+    /// The same with at least the parameters among `columns`.
+    fn piece(
+        &mut self,
+        expr: &LinExpr,
+        points: Polyhedron,
+        columns: u32,
+        dims: Option<usize>,
+    ) -> Result<Option<PwAff>> {
         let Some(row) = self.row(expr)? else { return Ok(None) };
-        let parameters = (points.mask() | row.mask()) & PARAMETERS;
+        let parameters = (columns | points.mask() | row.mask()) & PARAMETERS;
         let form = form(vec![points], parameters, dims);
         let domain = self.symbols.set_of(&form)?;
         let mut aff = Aff::zero_on_domain(LocalSpace::from_space(domain.space()?)?)?;
@@ -190,6 +201,40 @@ impl IslBuilder<'_> {
         let function = PwAff::new(domain, aff)?;
         self.symbols.forms.add_function(&function, form, row);
         Ok(Some(function))
+    }
+
+    /// The same for a sum with one minimum, such as `max(n, 0) + 1`. It has a piece for each side.
+    pub fn cases_on(
+        &mut self,
+        expr: &LinExpr,
+        points: &Polyhedron,
+        dims: usize,
+    ) -> Result<Option<PwAff>> {
+        let [var] = self.symbols.vars.splits(&[expr])[..] else { return Ok(None) };
+        let VarKind::MinZero(x) = self.symbols.vars[var].kind.clone() else { return Ok(None) };
+        let values = [expr.replace(var, &x), expr.replace(var, &LinExpr::default())];
+        let (Some(rest), Some(guard)) = (self.row(&values[1])?, self.row(&x)?) else {
+            return Ok(None);
+        };
+        let columns = points.mask() | rest.mask() | guard.mask();
+        let mut all: Option<PwAff> = None;
+        for (value, side) in values.iter().zip([guard.complement(), guard]) {
+            let Ok(part) = points.and(side).and_then(Polyhedron::simplified) else {
+                return Ok(None);
+            };
+            // ISL would simplify the value with an equality.
+            if part.is_void() || part.has_equalities() {
+                return Ok(None);
+            }
+            let Some(piece) = self.piece(value, part, columns, Some(dims))? else {
+                return Ok(None);
+            };
+            all = Some(match all {
+                Some(first) => first.union_add(piece)?,
+                None => piece,
+            });
+        }
+        Ok(all)
     }
 
     /// `{ [i0, .., i(dims - 1)] -> [subscripts] }`, without unused parameters.

@@ -1,14 +1,14 @@
 //! The rows that some of ISL's objects were made from. They spare reading such an object back, and
 //! give its text in a tenth of the time that ISL takes.
 
-use std::fmt::{self, Write};
+use std::fmt;
 use std::rc::Rc;
 
 use isl_safe::{PwAff, Set};
 use rustc_hash::FxHashMap;
 
 use super::FIRST_COUNTER;
-use super::small::{Polyhedron, Row, columns_in};
+use super::small::{Polyhedron, Row, columns_in, print_number};
 
 /// A union of polyhedra in a space.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -71,7 +71,10 @@ impl Forms {
         let mut text = points.is_printable().then(|| String::with_capacity(BYTES))?;
         let column_name = |text: &mut String, column: usize| match column.checked_sub(FIRST_COUNTER)
         {
-            Some(depth) => _ = write!(text, "i{depth}"),
+            Some(depth) => {
+                text.push('i');
+                print_number(depth as i128, text);
+            }
             None => text.push_str(&self.names[column]),
         };
         let tuple = |text: &mut String, columns: &mut dyn Iterator<Item = usize>| {

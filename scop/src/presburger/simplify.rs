@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use dashu_int::ops::BitTest;
+use smallvec::SmallVec;
 
 use super::vars::SMALL_DIVISOR_BITS;
 use super::{Facts, Int, LinExpr, Vars, floor_div, prove};
@@ -38,8 +39,14 @@ impl<'a> Simplifier<'a> {
         if self.vars.least(goal).is_some_and(|least| least >= Int::ZERO) {
             return true;
         }
+        /// So many facts need no allocation.
+        const FEW: usize = 16;
         goal.as_constant().is_none()
-            && prove::follows(self.vars, &self.facts().iter().collect::<Vec<_>>(), goal)
+            && prove::follows(
+                self.vars,
+                &SmallVec::<[_; FEW]>::from_iter(self.facts().iter()),
+                goal,
+            )
     }
 
     /// The facts with `expr >= 0` for each of `exprs`, in the forms that suit the prover, and

@@ -15,6 +15,7 @@ mod union;
 
 pub(super) use convert::matrix;
 pub(crate) use polyhedron::{COLUMNS, Polyhedron};
+pub(super) use print::print_number;
 pub(crate) use row::Row;
 pub(super) use row::columns_in;
 pub(crate) use union::{MAX_PIECES, merge, shared_hull, subtract};

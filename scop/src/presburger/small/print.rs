@@ -8,15 +8,20 @@ use super::{Polyhedron, Row};
 /// Appends the name of a column.
 pub(crate) type Name<'a> = &'a dyn Fn(&mut String, usize);
 
+/// Appends a number. Most have one digit, and then need no formatter.
+pub(crate) fn print_number(number: i128, text: &mut String) {
+    match u8::try_from(number) {
+        Ok(digit @ 0..10) => text.push(char::from(b'0' + digit)),
+        _ => _ = write!(text, "{number}"),
+    }
+}
+
 impl Row {
     /// Appends `-3 + n - 2i0`.
     pub fn print(&self, text: &mut String, name: Name) {
         let mut is_first = self.constant == 0 && self.mask() != 0;
         if !is_first {
-            _ = match i64::try_from(self.constant) {
-                Ok(short) => write!(text, "{short}"),
-                Err(_) => write!(text, "{}", self.constant),
-            };
+            print_number(self.constant, text);
         }
         for column in columns_in(self.mask()) {
             text.push_str(match (is_first, self.coefficient(column) < 0) {
@@ -34,7 +39,7 @@ impl Row {
     fn print_term(&self, column: usize, text: &mut String, name: Name) {
         let size = self.coefficient(column).abs();
         if size != 1 {
-            _ = write!(text, "{size}");
+            print_number(size.into(), text);
         }
         name(text, column);
     }

@@ -88,8 +88,11 @@ impl Row {
 
     #[inline]
     pub fn negated(&self) -> Self {
-        let (constant, coefficients) = (-self.constant, self.coefficients.map(i16::wrapping_neg));
-        Self { rising: self.falling, falling: self.rising, constant, coefficients }
+        let mut coefficients = self.coefficients;
+        for coefficient in &mut coefficients {
+            *coefficient = coefficient.wrapping_neg();
+        }
+        Self { rising: self.falling, falling: self.rising, constant: -self.constant, coefficients }
     }
 
     /// `-self - 1`, which is non-negative exactly where `self` is negative.

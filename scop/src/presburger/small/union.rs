@@ -1,6 +1,6 @@
 //! Differences and unions of polyhedra.
 
-use super::{Polyhedron, Quick, Undecided};
+use super::{Polyhedron, Quick, Row, Undecided};
 
 /// Pieces are compared in pairs, so a union of more than this is left to ISL and its budget.
 pub(crate) const MAX_PIECES: usize = 48;
@@ -34,6 +34,8 @@ impl Polyhedron {
                 return Ok(Some(own.clone()));
             }
         }
+        self.tilt(&cuts[0], other, &mut hull)?;
+        other.tilt(&cuts[1], self, &mut hull)?;
         for first in &cuts[0] {
             let outside = hull.and(first.complement())?;
             for second in &cuts[1] {
@@ -42,8 +44,24 @@ impl Polyhedron {
                 }
             }
         }
-        hull.remove_redundancies()?;
-        Ok(Some(hull))
+        hull.simplified().map(Some)
+    }
+
+    /// Adds to `hull` the other spellings of its `cuts` that hold on `other`. Where `j = i`, `i > 0` is
+    /// also `j > 0`, which holds on `j > i >= 0` too.
+    fn tilt(&self, cuts: &[Row], other: &Self, hull: &mut Self) -> Quick<()> {
+        let is_broken = |row: &&Row| cuts.contains(row) || cuts.contains(&row.negated());
+        for equality in self.equalities.iter().filter(is_broken) {
+            for cut in cuts.iter().filter(|cut| self.inequalities.contains(cut)) {
+                for factor in [1, -1] {
+                    let tilted = cut.combined(1, equality, factor)?;
+                    if cut.mask() & equality.mask() != 0 && other.implies(&tilted)? {
+                        hull.require(tilted)?;
+                    }
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Whether the two come within one step of each other in every constraint.

@@ -5,6 +5,8 @@ mod linear;
 mod lower;
 mod prove;
 mod simplify;
+mod small;
+mod symbols;
 mod vars;
 
 use proptest::prelude::*;

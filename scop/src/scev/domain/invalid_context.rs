@@ -19,7 +19,7 @@ const MAX_EXACT_SIZE: usize = 6;
 /// for each way to fail one guard in each disjunct.
 const MAX_GUARDED_DISJUNCTS: usize = 4;
 /// Rather than have more disjuncts than this, `valid` is [one conjunction](convex_valid).
-pub(super) const MAX_VALID_DISJUNCTS: usize = 24;
+const MAX_VALID_DISJUNCTS: usize = 24;
 /// A parameter beyond this is huge: the bound of [`moderate`](crate::presburger::Symbols::moderate)
 /// for an `int`.
 pub(super) const HUGE: i32 = 1 << 28;
@@ -150,14 +150,19 @@ impl Domains<'_> {
         let mut seen = FxHashSet::default();
         let distinct = Vec::from_iter(invalid.iter().filter(|set| seen.insert(set.as_raw())));
         let count = invalid.iter().map(Set::n_basic_set).sum::<isl_safe::Result<usize>>()?;
-        let many = count > MAX_GUARDED_DISJUNCTS;
         if count <= MAX_COALESCED
-            && let Some(valid) = self.small_valid_context(&distinct, !many)?
+            && let Some(valid) =
+                self.small_valid_context(&distinct, count <= MAX_GUARDED_DISJUNCTS)?
         {
             return Ok(valid);
         }
-        let mut parts = Vec::new();
-        for set in distinct {
+        self.general_valid_context(&distinct, count)
+    }
+
+    /// The same by ISL, for sets that have `count` disjuncts with their repeats.
+    pub(super) fn general_valid_context(&self, invalid: &[&Set], count: usize) -> Outcome<Set> {
+        let (mut parts, many) = (Vec::new(), count > MAX_GUARDED_DISJUNCTS);
+        for set in invalid {
             parts.extend(set.basic_sets()?);
         }
         if count > MAX_COALESCED {

@@ -11,6 +11,8 @@ mod extremes;
 mod invalid_context;
 mod logic;
 mod small_valid;
+#[cfg(test)]
+mod tests;
 
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;

@@ -4,9 +4,12 @@
 use isl_safe::Set;
 
 use super::Domains;
-use super::invalid_context::{HUGE, MAX_VALID_DISJUNCTS};
+use super::invalid_context::HUGE;
 use crate::presburger::small::{Polyhedron, Quick, Undecided, merge, subtract};
 use crate::scev::Outcome;
+
+/// With more disjuncts than this, ISL often merges some that stay apart here.
+const MAX_DISJUNCTS: usize = 5;
 
 impl Domains<'_> {
     /// A set of parameters that meets none of `invalid` within the context. Without `with_guards`, a
@@ -33,6 +36,7 @@ impl Domains<'_> {
     pub fn within_either(&mut self, valid: Set, first: Set, second: Set) -> Outcome<Set> {
         let [all, a, b] = [&valid, &first, &second].map(|set| self.symbols.pieces(set));
         if let (Some(all), Some(a), Some(b)) = (all?, a?, b?)
+            && [&all, &a, &b].iter().all(|own| own.len() <= MAX_DISJUNCTS)
             && let Ok(pieces) = intersection(&all, &[a, b].concat())
         {
             let order =
@@ -50,7 +54,7 @@ impl Domains<'_> {
         for mut part in self.simplified_in_context(merge(invalid)?)? {
             part.sort();
             valid = merge(subtract(valid, &part)?)?;
-            if valid.len() > MAX_VALID_DISJUNCTS {
+            if valid.len() > MAX_DISJUNCTS {
                 return Err(Undecided);
             }
         }
