@@ -57,8 +57,7 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> anyhow::Result<ExitCo
         table.loops.retain(|own| own.position.as_ref().is_none_or(|at| !at.library));
     }
     if reading.has_any && arguments.json {
-        serde_json::to_writer_pretty(&mut *out, &table)?;
-        writeln!(out)?;
+        crate::json::write(out, &table)?;
     } else if reading.has_any {
         rows(out, &table.loops)?;
         totals(out, &table.loops, &options)?;

@@ -10,6 +10,7 @@ mod draw;
 mod files;
 mod input;
 mod interchange;
+mod json;
 mod loops;
 mod optimize;
 mod options;
