@@ -1,5 +1,5 @@
 //! The rows that some of ISL's objects were made from. They spare reading such an object back, and
-//! give its text in a tenth of the time that ISL takes.
+//! give its text several times as fast as ISL does.
 
 use std::fmt;
 use std::rc::Rc;

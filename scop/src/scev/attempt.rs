@@ -5,7 +5,7 @@ use std::rc::Rc;
 use isl_safe::Context;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::control::{Control, ControlTable};
+use super::control::{Control, ControlTable, absorb};
 use super::domain::{DomainId, DomainTable, Domains};
 use super::memo::{Answers, Memo};
 use super::obligations::Obligations;
@@ -153,7 +153,7 @@ impl<'a> RegionState<'a> {
         self.nests.extend(&nest);
         self.committed.domains.append(domains);
         self.committed.control.append(control);
-        self.committed.answers.extend(answers);
+        absorb(&mut self.committed.answers, answers);
         self.transparent_freezes.extend(obligations.freezes);
     }
 }

@@ -2,6 +2,7 @@
 //! evaluator reads it for phis and for values that leave loops.
 
 use std::cell::OnceCell;
+use std::hash::Hash;
 use std::ops::Index;
 use std::rc::Rc;
 
@@ -74,14 +75,26 @@ pub(super) struct ControlTable {
     assumed_checks: Vec<Block>,
 }
 
+/// Adds the entries of `later` to `table`, in place of any with their keys. It moves those of the smaller
+/// one: a nest has many, and the blocks before it few.
+pub(super) fn absorb<K: Eq + Hash, V>(table: &mut FxHashMap<K, V>, mut later: FxHashMap<K, V>) {
+    if later.len() <= table.len() {
+        return table.extend(later);
+    }
+    std::mem::swap(table, &mut later);
+    for (key, earlier) in later {
+        table.entry(key).or_insert(earlier);
+    }
+}
+
 impl ControlTable {
     pub fn append(&mut self, later: Self) {
         let Self { blocks, edges, branches, loops, counts, assumed_checks } = later;
-        self.blocks.extend(blocks);
-        self.edges.extend(edges);
-        self.branches.extend(branches);
-        self.loops.extend(loops);
-        self.counts.extend(counts);
+        absorb(&mut self.blocks, blocks);
+        absorb(&mut self.edges, edges);
+        absorb(&mut self.branches, branches);
+        absorb(&mut self.loops, loops);
+        absorb(&mut self.counts, counts);
         self.assumed_checks.extend(assumed_checks);
     }
 }

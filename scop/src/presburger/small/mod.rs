@@ -1,7 +1,7 @@
 //! Small polyhedra in machine words, on which the commonest questions need no tableau.
 //!
 //! Loop bounds and subscripts nearly always have coefficients of 1 or -1. Fourier-Motzkin
-//! elimination is then exact over the integers, and takes a twentieth of the time of a call to ISL.
+//! elimination is then exact over the integers, and far quicker than a call to ISL.
 //! Every answer here is exact. Where one would need a floor, a long number or many rows, the result
 //! is [`Undecided`], and the caller asks ISL.
 

@@ -1,7 +1,7 @@
 //! The integer points that meet some equalities and inequalities.
 
 use super::row::{Row, WIDTH, columns_in};
-use super::{Quick, shadow};
+use super::{Quick, Undecided, shadow};
 
 /// A polyhedron has at most so many columns.
 pub(crate) const COLUMNS: usize = WIDTH - 1;
@@ -79,6 +79,7 @@ impl Polyhedron {
         match parallel {
             _ if is_tight && is_solvable(&row) => return self.solve(row),
             Some(at) => self.inequalities[at] = row,
+            None if self.inequalities.len() >= shadow::MAX_ROWS => return Err(Undecided),
             None => self.inequalities.push(row),
         }
         Ok(())

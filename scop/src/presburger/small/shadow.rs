@@ -8,7 +8,7 @@ use super::row::{Row, WIDTH, columns_in};
 use super::{Quick, Undecided};
 
 /// Each step can square the number of rows. Past this many, a tableau is the better tool.
-const MAX_ROWS: usize = 96;
+pub(super) const MAX_ROWS: usize = 96;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Shade {

@@ -60,6 +60,16 @@ impl Domains<'_> {
         Ok(self[id].pieces.get_or_init(|| read).clone())
     }
 
+    /// A domain's pieces for one question, even if ISL has made it as a union.
+    pub(super) fn any_pieces(&mut self, id: DomainId) -> Outcome<Option<Pieces>> {
+        if let Some(pieces) = self.pieces(id)? {
+            return Ok(Some(pieces));
+        }
+        let set = self.points(id)?;
+        let is_few = (2..=MAX_DOMAIN_PIECES).contains(&set.n_basic_set()?);
+        Ok(if is_few { self.symbols.pieces(&set)? } else { None })
+    }
+
     /// As [`is_impossible`](Self::is_impossible).
     pub(super) fn excludes(&self, pieces: &[Polyhedron]) -> Quick<bool> {
         for piece in pieces {
@@ -98,14 +108,14 @@ impl Domains<'_> {
         id: DomainId,
         goal: &LinExpr,
     ) -> Outcome<Option<Vec<Polyhedron>>> {
-        let Some(all) = self.pieces(id)? else { return Ok(None) };
+        let Some(all) = self.any_pieces(id)? else { return Ok(None) };
         let pieces = self.isl_for_query().constrain_pieces(all.to_vec(), &[goal.complement()])?;
         Ok(pieces.and_then(|own| Some(if self.excludes(&own).ok()? { Vec::new() } else { own })))
     }
 
     /// Whether a domain has a point for some `parameters` in the context.
     pub fn is_reached_for(&mut self, id: DomainId, parameters: &Set) -> Outcome<bool> {
-        if let Some(points) = self.pieces(id)?
+        if let Some(points) = self.any_pieces(id)?
             && let Some(values) = self.symbols.pieces(parameters)?
             && let Ok(is_reached) = self.meet(&points, &values)
         {

@@ -57,7 +57,7 @@ impl Domains<'_> {
             return Ok(Some(sets));
         }
         if let Some(invalid) = small_parts
-            && let Some(points) = self.pieces(at)?
+            && let Some(points) = self.any_pieces(at)?
             && let Ok(is_spared) = self.is_spared(&points, &invalid)
         {
             return Ok(is_spared.then_some(sets));

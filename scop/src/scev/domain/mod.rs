@@ -474,7 +474,7 @@ impl Domains<'_> {
     /// Whether a domain has no points for any parameters in the context.
     pub fn is_empty(&mut self, id: DomainId) -> Outcome<bool> {
         if !self[id].is_known_empty() {
-            let quick = self.pieces(id)?.and_then(|points| self.excludes(&points).ok());
+            let quick = self.any_pieces(id)?.and_then(|points| self.excludes(&points).ok());
             let is_empty = match quick {
                 Some(is_empty) => is_empty,
                 None => self.points(id).and_then(|set| Ok(self.is_impossible(set)?))?,
