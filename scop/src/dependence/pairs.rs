@@ -8,10 +8,13 @@ use super::frame::Frame;
 use super::known::{Known, has_pair};
 use crate::Scop;
 use crate::ir::{Block, Function};
-use crate::presburger::small::{Polyhedron, Quick, merge};
+use crate::presburger::small::{Polyhedron, Quick, Undecided, merge};
 use crate::program::access::MemoryAccess;
 use crate::program::region::carried;
 use crate::program::{Cell, Kind, Proviso, Site};
+
+/// An exact dependence in more pieces than this is rare, and ISL often finds a shorter form for it.
+const MAX_EXACT_PIECES: usize = 3;
 
 /// Bounds on how many iterations of one loop lie between a source and its sink.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -192,11 +195,14 @@ impl Pairs {
         with_gist: bool,
     ) -> Result<Option<Self>> {
         let common = frame.region.common(ends[0], ends[1]);
-        let summary = simplify(frame, &pieces, with_gist).and_then(|simple| {
-            let distances = (0..common).map(|at| distance(frame, &simple, at));
-            let distances = distances.collect::<Quick<Vec<_>>>()?;
-            Ok((carriers(frame, &simple, &distances)?, distances, simple))
-        });
+        let merged = frame.admitted(&pieces).and_then(merge);
+        let pieces = merged.clone().unwrap_or(pieces);
+        let summary =
+            merged.and_then(|merged| simplify(frame, merged, with_gist)).and_then(|simple| {
+                let distances = (0..common).map(|at| distance(frame, &simple, at));
+                let distances = distances.collect::<Quick<Vec<_>>>()?;
+                Ok((carriers(frame, &simple, &distances)?, distances, simple))
+            });
         match summary {
             Ok((_, _, simple)) if simple.is_empty() => Ok(None),
             Ok((carriers, distances, simple)) => {
@@ -228,9 +234,11 @@ impl Pairs {
     }
 }
 
-/// The pieces that have a pair for the known parameters, merged.
-fn simplify(frame: &Frame, pieces: &[Polyhedron], with_gist: bool) -> Quick<Vec<Polyhedron>> {
-    let mut merged = merge(frame.admitted(pieces)?)?;
+/// The final form of merged pieces that each have a pair for the known parameters.
+fn simplify(frame: &Frame, mut merged: Vec<Polyhedron>, with_gist: bool) -> Quick<Vec<Polyhedron>> {
+    if with_gist && merged.len() > MAX_EXACT_PIECES {
+        return Err(Undecided);
+    }
     if with_gist {
         merged.iter_mut().try_for_each(|piece| frame.gist(piece))?;
     }

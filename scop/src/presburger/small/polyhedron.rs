@@ -249,11 +249,12 @@ impl Polyhedron {
     pub fn gist(&mut self, context: &Self) -> Quick<()> {
         let shared = context.half_spaces().fold(0, |all, row| all | row.mask());
         // Where the context has `n >= 0`, `n <= 0` is better said as `n = 0`.
-        for bound in &context.inequalities {
-            let is_tight = |row: &Row| row.is_opposite(bound) && row.constant == -bound.constant;
-            if self.inequalities.iter().any(is_tight) {
-                self.require_zero(*bound)?;
+        if shared & self.mask() != 0 {
+            let mut both = self.within(context)?;
+            if !both.has_interior() {
+                both.detect_equalities()?;
             }
+            both.equalities.iter().try_for_each(|row| self.require_zero(*row))?;
         }
         for at in (0..self.inequalities.len()).rev() {
             let row = self.inequalities.remove(at);
