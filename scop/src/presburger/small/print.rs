@@ -69,17 +69,20 @@ impl Bound {
     }
 
     fn chains_with(&self, upper: &Self) -> bool {
-        self.column == upper.column
-            && self.row.coefficient(self.column) == -upper.row.coefficient(self.column)
+        self.column == upper.column && self.is_lower && !upper.is_lower
     }
 }
 
 impl Polyhedron {
-    /// Whether [`print`](Self::print) can spell it. ISL solves equalities in ways of its own.
+    /// Whether [`print`](Self::print) can spell it. ISL solves equalities in ways of its own, and
+    /// may reduce a coefficient other than 1 or -1.
     pub fn is_printable(&self) -> bool {
         let rows = &self.inequalities;
         let is_tight = |a: &Row| rows.iter().any(|b| a.is_opposite(b) && a.constant == -b.constant);
-        !self.is_void && self.equalities.is_empty() && !rows.iter().any(is_tight)
+        let is_steep = |row: &Row| columns_in(row.mask()).any(|at| row.coefficient(at).abs() > 1);
+        !self.is_void
+            && self.equalities.is_empty()
+            && !rows.iter().any(|row| is_tight(row) || is_steep(row))
     }
 
     pub fn is_universe(&self) -> bool {
