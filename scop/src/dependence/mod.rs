@@ -6,13 +6,17 @@ pub(crate) mod conflict;
 mod constraints;
 mod dataflow;
 mod flow;
+mod frame;
 mod known;
+mod nearest;
 mod neighbours;
 mod ordered;
 mod pairs;
 mod parallel;
 mod private;
 mod recomputable;
+#[cfg(all(test, feature = "llvm"))]
+mod tests;
 
 pub use pairs::{Dependence, Distance};
 pub use parallel::{Dependences, LoopDependences, Parallelism};

@@ -1,12 +1,13 @@
 //! Turns the domains and counts of a walked node into statements and loops.
 
-use isl_safe::Set;
+use isl_safe::{PwAff, Set};
 use rustc_hash::FxHashMap;
 
-use super::polish::{Effort, Polisher};
+use super::polish::{Effort, Polisher, needs_context};
 use super::{Loop, Statement};
 use crate::ir::Block;
 use crate::presburger::Names;
+use crate::presburger::small::{Polyhedron, merge};
 use crate::rejection::{Cause, Reason};
 use crate::scev::{DomainId, Evaluator, Last, Outcome, TripCount, inductions};
 
@@ -76,7 +77,8 @@ impl Assembler<'_> {
             parts.statements.push(Statement {
                 block,
                 tag: f.block_tag(block),
-                domain: domain.set_tuple_name(&name)?,
+                domain: domain.clone().set_tuple_name(&name)?,
+                points: domain,
                 name,
                 exact: inexact.is_none(),
                 loops,
@@ -102,12 +104,14 @@ impl Assembler<'_> {
         let rotated = info.back_edges(header).iter().all(|edge| leaves(edge.source()));
         let entered = self.points(count.entry, effort)?;
         let nowhere = Set::empty(entered.space()?)?;
+        let plain = self.plain_count(count, depth, effort)?;
         let unbounded = match count.endless {
             Some(endless) if sure => Some(self.points(endless, effort)?),
             _ => sure.then(|| nowhere.clone()),
         };
         let domains = &mut self.ev.domains;
         let mut bound = match count.last.clone() {
+            _ if plain.is_some() => None,
             Some(Last::Expr(last)) => Some(
                 domains.isl().function(&(last + 1), depth)?.intersect_domain(entered.clone())?,
             ),
@@ -125,6 +129,7 @@ impl Assembler<'_> {
             let endless = domains.points(endless)?;
             bound = bound.map(|bound| bound.subtract_domain(endless)).transpose()?;
         }
+        let polished = bound.map(|bound| self.polisher.function(domains, bound, effort));
         Ok(Loop {
             header,
             tag: info.function.block_tag(header),
@@ -134,7 +139,7 @@ impl Assembler<'_> {
             counted,
             rotated,
             never_valid: false,
-            bound: bound.map(|bound| self.polisher.function(domains, bound, effort)).transpose()?,
+            bound: plain.or(polished.transpose()?),
             // The region's own takes its place once all parameters are known.
             context: entered.clone(),
             entered,
@@ -142,6 +147,44 @@ impl Assembler<'_> {
             dead_exits: Vec::new(),
             inductions: inductions(info, self.ev.invariance, header),
             closed_forms: Vec::new(),
+        })
+    }
+
+    /// The final form of a count on a polyhedron, if it is a plain sum or has one minimum. There is nothing
+    /// to simplify in a sum without equalities or the bounds of types.
+    fn plain_count(
+        &mut self,
+        count: &TripCount,
+        depth: usize,
+        effort: Effort,
+    ) -> Outcome<Option<PwAff>> {
+        let (Some(Last::Expr(last)), None) = (&count.last, count.endless) else { return Ok(None) };
+        let Some(Ok([entered])) = self.simplified(count.entry)?.map(<[_; 1]>::try_from) else {
+            return Ok(None);
+        };
+        let (domains, trips) = (&mut self.ev.domains, last.clone() + 1);
+        if entered.has_equalities() {
+            return Ok(None);
+        }
+        if let Some(cases) = domains.isl().cases_on(&trips, &entered, depth)? {
+            return self.polisher.function(domains, cases, effort).map(Some);
+        }
+        let sum = domains.isl().function_on(&trips, entered, Some(depth))?;
+        let Some(sum) = sum.filter(|_| !domains.has_large_constants()) else { return Ok(None) };
+        self.polisher.note_parameters(sum.space()?)?;
+        Ok(Some(sum))
+    }
+
+    /// A domain's points in their final form, if they are polyhedra in which the context has nothing
+    /// to remove.
+    fn simplified(&mut self, at: DomainId) -> Outcome<Option<Vec<Polyhedron>>> {
+        let domains = &mut self.ev.domains;
+        let Some(pieces) = domains.pieces(at)? else { return Ok(None) };
+        Ok(match &pieces[..] {
+            _ if domains[at].is_known_empty() => Some(Vec::new()),
+            _ if needs_context(domains, domains[at].plain, pieces.len()) => None,
+            [only] => merge(vec![only.clone()]).ok(),
+            merged => Some(merged.to_vec()),
         })
     }
 
@@ -161,6 +204,13 @@ impl Assembler<'_> {
     fn points(&mut self, at: DomainId, effort: Effort) -> Outcome<Set> {
         if let Some(set) = self.polished.get(&at) {
             return Ok(set.clone());
+        }
+        if let Some(points) = self.simplified(at)? {
+            let dims = self.ev.domains[at].dims;
+            let set = self.ev.domains.set_of(points, Some(dims))?;
+            self.polisher.note_parameters(set.space()?)?;
+            self.polished.insert(at, set.clone());
+            return Ok(set);
         }
         let domains = &mut self.ev.domains;
         let mut points = domains.points(at)?;

@@ -94,7 +94,10 @@ impl Guards {
         if narrower.plain_is_universe()? {
             return Ok(Vec::new());
         }
-        let both = valid.clone().intersect(narrower.clone())?;
+        let both = match valid.plain_is_universe()? {
+            true => narrower.clone(),
+            false => valid.clone().intersect(narrower.clone())?,
+        };
         let mut lost = self.never_valid(session, ev, &both, headers)?;
         if !lost.is_empty()
             && let Ok(idle) =
@@ -116,8 +119,8 @@ impl Guards {
         let (mut idle, mut entered) = (Vec::new(), FxHashSet::default());
         for &header in headers.iter().rev() {
             if !entered.contains(&header) {
-                let entry = ev.domains.points(ev.control.finished(header)?.entry)?;
-                if ev.domains.is_impossible(entry.intersect_params(reached.clone())?)? {
+                let entry = ev.control.finished(header)?.entry;
+                if !ev.domains.is_reached_for(entry, &reached)? {
                     idle.insert(0, header);
                     continue;
                 }

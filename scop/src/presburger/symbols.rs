@@ -3,6 +3,7 @@
 use isl_safe::{Context, DimType, Id, LocalSpace, PwAff, Set, Space, Val};
 use rustc_hash::FxHashMap;
 
+use super::forms::{Form, Forms};
 use super::{Input, Int, Names, Var, VarKind, Vars};
 
 /// A variable that has become a parameter of ISL.
@@ -43,6 +44,11 @@ pub(crate) struct Symbols {
     local_spaces: FxHashMap<usize, LocalSpace>,
     /// The function of each floor, minimum and choice that has been lowered.
     pub(super) lowered: FxHashMap<Var, PwAff>,
+    /// The sets that were made from polyhedra, and the way back.
+    pub(super) sets: FxHashMap<Form, Set>,
+    pub(super) forms: Forms,
+    /// Their spaces, by their parameters and counters as a [`Form`] has them.
+    pub(super) narrow_spaces: FxHashMap<(u32, Option<usize>), Space>,
 }
 
 impl Symbols {
@@ -57,6 +63,9 @@ impl Symbols {
             space: Space::params_alloc(ctx, 0)?,
             local_spaces: FxHashMap::default(),
             lowered: FxHashMap::default(),
+            sets: FxHashMap::default(),
+            forms: Forms::default(),
+            narrow_spaces: FxHashMap::default(),
         })
     }
 
@@ -67,6 +76,11 @@ impl Symbols {
     /// The parameters in their order. A derived one follows those that it uses.
     pub fn parameters(&self) -> &[IslParameter] {
         &self.parameters
+    }
+
+    /// What the region's sets and functions were made from, as far as that was rows.
+    pub fn into_forms(self) -> Forms {
+        self.forms
     }
 
     /// The input that the parameter `id` stands for, if it is not derived.
@@ -80,7 +94,7 @@ impl Symbols {
 
     /// The parameter for `input`, if that has reached ISL.
     pub fn id_of(&self, input: Input) -> Option<&Id> {
-        Some(&self.parameters[self.position(self.vars.find_input(input)?)?].id)
+        Some(&self.parameters[self.position(self.vars.find(&VarKind::Input(input))?)?].id)
     }
 
     /// Whether some parameter is never negative. Cases for its negative values then need removing.
@@ -102,8 +116,8 @@ impl Symbols {
     }
 
     pub fn val(&self, number: &Int) -> isl_safe::Result<Val> {
-        match i64::try_from(number) {
-            Ok(small) => Val::int_from_si(&self.ctx, small),
+        match i128::try_from(number) {
+            Ok(small) => Val::from_i128(&self.ctx, small),
             Err(_) => Val::parse(&self.ctx, &number.to_string()),
         }
     }
@@ -131,6 +145,10 @@ impl Symbols {
         self.by_var.get(&var).copied()
     }
 
+    pub(super) fn position_of(&self, id: &Id) -> Option<usize> {
+        self.by_id.get(id).copied()
+    }
+
     /// Where a counter or a parameter stands; `counters` is the counters' kind of dimension.
     pub(super) fn dimension(&self, var: Var, counters: DimType) -> Option<(DimType, usize)> {
         match self.vars[var].kind {
@@ -152,6 +170,7 @@ impl Symbols {
         let id = Id::new(&self.ctx, &name)?;
         self.space = self.parameter_space().add_param_id(id.clone())?;
         self.local_spaces.clear();
+        self.forms.names.push(name.as_str().into());
         self.by_var.insert(var, self.parameters.len());
         self.by_id.insert(id.clone(), self.parameters.len());
         self.parameters.push(IslParameter { var, id, name, definition });

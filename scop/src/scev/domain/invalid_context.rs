@@ -2,10 +2,14 @@
 //! safe, and often leaves a far simpler set.
 
 use isl_safe::{BasicSet, DimType, Set, Space, Val};
+use rustc_hash::FxHashSet;
 
+use super::convex::values_of_parameters;
 use super::{DomainId, Domains, convex_valid};
 use crate::limits::MEMORY_BITS;
-use crate::presburger::{LinExpr, MAX_COALESCED, VarKind, power, shared_constraints, tidy};
+use crate::presburger::{
+    LinExpr, MAX_COALESCED, VarKind, parameters_in, power, shared_constraints, tidy,
+};
 use crate::scev::Outcome;
 
 /// The counterexamples to a goal keep the guards of their domain while their disjuncts times their
@@ -18,7 +22,7 @@ const MAX_GUARDED_DISJUNCTS: usize = 4;
 const MAX_VALID_DISJUNCTS: usize = 24;
 /// A parameter beyond this is huge: the bound of [`moderate`](crate::presburger::Symbols::moderate)
 /// for an `int`.
-const HUGE: i32 = 1 << 28;
+pub(super) const HUGE: i32 = 1 << 28;
 
 impl Domains<'_> {
     /// Sets of parameters that cover `{ p : exists x in at(p) : goal(p, x) < 0 }` for each of the
@@ -28,16 +32,35 @@ impl Domains<'_> {
         at: DomainId,
         goals: &[LinExpr],
     ) -> Outcome<Option<Vec<Set>>> {
-        let mut sets = Vec::new();
+        let (mut sets, mut small_parts) = (Vec::new(), Some(Vec::new()));
         for goal in goals {
-            if !self.on(&at).is_known_nonneg(goal)
-                && let Some(points) = self.counterexamples(at, goal)?
+            if self.on(&at).is_known_nonneg(goal) {
+                continue;
+            }
+            let small = self.small_counterexamples(at, goal)?;
+            if small.as_ref().is_some_and(Vec::is_empty) {
+                continue;
+            }
+            if let Some(points) = small
+                && let parameters = parameters_in(&points)
+                && points.len() * parameters.count_ones() as usize <= MAX_EXACT_SIZE
+                && let Ok(values) = values_of_parameters(&points)
             {
+                small_parts.iter_mut().for_each(|all| all.extend_from_slice(&values));
+                sets.push(self.symbols.set(values, parameters, None)?);
+            } else if let Some(points) = self.counterexamples(at, goal)? {
+                small_parts = None;
                 sets.push(self.covering(at, goal, points)?);
             }
         }
         if sets.is_empty() {
             return Ok(Some(sets));
+        }
+        if let Some(invalid) = small_parts
+            && let Some(points) = self.any_pieces(at)?
+            && let Ok(is_spared) = self.is_spared(&points, &invalid)
+        {
+            return Ok(is_spared.then_some(sets));
         }
         let reached = self.points(at)?.params()?.remove_unknown_divs()?;
         let spared = sets.iter().cloned().try_fold(reached, Set::subtract)?;
@@ -122,19 +145,30 @@ impl Domains<'_> {
     }
 
     /// A set of parameters that meets none of `invalid` within the context.
-    pub fn valid_context(&self, invalid: Vec<Set>) -> Outcome<Set> {
-        let mut valid = Set::universe(Space::params_alloc(self.symbols().ctx(), 0)?)?;
-        if invalid.is_empty() {
+    pub fn valid_context(&mut self, invalid: Vec<Set>) -> Outcome<Set> {
+        // Accesses with one subscript have one set, and its repeats add nothing to the union.
+        let mut seen = FxHashSet::default();
+        let distinct = Vec::from_iter(invalid.iter().filter(|set| seen.insert(set.as_raw())));
+        let count = invalid.iter().map(Set::n_basic_set).sum::<isl_safe::Result<usize>>()?;
+        if count <= MAX_COALESCED
+            && let Some(valid) =
+                self.small_valid_context(&distinct, count <= MAX_GUARDED_DISJUNCTS)?
+        {
             return Ok(valid);
         }
-        let mut parts = Vec::new();
+        self.general_valid_context(&distinct, count)
+    }
+
+    /// The same by ISL, for sets that have `count` disjuncts with their repeats.
+    pub(super) fn general_valid_context(&self, invalid: &[&Set], count: usize) -> Outcome<Set> {
+        let (mut parts, many) = (Vec::new(), count > MAX_GUARDED_DISJUNCTS);
         for set in invalid {
             parts.extend(set.basic_sets()?);
         }
-        if parts.len() > MAX_COALESCED {
+        if count > MAX_COALESCED {
             return self.convex_context(parts);
         }
-        let many = parts.len() > MAX_GUARDED_DISJUNCTS;
+        let mut valid = Set::universe(Space::params_alloc(self.symbols().ctx(), 0)?)?;
         let all = parts.iter().cloned().try_fold(Set::empty(valid.space()?)?, |all, part| {
             tidy(all.union(if many { unguarded(part)? } else { part }.into())?)
         })?;

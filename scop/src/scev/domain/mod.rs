@@ -1,14 +1,18 @@
 //! Domains: the iterations in which a block runs or an edge is taken, and what is known there.
 //!
-//! A domain has two descriptions. Its *facts* are inequalities that hold on it, for the quick
-//! prover. Its *points* are an ISL set, which is built only when it is asked for.
+//! A domain's *facts* are inequalities that hold on it, for the quick prover. Its *points* are an ISL
+//! set, and mostly also a few [small polyhedra](convex). Each is built only when it is asked for.
 
 mod arms;
 mod at;
+mod convex;
 mod convex_valid;
 mod extremes;
 mod invalid_context;
 mod logic;
+mod small_valid;
+#[cfg(test)]
+mod tests;
 
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
@@ -19,11 +23,13 @@ use rustc_hash::FxHashMap;
 pub(super) use at::{At, Validity, Where};
 pub(crate) use logic::{Condition, Constraints};
 
+use self::convex::Pieces;
 use super::Outcome;
 use crate::ir::Block;
 use crate::ir::cfg::LoopForest;
 use crate::presburger::{
-    Facts, IslBuilder, LinExpr, ParameterContext, Simplifier, Symbols, Var, Vars, tidy, widen,
+    FIRST_COUNTER, Facts, IslBuilder, LinExpr, ParameterContext, Simplifier, Symbols, Var, Vars,
+    tidy, widen,
 };
 use crate::rejection::Cause;
 
@@ -47,6 +53,8 @@ pub(crate) struct Domain {
     /// The domain that it is a part of, and which part; `None` if it was given as a set.
     definition: Option<(DomainId, Constraints)>,
     points: OnceCell<Set>,
+    /// The same, if they are a few small polyhedra.
+    pieces: OnceCell<Option<Pieces>>,
     empty: Cell<bool>,
     facts: Facts,
     is_arm: bool,
@@ -69,7 +77,8 @@ impl Domain {
     /// One of which as much is known, and whose points are yet to be defined.
     fn like(&self) -> Self {
         let (empty, facts) = (self.empty.clone(), self.facts.clone());
-        Self { definition: None, points: OnceCell::new(), empty, facts, is_arm: false, ..*self }
+        let (points, pieces) = Default::default();
+        Self { definition: None, points, pieces, empty, facts, is_arm: false, ..*self }
     }
 }
 
@@ -223,6 +232,14 @@ impl Domains<'_> {
         self.new.context.set(self.symbols, space)
     }
 
+    /// The same for the parameters at these positions, in their order, if that is a box of few.
+    pub fn intervals(&mut self, positions: &[usize]) -> isl_safe::Result<Option<Set>> {
+        let bit = |all: u32, &at: &usize| (at < FIRST_COUNTER).then(|| all | 1 << at);
+        let Some(parameters) = positions.iter().try_fold(0, bit) else { return Ok(None) };
+        let intervals = self.new.context.intervals(self.symbols, parameters);
+        intervals.map(|all| self.symbols.set(vec![all], parameters, None)).transpose()
+    }
+
     /// The same without the bounds of types, but for those at 0.
     pub fn context_of_signs(&self, space: Space) -> isl_safe::Result<Set> {
         self.new.context.up_to(self.symbols, space, 0)
@@ -255,6 +272,7 @@ impl Domains<'_> {
         Ok(self.new.push(Domain {
             definition: None,
             points,
+            pieces: Some(Pieces::from([Default::default()])).into(),
             empty: Cell::new(false),
             facts: Facts::default(),
             is_arm: false,
@@ -355,11 +373,19 @@ impl Domains<'_> {
         any_iteration: DomainId,
         reached: &Set,
     ) -> Outcome<()> {
+        // Polyhedra are narrowed as a set, which is read again if they are asked for.
+        for index in any_iteration.index..self.new.first + self.new.domains.len() as u32 {
+            let id = DomainId { index, ..any_iteration };
+            if self[id].pieces.get().is_some() {
+                self.points(id)?;
+            }
+        }
         // Many domains share one set, as both edges of a branch on data do. The table keeps each old
         // set alive, so that no other gets its address.
         let mut narrowed = FxHashMap::<_, (Set, Set)>::default();
         for domain in self.in_loop(forest, any_iteration) {
             domain.plain = false;
+            domain.pieces.take();
             if let Some(set) = domain.points.get_mut() {
                 if let Some((_, new)) = narrowed.get(&set.as_raw()) {
                     *set = new.clone();
@@ -448,8 +474,12 @@ impl Domains<'_> {
     /// Whether a domain has no points for any parameters in the context.
     pub fn is_empty(&mut self, id: DomainId) -> Outcome<bool> {
         if !self[id].is_known_empty() {
-            let set = self.points(id)?;
-            self[id].empty.set(self.is_impossible(set)?);
+            let quick = self.any_pieces(id)?.and_then(|points| self.excludes(&points).ok());
+            let is_empty = match quick {
+                Some(is_empty) => is_empty,
+                None => self.points(id).and_then(|set| Ok(self.is_impossible(set)?))?,
+            };
+            self[id].empty.set(is_empty);
         }
         Ok(self[id].is_known_empty())
     }
@@ -464,12 +494,20 @@ impl Domains<'_> {
         }
         let (id, vars) = (at.at().rely(), self.vars());
         let settled = self[id].plain && vars.is_plain(goal);
-        Ok(!settled && vars.is_affine(goal) && self.counterexamples(id, goal)?.is_none())
+        Ok(!settled && vars.is_affine(goal) && !self.has_counterexample(id, goal)?)
+    }
+
+    /// Whether there are [`counterexamples`](Self::counterexamples).
+    pub(super) fn has_counterexample(&mut self, id: DomainId, goal: &LinExpr) -> Outcome<bool> {
+        match self.small_counterexamples(id, goal)? {
+            Some(pieces) => Ok(!pieces.is_empty()),
+            None => Ok(self.counterexamples(id, goal)?.is_some()),
+        }
     }
 
     /// `{ x in domain : goal(x) < 0 }` for an affine `goal`, unless the context leaves that no
     /// point.
-    pub(super) fn counterexamples(&mut self, id: DomainId, goal: &LinExpr) -> Outcome<Option<Set>> {
+    fn counterexamples(&mut self, id: DomainId, goal: &LinExpr) -> Outcome<Option<Set>> {
         let (points, dims) = (self.points(id)?, self[id].dims);
         let set = self.isl_for_query().constrain(points, &[goal.complement()], dims)?;
         Ok((!self.is_impossible(set.clone())?).then_some(set))
