@@ -57,7 +57,8 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> anyhow::Result<ExitCo
         table.loops.retain(|own| own.position.as_ref().is_none_or(|at| !at.library));
     }
     if reading.has_any && arguments.json {
-        crate::json::write(out, &table)?;
+        serde_json::to_writer_pretty(&mut *out, &table)?;
+        writeln!(out)?;
     } else if reading.has_any {
         rows(out, &table.loops)?;
         totals(out, &table.loops, &options)?;

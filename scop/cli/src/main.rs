@@ -10,7 +10,6 @@ mod draw;
 mod files;
 mod input;
 mod interchange;
-mod json;
 mod loops;
 mod optimize;
 mod options;

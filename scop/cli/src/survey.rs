@@ -14,7 +14,7 @@ use scop::{Analysis, Culprit, Options};
 use crate::files::{File, Files};
 use crate::parallel::Jobs;
 use crate::select::names;
-use crate::{json, text};
+use crate::text;
 
 const IN_MEMORY: &str = "note: most rejected loops test a variable on the stack. If this IR is not \
 optimised, compile with -O1, or run `opt -S -passes=mem2reg` on it (after clang -O0, also give \
@@ -71,7 +71,8 @@ impl Survey {
             bail!("no loop has the header `{header}`");
         }
         if self.json && reading.has_any {
-            json::write(out, &report)?;
+            serde_json::to_writer_pretty(&mut *out, &report)?;
+            writeln!(out)?;
         }
         // The process is about to end, which frees it faster.
         std::mem::forget(report);

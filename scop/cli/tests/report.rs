@@ -82,10 +82,3 @@ fn calls_are_kept_apart_from_loads_and_stores() {
     assert_eq!(effects, [(AccessKind::Read, false), (AccessKind::Write, false)]);
     assert_eq!(of("body").accesses, []);
 }
-
-#[test]
-fn json_is_indented_as_serde_does_it() {
-    let text = printed(&["deps", "--json", LOOPS], "");
-    let report: Report = serde_json::from_str(&text).unwrap();
-    assert_eq!(text, serde_json::to_string_pretty(&report).unwrap() + "\n");
-}
