@@ -147,6 +147,7 @@ impl Access {
 
     /// If its array has [strides](Array::strides): from an instance to the subscripts that it may
     /// touch. Element `[a, b]` starts `(a * s + b * t) * element_bytes` bytes from the base.
+    /// Without any constraint it stands for every element, even one that is no such sum.
     pub fn strided_relation(&self) -> Option<&Map> {
         self.strided.as_ref().map(|strided| &strided.0)
     }

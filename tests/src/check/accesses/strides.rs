@@ -12,6 +12,10 @@ impl Scene<'_> {
         let (Some(claim), Some(at)) = (access.strided_relation(), access.array()) else {
             return Ok(());
         };
+        // It stands for every element. `(u64::MAX / 5) * 5` is -1, which is no multiple of the stride 5.
+        if claim.plain_is_universe()? {
+            return Ok(());
+        }
         let Some(placed) = self.place(Some(at))? else { return Ok(()) };
         let ctx = claim.ctx();
         let mut relation = claim.clone().intersect_params(self.setting.point.clone())?;
