@@ -44,6 +44,7 @@ fn spaces_have_to_match() -> Result<()> {
     assert_eq!(kind(square().partial_lexmax(square())), Invalid);
     let parameters = LocalSpace::from_space(square().params()?.space()?)?;
     assert_eq!(kind(parameters.set_tuple_id(In, of("S"))), Invalid);
+    assert_eq!(kind(square().params()?.space()?.move_dims(DimType::Param, 0, In, 0, 0)), Invalid);
     let unnamed = Space::params_alloc(&Context::for_thread(), 1)?;
     assert_eq!(kind(of::<UnionPwAff>("[n] -> { [i] -> [n] }").align_params(unnamed)), Invalid);
     Ok(())

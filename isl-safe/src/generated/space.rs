@@ -804,12 +804,13 @@ impl Space {
     ///
     /// The two kinds must differ, and the tuples involved lose their names.
     ///
-    /// Calls `isl_space_move_dims`. Consumes `self`. Fails if `dst_type` is `In` while `self` has parameters alone, `self` has no `n` dimensions from `src_pos` on of kind `src_type`, `dst_pos` is no place among the dimensions of kind `dst_type` that stay, or ISL reports an error.
+    /// Calls `isl_space_move_dims`. Consumes `self`. Fails if `dst_type` is `In` while `self` has parameters alone, `src_type` is `In` while `self` has parameters alone, `self` has no `n` dimensions from `src_pos` on of kind `src_type`, `dst_pos` is no place among the dimensions of kind `dst_type` that stay, or ISL reports an error.
     #[doc(alias = "isl_space_move_dims")]
     #[inline]
     pub fn move_dims(self, dst_type: DimType, dst_pos: usize, src_type: DimType, src_pos: usize, n: usize) -> Result<Space> {
         let call = Call::on(&self, "isl_space_move_dims");
         call.input_needs_tuple(&self, dst_type)?;
+        call.input_needs_tuple(&self, src_type)?;
         call.range(&self, src_type, src_pos, n)?;
         call.destination(&self, dst_type, dst_pos, src_type, n)?;
         // SAFETY: the arguments are live, of one context, guarded, and passed as ISL's header says.
